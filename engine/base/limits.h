@@ -1,0 +1,17 @@
+/* Everything has a bound. Past one of these comes a refusal that names it. */
+#pragma once
+
+enum {
+    MAX_PROCS = 256,
+    MAX_THREADS = 1000,
+    MAX_GOROUTINES = 10000000, /* alive at once */
+    MAX_SCENARIO_BYTES = 1 << 20,
+    MAX_NESTING = 32,
+    MAX_RING = 65536,
+    MAX_TEXT = 1024, /* bytes of a command, a caption or a printed line, with the final NUL */
+    MAX_NAME = 64,   /* bytes of a name in a scenario, with the final NUL */
+    DIE_FACES = 20,
+};
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))

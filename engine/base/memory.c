@@ -1,0 +1,58 @@
+#include "engine/base/memory.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/base/fatal.h"
+
+static void *checked(void *memory)
+{
+    if (!memory)
+        fatal("out of memory; try fewer goroutines, or raise the limit (ulimit -v)");
+    return memory;
+}
+
+void *memory_alloc(size_t count, size_t size)
+{
+    return checked(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *memory_alloc_aligned(size_t size)
+{
+    const size_t whole = (size / CACHE_LINE + 1) * CACHE_LINE;
+    return memset(checked(aligned_alloc(CACHE_LINE, whole)), 0, whole);
+}
+
+void *memory_resize(void *items, size_t count, size_t size)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        return checked(NULL);
+    return checked(realloc(items, bytes ? bytes : 1));
+}
+
+void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size)
+{
+    if (needed <= *capacity)
+        return items;
+    const size_t grown = needed > 2 * *capacity ? needed : 2 * *capacity;
+    uint8_t *bytes = memory_resize(items, grown, size);
+    memset(bytes + *capacity * size, 0, (grown - *capacity) * size);
+    *capacity = grown;
+    return bytes;
+}
+
+void *memory_copy(const void *bytes, size_t size)
+{
+    char *copy = checked(malloc(size + 1));
+    if (size > 0)
+        memcpy(copy, bytes, size);
+    copy[size] = '\0';
+    return copy;
+}
+
+char *memory_copy_text(const char *text)
+{
+    return memory_copy(text, strlen(text));
+}

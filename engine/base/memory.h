@@ -1,0 +1,23 @@
+/* Allocation that does not return on failure: it ends the program through fatal(). */
+#pragma once
+
+#include <stddef.h>
+
+/* Zeroed room for count items. Release it with free(). */
+void *memory_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* The same, starting on a cache line. */
+void *memory_alloc_aligned(size_t size) __attribute__((returns_nonnull));
+
+/* Like realloc; the added part is not zeroed. */
+void *memory_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Returns items with room for at least `needed`, doubling *capacity; the added part is zeroed. */
+void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size);
+
+/* A copy of `size` bytes with a NUL after them. */
+void *memory_copy(const void *bytes, size_t size) __attribute__((returns_nonnull));
+
+char *memory_copy_text(const char *text) __attribute__((returns_nonnull));
+
+enum { CACHE_LINE = 64 };

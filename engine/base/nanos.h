@@ -1,0 +1,50 @@
+/* Time, in nanoseconds. It is engine time unless a name says "wall". */
+#pragma once
+
+#include <stdint.h>
+
+typedef int64_t Nanos;
+
+#define MICROSECOND ((Nanos)1000)
+#define MILLISECOND ((Nanos)1000000)
+#define SECOND ((Nanos)1000000000)
+#define NEVER INT64_MAX
+
+/* Engine nanoseconds for each second of wall time, so that SECOND is real time and 0 is a halt. */
+typedef int64_t Speed;
+
+/* A few characters, returned by value so that they can be used inside a printf call. */
+typedef struct {
+    char text[32];
+} Label;
+
+/* A length of time for people, to about three digits: "250ns", "3µs", "14.7ms", "1.25s". */
+Label nanos_label(Nanos duration);
+
+/* A moment of the run, always in milliseconds with one decimal: "142.0ms". */
+Label nanos_stamp(Nanos moment);
+
+/* "1/50", "1", "2.5". */
+Label speed_label(Speed speed);
+
+/* "12,345". */
+Label count_label(uint64_t count);
+
+/* The system's monotonic clock. */
+Nanos nanos_wall(void);
+
+static inline Nanos nanos_min(Nanos a, Nanos b)
+{
+    return a < b ? a : b;
+}
+
+static inline Nanos nanos_max(Nanos a, Nanos b)
+{
+    return a > b ? a : b;
+}
+
+/* moment + duration, or NEVER where that would overflow. The duration is not negative. */
+static inline Nanos nanos_after(Nanos moment, Nanos duration)
+{
+    return moment > NEVER - duration ? NEVER : moment + duration;
+}

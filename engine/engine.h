@@ -1,0 +1,58 @@
+/* The engine, as its host sees it: commands go in and events come out. One host thread makes all
+ * these calls. Any number of engines may run in a process. */
+#pragma once
+
+#include "engine/model/event.h"
+#include "engine/scenario/scenario.h"
+
+typedef struct Engine Engine;
+
+/* A typed command of an earlier lockstep run, as its EV_COMMAND told it. */
+typedef struct {
+    uint64_t turn;
+    Nanos t;
+    const char *line;
+} PastCommand;
+
+typedef struct {
+    Settings settings; /* usually the scenario's; the seed must be set */
+    Nanos epoch;       /* the t of EV_START: a later part starts where the one before ended */
+    Nanos duration;    /* the run ends as END_TIME after this long; 0 for no such end */
+    /* No one is at the keyboard. Lockstep then runs ahead in batches, which is faster, and
+     * `dice manual` with no face left ends the run as END_LIMIT. */
+    bool unattended;
+    /* Lockstep: switch threads also between the atomic steps of queues and of parking. */
+    bool shuffle;
+    /* Lockstep: commands to give again, each at its own turn. They are copied. */
+    const PastCommand *past;
+    size_t past_count;
+} EngineOptions;
+
+/* Starts a run; a live clock stands still until engine_set_speed. The scenario must outlive the
+ * engine. */
+Engine *engine_start(const Scenario *scenario, const EngineOptions *options);
+
+/* Ends every thread and frees the engine. */
+void engine_stop(Engine *engine);
+
+/* The next event, or NULL if there is none yet. It stays the next, and valid, until engine_pop.
+ * In lockstep this is what runs the engine: until it has an event or its time reaches `until`,
+ * though events of one instant come together. On the live clock it never waits, and `until` means
+ * nothing. */
+const Event *engine_peek(Engine *engine, Nanos until);
+void engine_pop(Engine *engine);
+
+/* Live: sleeps for a moment, for a host that has nothing to do but wait for events. */
+void engine_idle(Engine *engine);
+
+Nanos engine_now(Engine *engine);
+
+/* Live: sets how fast engine time passes; 0 pauses. */
+void engine_set_speed(Engine *engine, Speed speed);
+
+/* Live: lets time pass until the next event that is not quiet, then pauses. */
+void engine_step(Engine *engine);
+
+/* Has a command carried out at the next standstill, also while paused. Exactly one EV_COMMAND from
+ * ORIGIN_TYPED answers it. */
+void engine_command(Engine *engine, const char *line);

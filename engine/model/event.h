@@ -1,0 +1,244 @@
+/* Events: all that the rest of the program ever learns of a run.
+ *
+ * They come in one causal order, and `t` never goes back. An event is emitted before a G becomes
+ * visible to other threads and after one is claimed, so on the live clock a queue in the model may
+ * for a moment hold Gs that a thief has already taken. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "engine/base/nanos.h"
+#include "engine/base/text.h"
+
+typedef uint32_t GId; /* from 1 */
+enum { NO_G = 0, NO_ID = -1 };
+
+/* Beside each kind: its name in JSON and in cues, and the fields that it uses. Of the others, p, m
+ * and other are NO_ID and the rest 0. Recordings store the numbers of all the enums in this file:
+ * only ever add at the end. */
+typedef enum {
+    /* start: a run begins, with no G and no M, and every P idle. other = the part's index, 0 for a
+     * first part or a scenario with none; text = the part's name or "". NAME and SET follow. */
+    EV_START,
+    /* name: how = NameKind, other = its index, text. */
+    EV_NAME,
+    /* set: other = SettingId, value; how = 0 for the opening settings, 1 for a change. */
+    EV_SET,
+    /* end: how = Ending; text = what went wrong, or ""; line where a statement is to blame. Only a
+     * command can follow an end, and a burst or a hog starts the run again. */
+    EV_END,
+
+    /* spawn: g is queued at how = Queue of p (no p for the global queue); m, unless a command did
+     * it; other = its function; value = its parent or NO_G; extra = its {n}; line = its function's
+     * first. A G that was in runnext moves to the ring's tail, here and in READY. */
+    EV_SPAWN,
+    /* run: g, p, m; how = From; value = p's schedtick afterwards; extra = 1 if this was the
+     * fairness look at the global queue. Ends m's search. */
+    EV_RUN,
+    /* work: g, p, m begins or resumes a timed statement; how = WorkKind; value = the time left;
+     * extra = thousandths already done; line. */
+    EV_WORK,
+    /* exit: g, p, m. */
+    EV_EXIT,
+    /* park: g, p, m; how = WaitReason; other = the channel or mutex; line; value = when a sleep or
+     * network wait falls due, the G that holds the mutex, or how many children are awaited. */
+    EV_PARK,
+    /* ready: g, which waited or was in a syscall, is queued at how = Queue of p; m unless sysmon
+     * did it; other = the Waker; value = the waking G or NO_G. */
+    EV_READY,
+    /* yield: g, p, m; how = Queue: global, or local after handing over a starving mutex; line. */
+    EV_YIELD,
+    /* signal: sysmon asks p's G to give way; m; how = Preemption; value = how long p's schedtick
+     * has stood still. Once for each request. It may race with that G's leaving. */
+    EV_SIGNAL,
+    /* preempt: g, p, m; g goes to the global queue; how = Preemption; line. */
+    EV_PREEMPT,
+    /* syscall: g, p, m; m keeps p until a HANDOFF; value = when it will return, or NEVER; line;
+     * how = 1 if `block` caused it. It ends with a RUN from FROM_SYSCALL, or a READY. */
+    EV_SYSCALL,
+    /* print: g, p, m; text; line. */
+    EV_PRINT,
+
+    /* search: m, on p, starts to look at other Ps' queues; how = 1 if it counts as spinning. */
+    EV_SEARCH,
+    /* roll: p, m; other = the victim; how = Outcome; value = the pass, from 1; extra = see
+     * roll_face(). After a roll that passes comes that thief's STEAL. */
+    EV_ROLL,
+    /* steal: one look into a queue; p, m; other = the victim; gs, oldest first, go to the tail of
+     * p's ring; how = Loot; value = the pass, from 1; extra = how many the victim had. Where gs is
+     * not empty, a RUN from FROM_STEAL takes the last of them. */
+    EV_STEAL,
+    /* spill: gs go from p to the global queue; m; how = 1 if p is being removed, else it is full.
+     */
+    EV_SPILL,
+    /* refill: gs go from the global queue to p's ring; m. It follows the RUN of the batch's first.
+     */
+    EV_REFILL,
+    /* contend: m, on p, waited `value` for the lock on the queue of P `other`. */
+    EV_CONTEND,
+    /* ask-roll: `dice manual` has stopped the clock; p, m; other = the victim; value = how many
+     * faces are wanted. */
+    EV_ASK_ROLL,
+
+    /* thread: m is created. */
+    EV_THREAD,
+    /* acquire: m takes p, which no M holds; how = Errand. */
+    EV_ACQUIRE,
+    /* release: p has no M any more and how = Release; m is the one that had it, or NO_ID. */
+    EV_RELEASE,
+    /* handoff: m, which is blocked, loses p; how = Handoff; other = the M that is about to ACQUIRE
+     * it, or NO_ID if p goes idle. */
+    EV_HANDOFF,
+    /* sleep: m has nothing to do; how = Sleep; value = until when, or NEVER; p if it keeps one. */
+    EV_SLEEP,
+    /* sysmon: value = its sleep from now on, or NEVER while all Ps are idle. Told when the sleep
+     * changes, and on every look once it is a millisecond or more. */
+    EV_SYSMON,
+
+    /* burst: a command has spawned `value` Gs of function `other` on p (none for the global
+     * queue), the first of them g; how = 1 for a hog. It follows their SPAWNs. */
+    EV_BURST,
+    /* block: a command holds m in the kernel; value = until when, or NEVER. */
+    EV_BLOCK,
+    /* unblock: m is let go, by a command or because its time is up. */
+    EV_UNBLOCK,
+    /* command: the engine is done with a command, whose effects came first; text = the command, or
+     * the reason if extra = 1 says that it was refused; how = Origin; line = its cue's;
+     * value = the lockstep turn at which a typed command arrived. */
+    EV_COMMAND,
+
+    EV_KIND_COUNT
+} EventKind;
+
+typedef enum { NAME_SCENARIO, NAME_TITLE, NAME_FUNC, NAME_CHAN, NAME_MUTEX } NameKind;
+typedef enum { END_DONE, END_TIME, END_DEADLOCK, END_QUIT, END_LIMIT, END_PANIC } Ending;
+typedef enum { QUEUE_RUNNEXT, QUEUE_LOCAL, QUEUE_GLOBAL } Queue;
+/* A G run FROM_NET or FROM_SYSCALL was in no queue: it waited, or was in its syscall. */
+typedef enum { FROM_RUNNEXT, FROM_LOCAL, FROM_GLOBAL, FROM_STEAL, FROM_NET, FROM_SYSCALL } From;
+typedef enum { WORK_CPU, WORK_SPIN } WorkKind;
+typedef enum {
+    WAIT_SLEEP,
+    WAIT_NET,
+    WAIT_SEND,
+    WAIT_RECV,
+    WAIT_MUTEX,
+    WAIT_CHILDREN,
+    WAIT_REASON_COUNT
+} WaitReason;
+typedef enum {
+    WAKER_TIMER,
+    WAKER_NET,
+    WAKER_CHAN,
+    WAKER_CLOSE,
+    WAKER_UNLOCK,
+    WAKER_STARVING, /* handed the mutex directly */
+    WAKER_CHILDREN,
+    WAKER_SYSCALL, /* returned, and found no P */
+} Waker;
+typedef enum { BY_SIGURG, BY_SAFE_POINT, BY_PROCS /* its P is being removed */ } Preemption;
+typedef enum { ROLL_FAILED, ROLL_STOLE, ROLL_EMPTY } Outcome;
+typedef enum { LOOT_HALF, LOOT_RUNNEXT, LOOT_ALL, LOOT_MIDDLE } Loot;
+typedef enum {
+    ERRAND_WORK,    /* there is work for p */
+    ERRAND_SPIN,    /* woken to look for work */
+    ERRAND_HANDOFF, /* takes over from a blocked M */
+    ERRAND_RECHECK, /* saw work on its last look */
+    ERRAND_POLL,    /* a timer or the network ended its wait */
+    ERRAND_SYSCALL, /* back from a syscall */
+} Errand;
+typedef enum { RELEASE_IDLE, RELEASE_RETIRED, RELEASE_REMOVED } Release;
+typedef enum {
+    TAKEN_BY_SYSMON,
+    TAKEN_AT_ONCE,   /* `handoff immediate` */
+    TAKEN_BY_RETURN, /* by its earlier M, back from a syscall of its own */
+    TAKEN_BY_BLOCK,  /* m had no G, and gave p up itself when it was blocked */
+} Handoff;
+typedef enum {
+    SLEEP_PARKED,
+    SLEEP_POLLING,  /* waits for the network and the timers */
+    SLEEP_RESTING,  /* keeps p; the dice have failed it many times in a row */
+    SLEEP_RETIRING, /* keeps p; `idle retire` found nothing, and waits before it leaves */
+    SLEEP_RETIRED,
+} Sleep;
+typedef enum { ORIGIN_CUE, ORIGIN_TYPED } Origin;
+
+typedef struct {
+    Nanos t;
+    int64_t value;
+    GId g;
+    int32_t other;
+    uint32_t extra;
+    uint32_t line; /* of the scenario, from 1 */
+    int16_t p, m;
+    uint8_t kind;   /* an EventKind */
+    uint8_t how;    /* an enum that depends on the kind */
+    uint32_t count; /* of gs, or of the bytes of text */
+    union {         /* borrowed: valid for as long as the event's giver says */
+        const GId *gs;
+        const char *text; /* NUL-terminated, printable UTF-8 */
+    };
+} Event;
+
+/* A roll's `extra`: the face that counts, the other die's or 0, the DC, and the special rules that
+ * it set off. */
+enum { ROLL_CRIT = 1, ROLL_FUMBLE = 2 };
+static inline uint32_t roll_pack(uint32_t face, uint32_t dropped, uint32_t dc, uint32_t special)
+{
+    return face | dropped << 8 | dc << 16 | special << 24;
+}
+static inline uint32_t roll_face(const Event *roll)
+{
+    return roll->extra & 0xff;
+}
+static inline uint32_t roll_dropped(const Event *roll)
+{
+    return roll->extra >> 8 & 0xff;
+}
+static inline uint32_t roll_dc(const Event *roll)
+{
+    return roll->extra >> 16 & 0xff;
+}
+static inline uint32_t roll_special(const Event *roll)
+{
+    return roll->extra >> 24;
+}
+
+typedef enum { PAYLOAD_NONE, PAYLOAD_GS, PAYLOAD_TEXT } Payload;
+
+static inline Payload event_payload(EventKind kind)
+{
+    switch (kind) {
+    case EV_STEAL:
+    case EV_SPILL:
+    case EV_REFILL:
+        return PAYLOAD_GS;
+    case EV_START:
+    case EV_NAME:
+    case EV_END:
+    case EV_PRINT:
+    case EV_COMMAND:
+        return PAYLOAD_TEXT;
+    default:
+        return PAYLOAD_NONE;
+    }
+}
+
+/* Whether `when`, `before` and `step EVENT` count it: all but a steal that found nothing, and the
+ * opening settings. */
+static inline bool event_fires_cues(const Event *event)
+{
+    return !(event->kind == EV_STEAL && event->count == 0) &&
+           !(event->kind == EV_SET && event->how == 0);
+}
+
+typedef enum {
+    WEIGHT_QUIET,   /* bookkeeping: `step` passes over it, and it is left out of the narration */
+    WEIGHT_ROUTINE, /* one step, and one line of narration */
+    WEIGHT_NOTABLE, /* the player dwells on it */
+} Weight;
+
+Weight event_weight(const Event *event);
+
+/* "steal". */
+const char *event_name(EventKind kind);

@@ -1,0 +1,28 @@
+/* Many durations in bounded memory. A zeroed Histogram is empty. */
+#pragma once
+
+#include <stdint.h>
+
+#include "engine/base/nanos.h"
+
+typedef struct HistogramRows HistogramRows;
+
+typedef struct {
+    uint64_t count;
+    Nanos min, max;
+    double sum;
+    HistogramRows *rows;
+} Histogram;
+
+void histogram_add(Histogram *histogram, Nanos value);
+
+/* The nearest-rank percentile: a value that was really added, at most 1 % above the true one.
+ * 0 if the histogram is empty. */
+Nanos histogram_percentile(const Histogram *histogram, double percent);
+
+/* About how many values lie in [from, to). */
+uint64_t histogram_between(const Histogram *histogram, Nanos from, Nanos to);
+
+void histogram_merge(Histogram *into, const Histogram *from);
+Histogram histogram_clone(const Histogram *histogram);
+void histogram_free(Histogram *histogram);

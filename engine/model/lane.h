@@ -1,0 +1,54 @@
+/* The past, in bounded memory: what a P or an M was doing, and how long a queue was. Old history
+ * is merged into coarser pieces instead of being dropped. A zeroed Lane or Series is empty. */
+#pragma once
+
+#include <stddef.h>
+
+#include "engine/model/event.h"
+
+typedef enum {
+    SPAN_IDLE,
+    SPAN_SEARCHING,
+    SPAN_RUNNING,
+    SPAN_SYSCALL,
+    SPAN_BLOCKED,
+    SPAN_POLLING,
+    SPAN_GONE, /* retired or removed */
+    SPAN_MANY, /* several spans, merged */
+} SpanKind;
+
+/* What happened during a span, or began it. */
+enum { MARK_STOLE = 1, MARK_ROBBED = 2, MARK_PREEMPTED = 4, MARK_HANDOFF = 8, MARK_FAILED = 16 };
+
+/* Lasts until the next one starts; the last one until now. A mark starts a new span, so that it
+ * sits at `start`. */
+typedef struct {
+    Nanos start;
+    GId g;
+    int16_t partner; /* a P's M or an M's P, or NO_ID */
+    uint8_t kind;    /* a SpanKind */
+    uint8_t marks;
+    uint8_t busy; /* SPAN_MANY: the share of it that ran Gs, in 255ths */
+} Span;
+
+typedef struct {
+    Span *spans; /* oldest first */
+    size_t count, capacity;
+} Lane;
+
+/* The index of the span that holds t, or `count` if t is before the first. */
+size_t lane_find(const Lane *lane, Nanos t);
+
+typedef struct {
+    Nanos t;
+    uint32_t value; /* from t until the next point */
+    uint32_t peak;  /* the most that it was in that time */
+} Point;
+
+typedef struct {
+    Point *points; /* oldest first */
+    size_t count, capacity;
+} Series;
+
+/* The highest value in [from, to); 0 before the first point. */
+uint32_t series_peak(const Series *series, Nanos from, Nanos to);

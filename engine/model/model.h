@@ -1,0 +1,227 @@
+/* The model: what the scheduler looks like after some events. It is a pure fold, so the same
+ * events give the same model, whether they come from an engine, a recording or a test. Anyone may
+ * read the fields; only model_apply writes them. */
+#pragma once
+
+#include "engine/base/limits.h"
+#include "engine/model/event.h"
+#include "engine/model/histogram.h"
+#include "engine/model/lane.h"
+#include "engine/scenario/settings.h"
+
+typedef uint32_t Slot; /* an index into Model.gs; 0 is none */
+
+typedef enum {
+    G_FREE,
+    G_RUNNEXT,
+    G_LOCAL,
+    G_GLOBAL,
+    G_RUNNING,
+    G_SYSCALL,
+    G_WAITING,
+} GPlace;
+
+typedef struct {
+    Nanos born;
+    Nanos since;        /* when it came to this state; when queued, since when it could have run */
+    int64_t wait_value; /* G_WAITING and G_SYSCALL: the event's value */
+    GId id;
+    uint32_t n; /* its {n}: with its function, "worker#3" */
+    int32_t func;
+    uint32_t line;
+    int32_t object;  /* G_WAITING: the channel or mutex */
+    Slot prev, next; /* in the GList of its place */
+    Slot chain;      /* the next in its bucket of the index */
+    int16_t p;       /* whose queue it is in, or where it runs or last ran */
+    uint8_t place;   /* a GPlace */
+    uint8_t reason;  /* G_WAITING: a WaitReason */
+} ModelG;
+
+/* Oldest first. Walk it with: for (Slot s = list.head; s; s = model->gs[s].next). */
+typedef struct {
+    Slot head, tail;
+    uint32_t length;
+} GList;
+
+typedef enum { P_REMOVED, P_IDLE, P_LOOKING, P_SEARCHING, P_RUNNING, P_SYSCALL, P_RETIRED } PState;
+
+/* Where a P's latest search has got to, or where it ended. */
+typedef struct {
+    enum { LOOK_NONE, LOOK_UNDER_WAY, LOOK_FOUND, LOOK_GAVE_UP } state;
+    From from;      /* LOOK_FOUND */
+    bool fairness;  /* it was the look at the global queue on every 61st tick */
+    bool stealing;  /* it got as far as other Ps' queues */
+    int32_t pass;   /* of its latest roll or look, from 1; 0 before the first */
+    int32_t victim; /* likewise, or NO_ID */
+} Look;
+
+typedef struct {
+    uint64_t rolls, failed, stole, empty, crits, fumbles;
+    uint64_t faces[DIE_FACES];
+    double expected_passes; /* the sum of each roll's exact odds under the rules of its moment */
+    uint64_t searches, searches_passed; /* see odds.h */
+} DiceTally;
+
+typedef struct {
+    PState state;
+    Nanos since;
+    int32_t m;      /* or NO_ID */
+    int32_t lost_m; /* the blocked M that it was last handed off from, while that one is blocked */
+    Nanos handed_at;
+    GId g; /* running or in a syscall, or NO_G */
+    Nanos running_since;
+    Nanos work_start, work_end; /* of g's timed statement, as if never preempted; equal if none */
+    WorkKind work;
+    bool signalled; /* sysmon has asked g to give way */
+    Slot runnext;
+    GList local;
+    uint32_t tick;
+    Look look;
+
+    Nanos busy;                          /* running Gs, up to `since`: see model_busy */
+    uint64_t runs, steals, loot, robbed; /* loot and robbed count goroutines */
+    DiceTally dice;
+    int32_t streak, best_streak, worst_streak; /* passed rolls in a row; failed ones below 0 */
+    uint32_t *loot_from; /* goroutines taken from each of MAX_PROCS victims; NULL while none */
+    Lane lane;
+    Series queue; /* ring + runnext */
+} ModelP;
+
+typedef enum {
+    M_PARKED,
+    M_LOOKING, /* holds a P, between goroutines */
+    M_SEARCHING,
+    M_RUNNING,
+    M_SYSCALL,
+    M_POLLING,
+    M_RESTING,
+    M_RETIRING,
+    M_RETIRED,
+} MState;
+
+typedef struct {
+    MState state;
+    Nanos since, until;
+    int32_t p; /* or NO_ID */
+    GId g;
+    bool blocked; /* by the `block` command, whatever its state */
+    Nanos blocked_since, blocked_until;
+    Lane lane;
+} ModelM;
+
+typedef struct {
+    char *name;
+    uint64_t created, finished, runs;
+    Histogram wait, life;
+} ModelFunc;
+
+typedef struct {
+    uint64_t created, finished;
+    uint64_t attempts, steals, stolen;
+    uint64_t preemptions, syscalls, handoffs, spills;
+    uint64_t lock_waits;
+    Nanos lock_wait_time;
+    Nanos wasted; /* P-time without a G while some G was queued: see model_wasted */
+    DiceTally dice;
+} Totals;
+
+enum { NOTE_GS = 8, NOTE_TEXT = 160, NOTES_KEPT = 64, ROLLS_KEPT = 64 };
+
+/* An event with all that its sentence and its animation need, after the model has moved on. */
+typedef struct {
+    Event event;      /* its count is the true one, but read the payload from below */
+    uint64_t number;  /* the event's place in the stream, from 1 */
+    uint32_t repeats; /* how many like it, this one included, the note stands for */
+    GId displaced;    /* SPAWN and READY: the G that it pushed out of runnext */
+    GId last_g;       /* the last of gs */
+    int32_t func;     /* of event.g, or NO_ID */
+    int32_t object;   /* the channel or mutex that event.g waits or waited for */
+    Nanos duration;   /* how long event.g had been running, queued, waiting or in its syscall */
+    union {
+        GId gs[NOTE_GS];      /* the first few */
+        char text[NOTE_TEXT]; /* cut to fit */
+    };
+} Note;
+
+/* The latest notes; note i, counted from 0 over the whole run, is items[i % NOTES_KEPT]. */
+typedef struct {
+    Note items[NOTES_KEPT];
+    uint64_t count;
+} Notes;
+
+typedef struct {
+    char **items;
+    size_t count;
+} Names;
+
+typedef struct Summary Summary;
+
+typedef enum {
+    MODEL_FIGURES, /* state, invariants and totals: enough for a summary, and fast */
+    MODEL_NOTES,   /* and `last`, for a sentence */
+    MODEL_FULL,    /* and what the views need: notes, lanes, series and the lives of goroutines */
+} ModelDetail;
+
+typedef struct Model {
+    ModelDetail detail;
+    uint64_t events;     /* folded so far, over all parts */
+    Nanos now;           /* the latest event's t */
+    char violation[256]; /* the first broken invariant, or "" */
+
+    /* The run. All from here on starts afresh at EV_START, but for `earlier`. */
+    char scenario[MAX_TEXT], title[MAX_TEXT], part[MAX_NAME];
+    int32_t part_index;
+    Nanos started, last_exit;
+    bool ended;
+    Ending ending;
+    char end_message[MAX_TEXT];
+    bool awaiting_roll; /* `dice manual` has stopped the clock; asked_roll is its event */
+    Event asked_roll;
+    Settings settings;
+    Summary *earlier; /* of this lesson's earlier parts */
+    size_t earlier_count;
+    uint64_t fired[EV_KIND_COUNT]; /* events of each kind that event_fires_cues counts */
+
+    ModelFunc *funcs;
+    size_t func_count;
+    Names chans, mutexes;
+
+    ModelG *gs;
+    size_t g_capacity;
+    ModelP *ps;
+    int32_t p_count; /* the most that `procs` has been; those beyond it may be P_REMOVED */
+    ModelM *ms;
+    int32_t m_count;
+    GList global;
+    GList waiting[WAIT_REASON_COUNT];
+    uint32_t queued; /* in runnext, a ring or the global queue */
+    int32_t running;
+    Nanos sysmon_looked, sysmon_sleep;
+    Totals totals;
+
+    Note last;               /* the latest event, whatever its weight */
+    Notes story;             /* notable events and prints; a run of like events is one note */
+    Notes steps;             /* every event that is not quiet */
+    Event rolls[ROLLS_KEPT]; /* roll i is rolls[i % ROLLS_KEPT], of totals.dice.rolls */
+    Series global_queue, threads_in_use, alive;
+} Model;
+
+Model *model_new(ModelDetail detail);
+Model *model_clone(const Model *model);
+void model_free(Model *model);
+
+/* Folds one event. If it breaks an invariant or names what does not exist, returns false and says
+ * why in `violation`; the model stays safe to read and to fold on, whatever the event holds. */
+bool model_apply(Model *model, const Event *event);
+
+/* A goroutine that is alive, or NULL. Valid until the next model_apply. */
+const ModelG *model_g(const Model *model, GId id);
+
+const char *model_func_name(const Model *model, int32_t func);
+
+/* The note that is `age` before the latest, or NULL. */
+const Note *notes_recent(const Notes *notes, uint32_t age);
+
+/* Figures that grow between events, as they stand at `now`. */
+Nanos model_busy(const Model *model, int32_t p, Nanos now);
+Nanos model_wasted(const Model *model, Nanos now);

@@ -1,0 +1,112 @@
+/* A scenario, compiled: one part of a .gmp file with its parameters filled in. Once loaded it is
+ * never written, so threads and engines may share it. */
+#pragma once
+
+#include "engine/scenario/command.h"
+
+typedef enum {
+    OP_CPU,     /* shortest..longest */
+    OP_SPIN,    /* likewise */
+    OP_SYSCALL, /* likewise */
+    OP_NET,     /* likewise */
+    OP_SLEEP,   /* likewise */
+    OP_YIELD,
+    OP_GO, /* target = the function, count (may be 0), place */
+    OP_WAIT,
+    OP_SEND,   /* target = the channel */
+    OP_RECV,   /* likewise */
+    OP_CLOSE,  /* likewise */
+    OP_RANGE,  /* target = the channel; jump = past its OP_AGAIN */
+    OP_LOCK,   /* target = the mutex */
+    OP_UNLOCK, /* likewise */
+    OP_REPEAT, /* sets loop counter `target` to count; jump = past its end, for a count of 0 */
+    OP_COUNT,  /* the end of `repeat N`: counts `target` down; jump = the op after the OP_REPEAT */
+    OP_AGAIN,  /* the end of `repeat forever`, which has no other op, or of `range`: jump */
+    OP_PRINT,  /* text */
+    OP_EXIT,   /* the end of a function */
+} OpKind;
+
+#define PRINT_N '\001' /* stands for {n} in an OP_PRINT's text */
+
+typedef struct {
+    OpKind kind;
+    uint32_t line;
+    uint32_t target;
+    uint32_t count;
+    uint32_t jump; /* an index into Scenario.ops */
+    int32_t place;
+    Nanos shortest, longest;
+    char *text;
+} Op;
+
+typedef struct {
+    char *name;
+    uint32_t entry; /* its first op */
+    uint32_t line;  /* 0 for one that is built in */
+} Func;
+
+typedef struct {
+    char *name;
+    uint32_t capacity;
+} ChanDecl;
+
+typedef enum { CUE_AT, CUE_EVERY, CUE_WHEN, CUE_BEFORE } CueKind;
+
+typedef struct {
+    CueKind kind;
+    Nanos time;      /* `at`: when; `every`: the period, and the first firing is after one */
+    Nanos until;     /* `every`: no firing is later; NEVER if left out */
+    EventKind event; /* `when` and `before` */
+    uint64_t nth;    /* 0 for every one */
+    char *command;   /* with parameters filled in, and figures still in their braces */
+    CommandKind command_kind;
+    bool for_engine; /* see command_is_for_engine */
+    uint32_t line;   /* 0 for one from --do */
+} Cue;
+
+struct Scenario {
+    char *name;  /* the lesson's, or the file's without its directory and ".gmp" */
+    char *file;  /* for messages */
+    char *title; /* the name, if it has none */
+    char *text;  /* the whole source as clean UTF-8 with "\n" line ends */
+
+    char **parts; /* the names of all the file's parts; none if it has no `part` line */
+    size_t part_count;
+    size_t part; /* which of them this is */
+
+    Settings settings;
+    bool random; /* some duration is a range */
+
+    Op *ops;
+    size_t op_count;
+    Func *funcs;
+    size_t func_count;
+    int32_t main;      /* or NO_ID */
+    int32_t task, hog; /* the built-in functions of `burst` and `hog`; they come last */
+    uint32_t loops;    /* how many loop counters a goroutine needs */
+    ChanDecl *chans;
+    size_t chan_count;
+    char **mutexes;
+    size_t mutex_count;
+    Cue *cues; /* those for all parts and this part's, in file order, then those from --do */
+    size_t cue_count;
+};
+
+typedef struct {
+    const char *name, *file;
+    const char *bytes; /* as the user saved them */
+    size_t size;
+} ScenarioSource;
+
+typedef struct {
+    size_t part;             /* an index */
+    const char *const *sets; /* "KEY=VALUE" for a setting or a parameter; they win over the file */
+    size_t set_count;
+    const char *const *lines; /* from --do */
+    size_t line_count;
+} ScenarioOptions;
+
+/* Compiles one part. Returns NULL and the problem if the text or an option is bad. */
+Scenario *scenario_load(const ScenarioSource *source, const ScenarioOptions *options,
+                        Problem *problem);
+void scenario_free(Scenario *scenario);

@@ -1,0 +1,101 @@
+/* The settings: one table feeds the parser, completion, the help and the settings panel. */
+#pragma once
+
+#include "engine/base/nanos.h"
+#include "engine/base/problem.h"
+
+/* Recordings store these numbers and those of the choices below: only ever add at the end. */
+typedef enum {
+    SETTING_CLOCK,
+    SETTING_SEED,
+    SETTING_SPEED,
+    SETTING_PROCS,
+    SETTING_STEAL,
+    SETTING_IDLE,
+    SETTING_SEARCH,
+    SETTING_RUNNEXT,
+    SETTING_RING,
+    SETTING_GLOBAL_CHECK,
+    SETTING_PREEMPT,
+    SETTING_SLICE,
+    SETTING_HANDOFF,
+    SETTING_DICE,
+    SETTING_DC,
+    SETTING_CRIT,
+    SETTING_FUMBLE,
+    SETTING_ADVANTAGE,
+    SETTING_ROLL_COST,
+    SETTING_OP_COST,
+    SETTING_WORK,
+    SETTING_PACE,
+    SETTING_COUNT
+} SettingId;
+
+typedef enum { CLOCK_LIVE, CLOCK_LOCKSTEP } ClockKind;
+typedef enum { STEAL_HALF, STEAL_MIDDLE, STEAL_NONE } StealRule;
+typedef enum { IDLE_PARK, IDLE_RETIRE } IdleRule;
+typedef enum { SEARCH_GLOBAL_FIRST, SEARCH_STEAL_FIRST } SearchRule;
+typedef enum { PREEMPT_ASYNC, PREEMPT_COOPERATIVE, PREEMPT_OFF } PreemptRule;
+typedef enum { HANDOFF_SYSMON, HANDOFF_IMMEDIATE, HANDOFF_OFF } HandoffRule;
+typedef enum { DICE_OFF, DICE_ON, DICE_MANUAL } DiceRule;
+typedef enum { ADVANTAGE_OFF, ADVANTAGE_ON, ADVANTAGE_AGAINST } AdvantageRule;
+typedef enum { WORK_WAIT, WORK_BURN } WorkRule;
+
+enum { SEED_UNSET = -1 }; /* no one chose a seed: whoever starts the run draws one */
+
+typedef struct {
+    ClockKind clock;
+    int64_t seed;
+    Speed speed;
+    int32_t procs;
+    StealRule steal;
+    IdleRule idle;
+    SearchRule search;
+    bool runnext;
+    uint32_t ring;
+    uint32_t global_check;
+    PreemptRule preempt;
+    Nanos slice;
+    HandoffRule handoff;
+    DiceRule dice;
+    int32_t dc;
+    bool crit, fumble;
+    AdvantageRule advantage;
+    Nanos roll_cost, op_cost;
+    WorkRule work;
+    bool pace;
+} Settings;
+
+typedef enum { VALUE_CHOICE, VALUE_NUMBER, VALUE_DURATION, VALUE_SPEED } ValueKind;
+
+typedef struct {
+    const char *name;
+    const char *help;           /* one line, at most 70 columns */
+    const char *const *choices; /* VALUE_CHOICE: the word for each value from 0 to max */
+    int64_t min, max;
+    int64_t initial;
+    ValueKind kind;
+    bool fixed;  /* cannot change mid-run */
+    bool screen; /* the player's business: the engine never sees it, and no event tells of it */
+    bool go;     /* any value but the initial one departs from Go */
+} SettingInfo;
+
+const SettingInfo *setting_info(SettingId id);
+
+Settings settings_default(void);
+
+/* Any setting as a number: a choice's index, 0 or 1 for off or on, nanoseconds, a Speed. */
+int64_t settings_get(const Settings *settings, SettingId id);
+void settings_put(Settings *settings, SettingId id, int64_t value);
+
+bool setting_find(const char *name, SettingId *id, Problem *problem);
+bool setting_parse(SettingId id, const char *text, int64_t *value, Problem *problem);
+
+/* Whether setting_parse could have given this value. */
+bool setting_allows(SettingId id, int64_t value);
+
+/* The value as it would be typed, exactly: setting_parse gives it back. */
+Label setting_label(SettingId id, int64_t value);
+
+/* Refuses settings that do not go together: `op-cost 0` in lockstep. */
+bool settings_check(const Settings *settings, Problem *problem);

@@ -1,0 +1,55 @@
+/* Themes give each role a look. Views name roles, never colours. */
+#pragma once
+
+#include <stddef.h>
+
+#include "engine/base/problem.h"
+
+enum { GOROUTINE_COLOURS = 8 };
+
+typedef enum {
+    ROLE_TEXT,     /* its background is the screen's */
+    ROLE_DIM,      /* labels and units; still easy to read */
+    ROLE_BORDER,   /* rules, and the empty part of a bar: never text */
+    ROLE_HEADING,  /* pane titles */
+    ROLE_BAR,      /* the top and bottom lines, on a background of their own */
+    ROLE_BAR_KEY,  /* a key, or the program's name, on that background */
+    ROLE_CAPTION,  /* what the lesson says */
+    ROLE_QUESTION, /* what it asks */
+    ROLE_SELECTED, /* the selection, on a background of its own */
+    ROLE_POINTED,  /* what a caption points at, likewise */
+    ROLE_PAUSED,   /* the badge for a clock that stands still, likewise */
+    ROLE_PROC,
+    ROLE_THREAD,
+    ROLE_GOOD, /* a passed roll, a find */
+    ROLE_BAD,  /* a failed roll, an error */
+    ROLE_STEAL,
+    ROLE_PREEMPT,
+    ROLE_SYSCALL, /* and blocked threads, and handoffs */
+    ROLE_DIE,
+    ROLE_CRIT, /* a natural 20 */
+    ROLE_CHART,
+    ROLE_GOROUTINE, /* the first of GOROUTINE_COLOURS */
+    ROLE_COUNT = ROLE_GOROUTINE + GOROUTINE_COLOURS
+} Role;
+
+enum { LOOK_BOLD = 1, LOOK_REVERSE = 2, LOOK_UNDERLINE = 4 };
+
+typedef struct {
+    uint8_t fg, bg; /* of xterm's 256 colours */
+    uint8_t attributes;
+} Style;
+
+typedef struct {
+    char name[MAX_NAME];
+    Style styles[ROLE_COUNT];
+} Theme;
+
+/* Loads a built-in theme by name, or an .ini file. On failure `theme` is left as it was. */
+bool theme_load(Theme *theme, const char *name_or_file, Problem *problem);
+
+/* The names that theme_load knows, the default first; NULL-terminated. */
+const char *const *theme_names(void);
+
+/* One of xterm's 256 colours as 0xRRGGBB. */
+uint32_t colour_rgb(uint8_t colour);

@@ -1,0 +1,64 @@
+/* The views: pure functions from a model and a ViewState to a grid. */
+#pragma once
+
+#include "engine/model/model.h"
+#include "engine/scenario/command.h"
+#include "views/grid.h"
+
+typedef enum { PLAY_RUNNING, PLAY_PAUSED, PLAY_ASKING, PLAY_ENDED } PlayState;
+typedef enum { OVERLAY_NONE, OVERLAY_HELP, OVERLAY_SETTINGS, OVERLAY_LESSONS } Overlay;
+
+/* The event that the viewer's eye should be on. It is already folded into the model. */
+typedef struct {
+    bool on;
+    Note note;
+    int32_t progress; /* of its animation, from 0 to SPOTLIGHT_DONE; it rests at the end */
+} Spotlight;
+enum { SPOTLIGHT_DONE = 1000 };
+
+typedef struct {
+    bool open;
+    char line[MAX_TEXT];
+    size_t cursor;        /* in bytes */
+    char error[MAX_TEXT]; /* why the line was refused, or "" */
+    Completions completions;
+    int32_t chosen; /* the completion that Tab put in, or -1 */
+} PromptState;
+
+typedef struct {
+    /* Filled in by the player. */
+    Nanos now; /* the playhead: no earlier than the model's */
+    PlayState play;
+    Speed speed;
+    bool pace;
+    const char *source_kind; /* "live", "lockstep", "replay" */
+    const char *source_text; /* the scenario's, or NULL */
+    bool seed_matters;       /* false if another seed would give the same run */
+    int32_t act, acts;       /* which run of a lesson's parts or a playlist, from 1, of how many */
+    char caption[MAX_TEXT];  /* "" for none */
+    char notice[MAX_TEXT];   /* the answer to a key or a command, for a few seconds; "" for none */
+    bool notice_is_error;
+    Spotlight spotlight;
+    PromptState prompt;
+
+    /* Changed by view_apply. */
+    ViewKind view;
+    Overlay overlay;
+    int32_t overlay_row; /* its selection, or how far it is scrolled */
+    uint32_t panes;      /* a bit for each Pane that may be shown */
+    int32_t selected_p;
+    Target selected; /* the P above, or an M or G that was chosen instead */
+    Target pointed;
+    Nanos timeline_span; /* how much time is on screen; 0 picks one to suit */
+    Nanos timeline_end;  /* NEVER follows the playhead */
+} ViewState;
+
+ViewState view_initial(void);
+
+/* Draws the whole screen at the grid's size. */
+void view_draw(Grid *grid, const Model *model, const ViewState *state);
+
+/* Carries out the commands that only change what is looked at: view, panes, point, follow, select,
+ * zoom, pan, sort, filter, help and settings. Returns false and the problem if one names something
+ * that the run does not have. */
+bool view_apply(ViewState *state, const Model *model, const Command *command, Problem *problem);
