@@ -11,11 +11,11 @@ BASE := -std=c11 -D_GNU_SOURCE -I. -pthread -MMD -MP
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 
 SOURCES := $(filter-out app/main.c,$(shell find app engine views themes -name '*.c'))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded/lessons.o $(BUILD)/embedded/themes.o
 SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 TESTS := $(patsubst %.c,$(BUILD)/%,$(shell find tests -name 'test_*.c'))
 
-.PHONY: all test clean
+.PHONY: all test clean FORCE
 .SECONDARY:
 all: $(BUILD)/gmpscope
 
@@ -29,6 +29,16 @@ $(BUILD)/libgmpscope.a: $(OBJECTS)
 $(BUILD)/tests/support.a: $(SUPPORT)
 	@mkdir -p $(@D) && rm -f $@
 	$(AR) rcs $@ $^
+
+EMBEDDED_lessons := $(sort $(wildcard app/lessons/*))
+EMBEDDED_themes := $(sort $(wildcard themes/*.ini))
+
+$(BUILD)/embedded/lessons.c $(BUILD)/embedded/themes.c: $(BUILD)/embedded/%.c: FORCE
+	@mkdir -p $(@D) && sh app/build/embed embedded_$* $(EMBEDDED_$*) >$@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(BUILD)/embedded/%.o: $(BUILD)/embedded/%.c
+	$(CC) $(BASE) $(STRICT) $(CFLAGS) -c -o $@ $<
 
 $(BUILD)/tests/%.o: tests/%.c
 	@mkdir -p $(@D)
