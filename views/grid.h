@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/scenario/command.h"
 #include "themes/theme.h"
+#include "views/rect.h"
 
 /* A Role in the low byte, and LOOK_ flags above it, which are added to the theme's. */
 typedef uint16_t Ink;
@@ -21,10 +22,6 @@ typedef struct {
     uint16_t mark;      /* a combining mark on it, or 0 */
     Ink ink;
 } Cell;
-
-typedef struct {
-    int32_t x, y, width, height;
-} Rect;
 
 /* What a click on some cells means: a command line, or a key's name after "key ". */
 typedef struct {
@@ -55,6 +52,16 @@ static inline Role ink_role(Ink ink)
 {
     return (Role)(ink & 0xff);
 }
+
+/* Puts one character and returns the columns that it takes. A combining mark joins the cell before
+ * x. Half of a wide character is never left behind. */
+int32_t grid_put(Grid *grid, int32_t x, int32_t y, uint32_t character, Ink ink);
+
+/* Gives the area's cells another ink. */
+void grid_paint(Grid *grid, Rect area, Ink ink);
+
+/* Makes the area clickable, above all earlier hotspots. An empty action hides those. */
+void grid_add_hotspot(Grid *grid, Rect area, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* The action of the topmost hotspot there, or NULL. */
 const char *grid_action_at(const Grid *grid, int32_t x, int32_t y);
