@@ -1,0 +1,4 @@
+/* The one place that says which release this is. */
+#pragma once
+
+#define GMPSCOPE_VERSION "0.1.0"
