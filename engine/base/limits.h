@@ -10,6 +10,7 @@ enum {
     MAX_RING = 65536,
     MAX_TEXT = 1024, /* bytes of a command, a caption or a printed line, with the final NUL */
     MAX_NAME = 64,   /* bytes of a name in a scenario, with the final NUL */
+    MAX_PARTS = 64,
     DIE_FACES = 20,
 };
 

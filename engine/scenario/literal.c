@@ -138,7 +138,7 @@ bool literal_duration(const char *text, Nanos *duration, Problem *problem)
             return problem_set(
                 problem, "'%.64s' is not a duration: the units are ns, us, ms, s, m and h", text);
         total = nanos_after(total, decimal_times(&decimal, unit));
-        cursor += length + strspn(cursor + length, " ");
+        cursor += length;
     } while (*cursor);
     if (total > MAX_DURATION)
         return problem_set(problem, "'%.64s' is longer than the limit of %s", text,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/scenario/command.h"
+#include "engine/scenario/symbols.h"
 
 typedef enum {
     OP_CPU,     /* shortest..longest */
@@ -81,9 +82,10 @@ struct Scenario {
     size_t op_count;
     Func *funcs;
     size_t func_count;
-    int32_t main;      /* or NO_ID */
-    int32_t task, hog; /* the built-in functions of `burst` and `hog`; they come last */
-    uint32_t loops;    /* how many loop counters a goroutine needs */
+    Symbols func_names; /* finds an index into funcs */
+    int32_t main;       /* or NO_ID */
+    int32_t task, hog;  /* the built-in functions of `burst` and `hog`; they come last */
+    uint32_t loops;     /* how many loop counters a goroutine needs */
     ChanDecl *chans;
     size_t chan_count;
     char **mutexes;

@@ -1,0 +1,348 @@
+/* From a line to a Command: one small reader for each shape of arguments. */
+#include "engine/scenario/command.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "engine/scenario/keywords.h"
+#include "engine/scenario/literal.h"
+#include "engine/scenario/scanner.h"
+#include "engine/scenario/scenario.h"
+
+typedef struct {
+    Scanner scanner;
+    const Scenario *scenario; /* or NULL */
+    Command *command;
+    Problem *problem;
+} Reader;
+
+static bool read_keyword(Reader *reader, KeywordSet set, size_t *index)
+{
+    return keywords_find(set, scan_word(&reader->scanner).text, index, reader->problem);
+}
+
+static bool read_func(Reader *reader, const char *name)
+{
+    if (!reader->scenario)
+        return problem_set(reader->problem, "this run has no scenario, so no function '%s'", name);
+    uint32_t func = 0;
+    if (!symbols_require(&reader->scenario->func_names, "function", name, &func, reader->problem))
+        return false;
+    reader->command->func = (int32_t)func;
+    return true;
+}
+
+/* Whether the next word is like "P2", whatever its number. */
+static bool id_is_next(const Reader *reader, char letter)
+{
+    const Word word = scan_peek(&reader->scanner);
+    return toupper((uint8_t)word.text[0]) == letter && isdigit((uint8_t)word.text[1]);
+}
+
+static bool read_target(Reader *reader, TargetKind kind)
+{
+    static const char letters[] = {[TARGET_P] = 'P', [TARGET_M] = 'M', [TARGET_G] = 'G'};
+    reader->command->target.kind = kind;
+    return scan_id(&reader->scanner, letters[kind], &reader->command->target.id, reader->problem);
+}
+
+static TargetKind next_target(const Reader *reader)
+{
+    return id_is_next(reader, 'P')   ? TARGET_P
+           : id_is_next(reader, 'M') ? TARGET_M
+           : id_is_next(reader, 'G') ? TARGET_G
+                                     : TARGET_NONE;
+}
+
+static bool read_burst(Reader *reader)
+{
+    Command *command = reader->command;
+    int64_t count = 0;
+    if (!literal_number(scan_word(&reader->scanner).text, "the number of goroutines", 1,
+                        MAX_GOROUTINES, &count, reader->problem))
+        return false;
+    command->count = (uint32_t)count;
+    command->func = reader->scenario ? reader->scenario->task : NO_ID;
+
+    Scanner ahead = reader->scanner;
+    const bool placed = scan_accept(&ahead, "on") || scan_accept(&ahead, "global");
+    const Word name = scan_peek(&reader->scanner);
+    const bool known =
+        reader->scenario && symbols_find(&reader->scenario->func_names, name.text) >= 0;
+    if (!known && id_is_next(reader, 'P'))
+        return problem_set(reader->problem, "write 'on %s' to say where they go", name.text);
+    if (name.text[0] && (known || !placed) && !read_func(reader, scan_word(&reader->scanner).text))
+        return false;
+    return scan_place(&reader->scanner, &command->place, reader->problem);
+}
+
+static bool read_unblock(Reader *reader)
+{
+    return read_target(reader, TARGET_M);
+}
+
+static bool read_block(Reader *reader)
+{
+    return read_target(reader, TARGET_M) &&
+           (scan_is_done(&reader->scanner) ||
+            scan_duration(&reader->scanner, &reader->command->time, reader->problem));
+}
+
+static bool read_hog(Reader *reader)
+{
+    Command *command = reader->command;
+    command->count = 1;
+    command->func = reader->scenario ? reader->scenario->hog : NO_ID;
+    if (!id_is_next(reader, 'P'))
+        return scan_place(&reader->scanner, &command->place, reader->problem);
+    uint32_t p = 0;
+    const bool valid = scan_id(&reader->scanner, 'P', &p, reader->problem);
+    command->place = (int32_t)p;
+    return valid;
+}
+
+static bool read_value(Reader *reader, SettingId id)
+{
+    char buffer[MAX_TEXT];
+    Text value = TEXT_IN(buffer);
+    scan_phrase(&reader->scanner, &value);
+    if (value.length == 0)
+        return problem_set(reader->problem, "%s needs a value, such as %s", setting_info(id)->name,
+                           setting_label(id, setting_info(id)->initial).text);
+    reader->command->setting = id;
+    return setting_parse(id, buffer, &reader->command->value, reader->problem);
+}
+
+static bool read_speed(Reader *reader)
+{
+    Command *command = reader->command;
+    command->kind = COMMAND_SPEED;
+    if (scan_accept(&reader->scanner, "faster"))
+        command->direction = 1;
+    else if (scan_accept(&reader->scanner, "slower"))
+        command->direction = -1;
+    return command->direction != 0 || read_value(reader, SETTING_SPEED);
+}
+
+static bool read_set(Reader *reader)
+{
+    SettingId id = SETTING_COUNT;
+    if (!setting_find(scan_word(&reader->scanner).text, &id, reader->problem))
+        return false;
+    const SettingInfo *info = setting_info(id);
+    if (info->fixed)
+        return problem_set(reader->problem,
+                           "%s cannot change mid-run; start with --set %s=VALUE, or set it at the "
+                           "top of the scenario",
+                           info->name, info->name);
+    (void)scan_accept(&reader->scanner, "=");
+    return id == SETTING_SPEED ? read_speed(reader) : read_value(reader, id);
+}
+
+static bool read_roll(Reader *reader)
+{
+    Command *command = reader->command;
+    char buffer[MAX_TEXT];
+    Text faces = TEXT_IN(buffer);
+    scan_phrase(&reader->scanner, &faces);
+    for (char *comma = strchr(buffer, ','); comma; comma = strchr(comma, ','))
+        *comma = ' ';
+    Scanner scanner = scanner_on(buffer);
+    do {
+        int64_t face = 0;
+        if (command->count == MAX_FACES)
+            return problem_set(reader->problem, "the limit is %d faces at a time", MAX_FACES);
+        if (!literal_number(scan_word(&scanner).text, "a face", 1, DIE_FACES, &face,
+                            reader->problem))
+            return false;
+        command->faces[command->count++] = (uint8_t)face;
+    } while (!scan_is_done(&scanner));
+    return true;
+}
+
+static bool read_event(Reader *reader)
+{
+    size_t event = EV_KIND_COUNT;
+    const bool valid =
+        scan_is_done(&reader->scanner) || read_keyword(reader, KEYWORDS_EVENTS, &event);
+    reader->command->event = (EventKind)event;
+    return valid;
+}
+
+static bool time_is_next(const Reader *reader)
+{
+    const Word word = scan_peek(&reader->scanner);
+    return isdigit((uint8_t)word.text[0]) || word.text[0] == '.' || word.text[0] == '-';
+}
+
+static bool read_mark(Reader *reader)
+{
+    if (time_is_next(reader))
+        return problem_set(
+            reader->problem,
+            "start a mark's name with a letter, so that seek can tell it from a time");
+    Text name = TEXT_IN(reader->command->text);
+    scan_phrase(&reader->scanner, &name);
+    return name.length < MAX_NAME ||
+           problem_set(reader->problem, "the mark's name is longer than the limit of %d bytes",
+                       MAX_NAME - 1);
+}
+
+static bool read_seek(Reader *reader)
+{
+    if (time_is_next(reader))
+        return scan_duration(&reader->scanner, &reader->command->time, reader->problem);
+    return read_mark(reader);
+}
+
+static bool read_text(Reader *reader)
+{
+    Text text = TEXT_IN(reader->command->text);
+    scan_text(&reader->scanner, &text);
+    return true;
+}
+
+static bool read_path(Reader *reader)
+{
+    Text path = TEXT_IN(reader->command->text);
+    scan_path(&reader->scanner, &path);
+    return true;
+}
+
+static bool read_view(Reader *reader)
+{
+    size_t view = 0;
+    const bool valid = read_keyword(reader, KEYWORDS_VIEWS, &view);
+    reader->command->view = (ViewKind)view;
+    return valid;
+}
+
+static bool read_panes(Reader *reader)
+{
+    while (!scan_is_done(&reader->scanner)) {
+        size_t pane = 0;
+        if (!read_keyword(reader, KEYWORDS_PANES, &pane))
+            return false;
+        reader->command->panes |= pane == PANE_COUNT ? ALL_PANES : 1U << pane;
+    }
+    return true;
+}
+
+static bool read_point(Reader *reader)
+{
+    if (scan_accept(&reader->scanner, "none"))
+        return true;
+    if (next_target(reader) != TARGET_NONE)
+        return read_target(reader, next_target(reader));
+    const Keywords panes = keywords_of(KEYWORDS_PANES);
+    size_t pane = 0;
+    if (!literal_choice(scan_word(&reader->scanner).text, panes.what, panes.words, PANE_COUNT,
+                        &pane, reader->problem))
+        return false;
+    reader->command->target = (Target){.kind = TARGET_PANE, .id = (uint32_t)pane};
+    return true;
+}
+
+static bool read_follow(Reader *reader)
+{
+    if (scan_accept(&reader->scanner, "none"))
+        return true;
+    Word name = scan_peek(&reader->scanner);
+    char *hash = strchr(name.text, '#');
+    if (!hash)
+        return read_target(reader, TARGET_G);
+    (void)scan_word(&reader->scanner);
+    *hash = '\0';
+    int64_t nth = 0;
+    if (!literal_number(hash + 1, "the number after #", 1, UINT32_MAX, &nth, reader->problem))
+        return false;
+    reader->command->count = (uint32_t)nth;
+    text_copy(reader->command->text, MAX_TEXT, name.text);
+    return !reader->scenario || read_func(reader, name.text);
+}
+
+static bool read_direction(Reader *reader, KeywordSet set)
+{
+    size_t index = 0;
+    const bool valid = read_keyword(reader, set, &index);
+    reader->command->direction = (int32_t)index - 1;
+    return valid;
+}
+
+static bool read_select(Reader *reader)
+{
+    if (next_target(reader) != TARGET_NONE)
+        return read_target(reader, next_target(reader));
+    return read_direction(reader, KEYWORDS_SELECTS);
+}
+
+static bool read_zoom(Reader *reader)
+{
+    return read_direction(reader, KEYWORDS_ZOOMS);
+}
+
+static bool read_pan(Reader *reader)
+{
+    return read_direction(reader, KEYWORDS_PANS);
+}
+
+static bool read_sort(Reader *reader)
+{
+    size_t order = 0;
+    if (!read_keyword(reader, KEYWORDS_SORTS, &order))
+        return false;
+    if (order == SORT_COUNT)
+        reader->command->direction = 1;
+    else
+        reader->command->value = (int64_t)order;
+    return true;
+}
+
+/* Those that take no arguments have no reader. */
+static bool (*const READERS[COMMAND_KIND_COUNT])(Reader *reader) = {
+    [COMMAND_BURST] = read_burst, [COMMAND_BLOCK] = read_block,   [COMMAND_UNBLOCK] = read_unblock,
+    [COMMAND_HOG] = read_hog,     [COMMAND_SET] = read_set,       [COMMAND_ROLL] = read_roll,
+    [COMMAND_STEP] = read_event,  [COMMAND_BACK] = read_event,    [COMMAND_SEEK] = read_seek,
+    [COMMAND_MARK] = read_mark,   [COMMAND_SPEED] = read_speed,   [COMMAND_SAY] = read_text,
+    [COMMAND_ASK] = read_text,    [COMMAND_VIEW] = read_view,     [COMMAND_PANES] = read_panes,
+    [COMMAND_POINT] = read_point, [COMMAND_FOLLOW] = read_follow, [COMMAND_THEME] = read_path,
+    [COMMAND_SHOT] = read_path,   [COMMAND_SAVE] = read_path,     [COMMAND_SELECT] = read_select,
+    [COMMAND_ZOOM] = read_zoom,   [COMMAND_PAN] = read_pan,       [COMMAND_SORT] = read_sort,
+    [COMMAND_FILTER] = read_text, [COMMAND_OPEN] = read_path,
+};
+
+static bool lacks_arguments(const CommandInfo *info, Scanner scanner)
+{
+    if (!info->args[0] || info->args[0] == '[')
+        return false;
+    if (READERS[info->kind] != read_text)
+        return scan_is_done(&scanner);
+    char buffer[8];
+    Text start = TEXT_IN(buffer);
+    scan_text(&scanner, &start);
+    return start.length == 0;
+}
+
+bool command_parse(const char *line, const Scenario *scenario, Command *command, Problem *problem)
+{
+    *command =
+        (Command){.func = NO_ID, .place = PLACE_DEFAULT, .time = NEVER, .event = EV_KIND_COUNT};
+    Reader reader = {scanner_on(line), scenario, command, problem};
+    if (strlen(line) >= MAX_TEXT)
+        return problem_set(problem, "the command is longer than the limit of %d bytes",
+                           MAX_TEXT - 1);
+    if (scan_is_done(&reader.scanner))
+        return problem_set(problem, "a command is missing; try one like 'burst 10' or 'say Hello'");
+    size_t kind = 0;
+    if (!read_keyword(&reader, KEYWORDS_COMMANDS, &kind))
+        return false;
+    command->kind = (CommandKind)kind;
+
+    const CommandInfo *info = command_info(command->kind);
+    char usage[2 * MAX_NAME];
+    (void)snprintf(usage, sizeof usage, "%s%s%s", info->name, info->args[0] ? " " : "", info->args);
+    if (lacks_arguments(info, reader.scanner))
+        return problem_set(problem, "%s needs more; write: %s", info->name, usage);
+    return (!READERS[kind] || READERS[kind](&reader)) &&
+           scan_finish(&reader.scanner, usage, problem);
+}

@@ -1,0 +1,27 @@
+/* The fixed words that commands take, for the parser and for completion. */
+#pragma once
+
+#include "engine/scenario/command.h"
+
+typedef enum {
+    KEYWORDS_COMMANDS, /* by CommandKind */
+    KEYWORDS_SETTINGS, /* by SettingId */
+    KEYWORDS_EVENTS,   /* by EventKind */
+    KEYWORDS_VIEWS,    /* by ViewKind */
+    KEYWORDS_PANES,    /* by Pane, then "all" */
+    KEYWORDS_SORTS,    /* by SortOrder, then "next" */
+    KEYWORDS_ZOOMS,    /* by direction + 1, like the rest */
+    KEYWORDS_PANS,
+    KEYWORDS_SELECTS,
+} KeywordSet;
+
+typedef struct {
+    const char *what; /* "view" */
+    const char *words[MAX_COMPLETIONS];
+    size_t count;
+} Keywords;
+
+Keywords keywords_of(KeywordSet set);
+
+/* The word's place in the set, or a problem that offers the nearest. */
+bool keywords_find(KeywordSet set, const char *word, size_t *index, Problem *problem);

@@ -1,0 +1,239 @@
+/* Cues: at, every, when and before. A cue keeps its command as text, since its figures are only
+ * known when it fires, but the command is tried here so that it cannot fail on stage. */
+#include "engine/scenario/loader.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "engine/base/memory.h"
+#include "engine/model/figures.h"
+#include "engine/scenario/braces.h"
+#include "engine/scenario/keywords.h"
+#include "engine/scenario/literal.h"
+
+typedef struct {
+    const char *value; /* for a figure that is a word of its own */
+    size_t figures;
+} StandIn;
+
+static bool fill_stand_in(Text *out, const char *name, void *context)
+{
+    (void)name;
+    StandIn *stand_in = context;
+    const int32_t before = out->length > 0 ? toupper((uint8_t)out->data[out->length - 1]) : ' ';
+    text_add(out, before == 'P' ? "0" : before == ' ' ? stand_in->value : "1");
+    stand_in->figures++;
+    return true;
+}
+
+/* Parses the command with made-up figures: it is good if a number, a time or a name makes it so. */
+static bool try_command(const Loader *loader, const char *text, Command *command, bool *has_figures)
+{
+    static const char *const values[] = {"4", "4ms", "task"};
+    Problem later;
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        StandIn stand_in = {.value = values[i]};
+        char buffer[MAX_LINE];
+        Text line = TEXT_IN(buffer);
+        (void)braces_fill_all(&line, text, fill_stand_in, &stand_in);
+        *has_figures = stand_in.figures > 0;
+        if (command_parse(buffer, loader->scenario, command, i == 0 ? loader->problem : &later))
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    const Loader *loader;
+    FigureScope scope;
+} FigureCheck;
+
+/* The function that a path such as "funcs.order.runs" or "slow.funcs.order.runs" names, or -1. */
+static int32_t func_in_path(const Symbols *funcs, const char *path)
+{
+    const char *name = strcasestr(path, ".funcs.");
+    name = strncasecmp(path, "funcs.", 6) == 0 ? path + 6 : name ? name + 7 : "";
+    Word word;
+    text_copy(word.text, sizeof word.text, name);
+    word.text[strcspn(word.text, ".")] = '\0';
+    return symbols_find(funcs, word.text);
+}
+
+static bool check_figure(Text *out, const char *name, void *context)
+{
+    (void)out;
+    const FigureCheck *check = context;
+    const Loader *loader = check->loader;
+
+    /* figure_check goes through every function that it is offered, so it first gets just one. */
+    const int32_t func = func_in_path(&loader->scenario->func_names, name);
+    FigureScope narrow = check->scope;
+    narrow.funcs += func < 0 ? 0 : func;
+    narrow.func_count = 1;
+    if (figure_check(name, &narrow, loader->problem) ||
+        figure_check(name, &check->scope, loader->problem))
+        return true;
+    if (nearest_word(name, (const char *const *)loader->params.names, loader->params.count))
+        return loader_unknown_param(loader, name);
+    return false;
+}
+
+static bool check_figures(const Loader *loader, const Cue *cue, const char *text)
+{
+    const Symbols *funcs = &loader->scenario->func_names;
+    FigureCheck check = {
+        .loader = loader,
+        .scope = {.event = cue->event,
+                  .event_only = cue->for_engine,
+                  .funcs = (const char *const *)funcs->names,
+                  .func_count = funcs->count,
+                  .parts = (const char *const *)loader->parts.names,
+                  .part_count = loader->part_line ? loader->options->part + 1 : 0},
+    };
+    char unused[1];
+    Text nowhere = TEXT_IN(unused);
+    return braces_fill_all(&nowhere, text, check_figure, &check);
+}
+
+static bool check_allowed(const Loader *loader, const Cue *cue, const Command *command,
+                          bool has_figures)
+{
+    const CommandInfo *info = command_info(command->kind);
+    const bool typed = loader->line->number == 0 && command->kind != COMMAND_OPEN;
+    if (info->typed_only && !typed)
+        return problem_set(loader->problem,
+                           "a scenario may not touch files, so it cannot %s; type that at the "
+                           "prompt%s",
+                           info->name, command->kind == COMMAND_OPEN ? "" : ", or give it to --do");
+    if (command->kind == COMMAND_THEME && (has_figures || strpbrk(command->text, "/.~")))
+        return problem_set(loader->problem, "a scenario may not touch files, so it can only name a "
+                                            "theme; give a theme's file to --theme");
+    const bool disturbs = command->kind == COMMAND_SET ? cue->for_engine : info->engine;
+    if (cue->kind == CUE_BEFORE && disturbs)
+        return problem_set(
+            loader->problem,
+            "'before' only holds the screen, and %s would change the run; use 'when'", info->name);
+    return true;
+}
+
+static void note_effects(Loader *loader, const Command *command)
+{
+    loader_note_place(loader, command->place);
+    if (command->kind == COMMAND_SET && command->setting == SETTING_PROCS)
+        loader->procs_change = true;
+    if (command->kind == COMMAND_SET && command->setting == SETTING_OP_COST && command->value == 0)
+        loader->free_ops_cue = loader->line;
+}
+
+/* The rest of the line, without its comment unless the command's argument may hold a "#". */
+static void read_command(Loader *loader, Text *text)
+{
+    static const CommandKind whole[] = {COMMAND_SAY, COMMAND_ASK, COMMAND_FILTER, COMMAND_SHOT,
+                                        COMMAND_SAVE};
+    const Word name = scan_peek(&loader->scanner);
+    bool keep = strcasecmp(name.text, command_info(COMMAND_FOLLOW)->name) == 0 &&
+                strstr(loader->scanner.next, "#{");
+    for (size_t i = 0; i < COUNT_OF(whole); i++)
+        keep = keep || strcasecmp(name.text, command_info(whole[i])->name) == 0;
+    (keep ? scan_text : scan_phrase)(&loader->scanner, text);
+}
+
+static bool add_cue(Loader *loader, Cue cue)
+{
+    char buffer[MAX_LINE];
+    Text text = TEXT_IN(buffer);
+    read_command(loader, &text);
+    if (text.length >= MAX_TEXT)
+        return problem_set(loader->problem, "the command is longer than the limit of %d bytes",
+                           MAX_TEXT - 1);
+
+    /* An unknown name in braces is the likelier cause of a command's failing, so it goes first. */
+    Command command;
+    bool has_figures = false;
+    if (!check_figures(loader, &cue, buffer) ||
+        !try_command(loader, buffer, &command, &has_figures))
+        return false;
+    cue.command_kind = command.kind;
+    cue.for_engine = command_is_for_engine(&command);
+    if (!check_allowed(loader, &cue, &command, has_figures) ||
+        (cue.for_engine && !check_figures(loader, &cue, buffer)))
+        return false;
+    note_effects(loader, &command);
+
+    Scenario *scenario = loader->scenario;
+    cue.line = loader->line->number;
+    cue.command = memory_copy_text(buffer);
+    scenario->cues =
+        memory_reserve(scenario->cues, &loader->cue_capacity, scenario->cue_count + 1, sizeof cue);
+    scenario->cues[scenario->cue_count++] = cue;
+    return true;
+}
+
+static Cue new_cue(CueKind kind)
+{
+    return (Cue){.kind = kind, .until = NEVER, .event = EV_KIND_COUNT};
+}
+
+static bool check_next_filled(const Loader *loader)
+{
+    return loader_check_filled(loader, scanner_on(scan_peek(&loader->scanner).text));
+}
+
+static bool read_moment(Loader *loader, Nanos *moment)
+{
+    return check_next_filled(loader) && scan_duration(&loader->scanner, moment, loader->problem);
+}
+
+bool load_opening_command(Loader *loader)
+{
+    return add_cue(loader, new_cue(CUE_AT));
+}
+
+bool load_at(Loader *loader)
+{
+    Cue cue = new_cue(CUE_AT);
+    return read_moment(loader, &cue.time) && add_cue(loader, cue);
+}
+
+bool load_every(Loader *loader)
+{
+    Cue cue = new_cue(CUE_EVERY);
+    if (!read_moment(loader, &cue.time))
+        return false;
+    if (cue.time == 0)
+        return problem_set(loader->problem, "'every 0' would never let time pass; try every 1ms");
+    if (scan_accept(&loader->scanner, "until") && !read_moment(loader, &cue.until))
+        return false;
+    return add_cue(loader, cue);
+}
+
+static bool load_event_cue(Loader *loader, Cue cue)
+{
+    size_t event = 0;
+    if (scan_is_done(&loader->scanner))
+        return problem_set(loader->problem, "an event is missing; try one like steal or handoff");
+    if (!check_next_filled(loader) ||
+        !keywords_find(KEYWORDS_EVENTS, scan_word(&loader->scanner).text, &event,
+                       loader->problem) ||
+        !check_next_filled(loader))
+        return false;
+    cue.event = (EventKind)event;
+    int64_t nth = 0;
+    if (isdigit((uint8_t)scan_peek(&loader->scanner).text[0]) &&
+        !literal_number(scan_word(&loader->scanner).text, "the event's number", 1, UINT32_MAX, &nth,
+                        loader->problem))
+        return false;
+    cue.nth = (uint64_t)nth;
+    return add_cue(loader, cue);
+}
+
+bool load_when(Loader *loader)
+{
+    return load_event_cue(loader, new_cue(CUE_WHEN));
+}
+
+bool load_before(Loader *loader)
+{
+    return load_event_cue(loader, new_cue(CUE_BEFORE));
+}

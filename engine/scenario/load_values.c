@@ -1,0 +1,270 @@
+/* Parts, parameters and settings: a value from --set wins over the part's, and that over the
+ * file's. */
+#include "engine/scenario/loader.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "engine/base/memory.h"
+#include "engine/scenario/braces.h"
+#include "engine/scenario/keywords.h"
+
+typedef struct {
+    Word key;
+    char value[MAX_TEXT];
+} Pair;
+
+static bool is_setting(const char *name, SettingId *id)
+{
+    for (*id = 0; *id < SETTING_COUNT; (*id)++)
+        if (strcasecmp(name, setting_info(*id)->name) == 0)
+            return true;
+    return false;
+}
+
+bool declare_part(Loader *loader)
+{
+    Word name;
+    if (loader->line->number == 0)
+        return problem_set(loader->problem, "a part can only be declared in the scenario's file");
+    if (!scan_name(&loader->scanner, "part", &name, loader->problem))
+        return false;
+    if (scan_accept(&loader->scanner, "="))
+        return problem_set(loader->problem,
+                           "the part needs a name; write: part NAME [KEY=VALUE...]");
+    if (symbols_find(&loader->parts, name.text) >= 0)
+        return problem_set(loader->problem, "there is already a part '%s'; rename one", name.text);
+    if (loader->parts.count == MAX_PARTS)
+        return problem_set(loader->problem, "the limit is %d parts", MAX_PARTS);
+    if (symbols_add(&loader->parts, name.text) == loader->options->part)
+        loader->part_line = loader->line;
+    return true;
+}
+
+/* Takes the rest of what the scanner covers as the pair's value. */
+static bool read_value(Scanner *scanner, Pair *pair, bool with_comment, Problem *problem)
+{
+    char buffer[MAX_LINE];
+    Text value = TEXT_IN(buffer);
+    (with_comment ? scan_text : scan_phrase)(scanner, &value);
+    if (value.length == 0)
+        return problem_set(problem, "'%s' needs a value", pair->key.text);
+    if (value.length >= sizeof pair->value)
+        return problem_set(problem, "the value of '%s' is longer than the limit of %d bytes",
+                           pair->key.text, MAX_TEXT - 1);
+    const bool quoted = value.length >= 2 && strchr("\"'", buffer[0]) &&
+                        strchr(buffer + 1, buffer[0]) == &buffer[value.length - 1];
+    buffer[value.length - quoted] = '\0';
+    text_copy(pair->value, sizeof pair->value, buffer + quoted);
+    return true;
+}
+
+bool declare_param(Loader *loader)
+{
+    Pair pair;
+    SettingId id = SETTING_COUNT;
+    if (!scan_name(&loader->scanner, "parameter", &pair.key, loader->problem))
+        return false;
+    const char *name = pair.key.text;
+    if (is_setting(name, &id) || strcasecmp(name, "main") == 0)
+        return problem_set(loader->problem,
+                           "'%s' already has a meaning for --set; give the parameter another name",
+                           name);
+    if (symbols_find(&loader->params, name) >= 0)
+        return problem_set(loader->problem,
+                           "there is already a parameter '%s'; to change it, write %s=VALUE after "
+                           "--set or on a part's line",
+                           name, name);
+    (void)scan_accept(&loader->scanner, "=");
+    if (!read_value(&loader->scanner, &pair, false, loader->problem))
+        return false;
+    const uint32_t number = symbols_add(&loader->params, name);
+    loader->values =
+        memory_reserve(loader->values, &loader->value_capacity, number + 1, sizeof *loader->values);
+    loader->values[number] = memory_copy_text(pair.value);
+    return true;
+}
+
+static bool read_key(Scanner *scanner, Pair *pair, Problem *problem)
+{
+    pair->key = scan_word(scanner);
+    return scan_accept(scanner, "=") ||
+           problem_set(problem, "expected KEY=VALUE, such as procs=2, not '%s'", pair->key.text);
+}
+
+typedef bool PairTaker(Loader *loader, const Pair *pair);
+
+/* A part's value runs up to the next key, so that `slice=10 ms` is whole. */
+static bool take_part_pairs(Loader *loader, PairTaker *take)
+{
+    Scanner *scanner = &loader->scanner;
+    (void)scan_word(scanner);
+    while (!scan_is_done(scanner)) {
+        Pair pair;
+        if (!read_key(scanner, &pair, loader->problem))
+            return false;
+        Scanner value = *scanner;
+        for (Scanner ahead = *scanner; scan_word(&ahead).text[0] && !scan_accept(&ahead, "=");)
+            *scanner = ahead;
+        value.end = scanner->next;
+        if (!read_value(&value, &pair, false, loader->problem) || !take(loader, &pair))
+            return false;
+    }
+    return true;
+}
+
+static bool take_option_pairs(Loader *loader, PairTaker *take)
+{
+    for (size_t i = 0; i < loader->options->set_count; i++) {
+        Scanner scanner = scanner_on(loader->options->sets[i]);
+        Pair pair;
+        if (!read_key(&scanner, &pair, loader->problem) ||
+            !read_value(&scanner, &pair, true, loader->problem) || !take(loader, &pair))
+            return problem_at(loader->problem, "--set", 0);
+    }
+    return true;
+}
+
+static bool take_param(Loader *loader, const Pair *pair)
+{
+    const int32_t number = symbols_find(&loader->params, pair->key.text);
+    if (number >= 0) {
+        free(loader->values[number]);
+        loader->values[number] = memory_copy_text(pair->value);
+    }
+    return true;
+}
+
+typedef struct {
+    const Loader *loader;
+    size_t known; /* how many of the parameters have their final value */
+} Filling;
+
+static bool fill_param(Text *out, const char *name, void *context)
+{
+    const Filling *filling = context;
+    const int32_t number = symbols_find(&filling->loader->params, name);
+    if (number < 0 || (size_t)number >= filling->known)
+        return false;
+    text_add(out, filling->loader->values[number]);
+    return true;
+}
+
+/* `room` bounds what all the fillings may add up to: each can make a line 400 times as long. */
+static bool fill_in(Filling *filling, char **text, size_t *room)
+{
+    char buffer[MAX_LINE];
+    Text filled = TEXT_IN(buffer);
+    braces_fill_some(&filled, *text, fill_param, filling);
+    if (filled.length + 4 >= MAX_LINE && !strchr(buffer, '#'))
+        return problem_set(filling->loader->problem,
+                           "the line is longer than the limit of %d bytes", MAX_LINE - 5);
+    if (filled.length > *room)
+        return problem_set(filling->loader->problem,
+                           "its parameters swell the scenario far past the limit of 1 MiB");
+    *room -= filled.length;
+    free(*text);
+    *text = memory_copy_text(buffer);
+    return true;
+}
+
+bool fill_params(Loader *loader)
+{
+    if (loader->part_line) {
+        loader->scanner = scanner_on(loader->part_line->text);
+        (void)scan_word(&loader->scanner);
+        if (!take_part_pairs(loader, take_param))
+            return loader_blame(loader, loader->part_line);
+    }
+    if (!take_option_pairs(loader, take_param))
+        return false;
+
+    /* A value may use the parameters above it, so no value can use itself. */
+    size_t room = 4 * (size_t)MAX_SCENARIO_BYTES;
+    Filling filling = {.loader = loader};
+    for (size_t i = 0; i < loader->line_count; i++) {
+        Scanner scanner = scanner_on(loader->lines[i].text);
+        if (!scan_accept(&scanner, "param"))
+            continue;
+        if (!fill_in(&filling, &loader->values[filling.known], &room))
+            return loader_blame(loader, &loader->lines[i]);
+        filling.known++;
+    }
+    for (size_t i = 0; i < loader->line_count; i++)
+        if (!fill_in(&filling, &loader->lines[i].text, &room))
+            return loader_blame(loader, &loader->lines[i]);
+    return true;
+}
+
+static bool put_setting(Loader *loader, SettingId id, const char *text)
+{
+    int64_t value = 0;
+    if (!setting_parse(id, text, &value, loader->problem))
+        return false;
+    settings_put(&loader->scenario->settings, id, value);
+    if (id == SETTING_OP_COST)
+        loader->op_cost_line = loader->line;
+    return true;
+}
+
+static bool refuse_key(const Loader *loader, const char *key)
+{
+    const Keywords settings = keywords_of(KEYWORDS_SETTINGS);
+    const size_t params = loader->params.count;
+    const size_t count = params + settings.count + 1;
+    const char **valid = memory_alloc(count, sizeof *valid);
+    for (size_t i = 0; i + 1 < count; i++)
+        valid[i] = i < params ? loader->params.names[i] : settings.words[i - params];
+    valid[count - 1] = "main";
+    problem_unknown(loader->problem, "setting or parameter", key, valid, count);
+    free(valid);
+    return false;
+}
+
+static bool take_setting(Loader *loader, const Pair *pair)
+{
+    const char *key = pair->key.text;
+    SettingId id = SETTING_COUNT;
+    if (is_setting(key, &id))
+        return put_setting(loader, id, pair->value);
+    if (strcasecmp(key, "main") != 0)
+        return symbols_find(&loader->params, key) >= 0 || refuse_key(loader, key);
+    uint32_t func = 0;
+    if (!symbols_require(&loader->scenario->func_names, "function", pair->value, &func,
+                         loader->problem))
+        return false;
+    loader->scenario->main = (int32_t)func;
+    return true;
+}
+
+bool load_set(Loader *loader)
+{
+    if (scan_is_done(&loader->scanner))
+        return problem_set(loader->problem, "set needs more; write: set KEY VALUE");
+    Pair pair = {.key = scan_word(&loader->scanner)};
+    SettingId id = SETTING_COUNT;
+    if (!setting_find(pair.key.text, &id, loader->problem))
+        return false;
+    (void)scan_accept(&loader->scanner, "=");
+    if (!read_value(&loader->scanner, &pair, false, loader->problem))
+        return false;
+    if (loader->parts_passed > 0 && loader->line->number > 0)
+        return problem_set(loader->problem,
+                           "is this setting for one part or for all? Put %s=%s on the part's line, "
+                           "or move it above the first part",
+                           pair.key.text, pair.value);
+    return put_setting(loader, id, pair.value);
+}
+
+bool load_part(Loader *loader)
+{
+    loader->parts_passed++;
+    return loader->line != loader->part_line || take_part_pairs(loader, take_setting);
+}
+
+bool load_option_sets(Loader *loader)
+{
+    loader->line = NULL;
+    return take_option_pairs(loader, take_setting);
+}

@@ -1,0 +1,285 @@
+/* Loading a scenario: its lines, and the passes over them that loader.h describes. */
+#include "engine/scenario/scenario.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "engine/base/decode.h"
+#include "engine/base/memory.h"
+#include "engine/scenario/keywords.h"
+#include "engine/scenario/loader.h"
+
+static bool load_title(Loader *loader)
+{
+    char *title = NULL;
+    if (loader->scenario->title && loader->line->number > 0)
+        return problem_set(loader->problem, "the scenario already has a title; keep one");
+    if (!loader_read_text(loader, false, &title))
+        return false;
+    free(loader->scenario->title);
+    loader->scenario->title = title;
+    return title[0] || problem_set(loader->problem, "title needs more; write: title TEXT");
+}
+
+typedef enum { PASS_VALUES, PASS_NAMES, PASS_REST, PASS_COUNT } Pass;
+
+/* A kind of line that stands outside the functions. */
+typedef struct {
+    const char *name;
+    bool (*read[PASS_COUNT])(Loader *loader); /* NULL where a pass has nothing to do */
+    bool cue;                                 /* it belongs to the part above it */
+    bool has_text;                            /* braces on its line may be more than parameters */
+} Directive;
+
+static const Directive DIRECTIVES[] = {
+    {"title", {[PASS_REST] = load_title}, .has_text = true},
+    {"set", {[PASS_REST] = load_set}, .has_text = false},
+    {"param", {[PASS_VALUES] = declare_param}, .has_text = true},
+    {"chan", {[PASS_NAMES] = declare_chan}, .has_text = false},
+    {"mutex", {[PASS_NAMES] = declare_mutex}, .has_text = false},
+    {"func", {[PASS_NAMES] = declare_func, [PASS_REST] = load_func}, .has_text = false},
+    {"at", {[PASS_REST] = load_at}, .cue = true, .has_text = true},
+    {"every", {[PASS_REST] = load_every}, .cue = true, .has_text = true},
+    {"when", {[PASS_REST] = load_when}, .cue = true, .has_text = true},
+    {"before", {[PASS_REST] = load_before}, .cue = true, .has_text = true},
+    {"part", {[PASS_VALUES] = declare_part, [PASS_REST] = load_part}, .has_text = false},
+};
+
+/* Steps over the line's first word if that is a directive's. */
+static const Directive *read_directive(Loader *loader)
+{
+    Scanner ahead = loader->scanner;
+    const Word word = scan_word(&ahead);
+    for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++) {
+        if (strcasecmp(word.text, DIRECTIVES[i].name) == 0) {
+            loader->scanner = ahead;
+            return &DIRECTIVES[i];
+        }
+    }
+    return NULL;
+}
+
+static bool load_stray_line(Loader *loader)
+{
+    const Word word = scan_peek(&loader->scanner);
+    Problem *problem = loader->problem;
+    if (strcasecmp(word.text, "end") == 0)
+        return problem_set(problem, "this 'end' has no func, repeat or range to close");
+    if (is_statement(word.text))
+        return problem_set(problem, "'%s' belongs in a function, between 'func main' and 'end'",
+                           word.text);
+    size_t kind = 0;
+    if (keywords_find(KEYWORDS_COMMANDS, word.text, &kind, problem))
+        return loader->line->number == 0
+                   ? load_opening_command(loader)
+                   : problem_set(problem, "'%s' is a command, so say when: 'at 0 %s ...'",
+                                 word.text, word.text);
+
+    const char *names[COUNT_OF(DIRECTIVES)];
+    for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++)
+        names[i] = DIRECTIVES[i].name;
+    if (loader->line->number == 0 && !nearest_word(word.text, names, COUNT_OF(names)))
+        return false;
+    return loader_check_filled(loader, scanner_on(word.text)) &&
+           problem_unknown(problem, "keyword", word.text, names, COUNT_OF(names));
+}
+
+static bool load_line(Loader *loader, const Directive *directive)
+{
+    const bool typed = loader->line->number == 0;
+    if (loader->depth > 0 && typed && loader->blocks[0].line->number > 0)
+        return check_closed(loader);
+    if (!directive)
+        return loader->depth > 0 ? load_statement(loader) : load_stray_line(loader);
+    if (loader->depth > 0 && directive->read[PASS_REST] == load_func)
+        return check_closed(loader);
+    if (loader->depth > 0) {
+        const Block *block = &loader->blocks[loader->depth - 1];
+        return problem_set(loader->problem,
+                           "'%s' belongs outside the functions; move it, or give the '%s' on line "
+                           "%u its 'end'",
+                           directive->name, block->keyword, block->line->number);
+    }
+    const bool other_part =
+        loader->parts_passed > 0 && loader->parts_passed != loader->options->part + 1;
+    if (!directive->read[PASS_REST] || (directive->cue && other_part && !typed))
+        return true;
+    return (directive->has_text || loader_check_filled(loader, loader->scanner)) &&
+           directive->read[PASS_REST](loader);
+}
+
+static bool read_line(Loader *loader, Pass pass)
+{
+    loader->scanner = scanner_on(loader->line->text);
+    if (scan_is_done(&loader->scanner))
+        return true;
+    const Directive *directive = read_directive(loader);
+    if (pass == PASS_REST)
+        return load_line(loader, directive);
+    return !directive || !directive->read[pass] || directive->read[pass](loader);
+}
+
+static bool run_pass(Loader *loader, Pass pass)
+{
+    for (size_t i = 0; i < loader->line_count; i++) {
+        loader->line = &loader->lines[i];
+        if (!read_line(loader, pass))
+            return !loader->problem->file[0] && loader_blame(loader, loader->line);
+    }
+    return true;
+}
+
+static void add_line(Loader *loader, const char *text, size_t length, uint32_t number)
+{
+    if (scan_is_done(&(Scanner){text, text + length}))
+        return;
+    loader->lines =
+        memory_reserve(loader->lines, &loader->line_capacity, loader->line_count + 1, sizeof(Line));
+    loader->lines[loader->line_count++] = (Line){memory_copy(text, length), number};
+}
+
+static void add_lines(Loader *loader, const char *text, bool numbered)
+{
+    for (uint32_t number = 1; *text; number++) {
+        const size_t length = strcspn(text, "\n");
+        add_line(loader, text, length, numbered ? number : 0);
+        text += length + (text[length] == '\n');
+    }
+}
+
+static bool read_source(Loader *loader, const ScenarioSource *source)
+{
+    Scenario *scenario = loader->scenario;
+    if (source->size <= MAX_SCENARIO_BYTES) {
+        scenario->text = decode_text(scenario->file, source->bytes, source->size, loader->problem);
+        if (!scenario->text)
+            return false;
+    }
+    if (!scenario->text || strlen(scenario->text) > MAX_SCENARIO_BYTES) {
+        problem_set(loader->problem, "the scenario is larger than the limit of 1 MiB");
+        return problem_at(loader->problem, scenario->file, 0);
+    }
+    add_lines(loader, scenario->text, true);
+    for (size_t i = 0; i < loader->options->line_count; i++)
+        add_lines(loader, loader->options->lines[i], false);
+    return true;
+}
+
+static bool check_part(const Loader *loader)
+{
+    if (loader->options->part == 0 || loader->part_line)
+        return true;
+    problem_set(loader->problem, "the scenario has no part number %zu", loader->options->part + 1);
+    return problem_at(loader->problem, loader->scenario->file, 0);
+}
+
+static bool check_settings(const Loader *loader)
+{
+    Settings settings = loader->scenario->settings;
+    if (!settings_check(&settings, loader->problem))
+        return loader->op_cost_line && loader_blame(loader, loader->op_cost_line);
+    settings.op_cost = 0;
+    if (loader->free_ops_cue && !settings_check(&settings, loader->problem))
+        return loader_blame(loader, loader->free_ops_cue);
+    if (loader->highest_p < settings.procs || loader->procs_change)
+        return true;
+    problem_set(loader->problem, "there is no P%d: procs is %d, so the last is P%d; try procs %d",
+                loader->highest_p, settings.procs, settings.procs - 1, loader->highest_p + 1);
+    return loader_blame(loader, loader->highest_p_line);
+}
+
+static bool compile(Loader *loader, const ScenarioSource *source)
+{
+    if (!read_source(loader, source) || !run_pass(loader, PASS_VALUES) || !check_part(loader) ||
+        !fill_params(loader) || !run_pass(loader, PASS_NAMES))
+        return false;
+    declare_built_ins(loader);
+    if (!run_pass(loader, PASS_REST) || !check_closed(loader))
+        return false;
+    load_built_ins(loader);
+    return load_option_sets(loader) && check_settings(loader);
+}
+
+/* Keeps the names of a set and frees the rest of it. */
+static char **take_names(Symbols *symbols, size_t *count)
+{
+    char **names = symbols->names;
+    *count = symbols->count;
+    free(symbols->slots);
+    return names;
+}
+
+static void free_texts(char **texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(texts[i]);
+    free(texts);
+}
+
+static void finish(Loader *loader)
+{
+    Scenario *scenario = loader->scenario;
+    scenario->parts = take_names(&loader->parts, &scenario->part_count);
+    scenario->mutexes = take_names(&loader->mutexes, &scenario->mutex_count);
+    if (!scenario->title)
+        scenario->title = memory_copy_text(scenario->name);
+    for (size_t i = 0; i < loader->line_count; i++)
+        free(loader->lines[i].text);
+    free(loader->lines);
+    free_texts(loader->values, loader->params.count);
+    symbols_free(&loader->params);
+    symbols_free(&loader->chans);
+}
+
+static char *copy_printable(const char *text)
+{
+    char buffer[MAX_TEXT];
+    Text printable = TEXT_IN(buffer);
+    text_add_printable(&printable, text, strlen(text));
+    return memory_copy_text(buffer);
+}
+
+Scenario *scenario_load(const ScenarioSource *source, const ScenarioOptions *options,
+                        Problem *problem)
+{
+    static const ScenarioOptions none = {0};
+    Scenario *scenario = memory_alloc(1, sizeof *scenario);
+    Loader loader = {
+        .scenario = scenario, .options = options ? options : &none, .problem = problem};
+    scenario->name = copy_printable(source->name);
+    scenario->file = copy_printable(source->file ? source->file : source->name);
+    scenario->part = loader.options->part;
+    scenario->settings = settings_default();
+
+    const bool compiled = compile(&loader, source);
+    finish(&loader);
+    if (compiled)
+        return scenario;
+    scenario_free(scenario);
+    return NULL;
+}
+
+void scenario_free(Scenario *scenario)
+{
+    if (!scenario)
+        return;
+    for (size_t i = 0; i < scenario->op_count; i++)
+        free(scenario->ops[i].text);
+    for (size_t i = 0; i < scenario->chan_count; i++)
+        free(scenario->chans[i].name);
+    for (size_t i = 0; i < scenario->cue_count; i++)
+        free(scenario->cues[i].command);
+    free_texts(scenario->parts, scenario->part_count);
+    free_texts(scenario->mutexes, scenario->mutex_count);
+    symbols_free(&scenario->func_names);
+    free(scenario->ops);
+    free(scenario->funcs);
+    free(scenario->chans);
+    free(scenario->cues);
+    free(scenario->name);
+    free(scenario->file);
+    free(scenario->title);
+    free(scenario->text);
+    free(scenario);
+}
