@@ -60,6 +60,7 @@ typedef struct {
     uint64_t faces[DIE_FACES];
     double expected_passes; /* the sum of each roll's exact odds under the rules of its moment */
     uint64_t searches, searches_passed; /* see odds.h */
+    double expected_searches_passed;    /* likewise the sum of each search's exact odds */
 } DiceTally;
 
 typedef struct {
@@ -85,6 +86,11 @@ typedef struct {
     uint32_t *loot_from; /* goroutines taken from each of MAX_PROCS victims; NULL while none */
     Lane lane;
     Series queue; /* ring + runnext */
+
+    /* The fold's own. */
+    Nanos absent;         /* how long it had not existed when it last came to */
+    uint32_t tries;       /* failed rolls of the search being tallied: see odds.h */
+    uint32_t passed_roll; /* the `extra` of a roll whose STEAL is still to come, or 0 */
 } ModelP;
 
 typedef enum {
@@ -106,6 +112,7 @@ typedef struct {
     GId g;
     bool blocked; /* by the `block` command, whatever its state */
     Nanos blocked_since, blocked_until;
+    int32_t lost_p; /* the P whose lost_m it may be, or NO_ID */
     Lane lane;
 } ModelM;
 
@@ -121,6 +128,8 @@ typedef struct {
     uint64_t preemptions, syscalls, handoffs, spills;
     uint64_t lock_waits;
     Nanos lock_wait_time;
+    uint32_t peak_threads; /* that held a P or a G at once */
+    uint32_t peak_global, peak_alive;
     Nanos wasted; /* P-time without a G while some G was queued: see model_wasted */
     DiceTally dice;
 } Totals;
@@ -137,6 +146,9 @@ typedef struct {
     int32_t func;     /* of event.g, or NO_ID */
     int32_t object;   /* the channel or mutex that event.g waits or waited for */
     Nanos duration;   /* how long event.g had been running, queued, waiting or in its syscall */
+    GId held;         /* SIGNAL, HANDOFF, BLOCK and UNBLOCK: the G on that thread, or NO_G */
+    GId about;        /* from model_life: the G whose story this is; otherwise NO_G */
+    uint32_t roll;    /* a STEAL in `story`: the `extra` of the roll that allowed it, or 0 */
     union {
         GId gs[NOTE_GS];      /* the first few */
         char text[NOTE_TEXT]; /* cut to fit */
@@ -151,10 +163,11 @@ typedef struct {
 
 typedef struct {
     char **items;
-    size_t count;
+    size_t count, capacity;
 } Names;
 
 typedef struct Summary Summary;
+typedef struct Happening Happening;
 
 typedef enum {
     MODEL_FIGURES, /* state, invariants and totals: enough for a summary, and fast */
@@ -171,10 +184,11 @@ typedef struct Model {
     /* The run. All from here on starts afresh at EV_START, but for `earlier`. */
     char scenario[MAX_TEXT], title[MAX_TEXT], part[MAX_NAME];
     int32_t part_index;
-    Nanos started, last_exit;
+    Nanos started, last_exit, ended_at;
     bool ended;
     Ending ending;
     char end_message[MAX_TEXT];
+    uint32_t end_line;
     bool awaiting_roll; /* `dice manual` has stopped the clock; asked_roll is its event */
     Event asked_roll;
     Settings settings;
@@ -187,7 +201,7 @@ typedef struct Model {
     Names chans, mutexes;
 
     ModelG *gs;
-    size_t g_capacity;
+    size_t g_capacity; /* every slot below it may be read; those not in use are G_FREE */
     ModelP *ps;
     int32_t p_count; /* the most that `procs` has been; those beyond it may be P_REMOVED */
     ModelM *ms;
@@ -204,6 +218,19 @@ typedef struct Model {
     Notes steps;             /* every event that is not quiet */
     Event rolls[ROLLS_KEPT]; /* roll i is rolls[i % ROLLS_KEPT], of totals.dice.rolls */
     Series global_queue, threads_in_use, alive;
+
+    /* The fold's own. */
+    size_t g_room, func_room;
+    Slot *buckets; /* the index: the Gs whose id & bucket_mask is the same, chained */
+    uint32_t bucket_mask;
+    Slot free_slots;       /* chained */
+    int32_t vacant;        /* Ps that exist and have no G */
+    uint32_t threads_held; /* Ms that hold a P or a G */
+    size_t lane_limit;     /* pieces in each Lane and in each P's Series */
+    double roll_odds, search_odds;
+    Happening *lives; /* a ring: see life.h */
+    size_t life_room;
+    uint64_t life_count;
 } Model;
 
 Model *model_new(ModelDetail detail);
@@ -217,7 +244,10 @@ bool model_apply(Model *model, const Event *event);
 /* A goroutine that is alive, or NULL. Valid until the next model_apply. */
 const ModelG *model_g(const Model *model, GId id);
 
+/* These give "?" for an index that has no name. */
 const char *model_func_name(const Model *model, int32_t func);
+const char *model_chan_name(const Model *model, int32_t chan);
+const char *model_mutex_name(const Model *model, int32_t mutex);
 
 /* The note that is `age` before the latest, or NULL. */
 const Note *notes_recent(const Notes *notes, uint32_t age);
@@ -225,3 +255,6 @@ const Note *notes_recent(const Notes *notes, uint32_t age);
 /* Figures that grow between events, as they stand at `now`. */
 Nanos model_busy(const Model *model, int32_t p, Nanos now);
 Nanos model_wasted(const Model *model, Nanos now);
+
+/* Since this part started. It stops at the end, and in a run that is done at the last exit. */
+Nanos model_elapsed(const Model *model, Nanos now);

@@ -12,3 +12,10 @@ void sentence_state(Text *out, const ModelG *g, const Model *model, Nanos now);
 /* Adds how the run ended, in a sentence or two: the result, who was cut off, or who waits for
  * what. */
 void sentence_ending(Text *out, const Model *model);
+
+/* Adds "G2, G3 and G4"; of more than `most`, the first few and "and 12 more"; of none, "nothing".
+ * It reads no more than `most` ids. */
+void sentence_gs(Text *out, const GId *gs, uint32_t count, uint32_t most);
+
+/* A share from 0 to 1 as "93.8%" or "50%". */
+Label share_label(double share);

@@ -1,0 +1,113 @@
+/* What the files of the fold share. Private to engine/model/.
+ *
+ * model_apply checks an event against its kind's row in fold.c, then calls that kind's Fold, which
+ * may rely on those checks and makes the rest itself. */
+#pragma once
+
+#include "engine/model/model.h"
+
+/* Returns false, through fold_refuse, if the event cannot have happened. It leaves what only it
+ * knows of the event in `model->last`, whatever the model's detail. */
+typedef bool Fold(Model *model, const Event *event);
+
+/* fold_run.c: the run as a whole, and commands. */
+Fold fold_start, fold_name, fold_set, fold_end, fold_sysmon, fold_burst;
+/* fold_goroutines.c */
+Fold fold_spawn, fold_run, fold_work, fold_exit, fold_park, fold_ready, fold_yield, fold_signal,
+    fold_preempt, fold_syscall, fold_print, fold_spill, fold_refill;
+/* fold_stealing.c */
+Fold fold_search, fold_roll, fold_steal, fold_contend, fold_ask_roll;
+/* fold_threads.c */
+Fold fold_thread, fold_acquire, fold_release, fold_handoff, fold_sleep, fold_block, fold_unblock;
+
+/* Keeps the reason, if it is the first, and returns false. */
+bool fold_refuse(Model *model, const Event *event, const char *format, ...) PRINTF_LIKE(3, 4)
+    __attribute__((cold));
+
+/* Empties the model of its run, keeping `earlier`. */
+void model_reset(Model *model);
+
+/* Makes Ps 0 to procs - 1 exist. */
+void fold_add_procs(Model *model, int32_t procs);
+
+/* New work has come after the end. */
+void fold_resume(Model *model);
+
+/* Moves the event's gs from the queue of P `from` to the tail of that of P `to`; NO_ID is the
+ * global queue. */
+bool fold_move(Model *model, const Event *event, int32_t from, int32_t to);
+
+/* m is out of the kernel, so its old P no longer points at it. */
+void fold_forget_handoff(Model *model, int32_t m);
+
+/* Brings the lanes and series up to date with an event that has been folded. */
+void history_record(Model *model, const Event *event);
+
+/* Completes `model->last` and, in MODEL_FULL, files it in the story, the steps and the lives. */
+void notes_record(Model *model, const Event *event);
+void life_record(Model *model, const Event *event);
+void life_clone(Model *copy, const Model *model);
+
+/* A P with a G is vacant no more, and one that is removed never was. */
+static inline bool p_is_vacant(PState state)
+{
+    return state != P_REMOVED && state != P_RUNNING && state != P_SYSCALL;
+}
+
+static inline void p_enter(Model *model, ModelP *p, PState state)
+{
+    if (p->state == state) {
+        return;
+    }
+    if (p->state == P_RUNNING && !model->ended) {
+        p->busy += model->now - p->since;
+    }
+    model->running += (state == P_RUNNING) - (p->state == P_RUNNING);
+    model->vacant += p_is_vacant(state) - p_is_vacant(p->state);
+    p->state = state;
+    p->since = model->now;
+}
+
+static inline void p_begin_look(ModelP *p)
+{
+    p->look = (Look){.state = LOOK_UNDER_WAY, .victim = NO_ID};
+}
+
+static inline void p_drop_g(ModelP *p)
+{
+    p->g = NO_G;
+    p->signalled = false;
+    p->work_start = p->work_end = 0;
+}
+
+static inline bool m_is_held(MState state)
+{
+    return state != M_PARKED && state != M_POLLING && state != M_RETIRED;
+}
+
+static inline void m_enter(Model *model, ModelM *m, MState state)
+{
+    if (m->state == state) {
+        return;
+    }
+    if (m_is_held(state) != m_is_held(m->state)) {
+        model->threads_held += m_is_held(state) ? 1 : UINT32_MAX;
+        if (model->threads_held > model->totals.peak_threads) {
+            model->totals.peak_threads = model->threads_held;
+        }
+    }
+    m->state = state;
+    m->since = model->now;
+    m->until = NEVER;
+}
+
+/* The wasted time once the clock has gone from model->now to `now`. */
+static inline Nanos wasted_until(const Model *model, Nanos now)
+{
+    Nanos more = 0;
+    if (model->queued > 0 && !model->ended &&
+        __builtin_mul_overflow(now - model->now, (Nanos)model->vacant, &more)) {
+        return NEVER;
+    }
+    return nanos_after(model->totals.wasted, more);
+}

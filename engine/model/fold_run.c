@@ -1,0 +1,151 @@
+/* Events of the run as a whole: its start, its names, its settings and its end. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/base/memory.h"
+#include "engine/model/fold.h"
+#include "engine/model/odds.h"
+#include "engine/model/summary.h"
+
+static void copy_text(char *buffer, size_t size, const Event *event)
+{
+    Text text = text_in(buffer, size);
+    if (event->text) {
+        text_add_printable(&text, event->text, strnlen(event->text, size));
+    }
+}
+
+bool fold_start(Model *model, const Event *event)
+{
+    if (event->other < 0) {
+        return fold_refuse(model, event, "there is no part %d", event->other);
+    }
+    if (event->other > model->part_index && model->fired[EV_START] > 0) {
+        model->earlier = memory_resize(model->earlier, model->earlier_count + 1, sizeof(Summary));
+        model->earlier[model->earlier_count++] = summary_of(model, model->now);
+    } else {
+        while (model->earlier_count > 0) {
+            summary_free(&model->earlier[--model->earlier_count]);
+        }
+    }
+    model_reset(model);
+    model->part_index = event->other;
+    copy_text(model->part, sizeof model->part, event);
+    return true;
+}
+
+static bool add_name(Model *model, const Event *event)
+{
+    Names *names = event->how == NAME_CHAN ? &model->chans : &model->mutexes;
+    const size_t count = event->how == NAME_FUNC ? model->func_count : names->count;
+    if (event->other < 0 || (size_t)event->other != count) {
+        return fold_refuse(model, event, "name %d came where %zu was due", event->other, count);
+    }
+    char name[MAX_NAME];
+    copy_text(name, sizeof name, event);
+    if (event->how == NAME_FUNC) {
+        model->funcs =
+            memory_reserve(model->funcs, &model->func_room, count + 1, sizeof *model->funcs);
+        model->funcs[model->func_count++].name = memory_copy_text(name);
+    } else {
+        names->items = memory_reserve(names->items, &names->capacity, count + 1, sizeof(char *));
+        names->items[names->count++] = memory_copy_text(name);
+    }
+    return true;
+}
+
+bool fold_name(Model *model, const Event *event)
+{
+    if (event->how == NAME_SCENARIO) {
+        copy_text(model->scenario, sizeof model->scenario, event);
+    } else if (event->how == NAME_TITLE) {
+        copy_text(model->title, sizeof model->title, event);
+    } else {
+        return add_name(model, event);
+    }
+    return true;
+}
+
+void fold_add_procs(Model *model, int32_t procs)
+{
+    if (procs > model->p_count) {
+        model->ps = memory_resize(model->ps, (size_t)procs, sizeof *model->ps);
+    }
+    while (model->p_count < procs) {
+        model->ps[model->p_count++] =
+            (ModelP){.since = model->started, .m = NO_ID, .lost_m = NO_ID, .look.victim = NO_ID};
+    }
+    for (int32_t p = 0; p < procs; p++) {
+        if (model->ps[p].state == P_REMOVED) {
+            model->ps[p].absent += model->now - model->ps[p].since;
+            p_enter(model, &model->ps[p], P_IDLE);
+        }
+    }
+}
+
+bool fold_set(Model *model, const Event *event)
+{
+    const SettingId id = (SettingId)event->other;
+    if (event->other < 0 || event->other >= SETTING_COUNT || !setting_allows(id, event->value)) {
+        return fold_refuse(model, event, "setting %d cannot have that value", event->other);
+    }
+    settings_put(&model->settings, id, event->value);
+    if (id == SETTING_PROCS) {
+        fold_add_procs(model, model->settings.procs);
+    } else if (id == SETTING_DICE && model->settings.dice != DICE_MANUAL) {
+        model->awaiting_roll = false;
+    } else if (id >= SETTING_DC && id <= SETTING_ADVANTAGE) {
+        model->roll_odds = odds_of_roll(&model->settings);
+        model->search_odds = odds_of_search(&model->settings);
+    }
+    return true;
+}
+
+/* Goroutines that the end cut off stay where they are, but their Ps' busy time stands still. */
+static void set_ended(Model *model, bool ended)
+{
+    for (int32_t p = 0; p < model->p_count; p++) {
+        if (model->ps[p].state == P_RUNNING) {
+            model->ps[p].busy = model_busy(model, p, model->now);
+            model->ps[p].since = model->now;
+        }
+    }
+    model->ended = ended;
+}
+
+bool fold_end(Model *model, const Event *event)
+{
+    set_ended(model, true);
+    model->ended_at = model->now;
+    model->ending = (Ending)event->how;
+    model->end_line = event->line;
+    model->awaiting_roll = false;
+    copy_text(model->end_message, sizeof model->end_message, event);
+    return true;
+}
+
+void fold_resume(Model *model)
+{
+    set_ended(model, false);
+    model->end_message[0] = '\0';
+    model->end_line = 0;
+}
+
+bool fold_burst(Model *model, const Event *event)
+{
+    if (model->ended) {
+        fold_resume(model);
+    }
+    model->last.func = event->other;
+    return true;
+}
+
+bool fold_sysmon(Model *model, const Event *event)
+{
+    if (event->value < 0) {
+        return fold_refuse(model, event, "a sleep cannot be negative");
+    }
+    model->sysmon_looked = model->now;
+    model->sysmon_sleep = event->value;
+    return true;
+}

@@ -1,0 +1,124 @@
+/* Events of a thief's search: its rolls and its looks into other Ps' queues. */
+#include "engine/base/memory.h"
+#include "engine/model/fold.h"
+#include "engine/model/odds.h"
+
+/* Any of these events shows that the thief is searching, even if it was resting. */
+static ModelP *searching(Model *model, const Event *event)
+{
+    ModelP *p = &model->ps[event->p];
+    p_enter(model, p, P_SEARCHING);
+    m_enter(model, &model->ms[event->m], M_SEARCHING);
+    p->look.state = LOOK_UNDER_WAY;
+    p->look.stealing = true;
+    if (event->kind != EV_SEARCH) {
+        p->look.victim = event->other;
+    }
+    if (event->kind == EV_ROLL || event->kind == EV_STEAL) {
+        p->look.pass = (int32_t)(event->value & INT16_MAX);
+        model->awaiting_roll = model->awaiting_roll && model->asked_roll.p != event->p;
+    }
+    return p;
+}
+
+bool fold_search(Model *model, const Event *event)
+{
+    p_begin_look(&model->ps[event->p]);
+    searching(model, event);
+    return true;
+}
+
+static void tally_roll(DiceTally *tally, const Model *model, const Event *roll, bool ends_search)
+{
+    tally->rolls++;
+    tally->failed += roll->how == ROLL_FAILED;
+    tally->stole += roll->how == ROLL_STOLE;
+    tally->empty += roll->how == ROLL_EMPTY;
+    tally->crits += (roll_special(roll) & ROLL_CRIT) != 0;
+    tally->fumbles += (roll_special(roll) & ROLL_FUMBLE) != 0;
+    tally->faces[roll_face(roll) - 1]++;
+    tally->expected_passes += model->roll_odds;
+    if (ends_search) {
+        tally->searches++;
+        tally->searches_passed += roll->how != ROLL_FAILED;
+        tally->expected_searches_passed += model->search_odds;
+    }
+}
+
+static void extend_streak(ModelP *p, bool passed)
+{
+    if (passed) {
+        p->streak = p->streak > 0 ? p->streak + (p->streak < INT32_MAX) : 1;
+        p->best_streak = p->streak > p->best_streak ? p->streak : p->best_streak;
+    } else {
+        p->streak = p->streak < 0 ? p->streak - (p->streak > -INT32_MAX) : -1;
+        p->worst_streak = p->streak < p->worst_streak ? p->streak : p->worst_streak;
+    }
+}
+
+bool fold_roll(Model *model, const Event *event)
+{
+    if (roll_face(event) < 1 || roll_face(event) > DIE_FACES || roll_dropped(event) > DIE_FACES) {
+        return fold_refuse(model, event, "a d%d has no such face", DIE_FACES);
+    }
+    ModelP *p = searching(model, event);
+    const bool passed = event->how != ROLL_FAILED;
+    const bool ends_search =
+        passed || (roll_special(event) & ROLL_FUMBLE) != 0 || p->tries + 1 == SEARCH_TRIES;
+    p->tries = ends_search ? 0 : p->tries + 1;
+    p->passed_roll = passed ? event->extra : 0;
+    extend_streak(p, passed);
+
+    Event *kept = &model->rolls[model->totals.dice.rolls % ROLLS_KEPT];
+    *kept = *event;
+    kept->gs = NULL;
+    tally_roll(&p->dice, model, event, ends_search);
+    tally_roll(&model->totals.dice, model, event, ends_search);
+    return true;
+}
+
+bool fold_steal(Model *model, const Event *event)
+{
+    if (event->other == event->p) {
+        return fold_refuse(model, event, "P%d cannot steal from itself", event->p);
+    }
+    if (!fold_move(model, event, event->other, event->p)) {
+        return false;
+    }
+    ModelP *thief = searching(model, event);
+    model->last.roll = thief->passed_roll;
+    thief->passed_roll = 0;
+    model->totals.attempts++;
+    if (event->count == 0) {
+        return true;
+    }
+    model->totals.steals++;
+    model->totals.stolen += event->count;
+    model->ps[event->other].robbed += event->count;
+    thief->steals++;
+    thief->loot += event->count;
+    if (!thief->loot_from) {
+        thief->loot_from = memory_alloc(MAX_PROCS, sizeof *thief->loot_from);
+    }
+    thief->loot_from[event->other] += event->count;
+    return true;
+}
+
+bool fold_contend(Model *model, const Event *event)
+{
+    if (event->value < 0) {
+        return fold_refuse(model, event, "a wait cannot be negative");
+    }
+    model->totals.lock_waits++;
+    model->totals.lock_wait_time = nanos_after(model->totals.lock_wait_time, event->value);
+    return true;
+}
+
+bool fold_ask_roll(Model *model, const Event *event)
+{
+    searching(model, event);
+    model->awaiting_roll = true;
+    model->asked_roll = *event;
+    model->asked_roll.gs = NULL;
+    return true;
+}

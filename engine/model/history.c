@@ -1,0 +1,92 @@
+/* Keeps the lanes and series in step with the model. It reads the state that an event left, and
+ * only of the Ps and the M that the event names. */
+#include "engine/model/fold.h"
+
+enum { ALL_PIECES = 32 * MAX_PIECES }; /* shared among the lanes, when there are many */
+
+static const uint8_t m_spans[] = {
+    [M_PARKED] = SPAN_IDLE,     [M_LOOKING] = SPAN_SEARCHING, [M_SEARCHING] = SPAN_SEARCHING,
+    [M_RUNNING] = SPAN_RUNNING, [M_SYSCALL] = SPAN_SYSCALL,   [M_POLLING] = SPAN_POLLING,
+    [M_RESTING] = SPAN_IDLE,    [M_RETIRING] = SPAN_IDLE,     [M_RETIRED] = SPAN_GONE,
+};
+
+static uint8_t span_of_m(const ModelM *m)
+{
+    return m->blocked && m->state != M_RUNNING ? SPAN_BLOCKED : m_spans[m->state];
+}
+
+static void record_m(Model *model, int32_t id, uint8_t marks)
+{
+    ModelM *m = &model->ms[id];
+    const Span span = {model->now, m->g, (int16_t)m->p, span_of_m(m), marks, 0};
+    lane_add(&m->lane, span, model->lane_limit);
+}
+
+static void record_p(Model *model, int32_t id, uint8_t marks)
+{
+    ModelP *p = &model->ps[id];
+    Span span = {model->now, p->g, (int16_t)p->m, SPAN_GONE, marks, 0};
+    if (p->m != NO_ID) {
+        span.kind = span_of_m(&model->ms[p->m]);
+    } else if (p->state == P_IDLE) {
+        span.kind = SPAN_IDLE;
+    }
+    lane_add(&p->lane, span, model->lane_limit);
+    series_add(&p->queue, model->now, p->local.length + (p->runnext != 0), model->lane_limit);
+}
+
+static uint8_t marks_of(const Event *event)
+{
+    switch (event->kind) {
+    case EV_STEAL:
+        return event->count > 0 ? MARK_STOLE : 0;
+    case EV_ROLL:
+        return event->how == ROLL_FAILED ? MARK_FAILED : 0;
+    case EV_PREEMPT:
+        return MARK_PREEMPTED;
+    case EV_HANDOFF:
+        return MARK_HANDOFF;
+    default:
+        return 0;
+    }
+}
+
+static void share_pieces(Model *model)
+{
+    const size_t share = ALL_PIECES / (size_t)(model->p_count + model->m_count);
+    const size_t most = share < MAX_PIECES ? share : MAX_PIECES;
+    model->lane_limit = most > MIN_PIECES ? most : MIN_PIECES;
+}
+
+void history_record(Model *model, const Event *event)
+{
+    const bool new_ps =
+        event->kind == EV_START || (event->kind == EV_SET && event->other == SETTING_PROCS);
+    if (new_ps || event->kind == EV_THREAD) {
+        share_pieces(model);
+    }
+    for (int32_t p = 0; new_ps && p < model->p_count; p++) {
+        record_p(model, p, 0);
+    }
+    if (event->kind == EV_START || event->kind == EV_WORK || event->kind == EV_PRINT) {
+        return;
+    }
+    const uint8_t marks = marks_of(event);
+    if (event->p != NO_ID) {
+        record_p(model, event->p, marks);
+    }
+    if (event->m != NO_ID) {
+        record_m(model, event->m, marks);
+        const int32_t held = model->ms[event->m].p;
+        if (held != NO_ID && held != event->p) {
+            record_p(model, held, 0);
+        }
+    }
+    if (marks == MARK_STOLE) {
+        record_p(model, event->other, MARK_ROBBED);
+    }
+    const uint64_t alive = model->totals.created - model->totals.finished;
+    series_add(&model->global_queue, model->now, model->global.length, MAX_PIECES);
+    series_add(&model->threads_in_use, model->now, model->threads_held, MAX_PIECES);
+    series_add(&model->alive, model->now, (uint32_t)alive, MAX_PIECES);
+}

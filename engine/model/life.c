@@ -1,0 +1,133 @@
+#include "engine/model/life.h"
+
+#include "engine/base/memory.h"
+#include "engine/model/fold.h"
+
+/* As much of a Note as a sentence about one G needs. */
+struct Happening {
+    Nanos t, duration;
+    int64_t value;
+    GId about, g;
+    int32_t other, object, func;
+    uint32_t extra, line;
+    int16_t p, m;
+    uint8_t kind, how;
+};
+
+static void remember(Model *model, GId about)
+{
+    const size_t index = (size_t)(model->life_count++ % LIFE_KEPT);
+    if (index >= model->life_room) {
+        model->lives =
+            memory_reserve(model->lives, &model->life_room, index + 1, sizeof(Happening));
+    }
+    const Note *note = &model->last;
+    const Event *event = &note->event;
+    model->lives[index] = (Happening){
+        .t = event->t,
+        .duration = note->duration,
+        .value = event->value,
+        .about = about,
+        .g = event->g,
+        .other = event->other,
+        .object = note->object,
+        .func = note->func,
+        .extra = event->extra,
+        .line = event->line,
+        .p = event->p,
+        .m = event->m,
+        .kind = event->kind,
+        .how = event->how,
+    };
+}
+
+void life_record(Model *model, const Event *event)
+{
+    const Note *note = &model->last;
+    if (event_payload(event->kind) == PAYLOAD_GS) {
+        for (uint32_t i = 0; i < event->count; i++) {
+            remember(model, event->gs[i]);
+        }
+    } else if (note->held != NO_G) {
+        remember(model, note->held);
+    } else if (event->g != NO_G && event->kind != EV_PRINT && event->kind != EV_BURST) {
+        remember(model, event->g);
+    }
+    if (note->displaced != NO_G) {
+        remember(model, note->displaced);
+    }
+}
+
+static size_t kept(const Model *model)
+{
+    return model->life_count < LIFE_KEPT ? (size_t)model->life_count : LIFE_KEPT;
+}
+
+void life_clone(Model *copy, const Model *model)
+{
+    copy->life_room = kept(model);
+    copy->lives = kept(model) ? memory_copy(model->lives, kept(model) * sizeof(Happening)) : NULL;
+}
+
+static Note note_of(const Happening *was)
+{
+    Note note = {
+        .event = {.t = was->t,
+                  .value = was->value,
+                  .g = was->g,
+                  .other = was->other,
+                  .extra = was->extra,
+                  .line = was->line,
+                  .p = was->p,
+                  .m = was->m,
+                  .kind = was->kind,
+                  .how = was->how},
+        .repeats = 1,
+        .func = was->func,
+        .object = was->object,
+        .duration = was->duration,
+        .about = was->about,
+    };
+    if (event_payload(was->kind) == PAYLOAD_GS) {
+        note.event.count = 1;
+        note.gs[0] = note.last_g = was->about;
+    } else if (was->g == NO_G) {
+        note.held = was->about;
+    } else if (was->g != was->about) {
+        note.displaced = was->about;
+    }
+    return note;
+}
+
+size_t model_life(const Model *model, GId id, Note *notes, size_t room)
+{
+    const uint64_t oldest = model->life_count - kept(model);
+    uint64_t first = model->life_count;
+    size_t count = 0;
+    while (first > oldest && count < room) {
+        count += model->lives[--first % LIFE_KEPT].about == id;
+    }
+    for (size_t filled = 0; filled < count; first++) {
+        if (model->lives[first % LIFE_KEPT].about == id) {
+            notes[filled++] = note_of(&model->lives[first % LIFE_KEPT]);
+        }
+    }
+    return count;
+}
+
+GId model_find_g(const Model *model, int32_t func, uint32_t n)
+{
+    for (size_t i = 0; i < kept(model); i++) {
+        const Happening *was = &model->lives[i];
+        if (was->kind == EV_SPAWN && was->func == func && was->extra == n) {
+            return was->g;
+        }
+    }
+    /* A free slot still describes the last G that had it. */
+    for (size_t slot = 1; slot < model->g_capacity; slot++) {
+        if (model->gs[slot].func == func && model->gs[slot].n == n) {
+            return model->gs[slot].id;
+        }
+    }
+    return NO_G;
+}

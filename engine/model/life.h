@@ -1,0 +1,16 @@
+/* The life stories of goroutines, finished ones too. A MODEL_FULL model keeps the latest LIFE_KEPT
+ * things that happened to any G, so a story may have lost its beginning. */
+#pragma once
+
+#include "engine/model/model.h"
+
+enum { LIFE_KEPT = 4096 };
+
+/* Fills `notes` with the latest `room` things that happened to the G, oldest first, and returns how
+ * many. Their sentences speak of that G alone. A print's text is not kept, so prints are left out.
+ */
+size_t model_life(const Model *model, GId id, Note *notes, size_t room);
+
+/* The nth goroutine of a function, "worker#3", if it is alive or still remembered; or NO_G. It
+ * looks at every G, so keep the answer. */
+GId model_find_g(const Model *model, int32_t func, uint32_t n);

@@ -1,0 +1,197 @@
+/* A model's memory, and the questions that anyone may ask of it. The fold starts in fold.c. */
+#include "engine/model/model.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/base/memory.h"
+#include "engine/model/fold.h"
+#include "engine/model/g_table.h"
+#include "engine/model/odds.h"
+#include "engine/model/summary.h"
+
+static void free_names(Names *names)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        free(names->items[i]);
+    }
+    free(names->items);
+}
+
+static void free_run(Model *model)
+{
+    for (size_t i = 0; i < model->func_count; i++) {
+        free(model->funcs[i].name);
+        histogram_free(&model->funcs[i].wait);
+        histogram_free(&model->funcs[i].life);
+    }
+    for (int32_t p = 0; p < model->p_count; p++) {
+        free(model->ps[p].loot_from);
+        free(model->ps[p].lane.spans);
+        free(model->ps[p].queue.points);
+    }
+    for (int32_t m = 0; m < model->m_count; m++) {
+        free(model->ms[m].lane.spans);
+    }
+    free_names(&model->chans);
+    free_names(&model->mutexes);
+    free(model->funcs);
+    free(model->gs);
+    free(model->buckets);
+    free(model->ps);
+    free(model->ms);
+    free(model->global_queue.points);
+    free(model->threads_in_use.points);
+    free(model->alive.points);
+    free(model->lives);
+}
+
+/* Until the settings say more there is one P, so that no reader meets a model with none. */
+static void begin_run(Model *model)
+{
+    model->started = model->last_exit = model->sysmon_looked = model->now;
+    model->sysmon_sleep = NEVER;
+    model->settings = settings_default();
+    model->settings.procs = 1;
+    model->roll_odds = odds_of_roll(&model->settings);
+    model->search_odds = odds_of_search(&model->settings);
+    model->lane_limit = MAX_PIECES;
+    model->last.func = model->last.object = NO_ID;
+    g_table_init(model);
+    fold_add_procs(model, 1);
+}
+
+Model *model_new(ModelDetail detail)
+{
+    Model *model = memory_alloc(1, sizeof *model);
+    model->detail = detail;
+    begin_run(model);
+    return model;
+}
+
+void model_reset(Model *model)
+{
+    Summary *earlier = model->earlier;
+    const size_t earlier_count = model->earlier_count;
+    free_run(model);
+    const size_t lasting = offsetof(Model, scenario);
+    memset((char *)model + lasting, 0, sizeof *model - lasting);
+    model->earlier = earlier;
+    model->earlier_count = earlier_count;
+    begin_run(model);
+}
+
+void model_free(Model *model)
+{
+    if (!model) {
+        return;
+    }
+    free_run(model);
+    for (size_t i = 0; i < model->earlier_count; i++) {
+        summary_free(&model->earlier[i]);
+    }
+    free(model->earlier);
+    free(model);
+}
+
+static void *copy_of(const void *items, size_t count, size_t size)
+{
+    return items ? memory_copy(items, count * size) : NULL;
+}
+
+static Names clone_names(const Names *names)
+{
+    Names copy = {copy_of(names->items, names->count, sizeof(char *)), names->count, names->count};
+    for (size_t i = 0; i < names->count; i++) {
+        copy.items[i] = memory_copy_text(names->items[i]);
+    }
+    return copy;
+}
+
+Model *model_clone(const Model *model)
+{
+    Model *copy = memory_copy(model, sizeof *model);
+    copy->earlier = copy_of(model->earlier, model->earlier_count, sizeof(Summary));
+    for (size_t i = 0; i < model->earlier_count; i++) {
+        copy->earlier[i] = summary_clone(&model->earlier[i]);
+    }
+    copy->funcs = copy_of(model->funcs, model->func_count, sizeof(ModelFunc));
+    copy->func_room = model->func_count;
+    for (size_t i = 0; i < model->func_count; i++) {
+        copy->funcs[i].name = memory_copy_text(model->funcs[i].name);
+        copy->funcs[i].wait = histogram_clone(&model->funcs[i].wait);
+        copy->funcs[i].life = histogram_clone(&model->funcs[i].life);
+    }
+    copy->chans = clone_names(&model->chans);
+    copy->mutexes = clone_names(&model->mutexes);
+
+    copy->gs = copy_of(model->gs, model->g_capacity, sizeof(ModelG));
+    copy->g_room = model->g_capacity;
+    copy->buckets = copy_of(model->buckets, (size_t)model->bucket_mask + 1, sizeof(Slot));
+    copy->ps = copy_of(model->ps, (size_t)model->p_count, sizeof(ModelP));
+    for (int32_t p = 0; p < model->p_count; p++) {
+        copy->ps[p].loot_from = copy_of(model->ps[p].loot_from, MAX_PROCS, sizeof(uint32_t));
+        copy->ps[p].lane = lane_clone(&model->ps[p].lane);
+        copy->ps[p].queue = series_clone(&model->ps[p].queue);
+    }
+    copy->ms = copy_of(model->ms, (size_t)model->m_count, sizeof(ModelM));
+    for (int32_t m = 0; m < model->m_count; m++) {
+        copy->ms[m].lane = lane_clone(&model->ms[m].lane);
+    }
+    copy->global_queue = series_clone(&model->global_queue);
+    copy->threads_in_use = series_clone(&model->threads_in_use);
+    copy->alive = series_clone(&model->alive);
+    life_clone(copy, model);
+    return copy;
+}
+
+const ModelG *model_g(const Model *model, GId id)
+{
+    const Slot slot = g_table_find(model, id);
+    return slot ? &model->gs[slot] : NULL;
+}
+
+const char *model_func_name(const Model *model, int32_t func)
+{
+    return func >= 0 && (size_t)func < model->func_count ? model->funcs[func].name : "?";
+}
+
+static const char *name_at(const Names *names, int32_t index)
+{
+    return index >= 0 && (size_t)index < names->count ? names->items[index] : "?";
+}
+
+const char *model_chan_name(const Model *model, int32_t chan)
+{
+    return name_at(&model->chans, chan);
+}
+
+const char *model_mutex_name(const Model *model, int32_t mutex)
+{
+    return name_at(&model->mutexes, mutex);
+}
+
+Nanos model_busy(const Model *model, int32_t p, Nanos now)
+{
+    if (p < 0 || p >= model->p_count) {
+        return 0;
+    }
+    const ModelP *of = &model->ps[p];
+    const bool growing = of->state == P_RUNNING && !model->ended && now > of->since;
+    return of->busy + (growing ? now - of->since : 0);
+}
+
+Nanos model_wasted(const Model *model, Nanos now)
+{
+    return wasted_until(model, nanos_max(now, model->now));
+}
+
+Nanos model_elapsed(const Model *model, Nanos now)
+{
+    if (model->ended) {
+        now = model->ending == END_DONE && model->totals.finished > 0 ? model->last_exit
+                                                                      : model->ended_at;
+    }
+    return nanos_max(now, model->started) - model->started;
+}

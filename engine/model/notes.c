@@ -1,0 +1,145 @@
+/* Notes: the latest event, the steps, and the story that the dashboard tells. */
+#include <stddef.h>
+#include <string.h>
+
+#include "engine/model/fold.h"
+
+/* Events that come in runs. A run is one note in the story, whichever Ps took part. */
+typedef enum {
+    ALONE,
+    FAILED_ROLLS,
+    FUMBLES,
+    EMPTY_ROLLS,
+    EMPTY_LOOKS,
+    SYSCALLS,
+    HANDOFFS,
+    SPILLS
+} Likeness;
+
+static Likeness likeness(const Event *event)
+{
+    switch (event->kind) {
+    case EV_ROLL:
+        if (event->how == ROLL_FAILED) {
+            return roll_special(event) & ROLL_FUMBLE ? FUMBLES : FAILED_ROLLS;
+        }
+        return event->how == ROLL_EMPTY ? EMPTY_ROLLS : ALONE;
+    case EV_STEAL:
+        return event->count == 0 ? EMPTY_LOOKS : ALONE;
+    case EV_SYSCALL:
+        return event->how == 0 ? SYSCALLS : ALONE;
+    case EV_HANDOFF:
+        return event->how == TAKEN_BY_BLOCK ? ALONE : HANDOFFS;
+    case EV_SPILL:
+        return event->how == 0 ? SPILLS : ALONE;
+    default:
+        return ALONE;
+    }
+}
+
+const Note *notes_recent(const Notes *notes, uint32_t age)
+{
+    if (age >= NOTES_KEPT || age >= notes->count) {
+        return NULL;
+    }
+    return &notes->items[(notes->count - 1 - age) % NOTES_KEPT];
+}
+
+static Note *push(Notes *notes, const Note *note)
+{
+    Note *copy = &notes->items[notes->count++ % NOTES_KEPT];
+    /* Most notes have no text, which is more than half of a Note. */
+    if (event_payload(note->event.kind) == PAYLOAD_TEXT) {
+        *copy = *note;
+    } else {
+        memcpy(copy, note, offsetof(Note, gs) + sizeof note->gs);
+    }
+    return copy;
+}
+
+/* Drops the note of that age and adds the new one, so that the story stays in order of time. */
+static Note *replace(Notes *notes, uint32_t age, const Note *note)
+{
+    for (uint64_t i = notes->count - 1 - age; i + 1 < notes->count; i++) {
+        notes->items[i % NOTES_KEPT] = notes->items[(i + 1) % NOTES_KEPT];
+    }
+    notes->count--;
+    return push(notes, note);
+}
+
+/* A roll that stole and its steal are one line. Other thieves may have come between them. */
+static void tell_steal(Notes *story, const Note *steal, uint32_t roll)
+{
+    const Note *note = NULL;
+    for (uint32_t age = 0; (note = notes_recent(story, age)) != NULL; age++) {
+        if (note->event.kind == EV_ROLL && note->event.how == ROLL_STOLE &&
+            note->event.p == steal->event.p) {
+            replace(story, age, steal)->roll = roll;
+            return;
+        }
+    }
+    push(story, steal)->roll = roll;
+}
+
+/* Looks back over the notes that are themselves runs, for one that this event continues. */
+static void tell(Notes *story, const Note *latest)
+{
+    const Likeness like = likeness(&latest->event);
+    const bool needs_flood = like == SYSCALLS || like == HANDOFFS;
+    const Note *note = NULL;
+    for (uint32_t age = 0; like != ALONE && (note = notes_recent(story, age)) != NULL; age++) {
+        const Likeness other = likeness(&note->event);
+        if (other == ALONE || (needs_flood && latest->event.t - note->event.t > MILLISECOND)) {
+            break;
+        }
+        if (other == like) {
+            const uint32_t repeats = note->repeats + (note->repeats < UINT32_MAX);
+            replace(story, age, latest)->repeats = repeats;
+            return;
+        }
+    }
+    push(story, latest);
+}
+
+static void copy_payload(Note *note, const Event *event)
+{
+    note->last_g = NO_G;
+    if (event_payload(event->kind) == PAYLOAD_TEXT) {
+        Text text = TEXT_IN(note->text);
+        if (event->text) {
+            text_add_printable(&text, event->text, strnlen(event->text, MAX_TEXT));
+        }
+        return;
+    }
+    memset(note->gs, 0, sizeof note->gs);
+    if (event_payload(event->kind) == PAYLOAD_GS && event->count > 0) {
+        memcpy(note->gs, event->gs,
+               (event->count < NOTE_GS ? event->count : NOTE_GS) * sizeof(GId));
+        note->last_g = event->gs[event->count - 1];
+    }
+}
+
+void notes_record(Model *model, const Event *event)
+{
+    Note *note = &model->last;
+    const uint32_t roll = event->kind == EV_STEAL ? note->roll : 0;
+    note->event = *event;
+    note->event.gs = NULL;
+    note->number = model->events;
+    note->repeats = 1;
+    note->roll = 0;
+    copy_payload(note, event);
+
+    const Weight weight = event_weight(event);
+    if (model->detail != MODEL_FULL || weight == WEIGHT_QUIET) {
+        return;
+    }
+    push(&model->steps, note);
+    life_record(model, event);
+    if (roll != 0 && event->count > 0) {
+        tell_steal(&model->story, note, roll);
+    } else if (weight == WEIGHT_NOTABLE || event->kind == EV_PRINT ||
+               (event->kind == EV_STEAL && roll == 0)) {
+        tell(&model->story, note);
+    }
+}
