@@ -3,11 +3,15 @@
 
 #include "engine/model/model.h"
 
-/* Adds the note's sentence, without its time. The model supplies names and settings only. */
+/* Adds the note's sentence, without its time or its count of repeats. The note is one that the fold
+ * made; the model supplies names and settings only. */
 void sentence_write(Text *out, const Note *note, const Model *model);
 
 /* Adds why a goroutine is where it is: "waits to receive from jobs". */
 void sentence_state(Text *out, const ModelG *g, const Model *model, Nanos now);
+
+/* Adds just what a waiting goroutine waits for, with no time. */
+void sentence_wait(Text *out, const ModelG *g, const Model *model);
 
 /* Adds how the run ended, in a sentence or two: the result, who was cut off, or who waits for
  * what. */
