@@ -45,10 +45,12 @@ typedef struct {
     Style styles[ROLE_COUNT];
 } Theme;
 
-/* Loads a built-in theme by name, or an .ini file. On failure `theme` is left as it was. */
+/* Loads a theme by name, built in or the user's, or an .ini file by its path. On failure `theme` is
+ * left as it was. */
 bool theme_load(Theme *theme, const char *name_or_file, Problem *problem);
 
-/* The names that theme_load knows, the default first; NULL-terminated. */
+/* The names that theme_load knows, the default first; NULL-terminated. The user's folder is read
+ * once, at the first call. */
 const char *const *theme_names(void);
 
 /* One of xterm's 256 colours as 0xRRGGBB. */

@@ -1,0 +1,208 @@
+/* Finding a theme's file, and laying it over its base. */
+#include "themes/theme.h"
+
+#include <dirent.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "engine/base/decode.h"
+#include "engine/base/embedded.h"
+#include "engine/base/text.h"
+#include "themes/fallback.h"
+#include "themes/sheet.h"
+
+enum { MAX_THEME_BYTES = 1 << 16, MAX_BASES = 8, MAX_THEMES = 128, MAX_PATH = 4096 };
+
+static const char default_theme[] = "dark";
+static const char extension[] = ".ini";
+
+typedef struct {
+    char storage[MAX_THEMES][MAX_NAME];
+    const char *names[MAX_THEMES + 1];
+    size_t count;
+} Catalogue;
+
+/* The length of a file's name without ".ini"; its whole length if it ends otherwise. */
+static size_t stem_length(const char *file)
+{
+    const char *dot = strrchr(file, '.');
+    return dot && strcasecmp(dot, extension) == 0 ? (size_t)(dot - file) : strlen(file);
+}
+
+static bool add_user_folder(Text *path)
+{
+    const char *config = getenv("XDG_CONFIG_HOME");
+    const char *home = getenv("HOME");
+    if (config && config[0] == '/')
+        text_addf(path, "%s/gmpscope/themes", config);
+    else if (home && home[0])
+        text_addf(path, "%s/.config/gmpscope/themes", home);
+    return path->length > 0;
+}
+
+static void catalogue_add(Catalogue *catalogue, const char *name, size_t length)
+{
+    if (catalogue->count == MAX_THEMES || length >= MAX_NAME)
+        return;
+    char *slot = catalogue->storage[catalogue->count];
+    Text text = text_in(slot, MAX_NAME);
+    text_add_printable(&text, name, length);
+    for (size_t i = 0; i < catalogue->count; i++)
+        if (strcasecmp(catalogue->names[i], slot) == 0)
+            return;
+    catalogue->names[catalogue->count++] = slot;
+}
+
+static void catalogue_fill(Catalogue *catalogue)
+{
+    catalogue_add(catalogue, default_theme, strlen(default_theme));
+    for (size_t i = 0; i < embedded_themes.count; i++) {
+        const char *file = embedded_themes.files[i].name;
+        catalogue_add(catalogue, file, stem_length(file));
+    }
+
+    char folder[MAX_PATH];
+    Text path = TEXT_IN(folder);
+    struct dirent **files = NULL;
+    const int count = add_user_folder(&path) ? scandir(folder, &files, NULL, alphasort) : 0;
+    for (int i = 0; i < count; i++) {
+        const char *file = files[i]->d_name;
+        if (file[0] != '.' && strcmp(file + stem_length(file), extension) == 0)
+            catalogue_add(catalogue, file, stem_length(file));
+        free(files[i]);
+    }
+    free(files);
+}
+
+/* Static, because theme_names hands out a list that nobody frees. */
+static Catalogue known_themes;
+
+static void find_known_themes(void)
+{
+    catalogue_fill(&known_themes);
+}
+
+const char *const *theme_names(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_known_themes);
+    return known_themes.names;
+}
+
+static const EmbeddedFile *find_built_in(const char *name)
+{
+    for (size_t i = 0; i < embedded_themes.count; i++) {
+        const EmbeddedFile *file = &embedded_themes.files[i];
+        const size_t length = stem_length(file->name);
+        if (strlen(name) == length && strncasecmp(name, file->name, length) == 0)
+            return file;
+    }
+    return NULL;
+}
+
+/* A built-in name wins over a user's, so that a lesson looks the same everywhere. */
+static bool read_sheet(Sheet *sheet, const char *name, Text *path, Problem *problem)
+{
+    const EmbeddedFile *built_in = find_built_in(name);
+    if (built_in) {
+        text_add(path, built_in->name);
+        return sheet_parse(sheet, path->data, built_in->bytes, built_in->size, problem);
+    }
+
+    if (strchr(name, '/') || name[stem_length(name)] != '\0') {
+        text_add(path, name);
+    } else {
+        if (add_user_folder(path))
+            text_addf(path, "/%s%s", name, extension);
+        if (access(path->data, F_OK) != 0) {
+            Catalogue catalogue = {0};
+            catalogue_fill(&catalogue);
+            return problem_unknown(problem, "theme", name, catalogue.names, catalogue.count);
+        }
+    }
+    size_t size = 0;
+    char *bytes = decode_read_file(path->data, MAX_THEME_BYTES, &size, problem);
+    const bool fine = bytes && sheet_parse(sheet, path->data, bytes, size, problem);
+    free(bytes);
+    return fine;
+}
+
+/* A role that is mentioned keeps only the colours that it leaves out. */
+static void inherit(Sheet *sheet, const Sheet *base)
+{
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        Entry *entry = &sheet->entries[role];
+        const Entry *older = &base->entries[role];
+        if (!entry->line)
+            *entry = *older;
+        if (!entry->has_fg)
+            entry->style.fg = older->style.fg;
+        if (!entry->has_bg)
+            entry->style.bg = older->style.bg;
+        entry->has_fg |= older->has_fg;
+        entry->has_bg |= older->has_bg;
+    }
+}
+
+static bool read_with_bases(Sheet *sheet, const char *name, uint32_t depth, Problem *problem)
+{
+    char file[MAX_PATH];
+    Text path = TEXT_IN(file);
+    if (!read_sheet(sheet, name, &path, problem))
+        return false;
+
+    if (sheet->base[0]) {
+        Sheet base = {0};
+        const bool fine = depth < MAX_BASES
+                              ? read_with_bases(&base, sheet->base, depth + 1, problem)
+                              : problem_set(problem,
+                                            "the bases go round in a circle, or are more "
+                                            "than %d deep",
+                                            MAX_BASES);
+        if (!fine)
+            return problem->file[0] ? false : problem_at(problem, file, sheet->base_line);
+        inherit(sheet, &base);
+    }
+    const Entry *text = &sheet->entries[ROLE_TEXT];
+    if (text->has_fg && text->has_bg)
+        return true;
+    problem_set(problem, "a theme needs a base, such as 'base = dark', or both colours of its "
+                         "text, such as 'text = 252 on 234'");
+    return problem_at(problem, file, text->line);
+}
+
+static void fill_styles(Theme *theme, const Sheet *sheet)
+{
+    theme->styles[ROLE_TEXT] = sheet->entries[ROLE_TEXT].style;
+    for (Role role = ROLE_TEXT + 1; role < ROLE_COUNT; role++) {
+        const Entry *entry = &sheet->entries[role];
+        const Style under = theme->styles[role == ROLE_BAR_KEY ? ROLE_BAR : ROLE_TEXT];
+        const bool on_own_bar = role == ROLE_BAR_KEY && sheet->entries[ROLE_BAR].line;
+        const uint8_t unset_look = on_own_bar ? under.attributes | LOOK_BOLD
+                                              : fallback_style(theme, role, DEPTH_NONE).attributes;
+        theme->styles[role] = (Style){
+            .fg = entry->has_fg ? entry->style.fg : under.fg,
+            .bg = entry->has_bg ? entry->style.bg : under.bg,
+            .attributes = entry->line ? entry->style.attributes : unset_look,
+        };
+    }
+}
+
+bool theme_load(Theme *theme, const char *name_or_file, Problem *problem)
+{
+    Sheet sheet = {0};
+    if (!read_with_bases(&sheet, name_or_file, 0, problem))
+        return false;
+
+    const EmbeddedFile *built_in = find_built_in(name_or_file);
+    const char *slash = strrchr(name_or_file, '/');
+    const char *file = built_in ? built_in->name : slash ? slash + 1 : name_or_file;
+    *theme = (Theme){0};
+    Text name = TEXT_IN(theme->name);
+    text_add_printable(&name, file, stem_length(file));
+    fill_styles(theme, &sheet);
+    return true;
+}
