@@ -1,0 +1,241 @@
+#include "app/terminal/display.h"
+
+#define NCURSES_WIDECHAR 1
+#define NCURSES_NOMACROS 1
+#include <curses.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <term.h>
+
+#include "engine/base/fatal.h"
+#include "engine/base/memory.h"
+#include "themes/fallback.h"
+
+/* A terminal can claim 65,535 cells each way, which no memory holds. */
+enum { WIDEST = 1000, TALLEST = 500 };
+
+/* Mouse buttons and drags, reported in SGR form, and bracketed paste. */
+static const char modes_on[] = "\033[?1002h\033[?1006h\033[?2004h";
+static const char modes_off[] = "\033[?2004l\033[?1006l\033[?1002l";
+
+struct Display {
+    SCREEN *curses;
+    FILE *screen;
+    bool unicode;
+    bool ansi; /* it ignores the modes that it does not know, and does not print them */
+    ColourDepth depth;
+    char goodbye[MAX_TEXT];
+
+    int32_t width, height;
+    Cell *shown; /* what ncurses was last given */
+    bool stale;  /* `shown` and the colour pairs are not to be trusted */
+    Style styles[ROLE_COUNT];
+    uint8_t looks[ROLE_COUNT]; /* the attributes that stand for `styles` at this depth */
+};
+
+static const char *capability(const char *name)
+{
+    const char *value = tigetstr(name);
+    return value ? value : "";
+}
+
+bool display_check(const char *term, FILE *screen, Problem *problem)
+{
+    static const char advice[] = "try TERM=xterm-256color, or --headless";
+    if (!term || !term[0])
+        return problem_set(problem, "TERM is not set, so the kind of terminal is unknown; %s",
+                           advice);
+    int found = 0;
+    if (setupterm(term, fileno(screen), &found) != OK)
+        return problem_set(problem, "TERM is '%.64s', which is no screen that terminfo knows; %s",
+                           term, advice);
+    const bool can_move = capability("cup")[0] != '\0';
+    del_curterm(cur_term);
+    return can_move ||
+           problem_set(problem, "TERM is '%.64s', which cannot move its cursor; %s", term, advice);
+}
+
+/* Adds a terminfo string without its delays, which are written "$<5>". */
+static void add_capability(Text *text, const char *name)
+{
+    for (const char *at = capability(name); *at; at++) {
+        const char *delay_end = strncmp(at, "$<", 2) == 0 ? strchr(at, '>') : NULL;
+        if (delay_end)
+            at = delay_end;
+        else
+            text_add_bytes(text, at, 1);
+    }
+}
+
+static void prepare_goodbye(Display *display)
+{
+    Text goodbye = TEXT_IN(display->goodbye);
+    if (display->ansi) {
+        /* The last row is where the shell goes on if there is no alternate screen. */
+        text_add(&goodbye, modes_off);
+        text_add(&goodbye, "\033[999;1H");
+    }
+    static const char *const undo[] = {"sgr0", "el", "smam", "cnorm", "rmkx", "rmcup"};
+    for (size_t i = 0; i < COUNT_OF(undo); i++)
+        add_capability(&goodbye, undo[i]);
+}
+
+static ColourDepth start_colours(void)
+{
+    const char *refusal = getenv("NO_COLOR");
+    if ((refusal && refusal[0]) || !has_colors() || start_color() != OK)
+        return DEPTH_NONE;
+    return depth_for(COLOR_PAIRS > ROLE_COUNT ? COLORS : 0);
+}
+
+Display *display_open(const char *term, FILE *screen, bool unicode)
+{
+    /* LINES and COLUMNS are often left over from another window. */
+    use_env(FALSE);
+    use_tioctl(TRUE);
+    Display *display = memory_alloc(1, sizeof *display);
+    display->curses = newterm(term, screen, screen);
+    if (!display->curses)
+        fatal("ncurses cannot start on this terminal");
+    typeahead(-1);
+    display->screen = screen;
+    display->unicode = unicode;
+    display->ansi = strncmp(capability("cup"), "\033[", 2) == 0;
+    display->depth = start_colours();
+    prepare_goodbye(display);
+    display_resize(display);
+    return display;
+}
+
+void display_close(Display *display)
+{
+    delscreen(display->curses);
+    free(display->shown);
+    free(display);
+}
+
+static void send_modes(const Display *display, const char *modes)
+{
+    if (display->ansi) {
+        (void)fputs(modes, display->screen);
+        (void)fflush(display->screen);
+    }
+}
+
+void display_enter(Display *display)
+{
+    werase(stdscr);
+    wrefresh(stdscr);
+    send_modes(display, modes_on);
+    display_resize(display);
+}
+
+void display_leave(Display *display)
+{
+    send_modes(display, modes_off);
+    endwin();
+}
+
+const char *display_goodbye(const Display *display)
+{
+    return display->goodbye;
+}
+
+static int32_t extent(int32_t reported, int32_t usual, int32_t most)
+{
+    const int32_t known = reported > 0 ? reported : usual; /* a serial line reports 0 */
+    return known < most ? known : most;
+}
+
+void display_resize(Display *display)
+{
+    struct winsize size = {0};
+    ioctl(fileno(display->screen), TIOCGWINSZ, &size);
+    display->width = extent(size.ws_col, COLS, WIDEST);
+    display->height = extent(size.ws_row, LINES, TALLEST);
+    resize_term(display->height, display->width);
+    clearok(curscr, TRUE);
+    display->shown = memory_resize(display->shown, (size_t)display->width * (size_t)display->height,
+                                   sizeof(Cell));
+    display->stale = true;
+}
+
+void display_size(const Display *display, int32_t *width, int32_t *height)
+{
+    *width = display->width;
+    *height = display->height;
+}
+
+/* Each role has a colour pair of its own. Pair 0 is ncurses's. */
+static short pair_of(const Display *display, Role role)
+{
+    return (short)(display->depth == DEPTH_NONE ? 0 : role + 1);
+}
+
+static void adopt_theme(Display *display, const Theme *theme)
+{
+    memcpy(display->styles, theme->styles, sizeof display->styles);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const Style style = fallback_style(theme, role, display->depth);
+        display->looks[role] = style.attributes;
+        if (display->depth != DEPTH_NONE)
+            init_pair(pair_of(display, role), style.fg, style.bg);
+    }
+    /* With the theme's background as the blank, ncurses can clear instead of writing spaces. */
+    wbkgdset(stdscr, ' ' | (chtype)COLOR_PAIR(pair_of(display, ROLE_TEXT)));
+    werase(stdscr);
+}
+
+static void put_cell(const Display *display, int32_t x, int32_t y, Cell cell)
+{
+    wchar_t characters[] = {(wchar_t)cell.character, (wchar_t)cell.mark, 0};
+    if (!display->unicode) {
+        characters[0] = cell.character >= ' ' && cell.character <= '~' ? characters[0] : L'?';
+        characters[1] = 0;
+    } else if (cell.character == WIDE_TAIL) {
+        return;
+    }
+    const Role role = ink_role(cell.ink);
+    const uint32_t look = display->looks[role] | (uint32_t)(cell.ink >> 8);
+    const attr_t attributes = (look & LOOK_BOLD ? A_BOLD : 0) |
+                              (look & LOOK_REVERSE ? A_REVERSE : 0) |
+                              (look & LOOK_UNDERLINE ? A_UNDERLINE : 0);
+    cchar_t glyph;
+    setcchar(&glyph, characters, attributes, pair_of(display, role), NULL);
+    mvwadd_wch(stdscr, y, x, &glyph);
+}
+
+static bool same_cell(const Cell *a, const Cell *b)
+{
+    return a->character == b->character && a->mark == b->mark && a->ink == b->ink;
+}
+
+void display_show(Display *display, const Grid *grid, const Theme *theme)
+{
+    static const Cell blank = {.character = ' ', .ink = ROLE_TEXT};
+    if (memcmp(display->styles, theme->styles, sizeof display->styles) != 0)
+        display->stale = true;
+    if (display->stale)
+        adopt_theme(display, theme);
+
+    Cell *shown = display->shown;
+    for (int32_t y = 0; y < display->height; y++) {
+        for (int32_t x = 0; x < display->width; x++, shown++) {
+            const Cell *cell = x < grid->width && y < grid->height ? grid_at(grid, x, y) : &blank;
+            if (display->stale || !same_cell(cell, shown)) {
+                put_cell(display, x, y, *cell);
+                *shown = *cell;
+            }
+        }
+    }
+    display->stale = false;
+
+    const bool typing = wmove(stdscr, grid->cursor_y, grid->cursor_x) == OK;
+    leaveok(stdscr, !typing);
+    if (!typing)
+        curs_set(0);
+    wrefresh(stdscr);
+    if (typing)
+        curs_set(1);
+}

@@ -1,0 +1,217 @@
+#include "app/terminal/keyboard.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <tickit.h>
+
+#include "engine/base/memory.h"
+
+/* libtickit drops what does not fit into its decoder's small buffer. */
+enum { LARGEST_PUSH = 64 };
+
+/* A paste whose end was lost must not swallow the keyboard for good. */
+#define PASTE_PATIENCE (2 * SECOND)
+
+static const char paste_start[] = "\033[200~";
+static const char paste_end[] = "\033[201~";
+enum { BRACKET_LENGTH = sizeof paste_start - 1 };
+
+struct Keyboard {
+    TickitTerm *tickit;
+
+    Input *queue;
+    size_t taken, count, capacity;
+
+    size_t matched; /* bytes of the bracket that we are looking for */
+    bool pasting;
+    Nanos paste_deadline;
+    size_t paste_length; /* may be more than is kept */
+    char paste[MAX_TEXT + BRACKET_LENGTH];
+};
+
+/* One key, as different terminals send it. */
+static const struct {
+    const char *sent, *name;
+} synonyms[] = {
+    {" ", "Space"},       {"C-j", "Enter"}, {"KPEnter", "Enter"},
+    {"C-h", "Backspace"}, {"Find", "Home"}, {"Select", "End"},
+};
+
+static Input *enqueue(Keyboard *keyboard, InputKind kind)
+{
+    keyboard->queue =
+        memory_reserve(keyboard->queue, &keyboard->capacity, keyboard->count + 1, sizeof(Input));
+    Input *input = &keyboard->queue[keyboard->count++];
+    *input = (Input){.kind = kind};
+    return input;
+}
+
+static int on_key(TickitTerm *tickit, TickitEventFlags flags, void *info, void *user)
+{
+    (void)tickit, (void)flags;
+    const char *name = ((const TickitKeyEventInfo *)info)->str;
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (strcmp(name, synonyms[i].sent) == 0)
+            name = synonyms[i].name;
+
+    const InputKind kind = strcmp(name, "C-z") == 0   ? INPUT_SUSPEND
+                           : strcmp(name, "C-c") == 0 ? INPUT_QUIT
+                                                      : INPUT_KEY;
+    Text text = TEXT_IN(enqueue(user, kind)->text);
+    text_add_printable(&text, name, strlen(name));
+    return 1;
+}
+
+static int on_mouse(TickitTerm *tickit, TickitEventFlags flags, void *info, void *user)
+{
+    (void)tickit, (void)flags;
+    const TickitMouseEventInfo *mouse = info;
+    Input *input = NULL;
+    if (mouse->type == TICKIT_MOUSEEV_WHEEL && mouse->button <= TICKIT_MOUSEWHEEL_DOWN) {
+        input = enqueue(user, INPUT_WHEEL);
+        input->direction = mouse->button == TICKIT_MOUSEWHEEL_UP ? -1 : 1;
+    } else if (mouse->type == TICKIT_MOUSEEV_PRESS && mouse->button == 1) {
+        input = enqueue(user, INPUT_CLICK);
+    } else if (mouse->type == TICKIT_MOUSEEV_DRAG && mouse->button == 1) {
+        input = enqueue(user, INPUT_DRAG);
+    } else {
+        return 1;
+    }
+    input->x = mouse->col;
+    input->y = mouse->line;
+    return 1;
+}
+
+/* Given key_mouse, the decoder takes the start of an SGR mouse report for an old-style one, and the
+ * rest for keys. And libtickit aborts for lack of output strings that it will never use. */
+static const char *filter_terminfo(const char *name, const char *value, void *data)
+{
+    (void)data;
+    if (strcmp(name, "key_mouse") == 0)
+        return NULL;
+    return value || strncmp(name, "key", 3) == 0 ? value : "";
+}
+
+Keyboard *keyboard_open(const char *term, int fd)
+{
+    static const struct TickitTerminfoHook hook = {.getstr = filter_terminfo};
+    TickitTerm *tickit = tickit_term_build(&(struct TickitTermBuilder){
+        .termtype = term,
+        .open = TICKIT_OPEN_FDS,
+        .input_fd = fd,
+        .output_fd = -1,
+        .ti_hook = &hook,
+    });
+    if (!tickit)
+        return NULL;
+    Keyboard *keyboard = memory_alloc(1, sizeof *keyboard);
+    keyboard->tickit = tickit;
+    tickit_term_set_utf8(tickit, true);
+    tickit_term_bind_event(tickit, TICKIT_TERM_ON_KEY, 0, on_key, keyboard);
+    tickit_term_bind_event(tickit, TICKIT_TERM_ON_MOUSE, 0, on_mouse, keyboard);
+    return keyboard;
+}
+
+void keyboard_close(Keyboard *keyboard)
+{
+    tickit_term_unref(keyboard->tickit);
+    free(keyboard->queue);
+    free(keyboard);
+}
+
+void keyboard_pause(Keyboard *keyboard)
+{
+    tickit_term_pause(keyboard->tickit);
+}
+
+void keyboard_resume(Keyboard *keyboard)
+{
+    tickit_term_resume(keyboard->tickit);
+}
+
+/* Whether `byte` completes the bracket. */
+static bool completes(Keyboard *keyboard, const char *bracket, char byte)
+{
+    if (byte != bracket[keyboard->matched])
+        keyboard->matched = 0;
+    if (byte == bracket[keyboard->matched])
+        keyboard->matched++;
+    return keyboard->matched == BRACKET_LENGTH;
+}
+
+static void finish_paste(Keyboard *keyboard)
+{
+    size_t length = keyboard->paste_length - keyboard->matched;
+    if (length > sizeof keyboard->paste)
+        length = sizeof keyboard->paste;
+    while (length > 0 && keyboard->paste[length - 1] == '\n')
+        length--;
+    for (size_t i = 0; i < length; i++)
+        if (keyboard->paste[i] == '\n')
+            keyboard->paste[i] = ' ';
+
+    Text text = TEXT_IN(enqueue(keyboard, INPUT_PASTE)->text);
+    text_add_printable(&text, keyboard->paste, length);
+    keyboard->pasting = false;
+    keyboard->matched = 0;
+    keyboard->paste_length = 0;
+}
+
+static void feed_paste(Keyboard *keyboard, char byte)
+{
+    if (keyboard->paste_length < sizeof keyboard->paste)
+        keyboard->paste[keyboard->paste_length] = (char)(byte == '\r' ? '\n' : byte);
+    keyboard->paste_length++;
+    if (completes(keyboard, paste_end, byte))
+        finish_paste(keyboard);
+}
+
+/* Hands libtickit the bytes up to the start of a paste, and returns how many. It gets the opening
+ * bracket too, which it swallows, so that nothing need be held back from it. */
+static size_t feed_keys(Keyboard *keyboard, const char *bytes, size_t length)
+{
+    size_t count = 0;
+    while (count < length && count < LARGEST_PUSH && !keyboard->pasting)
+        keyboard->pasting = completes(keyboard, paste_start, bytes[count++]);
+    if (keyboard->pasting)
+        keyboard->matched = 0;
+    tickit_term_input_push_bytes(keyboard->tickit, bytes, count);
+    return count;
+}
+
+void keyboard_feed(Keyboard *keyboard, const char *bytes, size_t length, Nanos wall)
+{
+    for (size_t done = 0; done < length;) {
+        if (keyboard->pasting)
+            feed_paste(keyboard, bytes[done++]);
+        else
+            done += feed_keys(keyboard, bytes + done, length - done);
+    }
+    keyboard->paste_deadline = wall + PASTE_PATIENCE;
+}
+
+Nanos keyboard_settle(Keyboard *keyboard, Nanos wall)
+{
+    if (keyboard->pasting && wall < keyboard->paste_deadline)
+        return keyboard->paste_deadline - wall;
+    if (keyboard->pasting)
+        finish_paste(keyboard);
+
+    /* A timeout that has run out yields one key; pushing nothing yields those behind it. */
+    int milliseconds = tickit_term_input_check_timeout_msec(keyboard->tickit);
+    if (milliseconds < 0) {
+        tickit_term_input_push_bytes(keyboard->tickit, "", 0);
+        milliseconds = tickit_term_input_check_timeout_msec(keyboard->tickit);
+    }
+    return milliseconds < 0 ? NEVER : milliseconds * MILLISECOND;
+}
+
+bool keyboard_next(Keyboard *keyboard, Input *input)
+{
+    if (keyboard->taken == keyboard->count) {
+        keyboard->taken = keyboard->count = 0;
+        return false;
+    }
+    *input = keyboard->queue[keyboard->taken++];
+    return true;
+}

@@ -1,0 +1,253 @@
+#include "app/terminal/tty.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "engine/base/fatal.h"
+#include "engine/base/text.h"
+
+enum {
+    STALL_SECONDS = 2, /* from a request to quit until we stop waiting for the terminal */
+    HANG_SECONDS = 10, /* and from then until the alarm ends the process */
+    DRAIN_MILLISECONDS = 500,
+};
+
+static void on_news(int number);
+static void on_crash(int number);
+static void on_stall(int number);
+
+/* Without SA_RESTART, a signal ends the call that a terminal has blocked us in. */
+static const struct {
+    int number;
+    void (*handler)(int);
+    int flags;
+    uint32_t news;
+} signals[] = {
+    {SIGWINCH, on_news, SA_RESTART, TTY_RESIZED},
+    {SIGCONT, on_news, SA_RESTART, TTY_CONTINUED},
+    {SIGTSTP, on_news, SA_RESTART, TTY_SUSPEND},
+    {SIGINT, on_news, 0, TTY_QUIT},
+    {SIGTERM, on_news, 0, TTY_QUIT},
+    {SIGHUP, on_news, 0, TTY_QUIT},
+    {SIGALRM, on_stall, 0, 0},
+    {SIGSEGV, on_crash, SA_ONSTACK, 0},
+    {SIGBUS, on_crash, SA_ONSTACK, 0},
+    {SIGFPE, on_crash, SA_ONSTACK, 0},
+    {SIGILL, on_crash, SA_ONSTACK, 0},
+    {SIGTRAP, on_crash, SA_ONSTACK, 0},
+    {SIGABRT, on_crash, SA_ONSTACK, 0},
+    {SIGQUIT, on_crash, SA_ONSTACK, 0},
+    {SIGPIPE, on_crash, SA_ONSTACK, 0},
+    {SIGUSR1, on_crash, SA_ONSTACK, 0},
+    {SIGXCPU, on_crash, SA_ONSTACK, 0},
+    {SIGXFSZ, on_crash, SA_ONSTACK, 0},
+};
+
+static struct {
+    int keys, screen;
+    int spare;   /* the screen again, for the rescue alone */
+    int nowhere; /* /dev/null */
+    int wakeup[2];
+    FILE *stream;
+    struct termios settings;
+    struct sigaction previous[COUNT_OF(signals)];
+    char goodbye[MAX_TEXT];
+    atomic_bool armed, stalled;
+    atomic_uint news;
+} device;
+
+/* Where a stack overflow is handled. */
+static char crash_stack[1 << 16];
+
+static size_t row_of(int number)
+{
+    size_t row = 0;
+    while (signals[row].number != number)
+        row++;
+    return row;
+}
+
+/* Safe in a signal handler and on any thread, and never blocks for long. */
+static void rescue(void)
+{
+    if (!atomic_exchange(&device.armed, false))
+        return;
+    /* The drawing thread may be in mid-frame. The rest of it must not land on the shell. */
+    dup2(device.nowhere, device.screen);
+
+    struct pollfd room = {.fd = device.spare, .events = POLLOUT};
+    if (poll(&room, 1, DRAIN_MILLISECONDS) == 0)
+        tcflush(device.spare, TCOFLUSH);
+    const int flags = fcntl(device.spare, F_GETFL);
+    fcntl(device.spare, F_SETFL, flags | O_NONBLOCK);
+    const ssize_t written = write(device.spare, device.goodbye, strlen(device.goodbye));
+    (void)written; /* there is nothing else to try */
+    fcntl(device.spare, F_SETFL, flags);
+    tcsetattr(device.keys, TCSANOW, &device.settings);
+}
+
+static void on_news(int number)
+{
+    const int saved_errno = errno;
+    const uint32_t news = signals[row_of(number)].news;
+    const uint32_t before = atomic_fetch_or(&device.news, news);
+    if (news & ~before & TTY_QUIT)
+        alarm(STALL_SECONDS);
+    const ssize_t written = write(device.wakeup[1], "", 1);
+    (void)written; /* a full pipe is readable already */
+    errno = saved_errno;
+}
+
+static void on_crash(int number)
+{
+    const int saved_errno = errno;
+    rescue();
+    sigaction(number, &device.previous[row_of(number)], NULL);
+    raise(number);
+    errno = saved_errno;
+}
+
+/* We were told to quit and have not, most likely because nobody reads the terminal. With the
+ * terminal cut off, the blocked write returns, and the program ends in the usual way, finishing its
+ * recording. Dying here would lose that. */
+static void on_stall(int number)
+{
+    const int saved_errno = errno;
+    atomic_store(&device.stalled, true);
+    rescue();
+    dup2(device.nowhere, device.screen);
+    dup2(device.nowhere, device.keys);
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    alarm(HANG_SECONDS);
+    errno = saved_errno;
+}
+
+static void install_handlers(void)
+{
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE))
+        sigaltstack(&(stack_t){.ss_sp = crash_stack, .ss_size = sizeof crash_stack}, NULL);
+
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction action = {.sa_handler = signals[i].handler, .sa_flags = signals[i].flags};
+        sigfillset(&action.sa_mask);
+        sigaction(signals[i].number, NULL, &device.previous[i]);
+        /* A signal that is ignored, or that someone else handles, ends nothing; but a sanitiser's
+         * handler for a fault does. */
+        const bool fault = signals[i].number == SIGSEGV || signals[i].number == SIGBUS ||
+                           signals[i].number == SIGFPE;
+        if (signals[i].handler != on_crash || fault || device.previous[i].sa_handler == SIG_DFL)
+            sigaction(signals[i].number, &action, NULL);
+    }
+}
+
+static int copy_of(int fd)
+{
+    return fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+}
+
+/* The key decoder also writes to this descriptor, to switch the keypad's mode. */
+static int open_keys(void)
+{
+    if (isatty(STDIN_FILENO) && (fcntl(STDIN_FILENO, F_GETFL) & O_ACCMODE) == O_RDWR)
+        return copy_of(STDIN_FILENO);
+    return open("/dev/tty", O_RDWR | O_CLOEXEC);
+}
+
+bool tty_open(Tty *tty, Problem *problem)
+{
+    if (!isatty(STDOUT_FILENO))
+        return problem_set(problem, "the output is not a terminal; try --headless");
+    device.keys = open_keys();
+    if (device.keys < 0)
+        return problem_set(problem, "cannot read keys from /dev/tty: %s; try --headless",
+                           strerror(errno));
+
+    device.screen = copy_of(STDOUT_FILENO);
+    device.spare = copy_of(STDOUT_FILENO);
+    device.nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+    device.stream = device.screen < 0 ? NULL : fdopen(device.screen, "w");
+    if (!device.stream || device.spare < 0 || device.nowhere < 0 || pipe(device.wakeup) != 0)
+        fatal("cannot open the terminal: %s", strerror(errno));
+    for (size_t i = 0; i < COUNT_OF(device.wakeup); i++) {
+        fcntl(device.wakeup[i], F_SETFL, O_NONBLOCK);
+        fcntl(device.wakeup[i], F_SETFD, FD_CLOEXEC);
+    }
+
+    /* In the background we would note the settings of the shell's line editor. */
+    atomic_store(&device.news, 0);
+    (void)tty_await_foreground();
+    tcgetattr(device.keys, &device.settings);
+    install_handlers();
+    fatal_add_cleanup(rescue);
+    *tty = (Tty){.keys = device.keys, .screen = device.stream, .wakeup = device.wakeup[0]};
+    return true;
+}
+
+void tty_close(void)
+{
+    (void)fclose(device.stream);
+    /* After a stall the alarm stays set: whatever is printed next may block as well. */
+    const bool stalled = atomic_load(&device.stalled);
+    if (!stalled)
+        alarm(0);
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction now;
+        sigaction(signals[i].number, NULL, &now);
+        if (now.sa_handler == signals[i].handler)
+            sigaction(signals[i].number, &device.previous[i], NULL);
+    }
+    const int ours[] = {device.keys, device.spare, device.nowhere, device.wakeup[0],
+                        device.wakeup[1]};
+    for (size_t i = 0; i < COUNT_OF(ours); i++)
+        close(ours[i]);
+}
+
+void tty_arm(const char *goodbye)
+{
+    if (!atomic_load(&device.armed))
+        text_copy(device.goodbye, sizeof device.goodbye, goodbye);
+    atomic_store(&device.armed, true);
+}
+
+void tty_disarm(void)
+{
+    /* A mouse report that is still unread would be typed into the shell. */
+    tcflush(device.keys, TCIFLUSH);
+    tcsetattr(device.keys, TCSANOW, &device.settings);
+    atomic_store(&device.armed, false);
+}
+
+uint32_t tty_take_news(void)
+{
+    char bytes[64];
+    while (read(device.wakeup[0], bytes, sizeof bytes) > 0)
+        continue;
+    return atomic_fetch_and(&device.news, TTY_QUIT);
+}
+
+void tty_stop(void)
+{
+    struct sigaction ours;
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
+    kill(0, SIGTSTP); /* the group, or the shell would go on waiting for `make run` */
+    sigaction(SIGTSTP, &ours, NULL);
+}
+
+bool tty_await_foreground(void)
+{
+    /* tcdrain changes nothing, but stops a background process until it is brought forward. */
+    while (!(atomic_load(&device.news) & TTY_QUIT)) {
+        if (tcgetpgrp(device.keys) == getpgrp() || tcdrain(device.keys) == 0 || errno != EINTR) {
+            atomic_fetch_and(&device.news, ~(uint32_t)TTY_CONTINUED);
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,34 @@
+/* The terminal as a device: its descriptors, the signals that concern it, and the rescue that puts
+ * it back when the program cannot end in good order. Signal handlers take no argument, so the state
+ * is global, and there is one tty at a time. */
+#pragma once
+
+#include "engine/base/problem.h"
+
+/* What signals have reported. */
+enum { TTY_RESIZED = 1, TTY_CONTINUED = 2, TTY_SUSPEND = 4, TTY_QUIT = 8 };
+
+typedef struct {
+    int keys;     /* stdin, or /dev/tty when stdin is something else */
+    FILE *screen; /* a copy of stdout, which a rescue cuts off */
+    int wakeup;   /* readable when tty_take_news has something to say */
+} Tty;
+
+/* Notes the terminal's settings and installs the signal handlers. The descriptors stay ours. */
+bool tty_open(Tty *tty, Problem *problem);
+void tty_close(void);
+
+/* From now on a crash or fatal() writes `goodbye` and restores the settings. */
+void tty_arm(const char *goodbye);
+
+/* Restores the settings, and ends what tty_arm began. */
+void tty_disarm(void);
+
+/* The TTY_ flags raised since the last call. TTY_QUIT stays raised. */
+uint32_t tty_take_news(void);
+
+/* Stops our process group, as Ctrl-Z would, until it is continued. */
+void tty_stop(void);
+
+/* Waits until the shell has put us in the foreground. Returns false if told to quit instead. */
+bool tty_await_foreground(void);
