@@ -6,7 +6,7 @@ typedef enum { G, P, M, HOW, OTHER, VALUE, EXTRA, LINE, FACE, DROPPED, DC, CRIT,
 /* How to read it. */
 typedef enum {
     AS_NUMBER,
-    AS_ID,    /* none if NO_ID */
+    AS_ID,
     AS_COUNT, /* counts from 1, so none if 0 */
     AS_TIME,  /* none if NEVER */
     AS_FLAG,
@@ -194,7 +194,7 @@ static Field read_field(const FieldRule *rule, const Event *event, const Model *
     case AS_NUMBER:
         break;
     case AS_ID:
-        return number_if(value != NO_ID, FIELD_NUMBER, value);
+        return number_if(true, FIELD_ID, value);
     case AS_COUNT:
         return number_if(value != 0, FIELD_NUMBER, value);
     case AS_TIME:

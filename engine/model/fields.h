@@ -7,6 +7,7 @@
 typedef enum {
     FIELD_NONE, /* this event has no such thing: null in JSON */
     FIELD_NUMBER,
+    FIELD_ID, /* a number that may be NO_ID */
     FIELD_TIME,
     FIELD_FLAG,
     FIELD_WORD,

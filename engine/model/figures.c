@@ -26,11 +26,12 @@ static size_t cue_fields(const Event *event, const Model *model, Field fields[MA
 
 static void add_field(Text *out, const Field *field, const Event *event)
 {
-    switch (field->type) {
+    switch (field->type == FIELD_ID && field->number == NO_ID ? FIELD_NONE : field->type) {
     case FIELD_NONE:
         text_add(out, "none");
         break;
     case FIELD_NUMBER:
+    case FIELD_ID:
         text_addf(out, "%" PRId64, field->number);
         break;
     case FIELD_TIME:

@@ -1,0 +1,226 @@
+/* The summary for people: how the run ended, its totals, and a table of its functions. Rows about
+ * things that never happened are left out. */
+#include <stdarg.h>
+#include <string.h>
+
+#include "app/output/writers.h"
+#include "engine/model/sentence.h"
+#include "engine/model/summary.h"
+
+enum { PAGE_WIDTH = 78, LABEL_WIDTH = 14, CELL_WIDTH = 9 };
+
+typedef struct {
+    FILE *stream;
+    bool ascii;
+} Page;
+
+void write_line(FILE *stream, const char *text, bool ascii)
+{
+    static const char micro[] = "µs";
+    for (const char *found; ascii && (found = strstr(text, micro)) != NULL;) {
+        fprintf(stream, "%.*sus", (int)(found - text), text);
+        text = found + strlen(micro);
+    }
+    fputs(text, stream);
+    fputc('\n', stream);
+}
+
+/* printf pads by bytes, and "µs" has one more than it has characters. */
+static size_t characters(const char *text)
+{
+    size_t count = 0;
+    for (const char *end = text + strlen(text); text < end; count++) {
+        (void)utf8_next(&text, end);
+    }
+    return count;
+}
+
+static void pad(Text *line, const char *text, size_t width)
+{
+    for (size_t used = characters(text); used < width; used++) {
+        text_add(line, " ");
+    }
+}
+
+static void add_cell(Text *line, const char *text)
+{
+    pad(line, text, CELL_WIDTH - 1);
+    text_addf(line, " %s", text);
+}
+
+/* Breaks the text between words, in place. */
+static void wrap(char *text)
+{
+    const char *start = text;
+    char *space = NULL;
+    for (char *at = text; *at != '\0'; at++) {
+        space = *at == ' ' ? at : space;
+        if (at - start >= PAGE_WIDTH && space) {
+            *space = '\n';
+            start = space + 1;
+            space = NULL;
+        }
+    }
+}
+
+static void row(const Page *page, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
+static void row(const Page *page, const char *label, const char *format, ...)
+{
+    char text[MAX_TEXT];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fprintf(page->stream, "  %-*s", LABEL_WIDTH, label);
+    write_line(page->stream, text, page->ascii);
+}
+
+static void write_heading(const Page *page, const Summary *summary, const Model *model)
+{
+    const Settings *settings = &summary->settings;
+    char buffer[2 * MAX_TEXT];
+    Text text = TEXT_IN(buffer);
+    text_addf(&text, "\n--- %s%s%s: %d P%s, %s clock, seed %s ---", summary->scenario,
+              summary->part[0] ? ", part " : "", summary->part, settings->procs,
+              settings->procs == 1 ? "" : "s", setting_label(SETTING_CLOCK, settings->clock).text,
+              setting_label(SETTING_SEED, settings->seed).text);
+    write_line(page->stream, buffer, page->ascii);
+
+    text = TEXT_IN(buffer);
+    sentence_ending(&text, model);
+    wrap(buffer);
+    write_line(page->stream, buffer, page->ascii);
+    fputc('\n', page->stream);
+}
+
+/* Those that differ from their defaults, a few to a row. */
+static void write_settings(const Page *page, const Settings *settings)
+{
+    char buffer[MAX_TEXT];
+    Text text = TEXT_IN(buffer);
+    const char *label = "settings";
+    for (SettingId id = SETTING_PROCS + 1; id < SETTING_COUNT; id++) {
+        const int64_t value = settings_get(settings, id);
+        if (value == setting_info(id)->initial || setting_info(id)->screen) {
+            continue;
+        }
+        if (text.length > PAGE_WIDTH / 2) {
+            row(page, label, "%s,", buffer);
+            text = TEXT_IN(buffer);
+            label = "";
+        }
+        text_addf(&text, "%s%s %s", text.length > 0 ? ", " : "", setting_info(id)->name,
+                  setting_label(id, value).text);
+    }
+    if (text.length > 0) {
+        row(page, label, "%s", buffer);
+    }
+}
+
+static void write_dice(const Page *page, const Summary *summary)
+{
+    const DiceTally *dice = &summary->totals.dice;
+    row(page, "rolls", "%s: %s failed, %s stole, %s passed but found nothing",
+        count_label(dice->rolls).text, count_label(dice->failed).text,
+        count_label(dice->stole).text, count_label(dice->empty).text);
+    row(page, "", "%s passed, against exact odds of %s", share_label(summary->pass_rate).text,
+        share_label(summary->pass_odds).text);
+    if (dice->crits + dice->fumbles > 0) {
+        row(page, "", "crits %s, fumbles %s", count_label(dice->crits).text,
+            count_label(dice->fumbles).text);
+    }
+}
+
+static void write_totals(const Page *page, const Summary *summary)
+{
+    const Totals *totals = &summary->totals;
+    row(page, "goroutines", "%s created, %s finished", count_label(totals->created).text,
+        count_label(totals->finished).text);
+    row(page, "threads", "%s created, at most %s in use at once",
+        count_label(summary->threads).text, count_label(summary->peak_threads).text);
+    row(page, "Ps", "%s busy; %s in all without work while some was queued",
+        share_label(summary->utilisation).text, nanos_label(totals->wasted).text);
+    if (totals->attempts > 0) {
+        row(page, "steals", "%s of %s attempts, taking %s goroutine%s",
+            count_label(totals->steals).text, count_label(totals->attempts).text,
+            count_label(totals->stolen).text, totals->stolen == 1 ? "" : "s");
+    }
+    if (totals->dice.rolls > 0) {
+        write_dice(page, summary);
+    }
+    const struct {
+        const char *label;
+        uint64_t count;
+    } counters[] = {{"preemptions", totals->preemptions},
+                    {"syscalls", totals->syscalls},
+                    {"handoffs", totals->handoffs},
+                    {"spills", totals->spills}};
+    for (size_t i = 0; i < COUNT_OF(counters); i++) {
+        if (counters[i].count > 0) {
+            row(page, counters[i].label, "%s", count_label(counters[i].count).text);
+        }
+    }
+    if (totals->lock_waits > 0) {
+        row(page, "lock waits", "%s, for %s in all", count_label(totals->lock_waits).text,
+            nanos_label(totals->lock_wait_time).text);
+    }
+}
+
+static void write_cells(const Page *page, const char *name, size_t name_width, const Label *cells,
+                        size_t count)
+{
+    char buffer[MAX_TEXT];
+    Text line = TEXT_IN(buffer);
+    text_addf(&line, "  %s", name);
+    pad(&line, name, name_width);
+    for (size_t i = 0; i < count; i++) {
+        add_cell(&line, cells[i].text);
+    }
+    write_line(page->stream, buffer, page->ascii);
+}
+
+static Label time_cell(Nanos time, uint64_t samples)
+{
+    return samples > 0 ? nanos_label(time) : (Label){"-"};
+}
+
+static void write_funcs(const Page *page, const Summary *summary)
+{
+    static const Label headings[] = {{"created"},  {"runs"},     {"wait p50"}, {"wait p99"},
+                                     {"wait max"}, {"life p50"}, {"life max"}};
+    size_t width = strlen("function");
+    for (size_t i = 0; i < summary->func_count; i++) {
+        const size_t needed = characters(summary->funcs[i].name);
+        width = summary->funcs[i].created > 0 && needed > width ? needed : width;
+    }
+    fputc('\n', page->stream);
+    write_cells(page, "function", width, headings, COUNT_OF(headings));
+    for (size_t i = 0; i < summary->func_count; i++) {
+        const FuncSummary *func = &summary->funcs[i];
+        const Label cells[] = {
+            count_label(func->created),
+            count_label(func->runs),
+            time_cell(func->wait.p50, func->runs),
+            time_cell(func->wait.p99, func->runs),
+            time_cell(func->wait.max, func->runs),
+            time_cell(func->life.p50, func->finished),
+            time_cell(func->life.max, func->finished),
+        };
+        if (func->created > 0) {
+            write_cells(page, func->name, width, cells, COUNT_OF(cells));
+        }
+    }
+}
+
+void write_summary_text(FILE *stream, const Model *model, bool ascii)
+{
+    const Page page = {stream, ascii};
+    Summary summary = summary_of(model, model->now);
+    write_heading(&page, &summary, model);
+    write_settings(&page, &summary.settings);
+    write_totals(&page, &summary);
+    if (summary.totals.created > 0) {
+        write_funcs(&page, &summary);
+    }
+    summary_free(&summary);
+}

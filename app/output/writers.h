@@ -1,0 +1,18 @@
+/* The formats that a sink writes. None checks for errors: the stream remembers them. */
+#pragma once
+
+#include <stdio.h>
+
+#include "engine/model/model.h"
+
+/* One line of JSON. The model names functions, channels and mutexes. */
+void write_event_json(FILE *stream, const Event *event, const Model *model);
+
+/* One line of JSON for the model's run and its earlier parts. */
+void write_summary_json(FILE *stream, const Model *model);
+
+/* The summary of the model's latest part, for people. */
+void write_summary_text(FILE *stream, const Model *model, bool ascii);
+
+/* The text and a line end; with `ascii`, "µs" becomes "us". */
+void write_line(FILE *stream, const char *text, bool ascii);
