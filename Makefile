@@ -1,60 +1,156 @@
-# `make` builds build/gmpscope; `make run` and `make test` are all that a fresh machine needs.
+# make                  builds build/gmpscope
+# make run [ARGS=...]   builds it and runs it
+# make test             runs the tests; ONLY=themes runs those under tests/themes
+# make test-asan        the same under AddressSanitizer and UndefinedBehaviorSanitizer
+# make test-tsan        the same under ThreadSanitizer
+# make lint             checks layout, warnings and clang-tidy; FILES='a.c b.h' checks only those
+# make format           lays the code out, and takes FILES too
+# make clean
+#
+# Each installs the Debian packages that it lacks. V=1 shows the commands.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES := ncursesw tickit jansson inih
-TEST_PACKAGES := cmocka vterm
 
+# ---- Packages ----
+
+# Each row is CHECK,DEBIAN-PACKAGE,HOMEBREW-FORMULA; app/build/require explains the checks. What is
+# checked as lib:NAME is also compiled and linked with.
+BUILD_NEEDS := \
+    tool:$(firstword $(CC)),gcc,gcc \
+    header:stdio.h,libc6-dev,gcc \
+    tool:pkg-config,pkg-config,pkgconf \
+    lib:ncursesw,libncurses-dev,ncurses \
+    lib:tickit,libtickit-dev,libtickit \
+    lib:jansson,libjansson-dev,jansson \
+    lib:inih,libinih-dev,inih
+TEST_NEEDS := \
+    lib:cmocka,libcmocka-dev,cmocka \
+    lib:vterm,libvterm-dev,libvterm
+LINT_NEEDS := \
+    tool:gcc,gcc,gcc \
+    tool:clang,clang,llvm \
+    tool:clang-format,clang-format,clang-format \
+    tool:clang-tidy,clang-tidy,llvm
+
+NEEDS := $(BUILD_NEEDS) \
+    $(if $(filter test% lint $(BUILD)/tests/%,$(MAKECMDGOALS)),$(TEST_NEEDS)) \
+    $(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_NEEDS))
+
+comma := ,
+libraries_of = $(patsubst lib:%,%,$(filter lib:%,$(subst $(comma), ,$1)))
+
+# ---- Flags ----
+
+# pkg-config may only just have been installed, so it is asked from within recipes.
+includes_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(call libraries_of,$1)))
+LIBS = $(shell pkg-config --libs $(call libraries_of,$(BUILD_NEEDS))) -lm -pthread
+TEST_LIBS = $(shell pkg-config --libs $(call libraries_of,$(TEST_NEEDS)))
+
+BASE = -std=c11 -D_GNU_SOURCE -I. -pthread $(call includes_of,$(NEEDS)) $(CPPFLAGS)
 STRICT := -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes \
           -Wmissing-prototypes -Wold-style-definition -Wcast-qual -Wwrite-strings -Wvla -Wformat=2
-BASE := -std=c11 -D_GNU_SOURCE -I. -pthread -MMD -MP
-LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
+WARNINGS = $(if $(filter tests/%,$<),-Wall,$(STRICT))
 
-SOURCES := $(filter-out app/main.c,$(shell find app engine views themes -name '*.c'))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded/lessons.o $(BUILD)/embedded/themes.o
-SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-TESTS := $(patsubst %.c,$(BUILD)/%,$(shell find tests -name 'test_*.c'))
+SANITIZE_asan := -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE_tsan := -fsanitize=thread
 
-.PHONY: all test clean FORCE
-.SECONDARY:
+JOBS := $(shell getconf _NPROCESSORS_ONLN)
+ifeq ($(MAKELEVEL)$(filter clean format,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(JOBS)
+endif
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+
+# Starts a recipe's line: makes the target's folder, and prints a word and a file in its place.
+step = $(if $(V),,@printf '  %-5s %s\n' $1 $2 &&) mkdir -p $(@D) &&
+
+# Ends a line that wrote $@.new, and leaves the target's date alone unless it differs.
+keep_if_same = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+# ---- The program ----
+
+CODE := $(sort $(shell find app engine views themes tests -name '*.[ch]'))
+SOURCES := $(filter-out app/main.c tests/%,$(filter %.c,$(CODE)))
+EMBEDDED := $(BUILD)/embedded/lessons.o $(BUILD)/embedded/themes.o
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
+
+.PHONY: all run test test-asan test-tsan lint lint-layout format clean packages FORCE
+.DELETE_ON_ERROR:
+
 all: $(BUILD)/gmpscope
 
+run: $(BUILD)/gmpscope
+	@$< $(ARGS)
+
+packages:
+	@CC='$(CC)' sh app/build/require $(NEEDS)
+
 $(BUILD)/gmpscope: $(BUILD)/app/main.o $(BUILD)/libgmpscope.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-$(BUILD)/libgmpscope.a: $(OBJECTS)
-	@rm -f $@
-	$(AR) rcs $@ $^
+$(BUILD)/libgmpscope.a: $(OBJECTS) $(BUILD)/sources.list
+	@rm -f $@ && $(AR) rcs $@ $(OBJECTS)
 
-$(BUILD)/tests/support.a: $(SUPPORT)
-	@mkdir -p $(@D) && rm -f $@
-	$(AR) rcs $@ $^
+# A file that is removed changes no date, so the archives depend on the list.
+$(BUILD)/sources.list: FORCE
+	@mkdir -p $(@D) && echo $(SOURCES) $(SUPPORT) >$@.new && $(keep_if_same)
+
+$(BUILD)/%.o: %.c | packages
+	$(call step,CC,$<) $(CC) $(BASE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 EMBEDDED_lessons := $(sort $(wildcard app/lessons/*))
 EMBEDDED_themes := $(sort $(wildcard themes/*.ini))
 
-$(BUILD)/embedded/lessons.c $(BUILD)/embedded/themes.c: $(BUILD)/embedded/%.c: FORCE
-	@mkdir -p $(@D) && sh app/build/embed embedded_$* $(EMBEDDED_$*) >$@.new
-	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+$(EMBEDDED:.o=.c): $(BUILD)/embedded/%.c: FORCE
+	@mkdir -p $(@D) && sh app/build/embed embedded_$* $(EMBEDDED_$*) >$@.new && $(keep_if_same)
 
-$(BUILD)/embedded/%.o: $(BUILD)/embedded/%.c
-	$(CC) $(BASE) $(STRICT) $(CFLAGS) -c -o $@ $<
+$(EMBEDDED): %.o: %.c engine/base/embedded.h | packages
+	$(call step,EMBED,$(*F)) $(CC) $(BASE) $(STRICT) $(CFLAGS) -c -o $@ $<
 
-$(BUILD)/tests/%.o: tests/%.c
-	@mkdir -p $(@D)
-	$(CC) $(BASE) -Wall $(CFLAGS) -c -o $@ $<
+# ---- Tests ----
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(BASE) $(STRICT) $(CFLAGS) -c -o $@ $<
+SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter tests/support/%.c,$(CODE)))
+TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(shell find tests -name 'test_*.c')))
+CHOSEN_TESTS := $(if $(ONLY),$(filter $(foreach area,$(ONLY),$(BUILD)/tests/$(area)%),$(TESTS)),$(TESTS))
+
+$(BUILD)/tests/support.a: $(SUPPORT) $(BUILD)/sources.list
+	@mkdir -p $(@D) && rm -f $@ && $(AR) rcs $@ $(SUPPORT)
 
 $(TESTS): %: %.o $(BUILD)/tests/support.a $(BUILD)/libgmpscope.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs $(TEST_PACKAGES)) $(LIBS)
+	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS) $(LIBS)
 
-test: $(TESTS)
-	@set -e; for test in $^; do $$test; done
+test: $(BUILD)/gmpscope $(CHOSEN_TESTS)
+	@GMPSCOPE='$(abspath $<)' $(LAUNCH) sh tests/run $(CHOSEN_TESTS)
+
+# On kernels that randomise addresses with more than 28 bits, older sanitisers fail at start-up.
+test-asan test-tsan: test-%: | packages
+	@setarch -R true 2>/dev/null && launch='setarch -R' || launch=; \
+	UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1 $(MAKE) test BUILD=$(BUILD)/$* \
+	    CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZE_$*)' LAUNCH="$$launch"
+
+# ---- Lint ----
+
+FILES ?= $(CODE)
+
+lint: lint-layout $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(FILES)))
+
+lint-layout: | packages
+	@clang-format --dry-run --Werror $(FILES)
+
+# gcc finds some faults only while it optimises. Without carets, clang-tidy does not print its count
+# of the warnings that it hid in system headers.
+$(BUILD)/lint/%.ok: %.c .clang-tidy Makefile | packages
+	$(call step,LINT,$<) gcc $(BASE) $(WARNINGS) -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) \
+	    $(if $(filter tests/%,$<),-fsyntax-only,-O2 -S -o /dev/null) $<
+	@clang $(BASE) $(WARNINGS) -Werror -fsyntax-only $<
+	@clang-tidy --quiet $< -- $(BASE) -fno-caret-diagnostics
+	@touch $@
+
+format: | packages
+	@clang-format -i $(FILES)
 
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+DEPENDENCIES := $(patsubst %.c,%.d,$(filter %.c,$(CODE)))
+-include $(wildcard $(DEPENDENCIES:%=$(BUILD)/%) $(DEPENDENCIES:%=$(BUILD)/lint/%))
