@@ -10,3 +10,34 @@
  * has a message for the user, or an empty one. */
 bool key_command(const char *key, const ViewState *state, const Model *model, Text *line,
                  Problem *why_not);
+
+/* When a key has its meaning. */
+typedef enum {
+    KEY_ALWAYS,
+    KEY_IN_VIEWS,   /* no overlay is open, and the view is one of `views` */
+    KEY_IN_OVERLAY, /* any overlay is open */
+    KEY_ASKING,     /* a question is waiting */
+} KeyScope;
+
+typedef struct {
+    const char *key;
+    KeyScope scope;
+    uint32_t views; /* a bit for each ViewKind */
+
+    /* The command line; or, where that depends on the moment, what writes it. */
+    const char *line;
+    bool (*write)(const ViewState *state, const Model *model, Text *line, Problem *why_not);
+
+    /* A row without a label is listed nowhere: its neighbour's label speaks for both. */
+    const char *label; /* "+/-" */
+    const char *help;  /* NULL leaves it out of the help */
+    /* On the bottom line: a word or two. The highest
+     * ranks are kept when it is short of room, and 0 is never shown. */
+    const char *hint;
+    bool hint_follows; /* the command's first word replaces it: "resume" for "pause" */
+    uint8_t rank, rank_at_end;
+} KeyInfo;
+
+/* Row i of the table, or NULL past its end. Of the rows for a key, the first in scope counts. */
+const KeyInfo *key_info(size_t i);
+bool key_in_scope(const KeyInfo *info, const ViewState *state);

@@ -6,7 +6,13 @@
 #include "views/grid.h"
 
 typedef enum { PLAY_RUNNING, PLAY_PAUSED, PLAY_ASKING, PLAY_ENDED } PlayState;
-typedef enum { OVERLAY_NONE, OVERLAY_HELP, OVERLAY_SETTINGS, OVERLAY_LESSONS } Overlay;
+typedef enum {
+    OVERLAY_NONE,
+    OVERLAY_HELP,
+    OVERLAY_SETTINGS,
+    OVERLAY_LESSONS,
+    OVERLAY_COUNT
+} Overlay;
 
 /* The event that the viewer's eye should be on. It is already folded into the model. */
 typedef struct {
@@ -51,6 +57,8 @@ typedef struct {
     Target pointed;
     Nanos timeline_span; /* how much time is on screen; 0 picks one to suit */
     Nanos timeline_end;  /* NEVER follows the playhead */
+    SortOrder sort;      /* of the list of goroutines */
+    char filter[MAX_NAME];
 } ViewState;
 
 ViewState view_initial(void);
@@ -59,6 +67,6 @@ ViewState view_initial(void);
 void view_draw(Grid *grid, const Model *model, const ViewState *state);
 
 /* Carries out the commands that only change what is looked at: view, panes, point, follow, select,
- * zoom, pan, sort, filter, help and settings. Returns false and the problem if one names something
- * that the run does not have. */
+ * zoom, pan, sort, filter, help, settings and lessons. Returns false and the problem if one names
+ * something that the run does not have. */
 bool view_apply(ViewState *state, const Model *model, const Command *command, Problem *problem);

@@ -1,0 +1,129 @@
+/* The commands that only change what is looked at. */
+#include "views/scene.h"
+#include "views/widgets/window.h"
+
+static bool check_target(const Model *model, Target target, Problem *problem)
+{
+    const uint32_t procs = (uint32_t)procs_in_use(model);
+    if (target.kind == TARGET_P && target.id >= procs)
+        return problem_set(problem, "there is no P%u: this run has %u, counted from P0", target.id,
+                           procs);
+    if (target.kind == TARGET_M && target.id >= (uint32_t)model->m_count)
+        return problem_set(problem, "there is no M%u: this run has %d so far, counted from M0",
+                           target.id, model->m_count);
+    if (target.kind == TARGET_G && !model_g(model, target.id) &&
+        (target.id == NO_G || target.id > model->totals.created))
+        return problem_set(problem, "there is no G%u: this run has started %s so far", target.id,
+                           count_label(model->totals.created).text);
+    return true;
+}
+
+static bool select_target(ViewState *state, const Model *model, Target target, Problem *problem)
+{
+    if (!check_target(model, target, problem))
+        return false;
+    if (target.kind == TARGET_P)
+        state->selected_p = (int32_t)target.id;
+    const bool chosen = target.kind == TARGET_M || target.kind == TARGET_G;
+    state->selected = chosen ? target : (Target){TARGET_P, (uint32_t)state->selected_p};
+    return true;
+}
+
+static bool select_neighbour(ViewState *state, const Model *model, int32_t direction,
+                             Problem *problem)
+{
+    const int32_t count = procs_in_use(model);
+    if (count == 0)
+        return true;
+    const int32_t p = (selected_proc(state, model) + direction + count) % count;
+    return select_target(state, model, (Target){TARGET_P, (uint32_t)p}, problem);
+}
+
+static bool find_named_g(const Model *model, const Command *command, Target *target,
+                         Problem *problem)
+{
+    for (size_t slot = 1; slot < model->g_capacity; slot++) {
+        const ModelG *g = &model->gs[slot];
+        if (g->place != G_FREE && g->func == command->func && g->n == command->count) {
+            *target = (Target){TARGET_G, g->id};
+            return true;
+        }
+    }
+    return problem_set(problem, "%s#%u is not alive at this moment",
+                       model_func_name(model, command->func), command->count);
+}
+
+static bool follow(ViewState *state, const Model *model, const Command *command, Problem *problem)
+{
+    Target target = command->target;
+    const bool by_name = (target.kind != TARGET_G || target.id == NO_G) && command->count > 0;
+    if (by_name && !find_named_g(model, command, &target, problem))
+        return false;
+    return select_target(state, model, target, problem);
+}
+
+static bool show_view(ViewState *state, ViewKind view, Problem *problem)
+{
+    if (!view_info(view))
+        return problem_set(problem, "there is no %s view", view_name(view));
+    state->view = view;
+    state->overlay = OVERLAY_NONE;
+    return true;
+}
+
+static bool toggle_overlay(ViewState *state, CommandKind kind, Problem *problem)
+{
+    for (Overlay overlay = OVERLAY_NONE; overlay < OVERLAY_COUNT; overlay++) {
+        if (overlay_info(overlay) && overlay_info(overlay)->toggle == kind) {
+            state->overlay = state->overlay == overlay ? OVERLAY_NONE : overlay;
+            state->overlay_row = 0;
+            return true;
+        }
+    }
+    return problem_set(problem, "the screen has nothing for '%s'", command_info(kind)->name);
+}
+
+static bool offer_to(const ViewInfo *info, ViewState *state, const Model *model,
+                     const Command *command)
+{
+    return info && info->apply && info->apply(state, model, command);
+}
+
+bool view_apply(ViewState *state, const Model *model, const Command *command, Problem *problem)
+{
+    if (offer_to(overlay_info(state->overlay), state, model, command) ||
+        offer_to(view_info(state->view), state, model, command))
+        return true;
+    switch (command->kind) {
+    case COMMAND_VIEW:
+        return show_view(state, command->view, problem);
+    case COMMAND_PANES:
+        state->panes = command->panes;
+        return true;
+    case COMMAND_POINT:
+        if (!check_target(model, command->target, problem))
+            return false;
+        state->pointed = command->target;
+        return true;
+    case COMMAND_FOLLOW:
+        return follow(state, model, command, problem);
+    case COMMAND_SELECT:
+        return command->direction ? select_neighbour(state, model, command->direction, problem)
+                                  : select_target(state, model, command->target, problem);
+    case COMMAND_ZOOM:
+        window_zoom(state, model, command->direction);
+        return true;
+    case COMMAND_PAN:
+        window_pan(state, model, command->direction);
+        return true;
+    case COMMAND_SORT:
+        state->sort =
+            command->direction ? (state->sort + 1) % SORT_COUNT : (SortOrder)command->value;
+        return true;
+    case COMMAND_FILTER:
+        text_copy(state->filter, sizeof state->filter, command->text);
+        return true;
+    default:
+        return toggle_overlay(state, command->kind, problem);
+    }
+}

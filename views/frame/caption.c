@@ -1,0 +1,148 @@
+/* The words of the frame: captions, questions, the result and notices. */
+#include "engine/model/sentence.h"
+#include "views/frame/frame.h"
+
+enum { MARGIN = 3, ROOMY_HEIGHT = 28, CRAMPED_HEIGHT = 12 };
+
+typedef struct {
+    char text[2 * MAX_TEXT];
+    Ink ink;
+    uint32_t sign; /* in the margin */
+    Ink sign_ink;
+    const char *how, *action; /* what to do about it, and a click's way of doing that; or NULL */
+} Words;
+
+static bool has_ended(const Scene *scene)
+{
+    return scene->state->play == PLAY_ENDED && scene->model->ended;
+}
+
+static void word_result(Words *words, const Scene *scene)
+{
+    const Ending ending = scene->model->ending;
+    const bool failed = ending == END_DEADLOCK || ending == END_LIMIT || ending == END_PANIC;
+    *words = (Words){.ink = failed ? ROLE_BAD : ROLE_CAPTION,
+                     .sign = failed ? L'✗' : L'✓',
+                     .sign_ink = failed ? ROLE_BAD : ROLE_GOOD,
+                     .how = " r runs it again, g adds work ",
+                     .action = "key r"};
+    Text text = TEXT_IN(words->text);
+    sentence_ending(&text, scene->model);
+}
+
+static void word_roll_wanted(Words *words, const Scene *scene)
+{
+    const Event *asked = &scene->model->asked_roll;
+    const bool two = asked->value > 1;
+    *words = (Words){.ink = ROLE_QUESTION,
+                     .sign = '?',
+                     .sign_ink = ROLE_QUESTION | INK_REVERSE,
+                     .how = two ? " type :roll and both numbers " : " type :roll and the number ",
+                     .action = "key :"};
+    Text text = TEXT_IN(words->text);
+    if (scene->state->caption[0])
+        text_addf(&text, "%s\n", scene->state->caption);
+    text_addf(&text, "Throw %s! P%d needs %d to steal from P%d.", two ? "two d20s" : "a d20",
+              asked->p, scene->model->settings.dc, asked->other);
+}
+
+static void word_caption(Words *words, const Scene *scene)
+{
+    const ViewState *state = scene->state;
+    *words = (Words){.ink = ROLE_CAPTION, .sign = L'▌', .sign_ink = ROLE_HEADING};
+    Text text = TEXT_IN(words->text);
+    if (scene->model->awaiting_roll) {
+        word_roll_wanted(words, scene);
+    } else if (state->play == PLAY_ASKING) {
+        *words = (Words){.ink = ROLE_QUESTION,
+                         .sign = '?',
+                         .sign_ink = ROLE_QUESTION | INK_REVERSE,
+                         .how = " enter goes on ",
+                         .action = "key Enter"};
+        text_add(&text, state->caption);
+    } else if (state->caption[0]) {
+        text_add(&text, state->caption);
+    } else if (has_ended(scene)) {
+        word_result(words, scene);
+    } else if (state->spotlight.on) {
+        words->sign = L'●';
+        words->sign_ink =
+            scene_die_is_rolling(scene) ? ROLE_DIE : ink_of_event(&state->spotlight.note.event);
+        scene_sentence(&text, scene, &state->spotlight.note);
+    }
+}
+
+static int32_t text_columns(int32_t width)
+{
+    return width - MARGIN - 1;
+}
+
+/* The advice shares the text's last row if both fit. */
+static int32_t rows_needed(const Words *words, int32_t width)
+{
+    int32_t rows = 0;
+    int32_t last = width;
+    for (const char *rest = words->text; *rest; rows++) {
+        const char *start = rest;
+        last = text_width_between(start, wrap_line(start, text_columns(width), &rest));
+    }
+    return rows + (words->how && last + 1 + text_width(words->how) > text_columns(width) ? 1 : 0);
+}
+
+static void draw_words(const Scene *scene, Rect area, const Words *words)
+{
+    Grid *grid = scene->grid;
+    const int32_t rows = rows_needed(words, area.width);
+    draw_fill(grid, area, ROLE_TEXT, ' ');
+    const Rect inside = rect_part(area, MARGIN, 0, text_columns(area.width), area.height);
+    const int32_t used = draw_wrapped(grid, inside, words->ink, words->text);
+    draw_fill(grid, rect_part(area, 1, 0, 1, words->sign == L'▌' ? used : int_min(used, 1)),
+              words->sign_ink, words->sign);
+    if (words->how && rows <= area.height) {
+        Pen pen = pen_at(grid, inside, rows - 1);
+        grid_add_hotspot(grid, pen_right(&pen, ROLE_BAR_KEY, words->how), "%s", words->action);
+    }
+}
+
+Rect caption_take_room(const Scene *scene, Rect *body)
+{
+    Words words;
+    word_caption(&words, scene);
+    const int32_t usual = body->height < CRAMPED_HEIGHT ? 1 : 2;
+    const int32_t most = int_max(usual + 1, body->height / 3);
+    const int32_t rows = int_clamp(rows_needed(&words, body->width), usual, most);
+    const int32_t padding = body->height >= ROOMY_HEIGHT && rows == usual ? 1 : 0;
+    const Rect area = rect_part(*body, 0, padding, body->width, rows);
+    rect_cut_top(body, int_max(body->height >= ROOMY_HEIGHT ? usual + 1 : usual, rows - 1));
+    return area;
+}
+
+void caption_draw(const Scene *scene, Rect area)
+{
+    Words words;
+    word_caption(&words, scene);
+    draw_words(scene, area, &words);
+}
+
+void result_draw(const Scene *scene, Rect *body)
+{
+    if (!has_ended(scene) || !scene->state->caption[0])
+        return;
+    Words words;
+    word_result(&words, scene);
+    const int32_t rows = int_min(rows_needed(&words, body->width), body->height / 5);
+    draw_words(scene, rect_cut_bottom(body, rows), &words);
+}
+
+void notice_draw(const Scene *scene, Rect area)
+{
+    const ViewState *state = scene->state;
+    if (!state->notice[0])
+        return;
+    Words words = {.ink = state->notice_is_error ? ROLE_BAD : ROLE_GOOD,
+                   .sign = state->notice_is_error ? L'✗' : L'»'};
+    words.sign_ink = words.ink;
+    text_copy(words.text, sizeof words.text, state->notice);
+    const int32_t rows = int_min(rows_needed(&words, area.width), area.height / 3);
+    draw_words(scene, rect_cut_bottom(&area, rows), &words);
+}

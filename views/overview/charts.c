@@ -1,0 +1,91 @@
+/* The overview's looks at the past: queue lengths, and lanes. */
+#include "views/overview/overview.h"
+#include "views/widgets/chip.h"
+#include "views/widgets/lanes.h"
+
+/* Charts are numbered over the Ps; the one after the last P is the global queue's. */
+static const Series *series_of(const Model *model, int32_t chart)
+{
+    return chart < procs_in_use(model) ? &model->ps[chart].queue : &model->global_queue;
+}
+
+static void draw_chart(const Scene *scene, Rect area, const Series *series, uint32_t most)
+{
+    const Window window = window_recent(scene->state, scene->model);
+    for (int32_t x = 0; x < area.width; x++) {
+        const Nanos from = window_column(window, x, area.width);
+        if (from > scene_now(scene))
+            break;
+        const Nanos to = nanos_max(from + 1, window_column(window, x + 1, area.width));
+        draw_column(scene->grid, rect_part(area, x, 0, 1, area.height), ROLE_CHART,
+                    series_peak(series, from, to), most);
+    }
+}
+
+static uint32_t peak_in(const Series *series, Window window)
+{
+    return series_peak(series, window.start, window.start + window.span + 1);
+}
+
+void charts_draw(Overview *overview, Rect area)
+{
+    const Scene *scene = overview->scene;
+    const Model *model = scene->model;
+    const Window window = window_recent(scene->state, model);
+    const int32_t procs = procs_in_use(model);
+    const int32_t rows = area.height - 1;
+    const bool global = rows > procs || rows >= 5;
+    const int32_t shown = int_min(procs, global ? rows - 1 : rows);
+    if (shown <= 0)
+        return;
+    const int32_t first =
+        int_min(selected_proc(scene->state, model) / shown * shown, procs - shown);
+
+    /* The Ps share a scale. The global queue can dwarf them all, so it may have a larger one. */
+    uint32_t most = 1;
+    for (int32_t p = first; p < first + shown; p++) {
+        const uint32_t peak = peak_in(&model->ps[p].queue, window);
+        most = peak > most ? peak : most;
+    }
+    char scale[MAX_NAME];
+    Text text = TEXT_IN(scale);
+    text_addf(&text, "0-%u", most);
+    if (area.width >= 44)
+        text_addf(&text, ", over %s", nanos_label(window.span).text);
+    area =
+        pane_rule(scene, area, PANE_QUEUES, area.width >= 26 ? "queue lengths" : "queues", scale);
+    area = rect_inset(area, 1, 0);
+
+    const int32_t count = shown + (global ? 1 : 0);
+    const bool roomy = area.width >= 40;
+    const int32_t margin =
+        int_max(global ? (roomy ? 6 : 3) : 0, chip_width((uint64_t)procs - 1)) + 1;
+    for (int32_t i = 0; i < count; i++) {
+        Rect chart = rect_cut_top(&area, i < shown ? rows / count : area.height);
+        const int32_t which = i < shown ? first + i : procs;
+        const uint32_t peak = peak_in(series_of(model, which), window);
+        Pen pen = pen_at(scene->grid, rect_cut_left(&chart, margin), chart.height - 1);
+        if (i < shown)
+            pen_format(&pen, ROLE_PROC, "P%d", which);
+        else
+            pen_text(&pen, ROLE_DIM, roomy ? "global" : "glo");
+        draw_chart(scene, chart, series_of(model, which), peak > most ? peak : most);
+    }
+}
+
+void history_draw(Overview *overview, Rect area)
+{
+    const Scene *scene = overview->scene;
+    const Model *model = scene->model;
+    const Window window = window_recent(scene->state, model);
+    char span[MAX_NAME];
+    Text text = TEXT_IN(span);
+    text_addf(&text, "%s across", nanos_label(window.span).text);
+    area = draw_rule(scene->grid, area, ROLE_HEADING, "who ran when", span);
+    const int32_t procs = procs_in_use(model);
+    const Rect axis = rect_cut_bottom(&area, area.height > procs ? 1 : 0);
+    const int32_t pitch = int_clamp(area.height / procs, 1, 3);
+    for (int32_t p = 0; p < procs; p++)
+        lane_draw(scene, rect_cut_top(&area, pitch), p, window);
+    lanes_draw_axis(scene, area.height > 0 ? rect_cut_top(&area, 1) : axis, window);
+}

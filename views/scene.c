@@ -1,0 +1,70 @@
+#include "views/scene.h"
+
+#include "engine/model/sentence.h"
+
+int32_t procs_in_use(const Model *model)
+{
+    int32_t count = model->p_count;
+    while (count > 1 && model->ps[count - 1].state == P_REMOVED)
+        count--;
+    return count;
+}
+
+int32_t selected_proc(const ViewState *state, const Model *model)
+{
+    const int32_t count = procs_in_use(model);
+    return count > 0 ? int_clamp(state->selected_p, 0, count - 1) : NO_ID;
+}
+
+Nanos scene_now(const Scene *scene)
+{
+    return nanos_max(scene->state->now, scene->model->now);
+}
+
+const Note *scene_spotlight(const Scene *scene, EventKind kind)
+{
+    const Spotlight *spotlight = &scene->state->spotlight;
+    return spotlight->on && spotlight->note.event.kind == kind ? &spotlight->note : NULL;
+}
+
+bool scene_die_is_rolling(const Scene *scene)
+{
+    return scene_spotlight(scene, EV_ROLL) && scene->state->spotlight.progress < DIE_LANDS;
+}
+
+void scene_sentence(Text *out, const Scene *scene, const Note *note)
+{
+    const Event *event = &note->event;
+    if (scene_die_is_rolling(scene) && note->number == scene->state->spotlight.note.number)
+        text_addf(out, "P%d rolls to steal from P%d, and needs %u…", event->p, event->other,
+                  roll_dc(event));
+    else
+        sentence_write(out, note, scene->model);
+}
+
+Ink ink_of_event(const Event *event)
+{
+    switch (event->kind) {
+    case EV_ROLL:
+        return roll_special(event) & ROLL_CRIT ? ROLE_CRIT
+               : event->how == ROLL_FAILED     ? ROLE_BAD
+                                               : ROLE_GOOD;
+    case EV_STEAL:
+    case EV_SEARCH:
+        return ROLE_STEAL;
+    case EV_SIGNAL:
+    case EV_PREEMPT:
+        return ROLE_PREEMPT;
+    case EV_SYSCALL:
+    case EV_HANDOFF:
+    case EV_BLOCK:
+    case EV_UNBLOCK:
+        return ROLE_SYSCALL;
+    case EV_SPILL:
+    case EV_REFILL:
+    case EV_BURST:
+        return ROLE_CHART;
+    default:
+        return ROLE_TEXT;
+    }
+}

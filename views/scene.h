@@ -1,0 +1,58 @@
+/* What every part of the screen draws from, and the tables of views and overlays. */
+#pragma once
+
+#include "views/draw.h"
+#include "views/view.h"
+
+typedef struct {
+    Grid *grid;
+    const Model *model;
+    const ViewState *state;
+} Scene;
+
+/* A view, or an overlay on top of one. To add one, define its descriptor in a file of its own,
+ * declare it below and give it a row in view.c. */
+typedef struct {
+    /* The area may have any size. A long caption may cover a view's first row, so that row should
+     * hold no more than a heading. */
+    void (*draw)(const Scene *scene, Rect area);
+    /* Sees each of view_apply's commands first, and returns true if it has dealt with it. May be
+     * NULL. */
+    bool (*apply)(ViewState *state, const Model *model, const Command *command);
+    /* An overlay's: the command that opens and closes it. */
+    CommandKind toggle;
+} ViewInfo;
+
+extern const ViewInfo OVERVIEW_VIEW, TIMELINE_VIEW;
+extern const ViewInfo HELP_OVERLAY;
+
+/* NULL where there is none. */
+const ViewInfo *view_info(ViewKind view);
+const ViewInfo *overlay_info(Overlay overlay);
+
+/* How many Ps to show: a P that is being removed counts until it has gone. */
+int32_t procs_in_use(const Model *model);
+
+/* The selected P, kept within the run's; NO_ID before there are any. */
+int32_t selected_proc(const ViewState *state, const Model *model);
+
+/* The playhead, which is never behind the model. */
+Nanos scene_now(const Scene *scene);
+
+/* The spotlight's note, if it is on an event of this kind; else NULL. */
+const Note *scene_spotlight(const Scene *scene, EventKind kind);
+
+/* A roll's die tumbles until the spotlight has got this far, and nothing gives its face away. */
+enum { DIE_LANDS = 450 };
+bool scene_die_is_rolling(const Scene *scene);
+
+/* Adds the note's sentence, or only its first half while its die tumbles. */
+void scene_sentence(Text *out, const Scene *scene, const Note *note);
+
+/* The colour of a kind of event: in its sentence, its path and its mark. */
+Ink ink_of_event(const Event *event);
+
+static inline bool target_is(Target target, TargetKind kind, uint32_t id)
+{
+    return target.kind == kind && target.id == id;
+}

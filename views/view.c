@@ -1,0 +1,81 @@
+#include "views/view.h"
+
+#include "views/frame/frame.h"
+
+static const ViewInfo *const VIEWS[VIEW_COUNT] = {
+    [VIEW_OVERVIEW] = &OVERVIEW_VIEW,
+    [VIEW_TIMELINE] = &TIMELINE_VIEW,
+};
+
+static const ViewInfo *const OVERLAYS[OVERLAY_COUNT] = {
+    [OVERLAY_HELP] = &HELP_OVERLAY,
+};
+
+enum { LEAST_WIDTH = 30, LEAST_HEIGHT = 8 };
+
+const ViewInfo *view_info(ViewKind view)
+{
+    return view < VIEW_COUNT ? VIEWS[view] : NULL;
+}
+
+const ViewInfo *overlay_info(Overlay overlay)
+{
+    return overlay < OVERLAY_COUNT ? OVERLAYS[overlay] : NULL;
+}
+
+ViewState view_initial(void)
+{
+    return (ViewState){
+        .speed = settings_default().speed,
+        .pace = true,
+        .source_kind = "live",
+        .seed_matters = true,
+        .act = 1,
+        .acts = 1,
+        .prompt.chosen = -1,
+        .panes = ALL_PANES,
+        .selected = {TARGET_P, 0},
+        .timeline_end = NEVER,
+    };
+}
+
+static void draw_too_small(Grid *grid, Rect screen)
+{
+    char message[96];
+    Text text = TEXT_IN(message);
+    text_addf(&text, "Too small: %dx%d. Make it %dx%d or more, or q quits.", screen.width,
+              screen.height, LEAST_WIDTH, LEAST_HEIGHT);
+    rect_cut_top(&screen, (screen.height - wrap_height(message, screen.width)) / 2);
+    draw_wrapped(grid, screen, ROLE_CAPTION, message);
+}
+
+void view_draw(Grid *grid, const Model *model, const ViewState *state)
+{
+    grid_clear(grid);
+    Rect area = {0, 0, grid->width, grid->height};
+    if (area.width < LEAST_WIDTH || area.height < LEAST_HEIGHT) {
+        draw_too_small(grid, area);
+        return;
+    }
+    const Scene scene = {grid, model, state};
+    top_bar_draw(&scene, rect_cut_top(&area, 1));
+    const Rect bottom_line = rect_cut_bottom(&area, 1);
+
+    Rect body = area;
+    const Rect caption = caption_take_room(&scene, &body);
+    result_draw(&scene, &body);
+    const ViewInfo *view = view_info(state->view);
+    (view ? view : &OVERVIEW_VIEW)->draw(&scene, body);
+    caption_draw(&scene, caption);
+
+    const ViewInfo *overlay = overlay_info(state->overlay);
+    if (overlay)
+        overlay->draw(&scene, area);
+
+    if (state->prompt.open) {
+        prompt_draw(&scene, bottom_line, area);
+    } else {
+        key_line_draw(&scene, bottom_line);
+        notice_draw(&scene, area);
+    }
+}

@@ -1,0 +1,88 @@
+#include "views/widgets/chip.h"
+
+static Rect chip(Pen *pen, const Scene *scene, Target target, char letter, Ink ink)
+{
+    const bool pointed = target_is(scene->state->pointed, target.kind, target.id);
+    if (pointed)
+        ink = ROLE_POINTED;
+    const Rect drawn = pen_format(pen, ink, "%c%u", letter, target.id);
+    if (pointed && !rect_is_empty(drawn))
+        grid_put(pen->grid, drawn.x - 1, drawn.y, L'►', ROLE_POINTED);
+    grid_add_hotspot(pen->grid, drawn, "select %c%u", letter, target.id);
+    return drawn;
+}
+
+Rect chip_g(Pen *pen, const Scene *scene, GId g, Ink look)
+{
+    if (target_is(scene->state->selected, TARGET_G, g))
+        look |= INK_REVERSE | INK_UNDERLINE;
+    return chip(pen, scene, (Target){TARGET_G, g}, 'G', ink_of_g(g) | INK_BOLD | look);
+}
+
+Rect chip_m(Pen *pen, const Scene *scene, int32_t m)
+{
+    const ModelM *thread = m >= 0 && m < scene->model->m_count ? &scene->model->ms[m] : NULL;
+    Ink ink =
+        thread && (thread->blocked || thread->state == M_SYSCALL) ? ROLE_SYSCALL : ROLE_THREAD;
+    if (target_is(scene->state->selected, TARGET_M, (uint32_t)m))
+        ink = ROLE_SELECTED | INK_UNDERLINE;
+    return chip(pen, scene, (Target){TARGET_M, (uint32_t)m}, 'M', ink);
+}
+
+Rect chip_p(Pen *pen, const Scene *scene, int32_t p)
+{
+    const bool selected = p == selected_proc(scene->state, scene->model);
+    if (selected && rect_holds(pen->clip, pen->x - 1, pen->y))
+        grid_put(pen->grid, pen->x - 1, pen->y, L'›', ROLE_SELECTED);
+    return chip(pen, scene, (Target){TARGET_P, (uint32_t)p}, 'P',
+                selected ? ROLE_SELECTED : ROLE_PROC);
+}
+
+int32_t chip_width(uint64_t id)
+{
+    int32_t width = 2;
+    for (; id >= 10; id /= 10)
+        width++;
+    return width;
+}
+
+Rect chip_queue(const Scene *scene, Rect area, QueueChips queue)
+{
+    const ModelG *gs = scene->model->gs;
+    const uint32_t length = queue.list.length;
+    const uint32_t seen = length > queue.unseen ? length - queue.unseen : 0;
+    Rect last = {area.x, area.y, 0, 0};
+    if (seen == 0 || rect_is_empty(area))
+        return last;
+    const GId newest = gs[queue.list.tail].id;
+    int32_t row = 0;
+    Pen pen = pen_at(scene->grid, area, row);
+    Slot slot = queue.list.head;
+    for (uint32_t i = 0; i < seen && slot; i++, slot = gs[slot].next) {
+        const int32_t width = chip_width(gs[slot].id);
+        if (width > pen_room(&pen) && row + 1 < area.height)
+            pen = pen_at(scene->grid, area, ++row);
+        const uint32_t behind = seen - 1 - i;
+        const int32_t kept = behind == 0 ? 0 : (behind == 1 ? 1 : 3) + chip_width(newest);
+        if (row + 1 == area.height && width + kept > pen_room(&pen)) {
+            last = pen_text(&pen, ROLE_DIM, "…");
+            pen.x++;
+            if (queue.unseen == 0 && chip_width(newest) <= pen_room(&pen))
+                last = chip_g(&pen, scene, newest, queue.fresh ? INK_REVERSE : 0);
+            break;
+        }
+        last = chip_g(&pen, scene, gs[slot].id, length - i <= queue.fresh ? INK_REVERSE : 0);
+        pen.x++;
+    }
+    return last;
+}
+
+Rect pane_rule(const Scene *scene, Rect area, Pane pane, const char *title, const char *figure)
+{
+    if (!target_is(scene->state->pointed, TARGET_PANE, pane))
+        return draw_rule(scene->grid, area, ROLE_HEADING, title, figure);
+    char marked[2 * MAX_NAME];
+    Text text = TEXT_IN(marked);
+    text_addf(&text, "▼ %s ▼", title);
+    return draw_rule(scene->grid, area, ROLE_POINTED, marked, figure);
+}

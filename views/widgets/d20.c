@@ -1,0 +1,131 @@
+/* The die is drawn in half-cell pixels, which are about square: a solid hexagon, with the face
+ * that is up left open for the number. */
+#include "views/widgets/d20.h"
+
+#include <math.h>
+
+#include "engine/base/random.h"
+
+enum { TUMBLES = 9, FACETS_FROM_ROWS = 9, BIG_DIGITS_FROM_ROWS = 12 };
+enum { DIGIT_WIDTH = 3, DIGIT_HEIGHT = 5 };
+
+/* Five rows of three pixels, an octal digit each. */
+static const uint16_t DIGITS[] = {075557, 026227, 071747, 071717, 055711,
+                                  074717, 074757, 071111, 075757, 075717};
+
+typedef struct {
+    double x, y;
+} Spot;
+
+typedef struct {
+    double radius, face_radius, turn;
+    bool facets;
+} Shape;
+
+Die d20_of_roll(const Event *roll, int32_t progress)
+{
+    if (progress >= DIE_LANDS)
+        return (Die){.face = roll_face(roll), .ink = ink_of_event(roll)};
+    const double left = 1 - (double)int_max(progress, 0) / DIE_LANDS;
+    const double tumbles = TUMBLES * left * left;
+    const uint64_t key = random_mix((uint64_t)roll->t, roll->extra);
+    const uint64_t face = random_mix(key, (uint64_t)tumbles) % DIE_FACES + 1;
+    return (Die){.face = (uint32_t)face, .turn = -tumbles * M_PI / 4, .ink = ROLE_DIE};
+}
+
+int32_t d20_width(int32_t rows)
+{
+    return 2 * rows;
+}
+
+/* Corner i of a regular polygon whose first corner points up. */
+static Spot corner(double radius, double turn, int32_t i, int32_t corners)
+{
+    const double angle = turn + 2 * M_PI * i / corners;
+    return (Spot){radius * sin(angle), -radius * cos(angle)};
+}
+
+static bool in_polygon(Spot spot, double radius, double turn, int32_t corners)
+{
+    for (int32_t i = 0; i < corners; i++) {
+        const Spot outwards = corner(1, turn + M_PI / corners, i, corners);
+        if (spot.x * outwards.x + spot.y * outwards.y > radius * cos(M_PI / corners))
+            return false;
+    }
+    return true;
+}
+
+static bool on_edge(Spot spot, Spot from, Spot to)
+{
+    const Spot along = {to.x - from.x, to.y - from.y};
+    const double share = ((spot.x - from.x) * along.x + (spot.y - from.y) * along.y) /
+                         (along.x * along.x + along.y * along.y);
+    const double reach = fmax(fabs(along.x), fabs(along.y));
+    const double aside = fabs((spot.x - from.x) * along.y - (spot.y - from.y) * along.x) / reach;
+    return share >= 0 && share <= 1 && aside <= 0.501;
+}
+
+/* Each corner of the top face is joined to the three nearest corners of the outline. */
+static bool between_facets(const Shape *shape, Spot spot)
+{
+    for (int32_t i = 0; i < 3; i++)
+        for (int32_t side = -1; side <= 1; side++)
+            if (on_edge(spot, corner(shape->face_radius, shape->turn, i, 3),
+                        corner(shape->radius, shape->turn, 2 * i + side, 6)))
+                return true;
+    return false;
+}
+
+static bool is_solid(const Shape *shape, Spot spot)
+{
+    return in_polygon(spot, shape->radius, shape->turn, 6) &&
+           !in_polygon(spot, shape->face_radius, shape->turn, 3) &&
+           !(shape->facets && between_facets(shape, spot));
+}
+
+static bool in_digits(const char *digits, int32_t count, Spot spot)
+{
+    const int32_t x = (int32_t)floor(spot.x + (count * (DIGIT_WIDTH + 1) - 1) / 2.0);
+    const int32_t y = (int32_t)floor(spot.y + 2);
+    const int32_t column = x % (DIGIT_WIDTH + 1);
+    if (x < 0 || x >= count * (DIGIT_WIDTH + 1) || column == DIGIT_WIDTH || y < 0 ||
+        y >= DIGIT_HEIGHT)
+        return false;
+    const uint32_t bit = (uint32_t)((DIGIT_HEIGHT - y) * DIGIT_WIDTH - 1 - column);
+    return DIGITS[digits[x / (DIGIT_WIDTH + 1)] - '0'] >> bit & 1;
+}
+
+void d20_draw(Grid *grid, Rect area, Die die)
+{
+    static const uint32_t halves[] = {' ', L'▀', L'▄', L'█'};
+    const int32_t rows = int_min(area.height, area.width / 2);
+    char digits[12];
+    Text text = TEXT_IN(digits);
+    if (die.face)
+        text_addf(&text, "%u", die.face);
+    else
+        text_add(&text, "?");
+    const int32_t count = (int32_t)text.length;
+    const bool big = rows >= BIG_DIGITS_FROM_ROWS && die.face && !grid->ascii;
+
+    /* The die is a column narrower where that puts its number in the very middle. */
+    const int32_t width = d20_width(rows) - (big || count == 1 ? 1 : 0);
+    area = rect_part(area, (area.width - width) / 2, (area.height - rows) / 2, width, rows);
+    const Shape shape = {rows + 0.3, rows * 0.78, die.turn, rows >= FACETS_FROM_ROWS};
+    for (int32_t y = 0; y < area.height; y++) {
+        for (int32_t x = 0; x < area.width; x++) {
+            size_t lit = 0;
+            for (int32_t half = 0; half < 2; half++) {
+                const Spot spot = {x + 0.5 - width / 2.0, 2 * y + half + 0.5 - rows};
+                if (is_solid(&shape, spot) || (big && in_digits(digits, count, spot)))
+                    lit |= 1U << half;
+            }
+            grid_put(grid, area.x + x, area.y + y, halves[lit], die.ink);
+        }
+    }
+    if (!big) {
+        Pen pen = pen_at(grid, area, rows / 2);
+        pen_move(&pen, (width - count) / 2 - 1);
+        pen_format(&pen, ROLE_TEXT | INK_BOLD, " %s ", digits);
+    }
+}

@@ -1,0 +1,83 @@
+#include "views/widgets/route.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A row takes this many times as long to cross as a column. */
+enum { ROW_WEIGHT = 4 };
+
+static bool is_blank(const Grid *grid, int32_t x, int32_t y)
+{
+    return rect_holds((Rect){0, 0, grid->width, grid->height}, x, y) &&
+           grid_at(grid, x, y)->character == ' ' && grid_at(grid, x, y)->ink == ROLE_TEXT;
+}
+
+static bool is_free(const Grid *grid, int32_t x, int32_t y)
+{
+    return is_blank(grid, x, y) || (rect_holds((Rect){0, 0, grid->width, grid->height}, x, y) &&
+                                    grid_at(grid, x, y)->ink == ROLE_BORDER);
+}
+
+static void put_if_free(Grid *grid, int32_t x, int32_t y, uint32_t character, Ink ink)
+{
+    if (is_free(grid, x, y))
+        grid_put(grid, x, y, character, ink);
+}
+
+static int32_t sign(int32_t value)
+{
+    return (value > 0) - (value < 0);
+}
+
+/* From beside the bend towards `end`, as far as the row is clear. Returns where it got to. */
+static int32_t draw_arm(Grid *grid, int32_t bend, int32_t end, int32_t y, Ink ink)
+{
+    const int32_t step = sign(end - bend);
+    int32_t x = bend;
+    for (; x != end && is_free(grid, x + step, y); x += step)
+        grid_put(grid, x + step, y, L'─', ink);
+    return x;
+}
+
+static uint32_t corner(int32_t sideways, bool opens_down)
+{
+    static const uint32_t corners[2][3] = {{L'╯', L'│', L'╰'}, {L'╮', L'│', L'╭'}};
+    return corners[opens_down][sideways + 1];
+}
+
+void route_draw(Grid *grid, Route route, Ink ink, const char *label)
+{
+    const int32_t down = sign(route.to_y - route.from_y);
+    const int32_t across = sign(route.to_x - route.bend_x);
+    draw_arm(grid, route.bend_x, route.from_x, route.from_y, ink);
+    put_if_free(grid, route.bend_x, route.from_y,
+                corner(sign(route.from_x - route.bend_x), down > 0), ink);
+    for (int32_t y = route.from_y + down; y != route.to_y; y += down)
+        put_if_free(grid, route.bend_x, y, L'│', ink);
+
+    const int32_t tip = draw_arm(grid, route.bend_x, route.to_x, route.to_y, ink);
+    if (tip == route.bend_x) {
+        put_if_free(grid, tip, route.to_y, down > 0 ? L'▼' : L'▲', ink);
+        return;
+    }
+    put_if_free(grid, route.bend_x, route.to_y, corner(across, down < 0), ink);
+    grid_put(grid, tip, route.to_y, across > 0 ? L'►' : L'◄', ink);
+    const int32_t width = text_width(label) + 2;
+    if (*label && width + 2 <= abs(tip - route.bend_x)) {
+        const int32_t x = across > 0 ? tip - 1 - width : tip + 2;
+        Pen pen = pen_at(grid, (Rect){x, route.to_y, width, 1}, 0);
+        pen_format(&pen, ink | INK_BOLD, " %s ", label);
+    }
+}
+
+Rect route_point(Route route, double share)
+{
+    const int32_t first = abs(route.bend_x - route.from_x);
+    const int32_t middle = ROW_WEIGHT * abs(route.to_y - route.from_y);
+    const int32_t last = abs(route.to_x - route.bend_x);
+    const int32_t gone = (int32_t)lround(fmin(fmax(share, 0), 1) * (first + middle + last));
+    const int32_t rows = (int_clamp(gone - first, 0, middle) + ROW_WEIGHT / 2) / ROW_WEIGHT;
+    return (Rect){route.from_x + sign(route.bend_x - route.from_x) * int_min(gone, first) +
+                      sign(route.to_x - route.bend_x) * int_max(0, gone - first - middle),
+                  route.from_y + sign(route.to_y - route.from_y) * rows, 1, 1};
+}

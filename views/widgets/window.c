@@ -1,0 +1,94 @@
+#include "views/widgets/window.h"
+
+#define SHORTEST_SPAN MICROSECOND
+#define LONGEST_SPAN (1000000 * SECOND)
+
+/* In seconds of the viewer's time. */
+enum { LEAST_SHOWN = 2, MOST_SHOWN = 20 };
+
+Nanos round_duration_up(Nanos duration)
+{
+    static const Nanos steps[] = {1, 2, 5};
+    for (Nanos decade = 1; decade < LONGEST_SPAN; decade *= 10)
+        for (size_t i = 0; i < COUNT_OF(steps); i++)
+            if (steps[i] * decade >= duration)
+                return steps[i] * decade;
+    return LONGEST_SPAN;
+}
+
+static Nanos elapsed(const ViewState *state, const Model *model)
+{
+    return nanos_max(state->now, model->now) - model->started;
+}
+
+static Nanos whole_run(const ViewState *state, const Model *model)
+{
+    const Nanos length = nanos_min(elapsed(state, model), LONGEST_SPAN);
+    return nanos_max(SHORTEST_SPAN, length + length / 50 + 1);
+}
+
+static Nanos suitable_span(const ViewState *state, const Model *model)
+{
+    if (model->ended)
+        return whole_run(state, model);
+    const Speed speed = nanos_min(nanos_max(state->speed, SHORTEST_SPAN), LONGEST_SPAN);
+    const Nanos wanted = nanos_max(elapsed(state, model), LEAST_SHOWN * speed);
+    return round_duration_up(nanos_min(wanted, MOST_SHOWN * speed));
+}
+
+static Window following(const ViewState *state, const Model *model, Nanos span)
+{
+    const Nanos page = span / 5;
+    const Nanos beyond = nanos_max(0, elapsed(state, model) - span);
+    return (Window){model->started + (beyond + page - 1) / page * page, span};
+}
+
+Window window_recent(const ViewState *state, const Model *model)
+{
+    return following(state, model, suitable_span(state, model));
+}
+
+Window window_chosen(const ViewState *state, const Model *model)
+{
+    const Nanos span = state->timeline_span > 0 ? nanos_max(state->timeline_span, SHORTEST_SPAN)
+                                                : suitable_span(state, model);
+    Window window = following(state, model, span);
+    if (state->timeline_end != NEVER)
+        window.start =
+            nanos_max(model->started, nanos_min(window.start, state->timeline_end - span));
+    return window;
+}
+
+void window_zoom(ViewState *state, const Model *model, int32_t direction)
+{
+    const Window window = window_chosen(state, model);
+    const Nanos widest = round_duration_up(whole_run(state, model));
+    if (direction == 0) {
+        state->timeline_span = suitable_span(state, model) >= elapsed(state, model) ? 0 : widest;
+        state->timeline_end = NEVER;
+        return;
+    }
+    Nanos span = round_duration_up(direction > 0 ? window.span * 2 / 5 : window.span + 1);
+    span = nanos_min(nanos_max(span, SHORTEST_SPAN), nanos_max(widest, window.span));
+    state->timeline_span = span;
+    if (state->timeline_end != NEVER)
+        state->timeline_end = window.start + window.span / 2 + span / 2;
+}
+
+void window_pan(ViewState *state, const Model *model, int32_t direction)
+{
+    const Window window = window_chosen(state, model);
+    const Nanos start = nanos_max(model->started, window.start + direction * (window.span / 5));
+    const bool caught_up = direction > 0 && start >= following(state, model, window.span).start;
+    if (direction == 0 || caught_up) {
+        state->timeline_end = NEVER;
+    } else if (start != window.start) {
+        state->timeline_span = window.span;
+        state->timeline_end = start + window.span;
+    }
+}
+
+Nanos window_column(Window window, int32_t column, int32_t columns)
+{
+    return window.start + window.span / columns * column + window.span % columns * column / columns;
+}
