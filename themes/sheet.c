@@ -85,8 +85,8 @@ static char *next_line(char *buffer, int size, void *stream)
         const bool lone_hash = character == '#' && (line.length == 0 || at == end || *at == ' ');
         if (lone_hash || character == ';')
             break;
-        if (character == 0 || character == '"' || character == '\'' ||
-            (character == ' ' && previous == ' '))
+        const bool padding = character == ' ' && (previous == ' ' || *buffer == '[');
+        if (character == 0 || character == '"' || character == '\'' || padding)
             continue;
         if (line.length + 8 > line.size) {
             problem_set(reader->problem, "this line is too long");
@@ -154,17 +154,25 @@ static bool read_role(Reader *reader, const char *name, const char *value)
     return parse_look(entry, value, reader->problem);
 }
 
+static bool check_version(const char *value, Problem *problem)
+{
+    char *end = NULL;
+    const long version = strtol(value, &end, 10);
+    if (version < 1 || *end != '\0')
+        return problem_set(problem, "'%.32s' is not a version; try 'version = %d'", value,
+                           THEME_FORMAT_VERSION);
+    return version <= THEME_FORMAT_VERSION ||
+           problem_set(problem,
+                       "this theme has format version '%ld', and this gmpscope reads "
+                       "version %d; try a newer gmpscope",
+                       version, THEME_FORMAT_VERSION);
+}
+
 static bool read_header(Reader *reader, const char *name, const char *value)
 {
     static const char *const keys[] = {"version", "base"};
-    if (strcasecmp(name, "version") == 0) {
-        char *end = NULL;
-        return (strtol(value, &end, 10) == THEME_FORMAT_VERSION && *end == '\0') ||
-               problem_set(reader->problem,
-                           "this theme has format version '%.32s', and this gmpscope reads "
-                           "version %d; try a newer gmpscope",
-                           value, THEME_FORMAT_VERSION);
-    }
+    if (strcasecmp(name, "version") == 0)
+        return check_version(value, reader->problem);
     if (strcasecmp(name, "base") == 0) {
         text_copy(reader->sheet->base, sizeof reader->sheet->base, value);
         reader->sheet->base_line = reader->line;

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <poll.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -22,6 +21,7 @@
 #include "engine/base/memory.h"
 #include "engine/base/nanos.h"
 #include "engine/base/text.h"
+#include "tests/support/folder.h"
 
 #define PATIENCE (60 * SECOND)
 
@@ -32,7 +32,7 @@ struct Pty {
     int reports; /* from the shell: the program's pid, then each wait status */
     pid_t shell, program;
     struct termios settings; /* at the start */
-    char home[32];
+    char *home;
     bool stalled, stopped, ended;
     int32_t status;
 
@@ -156,8 +156,7 @@ Pty *pty_start(PtyOptions options)
 {
     Pty *pty = memory_alloc(1, sizeof *pty);
     pty->output = memory_reserve(NULL, &pty->output_capacity, 1, 1);
-    text_copy(pty->home, sizeof pty->home, "/tmp/gmpscope-home-XXXXXX");
-    assert_non_null(mkdtemp(pty->home));
+    pty->home = folder_make();
     open_terminal(pty, options.width ? options.width : 80, options.height ? options.height : 24);
 
     int ends[2];
@@ -177,12 +176,6 @@ Pty *pty_start(PtyOptions options)
     return pty;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 void pty_free(Pty *pty)
 {
     if (!pty)
@@ -197,7 +190,7 @@ void pty_free(Pty *pty)
     pty_hang_up(pty);
     close(pty->slave);
     close(pty->reports);
-    nftw(pty->home, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    folder_remove(pty->home);
     vterm_free(pty->vterm);
     free(pty->output);
     free(pty->text);

@@ -1,0 +1,8 @@
+/* Scratch folders for tests that need files. */
+#pragma once
+
+/* Makes an empty folder under $TMPDIR or /tmp, and returns its path. */
+char *folder_make(void);
+
+/* Removes the folder with all that it holds, and frees the path. */
+void folder_remove(char *path);
