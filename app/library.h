@@ -1,0 +1,31 @@
+/* Where scenarios come from: the lessons in the binary, the user's own, and files. The user's are
+ * the .gmp files in gmpscope/lessons under $XDG_DATA_HOME and $XDG_CONFIG_HOME. */
+#pragma once
+
+#include "engine/scenario/scenario.h"
+
+#define DEFAULT_LESSON "demo"
+
+typedef struct {
+    char *name;  /* library_open takes it; it is the path where an earlier lesson has the name */
+    char *title; /* or what is wrong with it */
+    char *path;  /* NULL for one that is built in */
+    bool broken;
+} Lesson;
+
+typedef struct {
+    Lesson *lessons; /* the built-in ones in teaching order, then the user's by name */
+    size_t count;
+} Library;
+
+/* Lists every lesson, loading each for its title. */
+Library library_list(void);
+void library_free(Library *library);
+
+/* Whether library_open would find something by this name. */
+bool library_has(const char *name);
+
+/* Reads a lesson, or else a file; "-" is the standard input. The caller closes the source if this
+ * returns true. */
+bool library_open(const char *name, ScenarioSource *source, Problem *problem);
+void library_close(ScenarioSource *source);

@@ -1,0 +1,113 @@
+#include "app/subcommand.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "app/library.h"
+#include "app/usage.h"
+#include "engine/base/version.h"
+
+enum {
+    RUN_FLAGS = FLAGS_SCENARIO | FLAGS_SCREEN | FLAGS_OUTPUT,
+    RUN_FORMATS = 1 << FORMAT_TEXT | 1 << FORMAT_JSON | 1 << FORMAT_EVENTS | 1 << FORMAT_LOG,
+};
+
+// clang-format off
+static const Subcommand SUBCOMMANDS[] = {
+    {"run", "[LESSON|FILE...]", "Play lessons or scenario files, in order",
+     .example = "dice --set dc=16 --do 'at 20ms burst 100'",
+     .most = SIZE_MAX, .syntax = {RUN_FLAGS, RUN_FORMATS}, .run = run_main},
+    {"lessons", "", "List the lessons, and your own", .run = lessons_main},
+    {"show", "LESSON", "Print a lesson's text, to start your own from",
+     .example = "steal > mine.gmp", .fewest = 1, .most = 1, .run = show_main},
+    {"check", "FILE...", "Find a scenario's mistakes without running it",
+     .example = "mine.gmp", .fewest = 1, .most = SIZE_MAX, .syntax = {FLAGS_SCENARIO, 0},
+     .run = check_main},
+};
+// clang-format on
+
+const Subcommand *subcommand_at(size_t index)
+{
+    return index < COUNT_OF(SUBCOMMANDS) ? &SUBCOMMANDS[index] : NULL;
+}
+
+Status subcommand_refuse(const Problem *problem)
+{
+    problem_print(problem, stderr);
+    return STATUS_USAGE;
+}
+
+static const Subcommand *find(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(SUBCOMMANDS); i++)
+        if (strcmp(name, SUBCOMMANDS[i].name) == 0)
+            return &SUBCOMMANDS[i];
+    return NULL;
+}
+
+/* A first word that is neither a lesson nor a file may be a slip for a subcommand. */
+static bool check_first_word(const char *word, Problem *problem)
+{
+    const char *names[COUNT_OF(SUBCOMMANDS)];
+    for (size_t i = 0; i < COUNT_OF(SUBCOMMANDS); i++)
+        names[i] = SUBCOMMANDS[i].name;
+    if (strpbrk(word, "./") || !nearest_word(word, names, COUNT_OF(names)) || library_has(word))
+        return true;
+    return problem_unknown(problem, "subcommand", word, names, COUNT_OF(names));
+}
+
+static bool check_operands(const Subcommand *subcommand, const Words *operands, Problem *problem)
+{
+    if (operands->count < subcommand->fewest)
+        return problem_set(problem, "%s needs more; write: gmpscope %s %s", subcommand->name,
+                           subcommand->name, subcommand->operands);
+    if (operands->count > subcommand->most)
+        return problem_set(problem, "unexpected '%s'; write: gmpscope %s%s%s",
+                           operands->items[subcommand->most], subcommand->name,
+                           subcommand->operands[0] ? " " : "", subcommand->operands);
+    return true;
+}
+
+/* `named` is the subcommand that the user typed, or NULL. */
+static Status carry_out(const Subcommand *named, Options *options)
+{
+    const Subcommand *subcommand = named ? named : &SUBCOMMANDS[0];
+    Problem problem;
+    if (options->help) {
+        usage_print(named, stdout);
+        return STATUS_FINE;
+    }
+    if (options->version) {
+        puts("gmpscope " GMPSCOPE_VERSION);
+        return STATUS_FINE;
+    }
+    if (!check_operands(subcommand, &options->operands, &problem) ||
+        (!named && options->operands.count > 0 &&
+         !check_first_word(options->operands.items[0], &problem)))
+        return subcommand_refuse(&problem);
+    if (subcommand->repeatable) {
+        options->repeatable = true;
+        options_add_set(options, "clock=lockstep");
+    }
+    return subcommand->run(options);
+}
+
+Status subcommand_dispatch(const char *const *arguments, size_t count)
+{
+    const size_t help = count > 0 && strcmp(arguments[0], "help") == 0;
+    const Subcommand *named = count > help ? find(arguments[help]) : NULL;
+    const size_t taken = help + (named != NULL);
+
+    Options options;
+    Problem problem;
+    const bool parsed = options_parse(&options, (named ? named : &SUBCOMMANDS[0])->syntax,
+                                      arguments + taken, count - taken, &problem);
+    options.help = options.help || help;
+    const Status status = parsed ? carry_out(named, &options) : subcommand_refuse(&problem);
+    options_free(&options);
+
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || status != STATUS_FINE)
+        return status;
+    fprintf(stderr, "gmpscope: cannot write the output: %s\n", strerror(errno));
+    return STATUS_FAILED;
+}
