@@ -72,8 +72,8 @@ typedef enum {
     /* spill: gs go from p to the global queue; m; how = 1 if p is being removed, else it is full.
      */
     EV_SPILL,
-    /* refill: gs go from the global queue to p's ring; m. It follows the RUN of the batch's first.
-     */
+    /* refill: gs go from the global queue to p's ring; m. The batch's first G is not among them:
+     * its RUN follows. */
     EV_REFILL,
     /* contend: m, on p, waited `value` for the lock on the queue of P `other`. */
     EV_CONTEND,

@@ -1,0 +1,34 @@
+/* The lockstep clock: virtual time. Threads are fibers, and take turns on the host's thread. The
+ * one with the earliest wake time goes next, and ties are drawn from the seed. */
+#pragma once
+
+#include "engine/clock/clock.h"
+
+Clock *lockstep_new(uint64_t seed, Nanos epoch);
+
+/* Host only. Gives threads their turns until one calls lockstep_want_host, or none is due by
+ * `until`. In that case time moves on to `until`, and it returns false. How the host slices a run
+ * into these calls makes no difference to the run. */
+bool lockstep_run(Clock *clock, Nanos until);
+
+/* Makes lockstep_run return once the current turn is over. */
+void lockstep_want_host(Clock *clock);
+
+/* How many turns have begun. With a time, it names an exact place in a run. */
+uint64_t lockstep_turn(Clock *clock);
+
+/* Has `ring` called between two turns: after that many, at that time. There is one alarm, and
+ * `ring` may set it again. */
+void lockstep_set_alarm(Clock *clock, uint64_t turn, Nanos t, void (*ring)(void *context),
+                        void *context);
+
+/* May end the current turn here, by the seed, so that other threads get in between two steps that
+ * real threads can get in between. */
+void lockstep_shuffle(Clock *clock);
+
+/* Marks such a place. `shuffler` is NULL unless the run is a simulation test. */
+static inline void race_point(Clock *shuffler)
+{
+    if (shuffler)
+        lockstep_shuffle(shuffler);
+}

@@ -1,0 +1,35 @@
+/* The director: the thread that opens the run, carries out commands and cues, and decides when the
+ * run is over. Go has no such thread. It does everything at standstills, and sleeps in between. */
+#pragma once
+
+#include "engine/director/inbox.h"
+#include "engine/sched/sched.h"
+
+typedef struct {
+    Sched *sched;
+    Inbox inbox;
+    Nanos epoch;
+    Nanos deadline; /* --for, or NEVER */
+    bool unattended;
+    uint64_t cued_kinds; /* a bit for each kind of event that some cue of the engine's waits for */
+    _Atomic uint64_t seen[EV_KIND_COUNT];
+    atomic_bool overwhelmed; /* by cues that fire each other */
+
+    /* Its thread's own. */
+    Letters in_hand;
+    Nanos cues_done_to; /* counted from the epoch */
+    Nanos last_cue;     /* likewise; the run cannot end before it */
+    bool ended;
+    uint32_t faces_asked_for; /* by the latest EV_ASK_ROLL; 0 unless the clock waits for a roll */
+} Director;
+
+/* Sets the director up, but does not start it. */
+void director_init(Director *director, Sched *sched, Nanos deadline, bool unattended);
+void director_destroy(Director *director);
+
+/* Its thread's body; the argument is the Director. */
+void director_run(void *argument);
+
+/* Posts the cues that an event of `cued_kinds` fires, for the next standstill. Call it on the
+ * emitting thread. */
+void director_notice(Director *director, M *m, const Event *event);

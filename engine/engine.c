@@ -1,0 +1,179 @@
+#include "engine/engine.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "engine/base/fatal.h"
+#include "engine/clock/live.h"
+#include "engine/director/director.h"
+#include "engine/sched/emit.h"
+
+enum { EVENTS_IN_A_BATCH = 256 };
+
+/* A typed command, and the place in a lockstep run at which it is delivered. */
+typedef struct {
+    uint64_t turn;
+    Nanos t;
+    char *line;
+} Delivery;
+
+struct Engine {
+    Sched *sched;
+    Clock *clock;
+    Director director;
+    bool live;
+    atomic_bool stepping;
+    Nanos idle_nap;
+
+    /* Lockstep. */
+    uint32_t batch, unread;
+    Delivery *deliveries;
+    size_t delivered, delivery_count, delivery_capacity;
+};
+
+static void overhear(void *context, M *m, const Event *event)
+{
+    Engine *engine = context;
+    if (engine->director.cued_kinds & KIND_BIT(event->kind))
+        director_notice(&engine->director, m, event);
+    if (!engine->live) {
+        if (++engine->unread >= engine->batch || event->kind == EV_END)
+            lockstep_want_host(engine->clock);
+    } else if (engine->stepping && event_weight(event) != WEIGHT_QUIET &&
+               atomic_exchange(&engine->stepping, false)) {
+        live_set_speed(engine->clock, 0);
+    }
+}
+
+static void set_stepping(Engine *engine, bool stepping)
+{
+    engine->stepping = stepping;
+    engine->sched->listened_kinds =
+        stepping || !engine->live ? UINT64_MAX : engine->director.cued_kinds;
+}
+
+static void post(Engine *engine, const char *line, uint64_t turn)
+{
+    inbox_post(&engine->director.inbox, (Letter){.origin = ORIGIN_TYPED, .turn = turn}, line);
+    thread_wake(engine->sched->director->thread);
+}
+
+static void deliver(void *context);
+
+static void arm_next_delivery(Engine *engine)
+{
+    if (engine->delivered < engine->delivery_count) {
+        const Delivery *next = &engine->deliveries[engine->delivered];
+        lockstep_set_alarm(engine->clock, next->turn, next->t, deliver, engine);
+    }
+}
+
+static void deliver(void *context)
+{
+    Engine *engine = context;
+    const Delivery *delivery = &engine->deliveries[engine->delivered++];
+    post(engine, delivery->line, delivery->turn);
+    arm_next_delivery(engine);
+}
+
+/* New commands and past ones take the same road, so that a run can be repeated exactly. */
+static void plan_delivery(Engine *engine, uint64_t turn, Nanos t, const char *line)
+{
+    engine->deliveries = memory_reserve(engine->deliveries, &engine->delivery_capacity,
+                                        engine->delivery_count + 1, sizeof(Delivery));
+    engine->deliveries[engine->delivery_count++] = (Delivery){turn, t, memory_copy_text(line)};
+    arm_next_delivery(engine);
+}
+
+Engine *engine_start(const Scenario *scenario, const EngineOptions *options)
+{
+    const Settings *settings = &options->settings;
+    Engine *engine = memory_alloc(1, sizeof *engine);
+    engine->live = settings->clock == CLOCK_LIVE;
+    engine->batch = options->unattended ? EVENTS_IN_A_BATCH : 1;
+    engine->clock = engine->live ? live_new(options->epoch)
+                                 : lockstep_new((uint64_t)settings->seed, options->epoch);
+
+    Sched *sched = sched_new(scenario, settings, engine->clock,
+                             options->shuffle && !engine->live ? engine->clock : NULL);
+    sched->listener = overhear;
+    sched->listener_context = engine;
+    engine->sched = sched;
+    director_init(&engine->director, sched,
+                  options->duration > 0 ? nanos_after(options->epoch, options->duration) : NEVER,
+                  options->unattended);
+    set_stepping(engine, false);
+    for (size_t i = 0; i < options->past_count && !engine->live; i++)
+        plan_delivery(engine, options->past[i].turn, options->past[i].t, options->past[i].line);
+
+    const ThreadSpec spec = {
+        .body = director_run, .argument = &engine->director, .name = "director", .urgent = true};
+    if (!sched_start_thread(sched, &sched->director, NO_ID, &spec))
+        fatal("the system refused a thread; raise its limits (ulimit -u, ulimit -v)");
+    return engine;
+}
+
+void engine_stop(Engine *engine)
+{
+    clock_free(engine->clock);
+    director_destroy(&engine->director);
+    sched_free(engine->sched);
+    for (size_t i = 0; i < engine->delivery_count; i++)
+        free(engine->deliveries[i].line);
+    free(engine->deliveries);
+    free(engine);
+}
+
+const Event *engine_peek(Engine *engine, Nanos until)
+{
+    Stream *stream = &engine->sched->stream;
+    const Event *event = stream_peek(stream);
+    if (event || engine->live)
+        return event;
+    engine->unread = 0;
+    lockstep_run(engine->clock, until);
+    return stream_peek(stream);
+}
+
+void engine_pop(Engine *engine)
+{
+    stream_pop(&engine->sched->stream);
+    engine->idle_nap = 0;
+}
+
+void engine_idle(Engine *engine)
+{
+    engine->idle_nap = nanos_min(2 * engine->idle_nap + 50 * MICROSECOND, 2 * MILLISECOND);
+    nanosleep(&(struct timespec){.tv_nsec = engine->idle_nap}, NULL);
+}
+
+Nanos engine_now(Engine *engine)
+{
+    return clock_now(engine->clock);
+}
+
+void engine_set_speed(Engine *engine, Speed speed)
+{
+    if (!engine->live)
+        return;
+    set_stepping(engine, false);
+    live_set_speed(engine->clock, speed);
+}
+
+void engine_step(Engine *engine)
+{
+    if (!engine->live)
+        return;
+    set_stepping(engine, true);
+    live_set_speed(engine->clock, SECOND);
+    if (!engine->stepping) /* the event came before the clock had started */
+        live_set_speed(engine->clock, 0);
+}
+
+void engine_command(Engine *engine, const char *line)
+{
+    if (engine->live)
+        post(engine, line, 0);
+    else
+        plan_delivery(engine, lockstep_turn(engine->clock), clock_now(engine->clock), line);
+}

@@ -1,0 +1,68 @@
+/* G, a goroutine.
+ *
+ * Unlike Go: a G has no stack. It runs a function of the scenario, so a program counter and its
+ * loop counters are all that it needs. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "engine/model/event.h"
+
+/* What a G that was parked on a channel or a mutex finds when it runs again. */
+typedef enum {
+    NEWS_NONE,
+    NEWS_DONE,   /* the waker completed its send or receive, or handed it the mutex */
+    NEWS_CLOSED, /* the channel was closed */
+    NEWS_RETRY,  /* the mutex was free a moment ago */
+} News;
+
+/* But for `family`, a G's fields belong to whoever has taken it out of a queue. */
+typedef struct G {
+    struct G *link; /* in a GQueue */
+    struct G *parent;
+    union {
+        int64_t left;     /* of a statement under way: time to work, or goroutines to start */
+        Nanos wait_start; /* for a mutex */
+    };
+    _Atomic uint32_t family; /* see goroutine.c */
+    GId id;
+    uint32_t func;
+    uint32_t n;     /* its {n} */
+    uint32_t pc;    /* an index into the scenario's ops */
+    uint32_t draws; /* how many random durations it has drawn */
+    uint8_t news;   /* a News */
+    bool keeper;    /* the run goes on while it lives */
+    uint32_t loops[];
+} G;
+
+/* First in, first out, through G.link. Whoever holds it guards it. A zeroed one is empty. */
+typedef struct {
+    G *head, *tail;
+} GQueue;
+
+static inline void gqueue_push(GQueue *queue, G *g)
+{
+    g->link = NULL;
+    if (queue->head)
+        queue->tail->link = g;
+    else
+        queue->head = g;
+    queue->tail = g;
+}
+
+static inline void gqueue_push_front(GQueue *queue, G *g)
+{
+    g->link = queue->head;
+    if (!queue->head)
+        queue->tail = g;
+    queue->head = g;
+}
+
+/* NULL if it is empty. */
+static inline G *gqueue_pop(GQueue *queue)
+{
+    G *g = queue->head;
+    if (g)
+        queue->head = g->link;
+    return g;
+}

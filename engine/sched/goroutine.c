@@ -1,0 +1,134 @@
+#include "engine/sched/goroutine.h"
+
+#include "engine/sched/emit.h"
+#include "engine/sched/gpool.h"
+#include "engine/sched/idle.h"
+#include "engine/sched/standstill.h"
+
+/* G.family is a G's WaitGroup and its reference count in one word: ONE_CHILD for each child that is
+ * alive, and two flags. The last child wakes a waiting parent, or frees a dead one. */
+enum { WAITING = 1, EXITED = 2, ONE_CHILD = 4 };
+
+/* Counting the living exactly would make all Ps share a counter, so the Ms count their dead
+ * separately, and these are added up only near the limit. */
+static bool within_limits(M *m, uint64_t created)
+{
+    Sched *sched = m->sched;
+    if (created > sched->finished_at_least + MAX_GOROUTINES) {
+        uint64_t finished = 0;
+        for (int32_t i = 0; i < sched->mcount; i++)
+            finished += sched->allm[i]->finished;
+        sched->finished_at_least = finished;
+        if (created > finished + MAX_GOROUTINES) {
+            sched_fail(m, END_LIMIT, 0,
+                       "the run passed the limit of 10,000,000 live goroutines; start fewer, or "
+                       "let them finish");
+            return false;
+        }
+    }
+    if (created > UINT32_MAX)
+        sched_fail(m, END_LIMIT, 0, "the run passed the limit of 4,294,967,295 goroutines in all");
+    return created <= UINT32_MAX;
+}
+
+GId newproc(M *m, G *parent, uint32_t func, P *p, Queue queue)
+{
+    Sched *sched = m->sched;
+    const uint64_t id = ++sched->created;
+    if (!within_limits(m, id))
+        return NO_G;
+    const Func *function = &sched->scenario->funcs[func];
+    G *g = gfget(m);
+    g->parent = parent;
+    g->left = 0;
+    atomic_init(&g->family, 0);
+    g->id = (GId)id;
+    g->func = func;
+    g->n = ++sched->started[func];
+    g->pc = function->entry;
+    g->draws = 0;
+    g->news = NEWS_NONE;
+    g->keeper = parent == NULL;
+    if (parent)
+        parent->family += ONE_CHILD;
+    else
+        sched->keepers++;
+    enqueue(m, p, g,
+            (Event){.kind = EV_SPAWN,
+                    .how = (uint8_t)queue,
+                    .other = (int32_t)func,
+                    .value = parent ? parent->id : NO_G,
+                    .extra = g->n,
+                    .line = function->line});
+    return (GId)id;
+}
+
+static void leave_parent(M *m, const G *child)
+{
+    G *parent = child->parent;
+    const uint32_t family = parent->family -= ONE_CHILD;
+    if (family == EXITED) {
+        gfput(m, parent);
+    } else if (family == WAITING) {
+        parent->family = 0;
+        goready(m, parent, WAKER_CHILDREN, child);
+    }
+}
+
+void goexit(M *m, G *g)
+{
+    emit(m, (Event){.kind = EV_EXIT, .g = g->id});
+    atomic_store_explicit(&m->finished, m->finished + 1, memory_order_relaxed);
+    if (g->parent)
+        leave_parent(m, g);
+    if (g->keeper && --m->sched->keepers == 0)
+        standstill_call(m->sched); /* main has returned: nothing more may run */
+    if (g->family == 0 || (g->family += EXITED) == EXITED)
+        gfput(m, g);
+}
+
+void gopark(M *m, const G *g, Event why)
+{
+    why.kind = EV_PARK;
+    why.g = g->id;
+    emit(m, why);
+}
+
+void goready(M *m, G *g, Waker how, const G *waker)
+{
+    enqueue(m, m->p, g,
+            (Event){.kind = EV_READY,
+                    .how = (uint8_t)queue_for_woken(m->sched),
+                    .other = (int32_t)how,
+                    .value = waker ? waker->id : NO_G});
+    wakep(m);
+}
+
+void gosched(M *m, G *g, uint32_t line)
+{
+    enqueue(m, m->p, g, (Event){.kind = EV_YIELD, .how = QUEUE_GLOBAL, .line = line});
+    wakep(m);
+}
+
+void gopreempt(M *m, G *g, Preemption how, uint32_t line)
+{
+    sched_lock(m);
+    globrunqput(m, g, (Event){.kind = EV_PREEMPT, .how = (uint8_t)how, .line = line});
+    sched_unlock(m);
+    wakep(m);
+}
+
+bool await_children(M *m, G *g, uint32_t line)
+{
+    const uint32_t children = g->family / ONE_CHILD;
+    if (children == 0)
+        return true;
+    gopark(m, g, (Event){.how = WAIT_CHILDREN, .other = NO_ID, .value = children, .line = line});
+    race_point(m->sched->shuffler);
+    if ((g->family += WAITING) == WAITING) {
+        /* The last child left in between, and saw no one to wake. */
+        g->family = 0;
+        goready(m, g, WAKER_CHILDREN, NULL);
+    }
+    return false;
+}

@@ -1,0 +1,28 @@
+/* A goroutine's comings and goings. Where a function says that g has left, another M may already
+ * be running it: the caller must not touch it again. */
+#pragma once
+
+#include "engine/sched/queues.h"
+
+/* Makes a G and queues it, without waking anyone. With no parent, it keeps the run going. Returns
+ * its id, or NO_G if that would pass a limit, which ends the run. */
+GId newproc(M *m, G *parent, uint32_t func, P *p, Queue queue);
+
+/* Ends g. */
+void goexit(M *m, G *g);
+
+/* Tells that g waits; `why` has the fields of its EV_PARK. g leaves when the caller then puts it
+ * where its waker will find it. */
+void gopark(M *m, const G *g, Event why);
+
+/* Makes a parked G the next to run on m's P. The waker, if it is a G, runs on. */
+void goready(M *m, G *g, Waker how, const G *waker);
+
+/* `yield`: g leaves, for the global queue. */
+void gosched(M *m, G *g, uint32_t line);
+
+/* Preempts g, which leaves for the global queue. */
+void gopreempt(M *m, G *g, Preemption how, uint32_t line);
+
+/* `wait`: returns true if all that g started have exited. If not, g has left. */
+bool await_children(M *m, G *g, uint32_t line);

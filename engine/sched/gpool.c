@@ -1,0 +1,84 @@
+#include "engine/sched/gpool.h"
+
+#include <stdlib.h>
+
+enum { BATCH = 128 };
+
+/* A chunk is a link to the one before, then a batch of Gs. */
+typedef struct Chunk {
+    struct Chunk *previous;
+    uint8_t gs[];
+} Chunk;
+
+void gpool_init(Sched *sched)
+{
+    const size_t size = offsetof(G, loops) + sched->scenario->loops * sizeof(uint32_t);
+    sched->g_size = (size + alignof(G) - 1) / alignof(G) * alignof(G);
+}
+
+void gpool_destroy(Sched *sched)
+{
+    for (Chunk *chunk = sched->chunks; chunk;) {
+        Chunk *previous = chunk->previous;
+        free(chunk);
+        chunk = previous;
+    }
+}
+
+static G *new_batch(M *m)
+{
+    Sched *sched = m->sched;
+    Chunk *chunk = memory_resize(NULL, 1, sizeof(Chunk) + BATCH * sched->g_size);
+    G *list = NULL;
+    for (size_t i = BATCH; i > 0; i--) {
+        G *g = (G *)(void *)(chunk->gs + (i - 1) * sched->g_size);
+        g->link = list;
+        list = g;
+    }
+    lock_acquire(&sched->pool_lock, m->thread);
+    chunk->previous = sched->chunks;
+    sched->chunks = chunk;
+    lock_release(&sched->pool_lock);
+    return list;
+}
+
+/* A spare batch is a list through `link`, whose first G's `parent` is the next batch. */
+static G *spare_batch(M *m)
+{
+    Sched *sched = m->sched;
+    lock_acquire(&sched->pool_lock, m->thread);
+    G *list = sched->spare_batches;
+    if (list)
+        sched->spare_batches = list->parent;
+    lock_release(&sched->pool_lock);
+    return list;
+}
+
+G *gfget(M *m)
+{
+    G *g = m->free_gs;
+    if (!g)
+        g = spare_batch(m);
+    if (!g)
+        g = new_batch(m);
+    m->free_gs = g->link;
+    if (m->freed_lately > 0)
+        m->freed_lately--;
+    return g;
+}
+
+void gfput(M *m, G *g)
+{
+    g->link = m->free_gs;
+    m->free_gs = g;
+    if (++m->freed_lately < BATCH)
+        return;
+    /* More die here than are born here: pass them on. */
+    Sched *sched = m->sched;
+    lock_acquire(&sched->pool_lock, m->thread);
+    g->parent = sched->spare_batches;
+    sched->spare_batches = g;
+    lock_release(&sched->pool_lock);
+    m->free_gs = NULL;
+    m->freed_lately = 0;
+}

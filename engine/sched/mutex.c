@@ -1,0 +1,70 @@
+/* A woken waiter has to compete with Gs that are running already, and usually loses. That is fast,
+ * since the winner needs no switch, but unfair. So once a waiter has lost for a millisecond, the
+ * mutex starves: it goes from holder to waiter directly, and newcomers queue. */
+#include "engine/sched/mutex.h"
+
+#include "engine/sched/goroutine.h"
+
+static const Nanos STARVATION = MILLISECOND;
+
+static Mutex *lock_state(M *m, const Op *op)
+{
+    Mutex *mutex = &m->sched->mutexes[op->target];
+    race_point(m->sched->shuffler);
+    lock_acquire(&mutex->lock, m->thread);
+    return mutex;
+}
+
+bool mutex_lock(M *m, G *g, const Op *op)
+{
+    const News news = g->news;
+    g->news = NEWS_NONE;
+    if (news == NEWS_NONE)
+        g->wait_start = m->now;
+    const bool starved = m->now - g->wait_start > STARVATION;
+
+    Mutex *mutex = lock_state(m, op);
+    if (news == NEWS_RETRY)
+        mutex->woken = false;
+    if (news == NEWS_DONE && (!starved || !mutex->waiters.head))
+        mutex->starving = false;
+    const bool won = news == NEWS_DONE || !mutex->locked;
+    if (won) {
+        mutex->locked = true;
+        mutex->holder = g->id;
+        g->left = 0;
+    } else {
+        mutex->starving |= starved;
+        gopark(m, g,
+               (Event){.how = WAIT_MUTEX,
+                       .other = (int32_t)op->target,
+                       .value = mutex->holder,
+                       .line = op->line});
+        if (news == NEWS_RETRY)
+            gqueue_push_front(&mutex->waiters, g);
+        else
+            gqueue_push(&mutex->waiters, g);
+    }
+    lock_release(&mutex->lock);
+    return won;
+}
+
+UnlockResult mutex_unlock(M *m, const G *g, const Op *op)
+{
+    Mutex *mutex = lock_state(m, op);
+    const bool was_locked = mutex->locked;
+    G *waiter = was_locked && !mutex->woken ? gqueue_pop(&mutex->waiters) : NULL;
+    const bool hand_over = waiter && mutex->starving;
+    mutex->locked = hand_over;
+    if (hand_over)
+        mutex->holder = waiter->id;
+    else if (waiter)
+        mutex->woken = true;
+    lock_release(&mutex->lock);
+
+    if (waiter) {
+        waiter->news = hand_over ? NEWS_DONE : NEWS_RETRY;
+        goready(m, waiter, hand_over ? WAKER_STARVING : WAKER_UNLOCK, g);
+    }
+    return !was_locked ? UNLOCK_NOT_LOCKED : hand_over ? UNLOCK_HANDED_OVER : UNLOCK_DONE;
+}

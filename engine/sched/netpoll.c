@@ -1,0 +1,147 @@
+#include "engine/sched/netpoll.h"
+
+#include "engine/sched/emit.h"
+#include "engine/sched/goroutine.h"
+#include "engine/sched/idle.h"
+#include "engine/sched/standstill.h"
+
+void time_sleep(M *m, G *g, Nanos until, uint32_t line)
+{
+    gopark(m, g, (Event){.how = WAIT_SLEEP, .other = NO_ID, .value = until, .line = line});
+    timers_add(&m->p->timers, m->thread, until, g);
+    if (!netpoll_break(m->sched, until))
+        wakep(m); /* this P may be busy by then; the M that wakes will end up polling */
+}
+
+void netpoll_wait(M *m, G *g, Nanos until, uint32_t line)
+{
+    gopark(m, g, (Event){.how = WAIT_NET, .other = NO_ID, .value = until, .line = line});
+    timers_add(&m->sched->network, m->thread, until, g);
+    netpoll_break(m->sched, until);
+}
+
+bool run_timers(M *m, P *p)
+{
+    if (p->timers.earliest > m->now)
+        return false;
+    GQueue due = timers_take_due(&p->timers, m->thread, m->now);
+    const bool any = due.head != NULL;
+    for (G *g = gqueue_pop(&due); g; g = gqueue_pop(&due))
+        goready(m, g, WAKER_TIMER, NULL);
+    return any;
+}
+
+static GQueue ready_on_network(M *m)
+{
+    Timers *network = &m->sched->network;
+    return network->earliest > m->now ? (GQueue){0} : timers_take_due(network, m->thread, m->now);
+}
+
+/* One G goes to the global queue for each idle P, which is started. The rest go to m's own ring, or
+ * if it has no P, to the global queue too. */
+static void injectglist(M *m, GQueue list)
+{
+    Sched *sched = m->sched;
+    if (!list.head)
+        return;
+    Event ready = {.kind = EV_READY, .how = QUEUE_GLOBAL, .other = WAKER_NET};
+    uint32_t shared = 0;
+    sched_lock(m);
+    for (; list.head && (!m->p || shared < (uint32_t)sched->npidle); shared++)
+        globrunqput(m, gqueue_pop(&list), ready);
+    for (; shared > 0 && sched->pidle; shared--)
+        startm(m, pidleget(sched), ERRAND_WORK);
+    sched_unlock(m);
+
+    ready.how = QUEUE_LOCAL;
+    for (G *g = gqueue_pop(&list); g; g = gqueue_pop(&list))
+        enqueue(m, m->p, g, ready);
+    wakep(m); /* a P may have gone idle meanwhile */
+}
+
+static Found run_first(M *m)
+{
+    GQueue list = ready_on_network(m);
+    G *first = gqueue_pop(&list);
+    injectglist(m, list);
+    return (Found){.g = first, .from = FROM_NET};
+}
+
+Found netpoll(M *m)
+{
+    return m->sched->poller ? (Found){0} : run_first(m);
+}
+
+void netpoll_to_global(M *m)
+{
+    m->sched->lastpoll = m->now;
+    injectglist(m, ready_on_network(m));
+}
+
+Nanos netpoll_next_due(const Sched *sched)
+{
+    Nanos due = sched->network.earliest;
+    for (int32_t i = 0; i < sched->settings.procs; i++)
+        due = nanos_min(due, sched->allp[i]->timers.earliest);
+    return due;
+}
+
+bool netpoll_break(Sched *sched, Nanos when)
+{
+    M *poller = sched->poller;
+    if (poller && when < sched->poll_until)
+        thread_wake(poller->thread);
+    return poller != NULL;
+}
+
+static bool become_poller(M *m)
+{
+    Sched *sched = m->sched;
+    sched_lock(m);
+    const bool wanted = !sched->poller && netpoll_next_due(sched) != NEVER;
+    if (wanted)
+        sched->poller = m;
+    sched_unlock(m);
+    return wanted;
+}
+
+static void wait_until_due(M *m)
+{
+    Sched *sched = m->sched;
+    for (Nanos told = -1; !m->blocked;) {
+        /* While we work out the deadline, any new timer must wake us. */
+        sched->poll_until = NEVER;
+        const Nanos due = netpoll_next_due(sched);
+        race_point(sched->shuffler);
+        sched->poll_until = due;
+        if (due <= m->now || due == NEVER)
+            return;
+        if (due != told)
+            emit(m, (Event){.kind = EV_SLEEP, .how = SLEEP_POLLING, .value = due});
+        told = due;
+        m_park(m, due, "polling");
+    }
+}
+
+Found netpoll_block(M *m)
+{
+    Sched *sched = m->sched;
+    if (!become_poller(m))
+        return (Found){0};
+    wait_until_due(m);
+
+    sched_lock(m);
+    sched->poller = NULL;
+    sched->lastpoll = m->now;
+    if (!m->blocked && sched->pidle)
+        acquirep(m, m, pidleget(sched), ERRAND_POLL);
+    sched_unlock(m);
+
+    if (m->p)
+        return run_first(m);
+    if (m->blocked)
+        wakep(m); /* for someone to take over the watch */
+    else
+        netpoll_to_global(m);
+    return (Found){0};
+}

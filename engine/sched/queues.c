@@ -1,0 +1,125 @@
+#include "engine/sched/queues.h"
+
+#include "engine/sched/emit.h"
+#include "engine/sched/textbook.h"
+
+static void push_global(Sched *sched, G *g)
+{
+    gqueue_push(&sched->runq, g);
+    /* Relaxed: a reader without the lock takes it as a hint, and looks again under the lock before
+     * it gives up its P. */
+    atomic_store_explicit(&sched->runqsize, sched->runqsize + 1, memory_order_relaxed);
+}
+
+static void spill(M *m, P *p, uint32_t count, bool removed)
+{
+    sched_lock(m);
+    emit_batch(m, p, count, (Event){.kind = EV_SPILL, .how = removed});
+    for (uint32_t i = 0; i < count; i++)
+        push_global(m->sched, p->batch[i]);
+    sched_unlock(m);
+}
+
+/* The ring is full. Moving half of it at once, instead of g alone, makes the lock rare. */
+static bool runqputslow(M *m, P *p, G *g)
+{
+    const uint32_t half = runq_shed(&p->runq, p->batch);
+    if (half == 0)
+        return false;
+    p->batch[half] = g;
+    spill(m, p, half + 1, false);
+    return true;
+}
+
+static void runqput(M *m, P *p, G *g, bool next)
+{
+    textbook_lock(m, p);
+    G *for_ring = next ? runq_swap_next(&p->runq, g) : g;
+    while (for_ring && !runq_push(&p->runq, for_ring) && !runqputslow(m, p, for_ring))
+        continue; /* a thief made room just as we tried to spill */
+    textbook_unlock(m, p);
+}
+
+void globrunqput(M *m, G *g, Event event)
+{
+    const bool leaves_p = event.kind == EV_YIELD || event.kind == EV_PREEMPT;
+    event.g = g->id;
+    emit_about(m, leaves_p ? m->p : NULL, m, event);
+    push_global(m->sched, g);
+}
+
+void enqueue(M *m, P *p, G *g, Event event)
+{
+    if (event.how == QUEUE_GLOBAL) {
+        sched_lock(m);
+        globrunqput(m, g, event);
+        sched_unlock(m);
+        return;
+    }
+    event.g = g->id;
+    emit_about(m, p, m, event);
+    runqput(m, p, g, event.how == QUEUE_RUNNEXT);
+}
+
+void runqputbatch(M *m, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        runqput(m, m->p, m->p->batch[i], false);
+}
+
+Found runqget(M *m)
+{
+    RunQueue *queue = &m->p->runq;
+    textbook_lock(m, m->p);
+    Found found = {.g = queue->runnext, .from = FROM_RUNNEXT};
+    if (!found.g || !runq_claim_next(queue, found.g))
+        found = (Found){.g = runq_pop(queue), .from = FROM_LOCAL};
+    textbook_unlock(m, m->p);
+    return found;
+}
+
+static uint32_t smaller(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+static Found take_global(M *m, uint32_t most)
+{
+    Sched *sched = m->sched;
+    if (sched->runqsize == 0)
+        return (Found){0};
+
+    sched_lock(m);
+    const uint32_t size = sched->runqsize;
+    const uint32_t count = smaller(smaller(most, size), size / (uint32_t)sched->settings.procs + 1);
+    G *first = gqueue_pop(&sched->runq);
+    for (uint32_t i = 1; i < count; i++)
+        m->p->batch[i - 1] = gqueue_pop(&sched->runq);
+    atomic_store_explicit(&sched->runqsize, size - count, memory_order_relaxed);
+    sched_unlock(m);
+
+    if (count > 1) {
+        emit_batch(m, m->p, count - 1, (Event){.kind = EV_REFILL});
+        runqputbatch(m, count - 1);
+    }
+    return (Found){.g = first, .from = FROM_GLOBAL};
+}
+
+Found globrunqget(M *m)
+{
+    return take_global(m, 1);
+}
+
+Found globrunqgetbatch(M *m)
+{
+    return take_global(m, m->p->runq.size / 2);
+}
+
+void runqdrain(M *director, P *p)
+{
+    uint32_t count = 0;
+    for (G *g = runq_swap_next(&p->runq, NULL); g || runq_length(&p->runq) > 0; g = NULL)
+        p->batch[count++] = g ? g : runq_pop(&p->runq);
+    if (count > 0)
+        spill(director, p, count, true);
+}

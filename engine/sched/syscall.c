@@ -1,0 +1,82 @@
+/* Most syscalls are over in a microsecond, and a handoff costs many. So the M keeps its P, but
+ * leaves it where others can take it: sysmon does, if the syscall turns out to be slow. */
+#include "engine/sched/syscall.h"
+
+#include "engine/sched/emit.h"
+#include "engine/sched/idle.h"
+#include "engine/sched/schedule.h"
+#include "engine/sched/standstill.h"
+
+bool syscall_retake(M *m, P *p, Handoff how)
+{
+    /* Under the lock, so that the loser cannot get a new P before it is known to have lost this. */
+    sched_lock(m);
+    const M *loser = atomic_exchange(&p->syscall_m, NULL);
+    if (loser)
+        handoffp(m, p, loser, how);
+    sched_unlock(m);
+    return loser != NULL;
+}
+
+/* Returns the P that m had. */
+static P *entersyscall(M *m, const G *g, Nanos until, uint32_t line)
+{
+    P *p = m->p;
+    emit(m, (Event){.kind = EV_SYSCALL,
+                    .g = g->id,
+                    .how = m->blocked,
+                    .line = line,
+                    .value = m->blocked ? m->blocked_until : until});
+    m->running = false;
+    m->p = NULL;
+    p->syscalltick++;
+    p->syscall_m = m;
+    if (m->sched->settings.handoff == HANDOFF_IMMEDIATE || p_is_surplus(m->sched, p))
+        syscall_retake(m, p, TAKEN_AT_ONCE);
+    return p;
+}
+
+/* The P was taken. With Sched.lock held, looks for another. */
+static void find_a_p(M *m, P *old)
+{
+    Sched *sched = m->sched;
+    const M *loser = atomic_exchange(&old->syscall_m, NULL);
+    if (loser) {
+        emit_about(m, old, loser,
+                   (Event){.kind = EV_HANDOFF, .how = TAKEN_BY_RETURN, .other = m->id});
+        sched->npheld--;
+    }
+    P *p = loser ? old : pidleget(sched);
+    if (p)
+        acquirep(m, m, p, ERRAND_SYSCALL);
+}
+
+static bool exitsyscall(M *m, G *g, P *old)
+{
+    M *self = m;
+    race_point(m->sched->shuffler);
+    if (atomic_compare_exchange_strong(&old->syscall_m, &self, NULL)) {
+        m->p = old;
+    } else {
+        sched_lock(m);
+        find_a_p(m, old);
+        if (!m->p)
+            globrunqput(m, g,
+                        (Event){.kind = EV_READY, .how = QUEUE_GLOBAL, .other = WAKER_SYSCALL});
+        sched_unlock(m);
+    }
+    if (m->p)
+        dispatch(m, (Found){.g = g, .from = FROM_SYSCALL});
+    return m->p != NULL;
+}
+
+bool syscall_block(M *m, G *g, Nanos until, uint32_t line)
+{
+    P *old = entersyscall(m, g, until, line);
+    while (m->blocked || m->now < until) {
+        m->stuck = m->blocked;
+        m_park(m, m->blocked ? NEVER : until, m->blocked ? "blocked" : "syscall");
+    }
+    m->stuck = false;
+    return exitsyscall(m, g, old);
+}

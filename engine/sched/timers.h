@@ -1,0 +1,34 @@
+/* Goroutines that wait for a moment in time, earliest first. Each P has a heap of these for its
+ * sleepers, and the network has one. Any engine thread may use them. */
+#pragma once
+
+#include <stddef.h>
+
+#include "engine/clock/lock.h"
+#include "engine/sched/g.h"
+
+typedef struct {
+    Nanos when;
+    uint64_t order; /* settles a tie: the one that was set first */
+    G *g;
+} Timer;
+
+typedef struct {
+    _Atomic Nanos earliest; /* or NEVER; read without the lock */
+
+    Lock lock;
+    Timer *heap;
+    size_t count, capacity;
+    uint64_t added;
+} Timers;
+
+void timers_init(Timers *timers);
+void timers_destroy(Timers *timers);
+
+void timers_add(Timers *timers, Thread *self, Nanos when, G *g);
+
+/* Takes every G that is due by `now`, earliest first. */
+GQueue timers_take_due(Timers *timers, Thread *self, Nanos now);
+
+/* At a standstill. */
+void timers_move(Timers *from, Timers *to, Thread *self);
