@@ -132,8 +132,7 @@ static void read_command(Loader *loader, Text *text)
     static const CommandKind whole[] = {COMMAND_SAY, COMMAND_ASK, COMMAND_FILTER, COMMAND_SHOT,
                                         COMMAND_SAVE};
     const Word name = scan_peek(&loader->scanner);
-    bool keep = strcasecmp(name.text, command_info(COMMAND_FOLLOW)->name) == 0 &&
-                strstr(loader->scanner.next, "#{");
+    bool keep = false;
     for (size_t i = 0; i < COUNT_OF(whole); i++)
         keep = keep || strcasecmp(name.text, command_info(whole[i])->name) == 0;
     (keep ? scan_text : scan_phrase)(&loader->scanner, text);

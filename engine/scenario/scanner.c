@@ -30,6 +30,11 @@ static bool is_quote(uint32_t character)
     return character == '"' || character == '\'';
 }
 
+static void add_printable(Text *out, uint32_t character)
+{
+    text_add_character(out, character_is_control(character) ? REPLACEMENT_CHARACTER : character);
+}
+
 static void skip_blanks(Scanner *scanner)
 {
     Scanner ahead = *scanner;
@@ -57,10 +62,16 @@ static bool accept_dots(Scanner *scanner)
     return true;
 }
 
+/* Whether a "#" that touches a word is part of it, as in worker#3 or worker#{n}. */
+static bool is_number_sign(const char *hash)
+{
+    return isdigit((uint8_t)hash[1]) || hash[1] == '{';
+}
+
 static bool ends_word(Scanner ahead)
 {
     return ahead.next == ahead.end || *ahead.next == '=' ||
-           (*ahead.next == '#' && !isdigit((uint8_t)ahead.next[1])) || accept_dots(&ahead);
+           (*ahead.next == '#' && !is_number_sign(ahead.next)) || accept_dots(&ahead);
 }
 
 Word scan_word(Scanner *scanner)
@@ -83,7 +94,7 @@ Word scan_word(Scanner *scanner)
         if (character != 0 && is_blank(character))
             break;
         if (character != 0)
-            text_add_character(&text, character);
+            add_printable(&text, character);
         *scanner = ahead;
     }
     if (text.length + 4 >= sizeof word.text) {
@@ -125,7 +136,7 @@ static Scanner take_rest(Scanner *scanner, bool with_comment)
     bool after_blank = true;
     while (scanner->next < scanner->end) {
         if (!with_comment && *scanner->next == '#' &&
-            (after_blank || !isdigit((uint8_t)scanner->next[1])))
+            (after_blank || !is_number_sign(scanner->next)))
             break;
         after_blank = is_blank(take(scanner));
         if (!after_blank)
@@ -144,8 +155,7 @@ static void add_plain(Text *out, Scanner rest)
         if (plain == ' ' || is_quote(plain))
             text_add_character(out, plain);
         else
-            text_add_character(out,
-                               character_is_control(character) ? REPLACEMENT_CHARACTER : character);
+            add_printable(out, character);
     }
 }
 
