@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
@@ -22,10 +21,11 @@
 #include "engine/base/nanos.h"
 #include "engine/base/text.h"
 #include "tests/support/folder.h"
+#include "tests/support/shell.h"
 
 #define PATIENCE (60 * SECOND)
 
-enum { MAX_ARGS = 64, BYTES_A_CELL = 16 };
+enum { BYTES_A_CELL = 16 };
 
 struct Pty {
     int master, slave;
@@ -46,78 +46,6 @@ struct Pty {
     size_t output_fed; /* to libvterm */
     char *text;
 };
-
-/* ---- The child's side ---- */
-
-static void set_environment(const Pty *pty, const PtyOptions *options)
-{
-    static const char *const inherited[] = {
-        "LC_ALL",          "LC_CTYPE",      "NO_COLOR",       "LINES",          "COLUMNS",
-        "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME",
-    };
-    for (size_t i = 0; i < COUNT_OF(inherited); i++)
-        unsetenv(inherited[i]);
-    setenv("HOME", pty->home, 1);
-    setenv("LANG", "C.UTF-8", 1);
-    setenv("TERM", options->term ? options->term : "xterm-256color", 1);
-    for (const char *const *entry = options->env; entry && *entry; entry++) {
-        char name[MAX_NAME];
-        Text text = TEXT_IN(name);
-        text_add_bytes(&text, *entry, strcspn(*entry, "="));
-        if ((*entry)[text.length])
-            setenv(name, *entry + text.length + 1, 1);
-        else
-            unsetenv(name);
-    }
-}
-
-static _Noreturn void run_program(const Pty *pty, const PtyOptions *options)
-{
-    setpgid(0, 0);
-    tcsetpgrp(pty->slave, getpid());
-    for (int number = 1; number < NSIG; number++)
-        (void)signal(number, SIG_DFL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        dup2(pty->slave, fd);
-    int ends[2];
-    if (options->input && pipe(ends) == 0) {
-        dprintf(ends[1], "%s", options->input);
-        close(ends[1]);
-        dup2(ends[0], STDIN_FILENO);
-    }
-    set_environment(pty, options);
-    if (options->stand_in)
-        _exit(options->stand_in());
-
-    const char *binary = getenv("GMPSCOPE");
-    char *argv[MAX_ARGS] = {memory_copy_text(binary ? binary : "build/gmpscope")};
-    for (size_t i = 0; options->args && options->args[i] && i + 2 < MAX_ARGS; i++)
-        argv[i + 1] = memory_copy_text(options->args[i]);
-    execv(argv[0], argv);
-    perror(argv[0]);
-    _exit(127);
-}
-
-/* The kernel discards SIGTSTP unless the job has a parent in its own session, as under a shell. */
-static _Noreturn void run_shell(const Pty *pty, const PtyOptions *options, int reports)
-{
-    close(pty->master);
-    close(pty->reports);
-    setsid();
-    ioctl(pty->slave, TIOCSCTTY, 0);
-    (void)signal(SIGHUP, SIG_IGN);
-    (void)signal(SIGTTOU, SIG_IGN);
-    const pid_t program = fork();
-    if (program == 0)
-        run_program(pty, options);
-    int report = program;
-    while (write(reports, &report, sizeof report) > 0 && waitpid(program, &report, WUNTRACED) > 0)
-        continue;
-    /* Leaving would hang the terminal up, so stay until the test lets go of it. */
-    poll(&(struct pollfd){.fd = pty->slave}, 1, -1);
-    _exit(0);
-}
 
 /* ---- Starting and ending ---- */
 
@@ -166,8 +94,11 @@ Pty *pty_start(PtyOptions options)
     pty->reports = ends[0];
     (void)fflush(NULL);
     pty->shell = fork();
-    if (pty->shell == 0)
-        run_shell(pty, &options, ends[1]);
+    if (pty->shell == 0) {
+        close(pty->master);
+        close(pty->reports);
+        shell_run(pty->slave, pty->home, &options, ends[1]);
+    }
     close(ends[1]);
     int program = 0;
     assert_int_equal(read(pty->reports, &program, sizeof program), sizeof program);
