@@ -18,7 +18,8 @@ int32_t selected_proc(const ViewState *state, const Model *model)
 
 Nanos scene_now(const Scene *scene)
 {
-    return nanos_max(scene->state->now, scene->model->now);
+    return scene->model->ended ? scene->model->now
+                               : nanos_max(scene->state->now, scene->model->now);
 }
 
 const Note *scene_spotlight(const Scene *scene, EventKind kind)

@@ -36,7 +36,7 @@ int32_t procs_in_use(const Model *model);
 /* The selected P, kept within the run's; NO_ID before there are any. */
 int32_t selected_proc(const ViewState *state, const Model *model);
 
-/* The playhead, which is never behind the model. */
+/* The playhead, which is never behind the model and stops with the run. */
 Nanos scene_now(const Scene *scene);
 
 /* The spotlight's note, if it is on an event of this kind; else NULL. */

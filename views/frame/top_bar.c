@@ -47,7 +47,7 @@ static void write_item(Text *out, const Scene *scene, Item item)
     else if (item == ITEM_SPEED)
         text_addf(out, " %sx ", speed_label(state->speed).text);
     else if (item == ITEM_TIME)
-        text_addf(out, " %7s ", nanos_stamp(scene_now(scene) - scene->model->started).text);
+        text_addf(out, " %7s ", nanos_stamp(model_elapsed(scene->model, scene_now(scene))).text);
     else if (item == ITEM_DC && dice)
         text_addf(out, " DC %d ", settings->dc);
     else if (item == ITEM_COST && dice)

@@ -1,12 +1,13 @@
 /* The die is drawn in half-cell pixels, which are about square: a solid hexagon, with the face
- * that is up left open for the number. */
+ * that is up left open for the number. At middling sizes large digits would not fit in that face,
+ * and they matter more, so there they are cut straight out of the hexagon. */
 #include "views/widgets/d20.h"
 
 #include <math.h>
 
 #include "engine/base/random.h"
 
-enum { TUMBLES = 9, FACETS_FROM_ROWS = 9, BIG_DIGITS_FROM_ROWS = 12 };
+enum { TUMBLES = 9, BIG_DIGITS_FROM_ROWS = 6, FACETS_FROM_ROWS = 12 };
 enum { DIGIT_WIDTH = 3, DIGIT_HEIGHT = 5 };
 
 /* Five rows of three pixels, an octal digit each. */
@@ -79,8 +80,9 @@ static bool between_facets(const Shape *shape, Spot spot)
 static bool is_solid(const Shape *shape, Spot spot)
 {
     return in_polygon(spot, shape->radius, shape->turn, 6) &&
-           !in_polygon(spot, shape->face_radius, shape->turn, 3) &&
-           !(shape->facets && between_facets(shape, spot));
+           !(shape->face_radius > 0 && in_polygon(spot, shape->face_radius, shape->turn, 3)) &&
+           !(shape->facets && in_polygon(spot, shape->radius - 1.3, shape->turn, 6) &&
+             between_facets(shape, spot));
 }
 
 static bool in_digits(const char *digits, int32_t count, Spot spot)
@@ -111,13 +113,15 @@ void d20_draw(Grid *grid, Rect area, Die die)
     /* The die is a column narrower where that puts its number in the very middle. */
     const int32_t width = d20_width(rows) - (big || count == 1 ? 1 : 0);
     area = rect_part(area, (area.width - width) / 2, (area.height - rows) / 2, width, rows);
-    const Shape shape = {rows + 0.3, rows * 0.78, die.turn, rows >= FACETS_FROM_ROWS};
+    const bool facets = rows >= FACETS_FROM_ROWS;
+    const double face_radius = big && !facets ? 0 : rows * 0.76;
+    const Shape shape = {rows + 0.3, face_radius, die.turn, facets};
     for (int32_t y = 0; y < area.height; y++) {
         for (int32_t x = 0; x < area.width; x++) {
             size_t lit = 0;
             for (int32_t half = 0; half < 2; half++) {
                 const Spot spot = {x + 0.5 - width / 2.0, 2 * y + half + 0.5 - rows};
-                if (is_solid(&shape, spot) || (big && in_digits(digits, count, spot)))
+                if (is_solid(&shape, spot) != (big && in_digits(digits, count, spot)))
                     lit |= 1U << half;
             }
             grid_put(grid, area.x + x, area.y + y, halves[lit], die.ink);

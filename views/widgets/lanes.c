@@ -121,7 +121,7 @@ static void draw_stretch(const Scene *scene, Rect area, const Span *columns, boo
 
 static void draw_history(const Scene *scene, Rect area, const Lane *lane, Window window)
 {
-    const Nanos now = scene->model->ended ? scene->model->now : scene_now(scene);
+    const Nanos now = scene_now(scene);
     const int32_t width = int_min(area.width, MOST_COLUMNS);
     Span columns[MOST_COLUMNS];
     int32_t count = 0;

@@ -18,7 +18,7 @@ Nanos round_duration_up(Nanos duration)
 
 static Nanos elapsed(const ViewState *state, const Model *model)
 {
-    return nanos_max(state->now, model->now) - model->started;
+    return model_elapsed(model, nanos_max(state->now, model->now));
 }
 
 static Nanos whole_run(const ViewState *state, const Model *model)
