@@ -1,0 +1,47 @@
+/* The player: it owns the playhead, the pacing, the captions and the prompt, and fills in the
+ * ViewState. It knows no terminal and reads no clock: it is handed the wall time, so that the
+ * dashboard, an export and a test all drive the same one. */
+#pragma once
+
+#include "app/player/source.h"
+#include "views/view.h"
+
+typedef struct Player Player;
+
+typedef struct {
+    Theme theme;
+    bool paused;
+    bool unattended; /* no one will press a key: a question goes on by itself once it is read */
+} PlayerOptions;
+
+/* Takes over the source. */
+Player *player_new(Source *source, const PlayerOptions *options, Nanos wall);
+void player_free(Player *player);
+
+/* Moves the playhead on to this wall time, with a bounded amount of work. Returns the wall time at
+ * which it next has something to do: `wall` itself if it is not done, and NEVER if only input can
+ * change anything. */
+Nanos player_update(Player *player, Nanos wall);
+
+/* Stops the source's clock until the next update, which does not count the time in between. */
+void player_suspend(Player *player);
+
+/* Input. It takes effect at the wall time of the latest update. */
+void player_key(Player *player, const char *key);
+void player_paste(Player *player, const char *text);
+void player_act(Player *player, const char *hotspot_action);
+
+/* Carries out a command line as if it were typed. */
+bool player_do(Player *player, const char *line, Problem *problem);
+
+void player_draw(const Player *player, Grid *grid);
+
+const Model *player_model(const Player *player);
+const ViewState *player_view(const Player *player);
+const Theme *player_theme(const Player *player);
+
+/* Whether `quit` was given. */
+bool player_has_quit(const Player *player);
+
+/* Whether the last run has ended and its captions have been read. */
+bool player_is_finished(const Player *player);
