@@ -22,7 +22,7 @@ static void print_verdict(const Playlist *playlist)
         print_count(playlist->count, "part", "parts");
     else
         print_count(scenario->cue_count, "cue", "cues");
-    putchar('\n');
+    puts(scenario->main == NO_ID ? ", no main" : "");
 }
 
 Status check_main(const Options *options)

@@ -1,0 +1,164 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "app/subcommand.h"
+#include "engine/base/version.h"
+#include "tests/support/folder.h"
+
+typedef struct {
+    int status;
+    char out[1 << 14], err[1 << 12];
+} Result;
+
+static void read_back(FILE *file, char *buffer, size_t size)
+{
+    rewind(file);
+    buffer[fread(buffer, 1, size - 1, file)] = '\0';
+    fclose(file);
+}
+
+/* Runs a shell command in an empty folder, with the real binary as `gmpscope`. */
+static const Result *shell(const char *command)
+{
+    static Result result;
+    char *binary = realpath(getenv("GMPSCOPE") ? getenv("GMPSCOPE") : "build/gmpscope", NULL);
+    char *home = folder_make();
+    FILE *out = tmpfile();
+    FILE *err = tmpfile();
+    assert_true(binary && out && err);
+    const pid_t child = fork();
+    if (child == 0) {
+        dup2(fileno(out), STDOUT_FILENO);
+        dup2(fileno(err), STDERR_FILENO);
+        execlp("sh", "sh", "-c",
+               "binary=$1; export HOME=\"$2\"; unset XDG_DATA_HOME XDG_CONFIG_HOME; cd; "
+               "gmpscope() { \"$binary\" \"$@\"; }; eval \"$3\"",
+               "sh", binary, home, command, (char *)NULL);
+        _exit(127);
+    }
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    result.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    read_back(out, result.out, sizeof result.out);
+    read_back(err, result.err, sizeof result.err);
+    folder_remove(home);
+    free(binary);
+    return &result;
+}
+
+static const char *output_of(const char *command)
+{
+    const Result *result = shell(command);
+    assert_string_equal(result->err, "");
+    assert_int_equal(result->status, STATUS_FINE);
+    return result->out;
+}
+
+static void the_version_is_one_line(void **state)
+{
+    (void)state;
+    assert_string_equal(output_of("gmpscope --version"), "gmpscope " GMPSCOPE_VERSION "\n");
+}
+
+static void assert_fits_80_columns(const char *text)
+{
+    for (; *text; text += strcspn(text, "\n") + 1)
+        if (strcspn(text, "\n") > 80)
+            fail_msg("too wide: %.100s", text);
+}
+
+static void help_names_each_subcommand_and_its_flags_in_80_columns(void **state)
+{
+    (void)state;
+    for (size_t i = 0; subcommand_at(i); i++) {
+        const Subcommand *subcommand = subcommand_at(i);
+        char command[MAX_TEXT];
+        (void)snprintf(command, sizeof command, "gmpscope %s --help", subcommand->name);
+        const char *help = output_of(command);
+        assert_fits_80_columns(help);
+        for (size_t j = 0; flag_at(j); j++)
+            if (syntax_takes(subcommand->syntax, flag_at(j)))
+                assert_non_null(strstr(help, flag_at(j)->help));
+        assert_non_null(strstr(output_of("gmpscope -h"), subcommand->help));
+    }
+    assert_fits_80_columns(output_of("gmpscope help"));
+}
+
+static void check_prints_one_line_for_a_good_file(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        output_of("printf 'func main\\nend\\nat 0 hog' >a.gmp; gmpscope check a.gmp"),
+        "a.gmp: ok, 1 function, 1 cue\n");
+}
+
+static void bad_usage_and_bad_input_end_with_status_two_on_stderr(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"printf 'func main\\nslep 1ms' >a.gmp; gmpscope check a.gmp",
+         "a.gmp:2: unknown statement 'slep'; did you mean 'sleep'?\n"},
+        {"gmpscope chekc a.gmp", "gmpscope: unknown subcommand 'chekc'; did you mean 'check'?\n"},
+        {"gmpscope check", "gmpscope: check needs more; write: gmpscope check FILE...\n"},
+        {"gmpscope show a b", "gmpscope: unexpected 'b'; write: gmpscope show LESSON\n"},
+        {"echo | gmpscope run - --set prcos=1",
+         "--set: unknown setting or parameter 'prcos'; did you mean 'procs'?\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Result *result = shell(cases[i][0]);
+        assert_string_equal(result->err, cases[i][1]);
+        assert_string_equal(result->out, "");
+        assert_int_equal(result->status, STATUS_USAGE);
+    }
+}
+
+static void output_that_cannot_be_written_ends_with_status_one(void **state)
+{
+    (void)state;
+    const Result *result = shell("gmpscope --help >&-");
+    assert_non_null(strstr(result->err, "cannot write"));
+    assert_int_equal(result->status, STATUS_FAILED);
+}
+
+static void a_file_runs_headless_when_the_output_is_no_terminal(void **state)
+{
+    (void)state;
+    const char *log =
+        output_of("printf 'param who you\\nfunc main\\nprint Hello {who}\\nend' >a.gmp; "
+                  "gmpscope a.gmp --lockstep --set who=class --format log");
+    assert_non_null(strstr(log, "Hello class"));
+    assert_non_null(strstr(output_of("echo | gmpscope - --lockstep --seed 4711"), "4711"));
+}
+
+static void every_lesson_shown_is_a_good_file_to_start_from(void **state)
+{
+    (void)state;
+    const char *verdicts =
+        output_of("gmpscope lessons | while read -r name title; do "
+                  "gmpscope show $name >my-$name.gmp; done; gmpscope check *.gmp");
+    assert_non_null(strstr(verdicts, "my-demo.gmp: ok"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_version_is_one_line),
+        cmocka_unit_test(help_names_each_subcommand_and_its_flags_in_80_columns),
+        cmocka_unit_test(check_prints_one_line_for_a_good_file),
+        cmocka_unit_test(bad_usage_and_bad_input_end_with_status_two_on_stderr),
+        cmocka_unit_test(output_that_cannot_be_written_ends_with_status_one),
+        cmocka_unit_test(a_file_runs_headless_when_the_output_is_no_terminal),
+        cmocka_unit_test(every_lesson_shown_is_a_good_file_to_start_from),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
