@@ -223,6 +223,7 @@ static bool refuse_name(const Library *library, const char *name, Problem *probl
 
 bool library_open(const char *name, ScenarioSource *source, Problem *problem)
 {
+    *source = (ScenarioSource){0};
     const EmbeddedFile *file = built_in(name, EXTENSION);
     if (file) {
         open_built_in(file, source);

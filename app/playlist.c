@@ -57,6 +57,10 @@ static bool add_parts(Playlist *playlist, const ScenarioSource *source, const Op
                               .set_count = options->sets.count,
                               .lines = options->lines.items,
                               .line_count = options->lines.count};
+    if (source->size == 0 && options->lines.count == 0) {
+        problem_set(problem, "the file is empty; 'gmpscope show steal' prints one to start from");
+        return problem_at(problem, source->file, 0);
+    }
     Scenario *act = scenario_load(source, &wanted, problem);
     if (!act)
         return false;

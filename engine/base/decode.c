@@ -129,7 +129,7 @@ static uint32_t next_narrow(Decoder *decoder)
     if (character != REPLACEMENT_CHARACTER || decoder->cursor - start > 1)
         return character;
     const uint8_t byte = (uint8_t)*start;
-    return byte < 0xa0 ? windows[byte - 0x80] : byte;
+    return byte >= 0x80 && byte < 0xa0 ? windows[byte - 0x80] : byte;
 }
 
 static uint32_t next_character(Decoder *decoder)
@@ -182,7 +182,7 @@ char *decode_text(const char *file, const char *bytes, size_t size, Problem *pro
     if (size == 0 || convert(decoder_for(bytes, size), &text))
         return memory_resize(buffer, text.length + 1, 1);
     free(buffer);
-    problem_set(problem, "this is a binary file, not text; save it as plain text (UTF-8)");
+    problem_set(problem, "this is a binary file, with NUL or control bytes; save it as plain text");
     problem_at(problem, file, 0);
     return NULL;
 }

@@ -10,6 +10,9 @@
 #include "engine/scenario/braces.h"
 #include "engine/scenario/keywords.h"
 
+/* Parameters can make a line 400 times as long, and a playlist holds the whole of every part. */
+enum { MAX_FILLED_BYTES = 8 * MAX_SCENARIO_BYTES };
+
 typedef struct {
     Word key;
     char value[MAX_TEXT];
@@ -151,7 +154,7 @@ static bool fill_param(Text *out, const char *name, void *context)
     return true;
 }
 
-/* `room` bounds what all the fillings may add up to: each can make a line 400 times as long. */
+/* Takes the filled text's length from *room. */
 static bool fill_in(Filling *filling, char **text, size_t *room)
 {
     char buffer[MAX_LINE];
@@ -162,7 +165,8 @@ static bool fill_in(Filling *filling, char **text, size_t *room)
                            "the line is longer than the limit of %d bytes", MAX_LINE - 5);
     if (filled.length > *room)
         return problem_set(filling->loader->problem,
-                           "its parameters swell the scenario far past the limit of 1 MiB");
+                           "with its parameters filled in, and counted once for each part, the "
+                           "scenario passes the limit of 8 MiB");
     *room -= filled.length;
     free(*text);
     *text = memory_copy_text(buffer);
@@ -181,7 +185,7 @@ bool fill_params(Loader *loader)
         return false;
 
     /* A value may use the parameters above it, so no value can use itself. */
-    size_t room = 4 * (size_t)MAX_SCENARIO_BYTES;
+    size_t room = MAX_FILLED_BYTES / (loader->parts.count > 0 ? loader->parts.count : 1);
     Filling filling = {.loader = loader};
     for (size_t i = 0; i < loader->line_count; i++) {
         Scanner scanner = scanner_on(loader->lines[i].text);

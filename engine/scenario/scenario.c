@@ -124,8 +124,13 @@ static bool run_pass(Loader *loader, Pass pass)
 {
     for (size_t i = 0; i < loader->line_count; i++) {
         loader->line = &loader->lines[i];
-        if (!read_line(loader, pass))
-            return !loader->problem->file[0] && loader_blame(loader, loader->line);
+        if (read_line(loader, pass))
+            continue;
+        if (loader->problem->file[0])
+            return false;
+        if (strstr(loader->line->text, "\ufffd"))
+            loader_advise(loader, "\ufffd stands for a control character, as in a colour code");
+        return loader_blame(loader, loader->line);
     }
     return true;
 }

@@ -40,6 +40,7 @@ static int set_up(void **state)
         setenv("XDG_CONFIG_HOME", config, 1))
         return -1;
     write_file("two.gmp", "set speed 1/9\npart first\npart second dc=3 clock=lockstep\n");
+    write_file("empty.gmp", "");
     write_file("seeded.gmp", "set seed 7\n");
     write_file("late.gmp", "part good\npart bad\nat 0 brust 1\n");
     write_file(".local/share/gmpscope/lessons/mine.gmp", "title Homework\n");
@@ -117,10 +118,15 @@ static void what_cannot_be_played_is_refused_before_anything_runs(void **state)
     static const struct {
         const char *name, *part, *phrase;
     } cases[] = {
-        {"late", NULL, "did you mean 'burst'"}, {"two", "secnod", "did you mean 'second'"},
-        {"seeded", "first", "has no parts"},    {"half-dnoe", NULL, "did you mean 'half-done'"},
-        {"zzzzzz", NULL, "gmpscope lessons"},   {"none.gmp", NULL, "cannot open"},
-        {"config", NULL, "cannot read"},        {"run.gmprec", NULL, "a recording"},
+        {"late", NULL, "did you mean 'burst'"},
+        {"two", "secnod", "did you mean 'second'"},
+        {"seeded", "first", "has no parts"},
+        {"half-dnoe", NULL, "did you mean 'half-done'"},
+        {"zzzzzz", NULL, "gmpscope lessons"},
+        {"none.gmp", NULL, "cannot open"},
+        {"empty", NULL, "is empty"},
+        {"config", NULL, "cannot read"},
+        {"run.gmprec", NULL, "a recording"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *const names[] = {"two", cases[i].name};

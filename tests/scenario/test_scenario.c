@@ -190,6 +190,7 @@ static const struct {
     {"func a\nend\nend", 3, "has no func"},
     {"func a\nend\nfunc A\nend", 3, "already a function"},
     {"func main()\nend", 1, "cannot name a function"},
+    {"\033[32mfunc main", 1, "a control character"},
     {"cpu 1ms", 1, "belongs in a function"},
     {"burst 5", 1, "at 0 burst"},
     {"func main\ngo mian\nend", 2, "did you mean 'main'"},
@@ -290,7 +291,9 @@ static void each_limit_is_refused_by_name(void **state)
         {"at 0 roll", " 1", MAX_FACES + 1, 1, "limit is 256 faces"},
         {"param a 0123456789\nparam b {a}{a}{a}{a}{a}{a}{a}{a}{a}{a}\nparam c "
          "{b}{b}{b}{b}{b}{b}{b}{b}{b}{b}\n",
-         "{c}{c}{c}{c}\n", 2000, 1052, "limit of 1 MiB"},
+         "{c}{c}{c}{c}\n", 3000, 2100, "limit of 8 MiB"},
+        {"part a\npart b\npart c\npart d\npart e\npart f\npart g\npart h\npart i\npart j\n",
+         "at 10ms say tick\n", 60000, 52436, "limit of 8 MiB"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char *text = repeated(cases[i].start, cases[i].line, cases[i].count);
