@@ -103,7 +103,7 @@ static const KeyInfo KEYS[] = {
      .help = "Put a tight loop on the selected P"},
     {"d", .write = write_dice, .label = "d", .hint = "dice", .rank = 50,
      .help = "Turn the dice on or off"},
-    {"+", .line = "speed faster", .label = "+/-", .hint = "speed", .rank = 45,
+    {"+", .line = "speed faster", .label = "+/-", .hint = "speed", .rank = 55,
      .help = "Run faster or slower"},
     {"=", .line = "speed faster"},
     {"-", .line = "speed slower"},

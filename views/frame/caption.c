@@ -69,6 +69,10 @@ static void word_caption(Words *words, const Scene *scene)
         words->sign_ink =
             scene_die_is_rolling(scene) ? ROLE_DIE : ink_of_event(&state->spotlight.note.event);
         scene_sentence(&text, scene, &state->spotlight.note);
+    } else if (scene->model->story.count == 0) {
+        words->ink = ROLE_DIM;
+        text_add(&text,
+                 "Goroutines (G) run on threads (M), and each thread needs a processor (P).");
     }
 }
 

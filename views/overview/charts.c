@@ -3,12 +3,6 @@
 #include "views/widgets/chip.h"
 #include "views/widgets/lanes.h"
 
-/* Charts are numbered over the Ps; the one after the last P is the global queue's. */
-static const Series *series_of(const Model *model, int32_t chart)
-{
-    return chart < procs_in_use(model) ? &model->ps[chart].queue : &model->global_queue;
-}
-
 static void draw_chart(const Scene *scene, Rect area, const Series *series, uint32_t most)
 {
     const Window window = window_recent(scene->state, scene->model);
@@ -25,6 +19,20 @@ static void draw_chart(const Scene *scene, Rect area, const Series *series, uint
 static uint32_t peak_in(const Series *series, Window window)
 {
     return series_peak(series, window.start, window.start + window.span + 1);
+}
+
+static Rect draw_scales(const Scene *scene, Rect area, uint32_t most, uint32_t global_most)
+{
+    char scales[MAX_NAME];
+    Text text = TEXT_IN(scales);
+    text_addf(&text, "0-%u", most);
+    if (global_most > most)
+        text_addf(&text, area.width >= 36 ? ", global 0-%u" : "|%u", global_most);
+    if (area.width >= 60)
+        text_addf(&text, ", over %s",
+                  nanos_label(window_recent(scene->state, scene->model).span).text);
+    const char *title = area.width >= text_width(scales) + 20 ? "queue lengths" : "queues";
+    return rect_inset(pane_rule(scene, area, PANE_QUEUES, title, scales), 1, 0);
 }
 
 void charts_draw(Overview *overview, Rect area)
@@ -47,29 +55,23 @@ void charts_draw(Overview *overview, Rect area)
         const uint32_t peak = peak_in(&model->ps[p].queue, window);
         most = peak > most ? peak : most;
     }
-    char scale[MAX_NAME];
-    Text text = TEXT_IN(scale);
-    text_addf(&text, "0-%u", most);
-    if (area.width >= 44)
-        text_addf(&text, ", over %s", nanos_label(window.span).text);
-    area =
-        pane_rule(scene, area, PANE_QUEUES, area.width >= 26 ? "queue lengths" : "queues", scale);
-    area = rect_inset(area, 1, 0);
+    const uint32_t global_peak = global ? peak_in(&model->global_queue, window) : 0;
+    const uint32_t global_most = global_peak > most ? global_peak : most;
+    area = draw_scales(scene, area, most, global_most);
 
     const int32_t count = shown + (global ? 1 : 0);
-    const bool roomy = area.width >= 40;
-    const int32_t margin =
-        int_max(global ? (roomy ? 6 : 3) : 0, chip_width((uint64_t)procs - 1)) + 1;
+    const int32_t margin = 1 + (global ? text_width("global") : chip_width((uint64_t)procs - 1));
+    rect_cut_top(&area, rows % count / 2);
     for (int32_t i = 0; i < count; i++) {
-        Rect chart = rect_cut_top(&area, i < shown ? rows / count : area.height);
-        const int32_t which = i < shown ? first + i : procs;
-        const uint32_t peak = peak_in(series_of(model, which), window);
+        Rect chart = rect_cut_top(&area, rows / count);
         Pen pen = pen_at(scene->grid, rect_cut_left(&chart, margin), chart.height - 1);
-        if (i < shown)
-            pen_format(&pen, ROLE_PROC, "P%d", which);
-        else
-            pen_text(&pen, ROLE_DIM, roomy ? "global" : "glo");
-        draw_chart(scene, chart, series_of(model, which), peak > most ? peak : most);
+        if (i < shown) {
+            pen_format(&pen, ROLE_PROC, "P%d", first + i);
+            draw_chart(scene, chart, &model->ps[first + i].queue, most);
+        } else {
+            pen_text(&pen, ROLE_DIM, "global");
+            draw_chart(scene, chart, &model->global_queue, global_most);
+        }
     }
 }
 

@@ -84,6 +84,16 @@ Flight flight_plan(const Scene *scene)
     return flight;
 }
 
+bool flight_leaves_seat(const Overview *overview, int32_t p)
+{
+    const Flight *flight = &overview->flight;
+    const Note *handoff = scene_spotlight(overview->scene, EV_HANDOFF);
+    if (handoff)
+        return handoff->event.p == p && handoff->event.other != NO_ID;
+    return flight->from == p && flight->to == PLACE_GLOBAL && !flight->from_ring &&
+           flight->count > 0;
+}
+
 uint32_t flight_queue_length(const Overview *overview, int32_t place)
 {
     const Flight *flight = &overview->flight;
@@ -128,7 +138,7 @@ static void draw_convoy(const Overview *overview, Route course)
         for (int32_t x = side < 0 ? at.x - 1 : rect_right(at); x >= 0 && x < grid->width;
              x += side) {
             const uint32_t character = grid_at(grid, x, at.y)->character;
-            if (character != 'G' && (character < '0' || character > '9'))
+            if (character != 'G' && character != L'…' && (character < '0' || character > '9'))
                 break;
             grid_put(grid, x, at.y, ' ', ROLE_TEXT);
         }
@@ -153,7 +163,7 @@ static int32_t bend_between(const Overview *overview, int32_t a, int32_t b)
         longest = model->ps[p].local.length > longest ? model->ps[p].local.length : longest;
     const int64_t needed =
         (longest + CONVOY_GS) * (chip_width(model->totals.created) + 1) + LABEL_ROOM;
-    return needed > queue.width ? rect_right(queue) + 1 : queue.x + (int32_t)needed;
+    return needed > queue.width ? rect_right(queue) + PATH_WIDTH - 1 : queue.x + (int32_t)needed;
 }
 
 static Route route_between(const Overview *overview, int32_t from, int32_t to)

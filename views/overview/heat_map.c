@@ -52,10 +52,10 @@ static void draw_legend(const Scene *scene, Rect line)
     static const struct {
         const char *sign, *meaning;
         Ink ink;
-    } legend[] = {{"·", "idle", ROLE_DIM},           {"?", "searching", ROLE_STEAL},
-                  {"s", "syscall", ROLE_SYSCALL},    {"▂", "busy", ROLE_GOOD},
-                  {"▄", "1+", ROLE_CHART},           {"▆", "4+", ROLE_CHART},
-                  {"█", "32+ queued", ROLE_PREEMPT}, {"◆", "selected", ROLE_SELECTED}};
+    } legend[] = {{"·", "idle", ROLE_DIM},        {"?", "search", ROLE_STEAL},
+                  {"s", "syscall", ROLE_SYSCALL}, {"▂", "busy", ROLE_GOOD},
+                  {"▄", "1+", ROLE_CHART},        {"▆", "4+", ROLE_CHART},
+                  {"█", "32+ Gs", ROLE_PREEMPT},  {"◆", "selected", ROLE_SELECTED}};
     Pen pen = pen_at(scene->grid, line, 0);
     const bool pointed = target_is(scene->state->pointed, TARGET_PANE, PANE_PROCS);
     pen_text(&pen, pointed ? ROLE_POINTED : ROLE_TEXT, pointed ? "▼" : " ");

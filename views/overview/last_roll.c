@@ -56,7 +56,7 @@ static void draw_words(const Scene *scene, Rect area, const Event *roll, bool la
     pen_format(&pen, ROLE_TEXT, "needs %u",
                asked ? (uint32_t)scene->model->settings.dc : roll_dc(roll));
     if (landed && roll_dropped(roll))
-        pen_format(&pen, ROLE_DIM, ", not %u", roll_dropped(roll));
+        pen_format(&pen, ROLE_DIM, " (%u|%u)", roll_face(roll), roll_dropped(roll));
     pen = pen_at(scene->grid, rect_cut_top(&area, pitch), 0);
     if (landed)
         pen_text(&pen, ink_of_event(roll) | INK_REVERSE | INK_BOLD, verdict(roll));
@@ -73,8 +73,8 @@ static void draw_roll(const Scene *scene, Rect area)
 {
     const Model *model = scene->model;
     area = rect_inset(pane_rule(scene, area, PANE_DICE, "last roll", ""), 1, 0);
-    const int32_t rows = int_min(int_min(area.height, TALLEST_DIE), (area.width - 12) / 2);
-    const Rect die = rect_cut_left(&area, rows >= 3 ? d20_width(rows) : 2);
+    const int32_t rows = int_min(int_min(area.height, TALLEST_DIE), (area.width - 13) / 2);
+    const Rect die = rect_cut_left(&area, d20_width(int_max(rows, 1)));
     rect_cut_left(&area, 1);
     const Note *spotlight = scene_spotlight(scene, EV_ROLL);
     const uint64_t rolls = model->totals.dice.rolls;

@@ -78,9 +78,9 @@ static void share_rows(const Scene *scene, Rect area, int32_t *rows)
         {BAND_STORY, 6},
         {BAND_HISTORY, 2 + 2 * lanes},
         {BAND_FIGURES, 10},
+        {BAND_FIGURES, 13},
         {BAND_PLACES, 6},
         {BAND_STORY, 8},
-        {BAND_FIGURES, 13},
         {BAND_PLACES, 8},
     };
     int32_t left = area.height;

@@ -27,6 +27,9 @@ typedef struct {
     bool one_column; /* every P has a whole row, so paths can run between them */
 } Overview;
 
+/* The columns after a P's queue that are kept clear for a path to turn in. */
+enum { PATH_WIDTH = 4 };
+
 /* Draws a pane, with its rule, into an area that is not empty. To add one, give it a row in
  * overview.c. */
 typedef void PaneDraw(Overview *overview, Rect area);
@@ -54,6 +57,9 @@ void thread_write_state(Text *out, const Scene *scene, int32_t m);
 /* Before the panes are drawn, and after. */
 Flight flight_plan(const Scene *scene);
 void flight_draw(const Overview *overview);
+
+/* Whether a path starts where this P's running goroutine was. */
+bool flight_leaves_seat(const Overview *overview, int32_t p);
 
 /* A queue as it should look at this point of the flight: draws its chips, notes them in the anchor,
  * and gives its length. `place` is a P's number or PLACE_GLOBAL. */

@@ -21,10 +21,9 @@ static int32_t g_width(const Model *model)
     return int_max(4, chip_width(model->totals.created));
 }
 
-/* The same for every size of run, so that Ps are not rearranged as ids grow longer. */
 int32_t proc_row_least_width(const Model *model)
 {
-    return name_width(model) + 1 + 4 + 1 + LENGTH_WIDTH;
+    return name_width(model) + 1 + g_width(model) + 1 + LENGTH_WIDTH;
 }
 
 static Rect cut_field(Rect *line, int32_t width, int32_t gap)
@@ -41,21 +40,21 @@ static Fields cut_fields(const Model *model, Rect line)
     Fields fields = {.g_width = g_width(model), .full = width >= FULL_WIDTH};
     if (fields.full) {
         const int32_t gap = width >= 100 ? 2 : 1;
-        const int32_t running = width >= 150 ? 44 : width >= 100 ? 34 : width >= 76 ? 25 : 17;
-        fields.name = cut_field(&line, name_width(model), 2);
+        const int32_t running = width >= 150 ? 44 : width >= 100 ? 34 : width >= 76 ? 23 : 17;
+        fields.name = cut_field(&line, name_width(model), gap + 1);
         fields.thread = cut_field(&line, 2 * m_width + 1, gap);
         fields.running = cut_field(&line, running + fields.g_width - 4, 2 + gap);
-        fields.next = cut_field(&line, fields.g_width, gap);
+        fields.next = cut_field(&line, fields.g_width, 2);
         fields.length = cut_field(&line, LENGTH_WIDTH, 2);
-        fields.queue = cut_field(&line, line.width - 3, 0);
+        fields.queue = cut_field(&line, line.width - PATH_WIDTH, 0);
         return fields;
     }
     fields.name = cut_field(&line, name_width(model), 1);
     if (line.width >= m_width + fields.g_width + LENGTH_WIDTH + 3)
         fields.thread = cut_field(&line, m_width, 1);
     const int32_t spare = line.width - fields.g_width - LENGTH_WIDTH - 2;
-    fields.running = cut_field(&line, fields.g_width + (spare >= 6 ? 6 : int_min(spare + 1, 0)), 0);
-    fields.length = cut_field(&line, LENGTH_WIDTH + (spare >= 0 ? 1 : 0), 1);
+    fields.running = cut_field(&line, fields.g_width + (spare >= 6 ? 6 : 0), 0);
+    fields.length = cut_field(&line, 1 + LENGTH_WIDTH, 1);
     if (line.width >= fields.g_width + 4)
         fields.queue = cut_field(&line, line.width - 2, 0);
     return fields;
@@ -133,7 +132,11 @@ static void draw_work(const Scene *scene, Pen *pen, const ModelP *proc)
 static void draw_goroutine(const Scene *scene, const Fields *fields, const ModelP *proc)
 {
     Pen pen = pen_at(scene->grid, fields->running, 0);
-    chip_g(&pen, scene, proc->g, proc->state == P_RUNNING ? INK_REVERSE : 0);
+    if (proc->state == P_SYSCALL && fields->running.width <= fields->g_width) {
+        pen_text(&pen, ROLE_SYSCALL, "sys");
+        return;
+    }
+    chip_g(&pen, scene, proc->g, proc->state == P_RUNNING && fields->full ? INK_REVERSE : 0);
     pen_move(&pen, fields->g_width + 1);
     if (proc->state == P_RUNNING) {
         draw_work(scene, &pen, proc);
@@ -161,8 +164,7 @@ static void draw_activity(const Scene *scene, const Fields *fields, const ModelP
         text_addf(&text, "searching, pass %d", int_max(1, proc->look.pass));
         put_fitting(&pen, ROLE_STEAL, words, "searching", "seek");
     } else if (proc->state == P_LOOKING) {
-        put_fitting(&pen, ROLE_DIM, m ? "choosing a goroutine" : "changing threads", "choosing",
-                    "pick");
+        put_fitting(&pen, ROLE_DIM, "choosing a goroutine", "choosing", "pick");
     } else if (proc->state == P_IDLE) {
         pen_text(&pen, ROLE_DIM, "idle");
     } else {
@@ -194,7 +196,7 @@ void proc_row_draw(Overview *overview, Rect line, int32_t p)
     draw_thread(scene, &fields, p);
     if (proc->g != NO_G)
         draw_goroutine(scene, &fields, proc);
-    else
+    else if (!overview->one_column || !flight_leaves_seat(overview, p))
         draw_activity(scene, &fields, proc);
 
     pen = pen_at(scene->grid, fields.next, 0);

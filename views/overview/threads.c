@@ -7,10 +7,14 @@ typedef enum { GROUP_STUCK, GROUP_POLLING, GROUP_PARKED, GROUP_RETIRED, GROUP_CO
 static const char *const GROUP_NAMES[GROUP_COUNT] = {"in the kernel", "polling", "parked",
                                                      "retired"};
 
-/* GROUP_COUNT for a thread that has a P. */
-static Group group_of(const ModelM *m)
+/* GROUP_COUNT for a thread that has a P, or is being handed one. */
+static Group group_of(const Scene *scene, int32_t id)
 {
-    if (m->p != NO_ID)
+    const ModelM *m = &scene->model->ms[id];
+    const Note *handoff = scene_spotlight(scene, EV_HANDOFF);
+    const bool taking_over =
+        handoff && handoff->event.other == id && handoff->number == scene->model->events;
+    if (m->p != NO_ID || taking_over)
         return GROUP_COUNT;
     if (m->blocked || m->state == M_SYSCALL)
         return GROUP_STUCK;
@@ -34,7 +38,7 @@ void thread_write_state(Text *out, const Scene *scene, int32_t m)
     };
     const ModelM *thread = &scene->model->ms[m];
     text_add(out, thread->blocked ? "blocked" : states[thread->state]);
-    if (group_of(thread) == GROUP_STUCK) {
+    if (group_of(scene, m) == GROUP_STUCK) {
         const Nanos since = thread->blocked ? thread->blocked_since : thread->since;
         text_addf(out, " for %s", nanos_label(scene_now(scene) - since).text);
     }
@@ -54,7 +58,7 @@ static void draw_one(const Scene *scene, Rect line, int32_t m)
     char state[MAX_NAME];
     Text text = TEXT_IN(state);
     thread_write_state(&text, scene, m);
-    pen_fit(&pen, group_of(thread) == GROUP_STUCK ? ROLE_SYSCALL : ROLE_DIM, state, line.width);
+    pen_fit(&pen, group_of(scene, m) == GROUP_STUCK ? ROLE_SYSCALL : ROLE_DIM, state, line.width);
 }
 
 /* "parked M4 M5 +12", in at most `width` columns. */
@@ -66,7 +70,7 @@ static void draw_group(const Scene *scene, Pen *pen, Group group, int32_t count,
     pen_text(pen, group == GROUP_STUCK ? ROLE_SYSCALL : ROLE_DIM, GROUP_NAMES[group]);
     const int32_t all = count;
     for (int32_t m = 0; m < scene->model->m_count && count > 0; m++) {
-        if (group_of(&scene->model->ms[m]) != group)
+        if (group_of(scene, m) != group)
             continue;
         const int32_t kept = count > 1 ? 1 + chip_width((uint64_t)count) : 0;
         if (pen->x + 1 + chip_width((uint64_t)m) + kept > end)
@@ -93,7 +97,7 @@ static void draw_sysmon(const Scene *scene, Rect line)
         text_add(&text, " sleeps");
     else if (model->sysmon_sleep <= 0)
         text_add(&text, " keeps watch");
-    else if (model->sysmon_sleep < MILLISECOND || next < scene_now(scene))
+    else if (model->sysmon_sleep < MILLISECOND || next - scene_now(scene) < MILLISECOND / 10)
         text_addf(&text, " looks every %s", nanos_label(model->sysmon_sleep).text);
     else
         text_addf(&text, " looks again in %s", nanos_stamp(next - scene_now(scene)).text);
@@ -108,7 +112,7 @@ static bool draw_each_stuck(const Scene *scene, Rect *area, int32_t count, int32
     const Note *handoff = scene_spotlight(scene, EV_HANDOFF);
     for (int32_t round = 0; round < 2; round++)
         for (int32_t m = 0; m < scene->model->m_count; m++)
-            if (group_of(&scene->model->ms[m]) == GROUP_STUCK &&
+            if (group_of(scene, m) == GROUP_STUCK &&
                 (handoff && handoff->event.m == m) == (round == 0))
                 draw_one(scene, rect_cut_top(area, 1), m);
     return true;
@@ -119,7 +123,7 @@ void threads_draw(Overview *overview, Rect area)
     const Scene *scene = overview->scene;
     int32_t counts[GROUP_COUNT + 1] = {0};
     for (int32_t m = 0; m < scene->model->m_count; m++)
-        counts[group_of(&scene->model->ms[m])]++;
+        counts[group_of(scene, m)]++;
     const int32_t unemployed = scene->model->m_count - counts[GROUP_COUNT];
     char title[MAX_NAME];
     Text text = TEXT_IN(title);

@@ -1,17 +1,19 @@
-/* The die is drawn in half-cell pixels, which are about square: a solid hexagon, with the face
- * that is up left open for the number. At middling sizes large digits would not fit in that face,
- * and they matter more, so there they are cut straight out of the hexagon. */
+/* The die is drawn in half-cell pixels, which are about square: a solid hexagon with the number
+ * cut out of it. A large one has room for its facets too, and the number sits in the top one. */
 #include "views/widgets/d20.h"
 
 #include <math.h>
 
 #include "engine/base/random.h"
 
-enum { TUMBLES = 9, BIG_DIGITS_FROM_ROWS = 6, FACETS_FROM_ROWS = 12 };
+enum { TUMBLES = 9, LINES_FROM_ROWS = 5, BIG_DIGITS_FROM_ROWS = 7, FACETS_FROM_ROWS = 12 };
 enum { DIGIT_WIDTH = 3, DIGIT_HEIGHT = 5 };
 
+/* A pixel is a little less wide than high in most fonts. */
+#define NARROWNESS 0.89
+
 /* Five rows of three pixels, an octal digit each. */
-static const uint16_t DIGITS[] = {075557, 026227, 071747, 071717, 055711,
+static const uint16_t DIGITS[] = {075557, 022222, 071747, 071717, 055711,
                                   074717, 074757, 071111, 075757, 075717};
 
 typedef struct {
@@ -36,7 +38,7 @@ Die d20_of_roll(const Event *roll, int32_t progress)
 
 int32_t d20_width(int32_t rows)
 {
-    return 2 * rows;
+    return 2 * rows + 1;
 }
 
 /* Corner i of a regular polygon whose first corner points up. */
@@ -79,10 +81,11 @@ static bool between_facets(const Shape *shape, Spot spot)
 
 static bool is_solid(const Shape *shape, Spot spot)
 {
-    return in_polygon(spot, shape->radius, shape->turn, 6) &&
-           !(shape->face_radius > 0 && in_polygon(spot, shape->face_radius, shape->turn, 3)) &&
-           !(shape->facets && in_polygon(spot, shape->radius - 1.3, shape->turn, 6) &&
-             between_facets(shape, spot));
+    const double rim = 1.3;
+    spot.x *= NARROWNESS;
+    if (!shape->facets || !in_polygon(spot, shape->radius - rim, shape->turn, 6))
+        return in_polygon(spot, shape->radius, shape->turn, 6);
+    return !in_polygon(spot, shape->face_radius, shape->turn, 3) && !between_facets(shape, spot);
 }
 
 static bool in_digits(const char *digits, int32_t count, Spot spot)
@@ -97,10 +100,29 @@ static bool in_digits(const char *digits, int32_t count, Spot spot)
     return DIGITS[digits[x / (DIGIT_WIDTH + 1)] - '0'] >> bit & 1;
 }
 
+/* Too small for digits made of pixels: the number is text, in a triangle of lines. */
+static void draw_small_face(Grid *grid, Rect area, Die die, const char *digits)
+{
+    const Ink ink = die.ink | INK_BOLD | (grid->ascii ? 0 : INK_REVERSE);
+    const int32_t middle = area.height / 2;
+    char face[16];
+    Text text = TEXT_IN(face);
+    const bool lines = area.height >= LINES_FROM_ROWS && die.turn == 0;
+    text_addf(&text, lines ? "╱%2s╲" : " %2s ", digits);
+    Pen pen = pen_at(grid, area, middle);
+    pen_centre(&pen, ink, face);
+    if (!lines)
+        return;
+    pen = pen_at(grid, area, middle - 1);
+    pen_centre(&pen, ink, "╱╲");
+    pen = pen_at(grid, area, middle + 1);
+    pen_centre(&pen, ink, "╱____╲");
+}
+
 void d20_draw(Grid *grid, Rect area, Die die)
 {
     static const uint32_t halves[] = {' ', L'▀', L'▄', L'█'};
-    const int32_t rows = int_min(area.height, area.width / 2);
+    const int32_t rows = int_min(area.height, (area.width - 1) / 2);
     char digits[12];
     Text text = TEXT_IN(digits);
     if (die.face)
@@ -111,11 +133,9 @@ void d20_draw(Grid *grid, Rect area, Die die)
     const bool big = rows >= BIG_DIGITS_FROM_ROWS && die.face && !grid->ascii;
 
     /* The die is a column narrower where that puts its number in the very middle. */
-    const int32_t width = d20_width(rows) - (big || count == 1 ? 1 : 0);
+    const int32_t width = d20_width(rows) - (big ? 0 : 1);
     area = rect_part(area, (area.width - width) / 2, (area.height - rows) / 2, width, rows);
-    const bool facets = rows >= FACETS_FROM_ROWS;
-    const double face_radius = big && !facets ? 0 : rows * 0.76;
-    const Shape shape = {rows + 0.3, face_radius, die.turn, facets};
+    const Shape shape = {rows + 0.3, rows * 0.76, die.turn, big && rows >= FACETS_FROM_ROWS};
     for (int32_t y = 0; y < area.height; y++) {
         for (int32_t x = 0; x < area.width; x++) {
             size_t lit = 0;
@@ -127,9 +147,6 @@ void d20_draw(Grid *grid, Rect area, Die die)
             grid_put(grid, area.x + x, area.y + y, halves[lit], die.ink);
         }
     }
-    if (!big) {
-        Pen pen = pen_at(grid, area, rows / 2);
-        pen_move(&pen, (width - count) / 2 - 1);
-        pen_format(&pen, ROLE_TEXT | INK_BOLD, " %s ", digits);
-    }
+    if (!big)
+        draw_small_face(grid, area, die, digits);
 }

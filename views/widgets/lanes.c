@@ -9,7 +9,7 @@ typedef struct {
 } Symbol;
 
 static const Symbol FILLS[] = {
-    [SPAN_RUNNING] = {L'█', ROLE_GOROUTINE, "running"},
+    [SPAN_RUNNING] = {L'█', ROLE_GOROUTINE, NULL},
     [SPAN_SEARCHING] = {L'░', ROLE_STEAL, "searching"},
     [SPAN_SYSCALL] = {L'▒', ROLE_SYSCALL, "in the kernel"},
     [SPAN_BLOCKED] = {L'▒', ROLE_SYSCALL, NULL},
@@ -84,7 +84,8 @@ static const Symbol *mark_of(uint8_t marks)
 
 static bool looks_alike(const Span *a, const Span *b)
 {
-    return a->kind == b->kind && a->g == b->g && a->kind != SPAN_MANY;
+    return a->kind == b->kind && a->g == b->g && a->kind != SPAN_MANY &&
+           !(b->marks & MARK_PREEMPTED);
 }
 
 /* The name goes in the first stretch that no mark will cover. */
@@ -97,11 +98,13 @@ static void name_stretch(const Scene *scene, Rect area, const Span *columns, boo
             continue;
         Pen pen = pen_at(scene->grid, area, 0);
         pen_move(&pen, x + 1 - width);
-        chip_g(&pen, scene, columns->g, columns->kind == SPAN_RUNNING ? INK_REVERSE : 0);
+        chip_g(&pen, scene, columns->g,
+               columns->kind == SPAN_RUNNING && !marks_inside ? INK_REVERSE : 0);
         return;
     }
 }
 
+/* Lanes one row high are drawn slim, or they would run together. */
 static void draw_stretch(const Scene *scene, Rect area, const Span *columns, bool marks_inside)
 {
     const Symbol *fill = &FILLS[columns->kind];
@@ -110,8 +113,8 @@ static void draw_stretch(const Scene *scene, Rect area, const Span *columns, boo
     if (columns->kind == SPAN_MANY)
         draw_column(scene->grid, area, ink, columns->busy, FULL);
     else
-        draw_fill(scene->grid, area, ink, fill->glyph);
-    if (running && area.width > 1)
+        draw_fill(scene->grid, area, ink, running && marks_inside ? L'━' : fill->glyph);
+    if (running && !marks_inside && area.width > 1)
         draw_fill(scene->grid, rect_part(area, area.width - 1, 0, 1, area.height), ink, L'▉');
     if (columns->g != NO_G && columns->kind != SPAN_MANY) {
         grid_add_hotspot(scene->grid, area, "select G%u", columns->g);

@@ -29,13 +29,17 @@ static int32_t sign(int32_t value)
     return (value > 0) - (value < 0);
 }
 
-/* From beside the bend towards `end`, as far as the row is clear. Returns where it got to. */
+/* From beside the bend towards `end`, stopping a space short of any text. Returns where it got to.
+ */
 static int32_t draw_arm(Grid *grid, int32_t bend, int32_t end, int32_t y, Ink ink)
 {
     const int32_t step = sign(end - bend);
     int32_t x = bend;
-    for (; x != end && is_free(grid, x + step, y); x += step)
-        grid_put(grid, x + step, y, L'─', ink);
+    while (x != end && is_free(grid, x + step, y) &&
+           (x + step == end || is_free(grid, x + 2 * step, y))) {
+        x += step;
+        grid_put(grid, x, y, L'─', ink);
+    }
     return x;
 }
 
