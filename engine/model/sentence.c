@@ -66,7 +66,7 @@ static void tell_end(Text *out, const Note *note, const Model *model)
         [END_DEADLOCK] = "Deadlock: every goroutine waits, and none can wake another",
         [END_QUIT] = "The run was stopped",
         [END_LIMIT] = "The run hit a limit",
-        [END_PANIC] = "Panic",
+        [END_PANIC] = "A goroutine panicked",
     };
     const bool has_cause = note->event.how >= END_LIMIT && note->text[0] != '\0';
     (void)model;
@@ -210,8 +210,8 @@ static void tell_yield(Text *out, const Note *note, const Model *model)
 {
     const Event *event = &note->event;
     (void)model;
-    text_addf(out, "G%u %s: it goes to the back of ", event->g,
-              event->how == QUEUE_GLOBAL ? "yielded" : "gave way to a starving waiter");
+    text_addf(out, "G%u %s: it goes to ", event->g,
+              event->how == QUEUE_GLOBAL ? "yielded" : "gave way to a starving G");
     add_queue(out, event);
     text_add(out, ".");
 }

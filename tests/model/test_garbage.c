@@ -1,0 +1,173 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "engine/base/random.h"
+#include "engine/model/fields.h"
+#include "engine/model/figures.h"
+#include "engine/model/life.h"
+#include "engine/model/sentence.h"
+#include "tests/support/script.h"
+
+/* Mostly small, so that many events are accepted and the model gets into every state. */
+static int64_t draw(Random *random, uint32_t below)
+{
+    static const int64_t edges[] = {-1, -2, INT64_MIN, INT64_MAX, INT32_MAX, INT16_MAX, 255};
+    if (random_below(random, 16) > 0) {
+        return random_below(random, below);
+    }
+    return random_below(random, 2) ? edges[random_below(random, COUNT_OF(edges))]
+                                   : (int64_t)random_next(random);
+}
+
+static Event garbage(Random *random, const Model *model, GId *gs)
+{
+    Event event = {.kind = (uint8_t)draw(random, EV_KIND_COUNT)};
+    if (event.kind == EV_START && random_below(random, 200) > 0) {
+        event.kind = EV_RUN;
+    }
+    event.t = random_below(random, 20000) ? nanos_after(model->now, random_below(random, 2000))
+                                          : draw(random, 2);
+    event.how = (uint8_t)draw(random, 1 + random_below(random, 6));
+    event.p = (int16_t)(draw(random, 4) % 1000 - 1);
+    event.m = (int16_t)(draw(random, 6) % 2000 - 1);
+    event.g = (GId)draw(random, 8);
+    event.other = (int32_t)draw(random, event.kind == EV_SET ? SETTING_COUNT : 8);
+    event.value = draw(random, 5);
+    event.extra = (uint32_t)draw(random, 21);
+    if (event.p >= 0 && event.p < model->p_count && model->ps[event.p].m != NO_ID &&
+        random_below(random, 4) > 0) {
+        event.m = (int16_t)model->ps[event.p].m;
+        event.g = model->ps[event.p].g ? model->ps[event.p].g : event.g;
+    }
+    event.count = random_below(random, 3);
+    gs[0] = (GId)draw(random, 8);
+    gs[1] = (GId)draw(random, 8);
+    if (event_payload(event.kind) == PAYLOAD_TEXT) {
+        event.text = event.count == 0 ? NULL : event.count == 1 ? "a\x1b[2J\xff" : "text";
+    } else {
+        event.gs = random_below(random, 50) ? gs : NULL;
+    }
+    return event;
+}
+
+static uint64_t count_list(const Model *model, const GList *list, GPlace place)
+{
+    uint64_t length = 0;
+    for (Slot s = list->head; s; s = model->gs[s].next, length++) {
+        assert_int_equal(model->gs[s].place, place);
+        assert_ptr_equal(model_g(model, model->gs[s].id), &model->gs[s]);
+    }
+    assert_int_equal(length, list->length);
+    return length;
+}
+
+/* Walks the whole model, as a view would, and recounts what the fold keeps by the way. */
+static void assert_sound(const Model *model)
+{
+    uint64_t found = count_list(model, &model->global, G_GLOBAL);
+    int32_t running = 0;
+    for (int32_t id = 0; id < model->p_count; id++) {
+        const ModelP *p = &model->ps[id];
+        found += count_list(model, &p->local, G_LOCAL) + (p->runnext != 0);
+        running += p->state == P_RUNNING;
+        assert_true(p->m == NO_ID || model->ms[p->m].p == id);
+        assert_true(p->g == NO_G || model->ms[p->m].g == p->g);
+    }
+    assert_int_equal(found, model->queued);
+    assert_int_equal(running, model->running);
+    for (int32_t id = 0; id < model->m_count; id++) {
+        const ModelM *m = &model->ms[id];
+        assert_true(m->p == NO_ID || model->ps[m->p].m == id);
+        assert_true(m->g == NO_G || model_g(model, m->g) != NULL);
+        found += m->g != NO_G;
+    }
+    for (size_t reason = 0; reason < WAIT_REASON_COUNT; reason++) {
+        found += count_list(model, &model->waiting[reason], G_WAITING);
+    }
+    assert_int_equal(model->totals.created, model->totals.finished + found);
+}
+
+static void read_everything(const Model *model)
+{
+    char buffer[MAX_TEXT];
+    Text text = TEXT_IN(buffer);
+    Note notes[4];
+    sentence_ending(&text, model);
+    assert_true(figure_of_run(&text, "utilisation", model, model->now));
+    for (size_t i = model_life(model, 3, notes, COUNT_OF(notes)); i > 0; i--) {
+        sentence_write(&text, &notes[i - 1], model);
+    }
+    for (size_t slot = 0; slot < model->g_capacity; slot++) {
+        sentence_state(&text, &model->gs[slot], model, model->now);
+    }
+}
+
+/* A refused event may be any kind; one that is accepted must have a sentence. */
+static bool fold_and_tell(Model *model, const Event *event)
+{
+    Field fields[MAX_FIELDS];
+    assert_true(event_fields(event, model, fields) > 0 || event->kind >= EV_KIND_COUNT);
+    if (!model_apply(model, event)) {
+        assert_string_not_equal(model->violation, "");
+        return false;
+    }
+    char buffer[MAX_TEXT];
+    Text text = TEXT_IN(buffer);
+    sentence_write(&text, &model->last, model);
+    assert_true(text.length >= strlen("Command: "));
+    assert_null(strchr(buffer, '\x1b'));
+    return true;
+}
+
+static void the_model_stays_sound_and_every_variant_has_a_sentence_whatever_comes(void **state)
+{
+    (void)state;
+    static const uint8_t variants[EV_KIND_COUNT] = {
+        [EV_START] = 1,   [EV_NAME] = 5,     [EV_SET] = 2,     [EV_END] = 6,     [EV_SPAWN] = 3,
+        [EV_RUN] = 6,     [EV_WORK] = 2,     [EV_EXIT] = 1,    [EV_PARK] = 6,    [EV_READY] = 3,
+        [EV_YIELD] = 3,   [EV_SIGNAL] = 3,   [EV_PREEMPT] = 3, [EV_SYSCALL] = 2, [EV_PRINT] = 1,
+        [EV_SEARCH] = 2,  [EV_ROLL] = 3,     [EV_STEAL] = 4,   [EV_SPILL] = 2,   [EV_REFILL] = 1,
+        [EV_CONTEND] = 1, [EV_ASK_ROLL] = 1, [EV_THREAD] = 1,  [EV_ACQUIRE] = 6, [EV_RELEASE] = 3,
+        [EV_HANDOFF] = 4, [EV_SLEEP] = 5,    [EV_SYSMON] = 1,  [EV_BURST] = 2,   [EV_BLOCK] = 1,
+        [EV_UNBLOCK] = 1, [EV_COMMAND] = 2,
+    };
+    uint32_t accepted[EV_KIND_COUNT] = {0};
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        Random random = random_stream(seed, 0);
+        Model *model = script_model(MODEL_FULL, 3);
+        for (uint32_t i = 1; i <= 5000; i++) {
+            GId gs[2];
+            const Event event = garbage(&random, model, gs);
+            if (fold_and_tell(model, &event)) {
+                accepted[event.kind] |= 1U << event.how;
+            }
+            assert_sound(model);
+            if (i % 500 == 0) {
+                Model *copy = model_clone(model);
+                model_free(model);
+                model = copy;
+                read_everything(model);
+            }
+        }
+        model_free(model);
+    }
+    for (size_t kind = 0; kind < EV_KIND_COUNT; kind++) {
+        if (accepted[kind] != (1U << variants[kind]) - 1) {
+            fail_msg("%s: variants %#x were told", event_name((EventKind)kind), accepted[kind]);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_model_stays_sound_and_every_variant_has_a_sentence_whatever_comes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
