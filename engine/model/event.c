@@ -35,6 +35,9 @@ Weight event_weight(const Event *event)
     case EV_STEAL:
         return event->count == 0 ? WEIGHT_ROUTINE : WEIGHT_NOTABLE;
     case EV_RELEASE:
+        if (event->how == RELEASE_IDLE && event->m == NO_ID) {
+            return WEIGHT_QUIET; /* it was idle from the start, or its handoff has said so */
+        }
         return event->how == RELEASE_RETIRED ? WEIGHT_NOTABLE : WEIGHT_ROUTINE;
     case EV_COMMAND: /* one that was carried out has been told by its effects */
         return event->extra == 0 ? WEIGHT_QUIET : WEIGHT_NOTABLE;

@@ -195,7 +195,7 @@ static void tell_ready(Text *out, const Note *note, const Model *model)
                   model_mutex_name(model, note->object));
         break;
     case WAKER_CHILDREN:
-        text_addf(out, "All that G%u waited for have finished", event->g);
+        text_addf(out, "G%u's goroutines have all finished", event->g);
         break;
     case WAKER_SYSCALL:
         text_addf(out, "G%u's syscall is over but no P is free", event->g);
@@ -249,8 +249,8 @@ static void tell_preempt(Text *out, const Note *note, const Model *model)
         text_addf(out, "G%u had run for %s: SIGURG sent it to the global queue.", event->g,
                   ran.text);
     } else {
-        text_addf(out, "G%u had run for %s: at a safe point it left for the global queue.",
-                  event->g, ran.text);
+        text_addf(out, "G%u had run for %s: a safe point sent it to the global queue.", event->g,
+                  ran.text);
     }
 }
 
@@ -334,7 +334,7 @@ static void tell_steal(Text *out, const Note *note, const Model *model)
     text_addf(out, "P%d had no work and stole ", event->p);
     add_gs(out, note);
     if (event->how == LOOT_RUNNEXT) {
-        text_addf(out, " from P%d's runnext, as a last resort.", event->other);
+        text_addf(out, " from P%d's runnext.", event->other);
     } else if (event->how == LOOT_MIDDLE) {
         text_addf(out, " from the middle of P%d's queue.", event->other);
     } else if (note->about != NO_G) {

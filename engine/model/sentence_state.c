@@ -179,7 +179,8 @@ void sentence_ending(Text *out, const Model *model)
     if (model->ended && model->ending == END_DONE) {
         add_done(out, model, elapsed.text);
     } else if (model->ended && model->ending == END_DEADLOCK) {
-        text_addf(out, "Deadlock after %s: all goroutines are asleep.", elapsed.text);
+        text_addf(out, "Deadlock after %s: %s.", elapsed.text,
+                  model->end_message[0] ? model->end_message : "all goroutines are asleep");
         add_groups(out, model, true);
     } else if (model->ended && model->ending >= END_LIMIT) {
         text_addf(out, "%s after %s: %s.", model->ending == END_PANIC ? "Panic" : "Stopped",

@@ -31,9 +31,12 @@ static Event garbage(Random *random, const Model *model, GId *gs)
     if (event.kind == EV_START && random_below(random, 200) > 0) {
         event.kind = EV_RUN;
     }
+    if (event.kind == EV_NAME && random_below(random, 2)) {
+        event.kind = EV_SPAWN;
+    }
     event.t = random_below(random, 20000) ? nanos_after(model->now, random_below(random, 2000))
                                           : draw(random, 2);
-    event.how = (uint8_t)draw(random, 1 + random_below(random, 6));
+    event.how = (uint8_t)draw(random, 1 + random_below(random, 8));
     event.p = (int16_t)(draw(random, 4) % 1000 - 1);
     event.m = (int16_t)(draw(random, 6) % 2000 - 1);
     event.g = (GId)draw(random, 8);
@@ -44,6 +47,12 @@ static Event garbage(Random *random, const Model *model, GId *gs)
         random_below(random, 4) > 0) {
         event.m = (int16_t)model->ps[event.p].m;
         event.g = model->ps[event.p].g ? model->ps[event.p].g : event.g;
+    }
+    const ModelG *g = model_g(model, event.g);
+    if (event.kind == EV_RUN && g && g->place >= G_GLOBAL && random_below(random, 2)) {
+        static const uint8_t froms[] = {
+            [G_GLOBAL] = FROM_GLOBAL, [G_SYSCALL] = FROM_SYSCALL, [G_WAITING] = FROM_NET};
+        event.how = froms[g->place];
     }
     event.count = random_below(random, 3);
     gs[0] = (GId)draw(random, 8);
