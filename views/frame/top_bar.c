@@ -34,6 +34,13 @@ static PlayState play_shown(const Scene *scene)
     return scene->model->awaiting_roll ? PLAY_ASKING : scene->state->play;
 }
 
+/* At the end it is worded as the result is, so that the two agree. */
+static Label time_shown(const Scene *scene)
+{
+    const Nanos elapsed = model_elapsed(scene->model, scene_now(scene));
+    return scene->model->ended ? nanos_label(elapsed) : nanos_stamp(elapsed);
+}
+
 static void write_item(Text *out, const Scene *scene, Item item)
 {
     const ViewState *state = scene->state;
@@ -47,7 +54,7 @@ static void write_item(Text *out, const Scene *scene, Item item)
     else if (item == ITEM_SPEED)
         text_addf(out, " %sx ", speed_label(state->speed).text);
     else if (item == ITEM_TIME)
-        text_addf(out, " %7s ", nanos_stamp(model_elapsed(scene->model, scene_now(scene))).text);
+        text_addf(out, " %7s ", time_shown(scene).text);
     else if (item == ITEM_DC && dice)
         text_addf(out, " DC %d ", settings->dc);
     else if (item == ITEM_COST && dice)

@@ -95,10 +95,18 @@ static void write_m(Text *out, const Scene *scene, int32_t m)
         text_add(out, ", and holds no P");
 }
 
+/* A G or an M that a caption points at may be deep in a queue or a crowd. Then it is shown here. */
+static Target subject_of(const Scene *scene)
+{
+    const Target pointed = scene->state->pointed;
+    const bool named = pointed.kind == TARGET_G || pointed.kind == TARGET_M;
+    return named && !chip_is_on_screen(scene->grid, pointed) ? pointed : scene->state->selected;
+}
+
 void looked_draw(Overview *overview, Rect area)
 {
     const Scene *scene = overview->scene;
-    const Target selected = scene->state->selected;
+    const Target selected = subject_of(scene);
     Pen pen = pen_at(scene->grid, area, 0);
     if (target_is(scene->state->pointed, TARGET_PANE, PANE_LOOKED))
         pen_text(&pen, ROLE_POINTED, " ►► ");

@@ -154,7 +154,9 @@ static void draw_activity(const Scene *scene, const Fields *fields, const ModelP
 {
     Pen pen = pen_at(scene->grid, fields->running, 0);
     const ModelM *m = proc->m != NO_ID ? &scene->model->ms[proc->m] : NULL;
-    if (m && m->state == M_RESTING) {
+    if (scene->model->ended && m) {
+        put_fitting(&pen, ROLE_DIM, "stopped", "stop", "");
+    } else if (m && m->state == M_RESTING) {
         put_fitting(&pen, ROLE_DIM, "resting from the dice", "resting", "rest");
     } else if (m && m->state == M_RETIRING) {
         put_fitting(&pen, ROLE_DIM, "about to retire", "retiring", "wait");

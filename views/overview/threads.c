@@ -127,7 +127,7 @@ void threads_draw(Overview *overview, Rect area)
     const int32_t unemployed = scene->model->m_count - counts[GROUP_COUNT];
     char title[MAX_NAME];
     Text text = TEXT_IN(title);
-    text_addf(&text, "%s without a P: %d", area.width >= 30 ? "threads" : "Ms", unemployed);
+    text_addf(&text, "%s: %d", area.width >= 30 ? "threads without a P" : "other Ms", unemployed);
     const Rect rule = rect_part(area, 0, 0, area.width, 1);
     area = rect_inset(pane_rule(scene, area, PANE_THREADS, title, ""), 1, 0);
     overview->threads = (Anchor){.name = rule, .queue = area};

@@ -1,7 +1,12 @@
 #include "views/widgets/chip.h"
 
-static Rect chip(Pen *pen, const Scene *scene, Target target, char letter, Ink ink)
+#include <string.h>
+
+static const char LETTERS[] = {[TARGET_P] = 'P', [TARGET_M] = 'M', [TARGET_G] = 'G'};
+
+static Rect chip(Pen *pen, const Scene *scene, Target target, Ink ink)
 {
+    const char letter = LETTERS[target.kind];
     const bool pointed = target_is(scene->state->pointed, target.kind, target.id);
     if (pointed)
         ink = ROLE_POINTED;
@@ -16,7 +21,7 @@ Rect chip_g(Pen *pen, const Scene *scene, GId g, Ink look)
 {
     if (target_is(scene->state->selected, TARGET_G, g))
         look |= INK_REVERSE | INK_UNDERLINE;
-    return chip(pen, scene, (Target){TARGET_G, g}, 'G', ink_of_g(g) | INK_BOLD | look);
+    return chip(pen, scene, (Target){TARGET_G, g}, ink_of_g(g) | INK_BOLD | look);
 }
 
 Rect chip_m(Pen *pen, const Scene *scene, int32_t m)
@@ -26,7 +31,7 @@ Rect chip_m(Pen *pen, const Scene *scene, int32_t m)
         thread && (thread->blocked || thread->state == M_SYSCALL) ? ROLE_SYSCALL : ROLE_THREAD;
     if (target_is(scene->state->selected, TARGET_M, (uint32_t)m))
         ink = ROLE_SELECTED | INK_UNDERLINE;
-    return chip(pen, scene, (Target){TARGET_M, (uint32_t)m}, 'M', ink);
+    return chip(pen, scene, (Target){TARGET_M, (uint32_t)m}, ink);
 }
 
 Rect chip_p(Pen *pen, const Scene *scene, int32_t p)
@@ -34,8 +39,18 @@ Rect chip_p(Pen *pen, const Scene *scene, int32_t p)
     const bool selected = p == selected_proc(scene->state, scene->model);
     if (selected && rect_holds(pen->clip, pen->x - 1, pen->y))
         grid_put(pen->grid, pen->x - 1, pen->y, L'›', ROLE_SELECTED);
-    return chip(pen, scene, (Target){TARGET_P, (uint32_t)p}, 'P',
-                selected ? ROLE_SELECTED : ROLE_PROC);
+    return chip(pen, scene, (Target){TARGET_P, (uint32_t)p}, selected ? ROLE_SELECTED : ROLE_PROC);
+}
+
+bool chip_is_on_screen(const Grid *grid, Target target)
+{
+    char action[MAX_NAME];
+    Text text = TEXT_IN(action);
+    text_addf(&text, "select %c%u", LETTERS[target.kind], target.id);
+    for (size_t i = 0; i < grid->hotspot_count; i++)
+        if (strcmp(grid->hotspots[i].action, action) == 0)
+            return true;
+    return false;
 }
 
 int32_t chip_width(uint64_t id)

@@ -9,6 +9,9 @@ Rect chip_g(Pen *pen, const Scene *scene, GId g, Ink look);
 Rect chip_m(Pen *pen, const Scene *scene, int32_t m);
 Rect chip_p(Pen *pen, const Scene *scene, int32_t p);
 
+/* Whether the chip of this P, M or G has been drawn. */
+bool chip_is_on_screen(const Grid *grid, Target target);
+
 /* The columns that a letter and this number take. */
 int32_t chip_width(uint64_t id);
 

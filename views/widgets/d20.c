@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     double radius, face_radius, turn;
     bool facets;
+    bool hollow; /* for ASCII, in which a solid is a thicket */
 } Shape;
 
 Die d20_of_roll(const Event *roll, int32_t progress)
@@ -83,7 +84,10 @@ static bool is_solid(const Shape *shape, Spot spot)
 {
     const double rim = 1.3;
     spot.x *= NARROWNESS;
-    if (!shape->facets || !in_polygon(spot, shape->radius - rim, shape->turn, 6))
+    const bool inner = in_polygon(spot, shape->radius - rim, shape->turn, 6);
+    if (shape->hollow && inner)
+        return false;
+    if (!shape->facets || !inner)
         return in_polygon(spot, shape->radius, shape->turn, 6);
     return !in_polygon(spot, shape->face_radius, shape->turn, 3) && !between_facets(shape, spot);
 }
@@ -135,7 +139,8 @@ void d20_draw(Grid *grid, Rect area, Die die)
     /* The die is a column narrower where that puts its number in the very middle. */
     const int32_t width = d20_width(rows) - (big ? 0 : 1);
     area = rect_part(area, (area.width - width) / 2, (area.height - rows) / 2, width, rows);
-    const Shape shape = {rows + 0.3, rows * 0.76, die.turn, big && rows >= FACETS_FROM_ROWS};
+    const Shape shape = {rows + 0.3, rows * 0.76, die.turn, big && rows >= FACETS_FROM_ROWS,
+                         grid->ascii};
     for (int32_t y = 0; y < area.height; y++) {
         for (int32_t x = 0; x < area.width; x++) {
             size_t lit = 0;

@@ -1,0 +1,358 @@
+/* What holds of every screen, whatever its size and moment. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "engine/base/random.h"
+#include "tests/support/screen.h"
+#include "tests/views/scenarios.h"
+#include "views/keys.h"
+#include "views/scene.h"
+
+static void assert_shows(const Screen *screen, const char *text)
+{
+    if (!strstr(screen->text, text))
+        fail_msg("no '%s' in:\n%s", text, screen->text);
+}
+
+static void assert_sound(const Grid *grid)
+{
+    for (int32_t y = 0; y < grid->height; y++) {
+        for (int32_t x = 0; x < grid->width; x++) {
+            const Cell *cell = grid_at(grid, x, y);
+            const bool wide = cell->character != WIDE_TAIL && glyph_width(cell->character) == 2;
+            const bool tail = x + 1 < grid->width && cell[1].character == WIDE_TAIL;
+            const bool control =
+                cell->character != WIDE_TAIL && character_is_control(cell->character);
+            const bool plain = cell->character >= ' ' && cell->character <= '~' && !cell->mark;
+            if (wide != tail || control || ink_role(cell->ink) >= ROLE_COUNT ||
+                (grid->ascii && !plain))
+                fail_msg("cell %d,%d of %dx%d holds U+%04X", x, y, grid->width, grid->height,
+                         cell->character);
+        }
+    }
+}
+
+static void every_size_draws_soundly(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open("set dice on\n" MIXED_RUN);
+    screen_run_to(screen, 50 * MILLISECOND);
+    screen_run_until(screen, EV_STEAL);
+    screen->state.spotlight.progress = 400;
+    static const char *const changes[] = {"view overview", "view timeline", "help"};
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        screen_command(screen, changes[i]);
+        for (int32_t width = 1; width <= 210; width += width < 34 ? 1 : 11) {
+            for (int32_t height = 1; height <= 52; height += height < 13 ? 1 : 6) {
+                screen_draw(screen, width, height);
+                assert_sound(&screen->grid);
+            }
+        }
+    }
+    screen_close(screen);
+}
+
+static bool is_a_step(const Event *event)
+{
+    return event_weight(event) != WEIGHT_QUIET && event->kind != EV_SPAWN;
+}
+
+static void shuffle_state(ViewState *view, Random *random)
+{
+    view->view = (ViewKind)random_below(random, VIEW_COUNT);
+    view->overlay =
+        random_below(random, 8) ? OVERLAY_NONE : (Overlay)random_below(random, OVERLAY_COUNT);
+    view->play = (PlayState)random_below(random, PLAY_ENDED + 1);
+    view->panes = random_below(random, 2) ? ALL_PANES : random_below(random, ALL_PANES);
+    view->selected_p = (int32_t)random_below(random, 300);
+    view->selected =
+        (Target){(TargetKind)random_below(random, TARGET_PANE), random_below(random, 40)};
+    view->pointed =
+        (Target){(TargetKind)random_below(random, TARGET_PANE + 1), random_below(random, 12)};
+    view->spotlight.progress = (int32_t)random_below(random, SPOTLIGHT_DONE + 1);
+    view->prompt.open = random_below(random, 8) == 0;
+}
+
+/* A glyph with no stand-in would show as a question mark, and may be missing from the font too. */
+static void any_moment_draws_soundly_and_every_glyph_has_an_ascii_stand_in(void **state)
+{
+    (void)state;
+    static const char *const runs[] = {
+        MIXED_RUN, "set dice on\nset crit on\nset procs 9\n" MIXED_RUN,
+        "set procs 1\nset ring 4\n" MIXED_RUN, "set procs 200\n" MIXED_RUN};
+    Random random = random_stream(1, 0);
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        Screen *screen = screen_open(runs[i]);
+        for (int32_t step = 0; step < 300; step++) {
+            screen_run_until_that(screen, is_a_step);
+            shuffle_state(&screen->state, &random);
+            screen->grid.ascii = step % 3 == 0;
+            screen_draw(screen, 30 + (int32_t)random_below(&random, 120),
+                        8 + (int32_t)random_below(&random, 36));
+            assert_sound(&screen->grid);
+            for (int32_t c = 0; c < screen->grid.width * screen->grid.height; c++) {
+                const uint32_t character = screen->grid.cells[c].character;
+                if (character != '?' && glyph_ascii(character) == '?')
+                    fail_msg("U+%04X has no stand-in", character);
+            }
+        }
+        screen_close(screen);
+    }
+}
+
+static void a_model_with_no_run_draws_its_frame(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open(DICE_RUN);
+    model_free(screen->model);
+    screen->model = model_new(MODEL_FULL);
+    for (screen->state.view = 0; screen->state.view < VIEW_COUNT; screen->state.view++) {
+        screen_draw(screen, 80, 24);
+        assert_shows(screen, "q quit");
+    }
+    screen_close(screen);
+}
+
+static int32_t ps_that_can_be_clicked(const Grid *grid)
+{
+    bool seen[MAX_PROCS] = {false};
+    int32_t count = 0;
+    for (size_t i = 0; i < grid->hotspot_count; i++) {
+        if (strncmp(grid->hotspots[i].action, "select P", 8) != 0)
+            continue;
+        bool *p = &seen[strtol(grid->hotspots[i].action + 8, NULL, 10)];
+        count += !*p;
+        *p = true;
+    }
+    return count;
+}
+
+static void every_p_the_caption_and_the_keys_are_there_from_64x18_up(void **state)
+{
+    (void)state;
+    static const int32_t counts[] = {1, 4, 7, 16, 33, 64, 129, 256};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        char scenario[MAX_TEXT];
+        (void)snprintf(scenario, sizeof scenario, "set procs %d\n%s", counts[i], MIXED_RUN);
+        Screen *screen = screen_open(scenario);
+        screen_run_to(screen, 5 * MILLISECOND);
+        strcpy(screen->state.caption, "Watch the queues: one P has all the work, and the others "
+                                      "have none. In a moment each of them will come to steal half "
+                                      "of what is left. Ready?");
+        for (int32_t width = 64; width <= 200; width += 17) {
+            for (int32_t height = 18; height <= 50; height += 4) {
+                screen_draw(screen, width, height);
+                assert_int_equal(ps_that_can_be_clicked(&screen->grid), counts[i]);
+                assert_shows(screen, "Watch the queues");
+                assert_shows(screen, "Ready?");
+                assert_shows(screen, "space pause");
+                assert_shows(screen, "? help");
+            }
+        }
+        screen_close(screen);
+    }
+}
+
+static void far_too_small_says_so(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open(DICE_RUN);
+    screen_draw(screen, 20, 5);
+    assert_shows(screen, "Too small: 20x5");
+    screen_close(screen);
+}
+
+static void a_caption_of_up_to_three_rows_moves_nothing(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open(DICE_RUN);
+    static const char *const words[] = {"words ", "調度器 ", "e\u0301🎲\ufe0f "};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        Text caption = TEXT_IN(screen->state.caption);
+        while (wrap_height(caption.data, 76) <= 3) {
+            screen_draw(screen, 80, 24);
+            assert_sound(&screen->grid);
+            assert_int_equal(screen_find(screen, "P0").y, 4);
+            text_add(&caption, words[i]);
+        }
+    }
+    screen_close(screen);
+}
+
+static void a_queue_of_100000_shows_its_length_its_oldest_and_its_newest(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open("set procs 1\nfunc main\n spin 1s\nend\n");
+    screen_run_to(screen, MILLISECOND);
+    screen_command(screen, "burst 100000 on global");
+    screen_draw(screen, 80, 24);
+    assert_shows(screen, "global queue: 100,000");
+    assert_shows(screen, " G2 G3 ");
+    assert_shows(screen, "… G100001");
+    screen_command(screen, "point G50000");
+    screen_draw(screen, 80, 24);
+    assert_shows(screen, "►G50000");
+    screen_close(screen);
+}
+
+static bool steals_several(const Event *event)
+{
+    return event->kind == EV_STEAL && event->count > 1;
+}
+
+static void stolen_goroutines_travel_from_the_victims_row_to_the_thiefs(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open(DICE_RUN);
+    const Event *steal = screen_run_until_that(screen, steals_several);
+    strcpy(screen->state.caption, "Watch.");
+    screen_command(screen, "panes procs global");
+    char name[16];
+    (void)snprintf(name, sizeof name, "G%u ", screen->state.spotlight.note.gs[0]);
+    Rect seen[11];
+    int32_t moves = 0;
+    for (int32_t i = 0; i <= 10; i++) {
+        screen->state.spotlight.progress = i * SPOTLIGHT_DONE / 10;
+        screen_draw(screen, 80, 13);
+        seen[i] = screen_find(screen, name);
+        assert_false(rect_is_empty(seen[i]));
+        moves += i > 0 && memcmp(&seen[i], &seen[i - 1], sizeof(Rect)) != 0;
+    }
+    assert_int_equal(seen[10].y - seen[0].y, steal->p - steal->other);
+    assert_int_equal(seen[10].x, seen[0].x);
+    assert_true(moves >= 5);
+    screen_close(screen);
+}
+
+static bool fails(const Event *event)
+{
+    return event->kind == EV_ROLL && event->how == ROLL_FAILED;
+}
+
+static void nothing_gives_a_roll_away_while_the_die_tumbles(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open("set dc 21\n" DICE_RUN);
+    screen_run_until_that(screen, fails);
+    screen->state.spotlight.progress = DIE_LANDS - 1;
+    screen_draw(screen, 120, 36);
+    assert_null(strstr(screen->text, "✗ FAILED"));
+    assert_null(strstr(screen->text, "rolled"));
+    screen->state.spotlight.progress = DIE_LANDS;
+    screen_draw(screen, 120, 36);
+    assert_shows(screen, "✗ FAILED");
+    assert_shows(screen, "rolled");
+    screen_close(screen);
+}
+
+static bool finds_nothing(const Event *event)
+{
+    return event->kind == EV_STEAL && event->count == 0;
+}
+
+static void with_the_dice_off_an_attempt_that_finds_nothing_is_seen(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open(STEAL_RUN);
+    screen_run_until_that(screen, finds_nothing);
+    screen_draw(screen, 80, 24);
+    assert_shows(screen, "nothing here");
+    assert_shows(screen, "✗ empty");
+    screen_close(screen);
+}
+
+static void whatever_is_pointed_at_changes_more_than_its_colour(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open(DICE_RUN);
+    screen_run_to(screen, 5 * MILLISECOND);
+    static const char *const targets[] = {"procs",  "global", "waiting", "threads",
+                                          "dice",   "queues", "totals",  "story",
+                                          "looked", "P2",     "M0",      "G21"};
+    char *plain = strdup(screen_draw(screen, 64, 18));
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        char line[MAX_NAME];
+        (void)snprintf(line, sizeof line, "point %s", targets[i]);
+        screen_command(screen, line);
+        assert_string_not_equal(screen_draw(screen, 64, 18), plain);
+    }
+    free(plain);
+    screen_close(screen);
+}
+
+static void scrolling_the_help_reaches_every_key_and_command(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open(DICE_RUN);
+    screen_command(screen, "help");
+    static char all[1 << 19];
+    Text text = TEXT_IN(all);
+    for (int32_t i = 0; i < 120; i++) {
+        text_add(&text, screen_draw(screen, 64, 18));
+        screen_command(screen, "select next");
+    }
+    for (size_t i = 0; key_info(i); i++)
+        assert_true(!key_info(i)->help || strstr(all, key_info(i)->help));
+    for (CommandKind kind = 0; kind < COMMAND_KIND_COUNT; kind++)
+        assert_non_null(strstr(all, command_info(kind)->help));
+    screen_close(screen);
+}
+
+static void the_prompt_shows_usage_completions_errors_and_the_cursor(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open(DICE_RUN);
+    PromptState *prompt = &screen->state.prompt;
+    *prompt = (PromptState){.open = true, .line = "set d", .cursor = 5, .chosen = -1};
+    command_complete(prompt->line, &(Vocabulary){0}, &prompt->completions);
+    screen_draw(screen, 80, 24);
+    assert_shows(screen, command_info(COMMAND_SET)->args);
+    assert_shows(screen, " dice ");
+    assert_int_equal(screen->grid.cursor_x, rect_right(screen_find(screen, ":set d")));
+
+    strcpy(prompt->error, "unknown setting 'd'");
+    memset(prompt->line, 'x', 200);
+    prompt->cursor = 200;
+    screen_draw(screen, 80, 24);
+    assert_shows(screen, "✗ unknown setting 'd'");
+    assert_in_range(screen->grid.cursor_x, 70, 79);
+    screen_close(screen);
+}
+
+static void a_roll_by_hand_is_asked_for(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open(DICE_RUN);
+    screen_command(screen, "set dice manual");
+    screen_run_until(screen, EV_ASK_ROLL);
+    screen_draw(screen, 80, 24);
+    assert_shows(screen, "Throw a d20!");
+    assert_shows(screen, ":roll");
+    screen_close(screen);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_size_draws_soundly),
+        cmocka_unit_test(any_moment_draws_soundly_and_every_glyph_has_an_ascii_stand_in),
+        cmocka_unit_test(a_model_with_no_run_draws_its_frame),
+        cmocka_unit_test(every_p_the_caption_and_the_keys_are_there_from_64x18_up),
+        cmocka_unit_test(far_too_small_says_so),
+        cmocka_unit_test(a_caption_of_up_to_three_rows_moves_nothing),
+        cmocka_unit_test(a_queue_of_100000_shows_its_length_its_oldest_and_its_newest),
+        cmocka_unit_test(stolen_goroutines_travel_from_the_victims_row_to_the_thiefs),
+        cmocka_unit_test(nothing_gives_a_roll_away_while_the_die_tumbles),
+        cmocka_unit_test(with_the_dice_off_an_attempt_that_finds_nothing_is_seen),
+        cmocka_unit_test(whatever_is_pointed_at_changes_more_than_its_colour),
+        cmocka_unit_test(scrolling_the_help_reaches_every_key_and_command),
+        cmocka_unit_test(the_prompt_shows_usage_completions_errors_and_the_cursor),
+        cmocka_unit_test(a_roll_by_hand_is_asked_for),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
