@@ -230,6 +230,17 @@ static Status judge(const Act *act)
     return STATUS_FINE;
 }
 
+/* Someone who tries several seeds and gets one result should not think that the seed is broken. */
+static void remark_on_seed(const Act *act, const Options *options)
+{
+    if (options->format == FORMAT_TEXT && was_set(options, "seed") && !act->scenario->random &&
+        act->model->totals.dice.rolls == 0 && act->scenario->part_count == 0) {
+        report(act, act->scenario->file, 0, "note: ",
+               "no duration is a range such as 8ms..12ms and no die was rolled, so the seed only "
+               "orders victims and breaks ties");
+    }
+}
+
 /* A part that fails does not stop the next: a lesson may show the problem first. */
 static Status play_all(const Playlist *playlist, const Options *options, Sink *sink)
 {
@@ -247,6 +258,7 @@ static Status play_all(const Playlist *playlist, const Options *options, Sink *s
                    .horizon = nanos_after(epoch, MILLISECOND),
                    .stride = MILLISECOND};
         play(&act, options, epoch);
+        remark_on_seed(&act, options);
         status = judge(&act) == STATUS_FINE ? status : STATUS_FAILED;
         if (act.broken || must_stop(&act)) {
             break;

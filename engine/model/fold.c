@@ -118,6 +118,7 @@ bool model_apply(Model *model, const Event *event)
     note->displaced = note->held = NO_G;
     note->func = note->object = NO_ID;
     note->duration = 0;
+    note->inherited = false;
     if (rules[event->kind].fold && !rules[event->kind].fold(model, event)) {
         return false;
     }

@@ -341,7 +341,9 @@ bool fold_signal(Model *model, const Event *event)
 
 bool fold_preempt(Model *model, const Event *event)
 {
+    const bool from_runnext = model->ps[event->p].look.from == FROM_RUNNEXT;
     enqueue(model, stop_running(model, event), QUEUE_GLOBAL, event->p);
+    model->last.inherited = from_runnext && model->last.duration < model->settings.slice;
     model->totals.preemptions++;
     return true;
 }

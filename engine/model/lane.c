@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "engine/base/fatal.h"
 #include "engine/base/memory.h"
 
 enum { FULLY_BUSY = 255 };
@@ -13,6 +14,7 @@ enum { FULLY_BUSY = 255 };
  * width is a power of two, so that a later, coarser grid has its edges where this one has. */
 static Nanos cell_width(Nanos duration, size_t limit)
 {
+    REQUIRE(limit >= MIN_PIECES);
     const Nanos least = duration / (Nanos)(limit / 8);
     Nanos width = 1;
     while (width <= least) {
@@ -71,10 +73,11 @@ static void coarsen_lane(Lane *lane, size_t limit)
 
 void lane_add(Lane *lane, Span span, size_t limit)
 {
+    uint8_t marks = span.marks;
     if (lane->count > 0 && lane->spans[lane->count - 1].start == span.start) {
-        span.marks |= lane->spans[--lane->count].marks; /* it lasted no time */
+        marks |= lane->spans[--lane->count].marks; /* it lasted no time */
     }
-    if (lane->count > 0 && span.marks == 0) {
+    if (lane->count > 0 && marks == 0) {
         const Span *last = &lane->spans[lane->count - 1];
         if (last->kind == span.kind && last->g == span.g && last->partner == span.partner) {
             return;
@@ -86,7 +89,7 @@ void lane_add(Lane *lane, Span span, size_t limit)
     if (lane->count == lane->capacity) {
         lane->spans = memory_reserve(lane->spans, &lane->capacity, lane->count + 1, sizeof span);
     }
-    lane->spans[lane->count++] = span;
+    lane->spans[lane->count++] = (Span){span.start, span.g, span.partner, span.kind, marks, 0};
 }
 
 /* How many of the pieces start at or before t. A Span and a Point both begin with their time. */

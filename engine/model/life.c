@@ -12,6 +12,7 @@ struct Happening {
     uint32_t extra, line;
     int16_t p, m;
     uint8_t kind, how;
+    bool inherited;
 };
 
 static void remember(Model *model, GId about)
@@ -38,6 +39,7 @@ static void remember(Model *model, GId about)
         .m = event->m,
         .kind = event->kind,
         .how = event->how,
+        .inherited = note->inherited,
     };
 }
 
@@ -87,6 +89,7 @@ static Note note_of(const Happening *was)
         .object = was->object,
         .duration = was->duration,
         .about = was->about,
+        .inherited = was->inherited,
     };
     if (event_payload(was->kind) == PAYLOAD_GS) {
         note.event.count = 1;

@@ -25,16 +25,19 @@ static Playlist load(const char *text)
 {
     const ScenarioSource source = {"demo", "demo.gmp", text, strlen(text)};
     Playlist playlist = {memory_alloc(8, sizeof(Scenario *)), 0};
-    do {
+    for (size_t parts = 1; playlist.count < parts;) {
         const ScenarioOptions options = {.part = playlist.count,
                                          .sets = (const char *[]){"clock=lockstep", "seed=1"},
                                          .set_count = 2};
         Problem problem;
-        playlist.acts[playlist.count] = scenario_load(&source, &options, &problem);
-        if (!playlist.acts[playlist.count++]) {
+        Scenario *act = scenario_load(&source, &options, &problem);
+        if (!act) {
             fail_msg("line %u: %s", problem.line, problem.message);
+            break;
         }
-    } while (playlist.count < playlist.acts[0]->part_count);
+        playlist.acts[playlist.count++] = act;
+        parts = act->part_count;
+    }
     return playlist;
 }
 
