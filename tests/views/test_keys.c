@@ -170,15 +170,15 @@ static void the_timeline_zooms_pans_and_comes_back_to_the_present(void **state)
     (void)state;
     Screen *screen = screen_open(MIXED_RUN);
     screen_run_to(screen, 190 * MILLISECOND);
-    assert_int_equal(window_chosen(&screen->state, screen->model).span, 200 * MILLISECOND);
+    assert_int_equal(window_chosen(&screen->state, screen->model).span, 100 * MILLISECOND);
     screen_command(screen, "zoom in");
     Window window = window_chosen(&screen->state, screen->model);
-    assert_int_equal(window.span, 100 * MILLISECOND);
-    assert_int_equal(window.start, 100 * MILLISECOND);
+    assert_int_equal(window.span, 50 * MILLISECOND);
+    assert_int_equal(window.start, 140 * MILLISECOND);
 
     screen_command(screen, "pan left");
     screen_run_to(screen, 250 * MILLISECOND);
-    assert_int_equal(window_chosen(&screen->state, screen->model).start, 80 * MILLISECOND);
+    assert_int_equal(window_chosen(&screen->state, screen->model).start, 130 * MILLISECOND);
     for (int32_t i = 0; i < 10; i++)
         screen_command(screen, "pan right");
     assert_int_equal(screen->state.timeline_end, NEVER);

@@ -110,6 +110,8 @@ static void draw_stretch(const Scene *scene, Rect area, const Span *columns, boo
     const Symbol *fill = &FILLS[columns->kind];
     const bool running = columns->kind == SPAN_RUNNING;
     const Ink ink = running ? ink_of_g(columns->g) : fill->ink;
+    if (columns->kind == SPAN_IDLE)
+        rect_cut_top(&area, area.height - 1);
     if (columns->kind == SPAN_MANY)
         draw_column(scene->grid, area, ink, columns->busy, FULL);
     else

@@ -3,8 +3,8 @@
 #define SHORTEST_SPAN MICROSECOND
 #define LONGEST_SPAN (1000000 * SECOND)
 
-/* In seconds of the viewer's time. */
-enum { LEAST_SHOWN = 2, MOST_SHOWN = 20 };
+/* In seconds of the viewer's time. With more, most spans would be too narrow for their names. */
+enum { LEAST_SHOWN = 2, MOST_SHOWN = 5 };
 
 Nanos round_duration_up(Nanos duration)
 {
