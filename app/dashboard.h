@@ -1,8 +1,11 @@
-/* The interactive program: a player on a terminal. */
+/* The interactive program: a player on a terminal. These print their own errors. */
 #pragma once
 
+#include "app/player/source.h"
 #include "app/playlist.h"
 
-/* Plays the playlist, which it takes over and frees, until the user quits. Prints its own errors.
- */
+/* Plays the playlist, which it takes over and frees, until the user quits. */
 Status dashboard_run(Playlist *playlist, const Options *options);
+
+/* The same for any source. */
+Status dashboard_show(Source *source, const Options *options);

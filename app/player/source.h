@@ -14,7 +14,7 @@ typedef struct {
     void (*pop)(Source *source);
     void (*free)(Source *source);
 
-    /* For a source with `own_clock`. */
+    /* How far its time has come; the others are for a source with `own_clock`. */
     Nanos (*now)(Source *source);
     void (*set_speed)(Source *source, Speed speed); /* 0 stops it */
     void (*step)(Source *source);                   /* runs it to its next event, and stops it */
@@ -23,7 +23,8 @@ typedef struct {
     /* Takes a command for the engine, which one EV_COMMAND from ORIGIN_TYPED will answer. */
     void (*command)(Source *source, const Command *command, const char *line);
 
-    /* Drops the run and starts one of the playlist's, counted from 0, with its EV_START at `epoch`. */
+    /* Drops the run and starts one of the playlist's, counted from 0, with its EV_START at `epoch`.
+     */
     void (*start)(Source *source, size_t act, Nanos epoch);
 } SourceCalls;
 

@@ -1,6 +1,6 @@
 /* The terminal: ncurses draws, libtickit decodes input, and whatever ends or stops the program,
- * the terminal is left as it was found. There is one at a time, used by one thread. Open it before
- * starting any other thread. */
+ * the terminal is left as it was found. There is one at a time, used by one thread. Other threads
+ * must block asynchronous signals. */
 #pragma once
 
 #include "views/grid.h"

@@ -1,0 +1,218 @@
+/* The player's half of the command table. */
+#include <string.h>
+
+#include "app/player/stage.h"
+#include "app/player/state.h"
+
+/* A command's effect should be on the very next frame, so the player waits for it, but not long. */
+enum { ROUNDS_FOR_AN_ANSWER = 12 };
+
+static const Nanos UNATTENDED_WAIT = 2 * SECOND;
+
+static bool command_engine(Player *player, const Command *command, const char *line,
+                           Problem *problem)
+{
+    Source *source = player->source;
+    if (!source->calls->command)
+        return problem_set(problem, "`%s` needs a running engine, and this is a %s",
+                           command_info(command->kind)->name, source->kind);
+    source->calls->command(source, command, line);
+    player->unanswered++;
+    player->refusal.message[0] = '\0';
+    playhead_aim(player, GOAL_ANSWER, EV_KIND_COUNT);
+    for (int32_t round = 0; round < ROUNDS_FOR_AN_ANSWER && player->unanswered > 0; round++)
+        if (playhead_advance(player) == ADVANCE_CAUGHT_UP && player->source->own_clock)
+            player->source->calls->idle(player->source);
+    if (player->refusal.message[0] == '\0')
+        return true;
+    player->view.notice[0] = '\0'; /* the caller shows it, where the command was given */
+    *problem = player->refusal;
+    return false;
+}
+
+static void set_paused(Player *player, bool paused)
+{
+    player->paused = paused;
+    player->patience_end = player->wall + UNATTENDED_WAIT;
+    if (player->goal.kind != GOAL_ANSWER)
+        player->goal.kind = GOAL_NONE;
+    if (paused) {
+        playhead_drive_source(player, 0);
+        playhead_settle_spotlight(player);
+    } else {
+        player->asking = false;
+        player->dwell_end = player->caption_end = 0;
+    }
+}
+
+static bool step(Player *player, EventKind kind, Problem *problem)
+{
+    if (player->model->ended && !script_peek(&player->script))
+        return problem_set(problem, "the run has ended: r starts it again, and g adds work");
+    if (player->model->awaiting_roll &&
+        !player->source->calls->peek(player->source, player->view.now))
+        return problem_set(problem, "the clock waits for a roll: type the number");
+    set_paused(player, true);
+    playhead_aim(player, GOAL_EVENT, kind);
+    return true;
+}
+
+/* A clicker's one button has to do whatever "go on" means at the moment. */
+static void go_on(Player *player)
+{
+    const Source *source = player->source;
+    if (player->asking || script_peek(&player->script)) {
+        player->asking = false;
+        player->dwell_end = player->caption_end = 0;
+        if (player->paused)
+            playhead_aim(player, GOAL_CAPTION, EV_KIND_COUNT);
+    } else if (!player->model->ended) {
+        const bool captions = script_has_captions_ahead(&player->script, player->model);
+        playhead_aim(player, captions ? GOAL_CAPTION : GOAL_NOTABLE, EV_KIND_COUNT);
+    } else if (source->calls->start && source->act + 1 < source->acts) {
+        playhead_start_act(player, source->act + 1);
+    }
+}
+
+static Speed neighbouring_speed(Speed speed, int32_t direction)
+{
+    static const Speed ladder[] = {
+        SECOND / 100000, SECOND / 10000, SECOND / 5000, SECOND / 2000, SECOND / 1000, SECOND / 500,
+        SECOND / 200,    SECOND / 100,   SECOND / 50,   SECOND / 20,   SECOND / 10,   SECOND / 5,
+        SECOND / 2,      SECOND,         2 * SECOND,    5 * SECOND,    10 * SECOND,
+    };
+    for (size_t i = 0; i < COUNT_OF(ladder); i++) {
+        const Speed rung = ladder[direction > 0 ? i : COUNT_OF(ladder) - 1 - i];
+        if (direction > 0 ? rung > speed : rung < speed)
+            return rung;
+    }
+    return speed;
+}
+
+static void show_caption(Player *player, const Command *command, const ScriptLine *cue)
+{
+    text_copy(player->view.caption, sizeof player->view.caption, command->text);
+    const Nanos reading = pacing_reading_time(command->text);
+    const bool arrived = player->goal.kind == GOAL_CAPTION && reading > 0;
+    player->asking = command->kind == COMMAND_ASK;
+    player->patience_end = player->wall + reading + UNATTENDED_WAIT;
+    /* A caption that comes again and again is a running commentary: it is read only once. */
+    if (cue && ((cue->first && player->view.pace) || arrived) && !player->asking)
+        player->caption_end = player->wall + reading;
+    if (arrived || (player->asking && player->goal.kind != GOAL_ANSWER))
+        player->goal.kind = GOAL_NONE;
+}
+
+static bool change_theme(Player *player, const char *name, Problem *problem)
+{
+    const char *const *names = theme_names();
+    size_t current = 0;
+    while (names[current] && strcmp(names[current], player->theme.name) != 0)
+        current++;
+    const char *next = names[current] && names[current + 1] ? names[current + 1] : names[0];
+    if (!theme_load(&player->theme, name[0] ? name : next, problem))
+        return false;
+    if (!name[0])
+        player_notify(player, false, "Theme: %s", player->theme.name);
+    return true;
+}
+
+/* Once a lesson of several parts is over, it is the whole lesson that starts again. */
+static bool restart(Player *player, Problem *problem)
+{
+    const Source *source = player->source;
+    if (!source->calls->start)
+        return problem_set(problem, "`restart` needs a running engine, and this is a %s",
+                           source->kind);
+    const size_t part = source->scenario->part;
+    const bool lesson_over =
+        player->model->ended && part + 1 == source->scenario->part_count && part <= source->act;
+    playhead_start_act(player, source->act - (lesson_over ? part : 0));
+    return true;
+}
+
+static bool open_lesson(Player *player, const char *name, Problem *problem)
+{
+    Playlist playlist;
+    if (!playlist_load(&playlist, &name, 1, &(Options){0}, problem))
+        return false;
+    script_start(&player->script, NULL, 0);
+    player->source->calls->free(player->source);
+    player->source = stage_new(playlist, 0, player->view.now);
+    player->paused = player->own_speed = false;
+    player->view.overlay = OVERLAY_NONE;
+    playhead_start_act(player, 0);
+    return true;
+}
+
+bool dispatch_command(Player *player, const Command *command, const char *line,
+                      const ScriptLine *cue, Problem *problem)
+{
+    if (command_is_for_engine(command))
+        return command_engine(player, command, line, problem);
+    switch (command->kind) {
+    case COMMAND_PAUSE:
+    case COMMAND_RESUME:
+        set_paused(player, command->kind == COMMAND_PAUSE);
+        return true;
+    case COMMAND_STEP:
+        return step(player, command->event, problem);
+    case COMMAND_NEXT:
+        go_on(player);
+        return true;
+    case COMMAND_SPEED:
+        player->view.speed = command->direction
+                                 ? neighbouring_speed(player->view.speed, command->direction)
+                                 : command->value;
+        player->own_speed |= !cue;
+        return true;
+    case COMMAND_SET: /* the only other setting that is the screen's */
+        player->view.pace = command->value != 0;
+        player->own_speed |= !cue;
+        player->dwell_end = player->caption_end = 0;
+        return true;
+    case COMMAND_SAY:
+    case COMMAND_ASK:
+        show_caption(player, command, cue);
+        return true;
+    case COMMAND_THEME:
+        return change_theme(player, command->text, problem);
+    case COMMAND_RESTART:
+        return restart(player, problem);
+    case COMMAND_OPEN:
+        return open_lesson(player, command->text, problem);
+    case COMMAND_QUIT:
+        player->quit = true;
+        return true;
+    default:
+        if (command->kind == COMMAND_VIEW)
+            player->view_by_cue = cue != NULL;
+        return view_apply(&player->view, player->model, command, problem);
+    }
+}
+
+/* These would take away what is being read. */
+static bool must_wait(const Player *player, CommandKind kind)
+{
+    const bool leaves = kind == COMMAND_RESTART || kind == COMMAND_QUIT;
+    const bool unread =
+        player->wall < player->caption_end || (player->paused && player->caption_end != 0);
+    return player->asking || (unread && (leaves || kind == COMMAND_SAY || kind == COMMAND_ASK)) ||
+           (leaves && player->wall < player->dwell_end);
+}
+
+void dispatch_script(Player *player)
+{
+    const ScriptLine *next = NULL;
+    while ((next = script_peek(&player->script)) && !must_wait(player, next->cue->command_kind)) {
+        const ScriptLine line = *next;
+        const uint32_t where = line.cue->line;
+        script_pop(&player->script);
+        Command command;
+        Problem problem;
+        if (!command_parse(line.command, player->source->scenario, &command, &problem) ||
+            !dispatch_command(player, &command, line.command, &line, &problem))
+            player_notify(player, true, where > 0 ? "Line %u: %s" : "--do%.0u: %s", where,
+                          problem.message);
+    }
+}

@@ -1,0 +1,102 @@
+/* Keys, clicks and typed lines, on their way to becoming commands. */
+#include <string.h>
+
+#include "app/player/state.h"
+#include "views/keys.h"
+
+static Vocabulary vocabulary(const Player *player)
+{
+    return (Vocabulary){.scenario = player->source->scenario,
+                        .procs = player->model->settings.procs,
+                        .threads = player->model->m_count,
+                        .themes = theme_names()};
+}
+
+bool player_do(Player *player, const char *line, Problem *problem)
+{
+    Command command;
+    const bool done = command_parse(line, player->source->scenario, &command, problem) &&
+                      dispatch_command(player, &command, line, NULL, problem);
+    player_refresh_view(player);
+    return done;
+}
+
+static void describe(Text *out, const Problem *problem)
+{
+    if (problem->file[0] && problem->line > 0)
+        text_addf(out, "%s:%u: ", problem->file, problem->line);
+    else if (problem->file[0])
+        text_addf(out, "%s: ", problem->file);
+    text_add(out, problem->message);
+}
+
+static void do_or_complain(Player *player, const char *line)
+{
+    Problem problem;
+    char buffer[MAX_TEXT];
+    Text complaint = TEXT_IN(buffer);
+    if (player_do(player, line, &problem))
+        return;
+    describe(&complaint, &problem);
+    player_notify(player, true, "%s", buffer);
+}
+
+static void type_at_prompt(Player *player, const char *key)
+{
+    PromptState *prompt = &player->view.prompt;
+    const Vocabulary words = vocabulary(player);
+    if (!prompt_key(prompt, &player->history, key, &words))
+        return;
+    Problem problem;
+    prompt->open = false; /* so that a `shot` shows the screen without it */
+    prompt->open = !player_do(player, prompt->line, &problem);
+    Text error = TEXT_IN(prompt->error);
+    if (prompt->open)
+        describe(&error, &problem);
+}
+
+static void open_prompt(Player *player, const char *line)
+{
+    const Vocabulary words = vocabulary(player);
+    prompt_open(&player->view.prompt, &player->history, line, &words);
+}
+
+void player_key(Player *player, const char *key)
+{
+    char buffer[MAX_TEXT];
+    Text line = TEXT_IN(buffer);
+    Problem why_not;
+    const bool digit = key[0] >= '1' && key[0] <= '9' && key[1] == '\0';
+    player->view.notice[0] = '\0';
+    if (player->view.prompt.open) {
+        type_at_prompt(player, key);
+    } else if (strcmp(key, ":") == 0) {
+        open_prompt(player, "");
+    } else if (digit && player->model->awaiting_roll && player->source->calls->command) {
+        text_addf(&line, "roll %s", key);
+        open_prompt(player, buffer);
+    } else if (key_command(key, &player->view, player->model, &line, &why_not)) {
+        do_or_complain(player, buffer);
+    } else if (why_not.message[0]) {
+        player_notify(player, true, "%s", why_not.message);
+    }
+}
+
+void player_paste(Player *player, const char *text)
+{
+    const Vocabulary words = vocabulary(player);
+    if (player->view.prompt.open)
+        prompt_insert(&player->view.prompt, text, &words);
+    else
+        player_notify(player, false, "To paste a command, open the prompt with : first.");
+}
+
+void player_act(Player *player, const char *hotspot_action)
+{
+    static const char key_prefix[] = "key ";
+    player->view.prompt.open = false;
+    if (strncmp(hotspot_action, key_prefix, strlen(key_prefix)) == 0)
+        player_key(player, hotspot_action + strlen(key_prefix));
+    else
+        do_or_complain(player, hotspot_action);
+}

@@ -1,0 +1,24 @@
+/* How long to dwell. A steal takes microseconds and a task milliseconds, so no one speed shows
+ * both: the clock stops on each notable event for long enough to read it, and hurries over
+ * repeats and crowds. All results are wall time. */
+#pragma once
+
+#include "engine/model/model.h"
+
+/* How crowded each kind of event has been of late. A zeroed one is fresh. */
+typedef struct {
+    double crowd[EV_KIND_COUNT];
+    Nanos when[EV_KIND_COUNT];
+} Pacing;
+
+/* Whether the event that was folded last deserves the spotlight. */
+bool pacing_is_notable(const Model *model);
+
+/* For that event, if it does; 0 to hurry on. */
+Nanos pacing_dwell(Pacing *pacing, const Model *model, Speed speed);
+
+/* How long its animation takes when nothing hurries it. */
+Nanos pacing_animation(const Event *event);
+
+/* For a caption. */
+Nanos pacing_reading_time(const char *text);

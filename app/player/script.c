@@ -1,0 +1,119 @@
+#include "app/player/script.h"
+
+static bool is_timed(const Cue *cue)
+{
+    return cue->kind == CUE_AT || cue->kind == CUE_EVERY;
+}
+
+/* Finds the first timed cue that comes after cue number `done` at time `due`. */
+static void find_next_timed(Script *script, Nanos due, size_t done)
+{
+    script->due = NEVER;
+    script->with_engine = false;
+    for (size_t i = 0; script->scenario && i < script->scenario->cue_count; i++) {
+        const Cue *cue = &script->scenario->cues[i];
+        const Nanos next = is_timed(cue) ? cue_next_due(cue, i > done ? due - 1 : due) : NEVER;
+        if (next < script->due) {
+            script->due = next;
+            script->cue = i;
+        }
+    }
+}
+
+void script_start(Script *script, const Scenario *scenario, Nanos epoch)
+{
+    script->scenario = scenario;
+    script->epoch = epoch;
+    script->kinds = 0;
+    script->announced = 0;
+    script->count = 0;
+    for (size_t i = 0; scenario && i < scenario->cue_count; i++)
+        if (!scenario->cues[i].for_engine && !is_timed(&scenario->cues[i]))
+            script->kinds |= UINT64_C(1) << scenario->cues[i].event;
+    find_next_timed(script, -1, SIZE_MAX);
+}
+
+/* In a flood the latest lines matter most, so the oldest make room. */
+static void fire(Script *script, const Cue *cue, bool first, const Event *event, const Model *model,
+                 Nanos now)
+{
+    if (script->count == MOST_WAITING_LINES)
+        script_pop(script);
+    ScriptLine *line = &script->waiting[(script->head + script->count++) % MOST_WAITING_LINES];
+    line->cue = cue;
+    line->first = first;
+    Text text = TEXT_IN(line->command);
+    cue_expand(&text, cue, event, model, now);
+}
+
+Nanos script_next_due(const Script *script)
+{
+    return script->with_engine ? NEVER : nanos_after(script->epoch, script->due);
+}
+
+void script_fire_timed(Script *script, const Model *model)
+{
+    const Cue *cue = &script->scenario->cues[script->cue];
+    if (cue->for_engine) {
+        script->with_engine = true;
+        return;
+    }
+    fire(script, cue, script->due == cue->time, NULL, model, script_next_due(script));
+    find_next_timed(script, script->due, script->cue);
+}
+
+static bool fire_matching(Script *script, CueKind kind, const Event *event, const Model *model)
+{
+    if (!(script->kinds >> event->kind & 1) || !event_fires_cues(event))
+        return false;
+    const uint64_t nth = model->fired[event->kind] + (kind == CUE_BEFORE);
+    bool any = false;
+    for (size_t i = 0; i < script->scenario->cue_count; i++) {
+        const Cue *cue = &script->scenario->cues[i];
+        if (cue->kind == kind && !cue->for_engine && cue_matches(cue, event, nth)) {
+            fire(script, cue, cue->nth != 0 || nth == 1, event, model, event->t);
+            any = true;
+        }
+    }
+    return any;
+}
+
+bool script_fire_before(Script *script, const Event *event, const Model *model)
+{
+    if (script->announced == model->events + 1)
+        return false;
+    script->announced = model->events + 1;
+    return fire_matching(script, CUE_BEFORE, event, model);
+}
+
+void script_fire_after(Script *script, const Event *event, const Model *model)
+{
+    if (script->with_engine && event->kind == EV_COMMAND && event->how == ORIGIN_CUE &&
+        event->line == script->scenario->cues[script->cue].line)
+        find_next_timed(script, script->due, script->cue);
+    fire_matching(script, CUE_WHEN, event, model);
+}
+
+const ScriptLine *script_peek(const Script *script)
+{
+    return script->count > 0 ? &script->waiting[script->head] : NULL;
+}
+
+void script_pop(Script *script)
+{
+    script->head = (script->head + 1) % MOST_WAITING_LINES;
+    script->count--;
+}
+
+bool script_has_captions_ahead(const Script *script, const Model *model)
+{
+    for (size_t i = 0; script->scenario && i < script->scenario->cue_count; i++) {
+        const Cue *cue = &script->scenario->cues[i];
+        if (cue->command_kind != COMMAND_SAY && cue->command_kind != COMMAND_ASK)
+            continue;
+        if (is_timed(cue) ? cue_last_due(cue) >= script->due
+                          : cue->nth == 0 || model->fired[cue->event] < cue->nth)
+            return true;
+    }
+    return script->count > 0;
+}
