@@ -41,7 +41,8 @@ void pidleput(M *m, P *p, const M *last, Release how)
     Sched *sched = m->sched;
     if (p_is_surplus(sched, p))
         how = RELEASE_REMOVED;
-    emit_about(m, p, last, (Event){.kind = EV_RELEASE, .how = (uint8_t)how});
+    if (p->status != PROC_DEAD) /* the `procs` setting has told of a new P */
+        emit_about(m, p, last, (Event){.kind = EV_RELEASE, .how = (uint8_t)how});
     p->status = how == RELEASE_IDLE ? PROC_IDLE : how == RELEASE_RETIRED ? PROC_RETIRED : PROC_DEAD;
     if (how == RELEASE_IDLE) {
         p->next_idle = sched->pidle;
