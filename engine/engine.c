@@ -28,7 +28,9 @@ struct Engine {
     /* Lockstep. */
     uint32_t batch, unread;
     Delivery *deliveries;
-    size_t delivered, delivery_count, delivery_capacity;
+    size_t answered, delivered, delivery_count, delivery_capacity;
+    Inspector *inspector;
+    void *inspector_context;
 };
 
 static void overhear(void *context, M *m, const Event *event)
@@ -37,7 +39,9 @@ static void overhear(void *context, M *m, const Event *event)
     if (engine->director.cued_kinds & KIND_BIT(event->kind))
         director_notice(&engine->director, m, event);
     if (!engine->live) {
-        if (++engine->unread >= engine->batch || event->kind == EV_END)
+        const bool answer = event->kind == EV_COMMAND && event->how == ORIGIN_TYPED;
+        engine->answered += answer;
+        if (++engine->unread >= engine->batch || event->kind == EV_END || answer)
             lockstep_want_host(engine->clock);
     } else if (engine->stepping && event_weight(event) != WEIGHT_QUIET &&
                atomic_exchange(&engine->stepping, false)) {
@@ -85,6 +89,12 @@ static void plan_delivery(Engine *engine, uint64_t turn, Nanos t, const char *li
     arm_next_delivery(engine);
 }
 
+static void inspect(void *context)
+{
+    const Engine *engine = context;
+    engine->inspector(engine->inspector_context, engine->sched);
+}
+
 Engine *engine_start(const Scenario *scenario, const EngineOptions *options)
 {
     const Settings *settings = &options->settings;
@@ -103,6 +113,10 @@ Engine *engine_start(const Scenario *scenario, const EngineOptions *options)
                   options->duration > 0 ? nanos_after(options->epoch, options->duration) : NEVER,
                   options->unattended);
     set_stepping(engine, false);
+    engine->inspector = options->inspector;
+    engine->inspector_context = options->inspector_context;
+    if (engine->inspector && !engine->live)
+        lockstep_set_inspector(engine->clock, inspect, engine);
     for (size_t i = 0; i < options->past_count && !engine->live; i++)
         plan_delivery(engine, options->past[i].turn, options->past[i].t, options->past[i].line);
 
@@ -131,7 +145,10 @@ const Event *engine_peek(Engine *engine, Nanos until)
     if (event || engine->live)
         return event;
     engine->unread = 0;
-    lockstep_run(engine->clock, until);
+    /* A thread that holds a queue's lock needs a little time to reach the standstill. A command
+     * must not wait for that, though the host has paused. */
+    if (!lockstep_run(engine->clock, until) && engine->answered < engine->delivered)
+        lockstep_run(engine->clock, NEVER);
     return stream_peek(stream);
 }
 

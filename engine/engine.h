@@ -7,12 +7,16 @@
 
 typedef struct Engine Engine;
 
-/* A typed command of an earlier lockstep run, as its EV_COMMAND told it. */
+/* A typed command of an earlier lockstep run, as its EV_COMMAND told it. One that was refused took
+ * a turn as well, so it must be given again too; its event holds the reason, not the line. */
 typedef struct {
     uint64_t turn;
     Nanos t;
     const char *line;
 } PastCommand;
+
+struct Sched;
+typedef void Inspector(void *context, const struct Sched *sched);
 
 typedef struct {
     Settings settings; /* usually the scenario's; the seed must be set */
@@ -23,6 +27,9 @@ typedef struct {
     bool unattended;
     /* Lockstep: switch threads also between the atomic steps of queues and of parking. */
     bool shuffle;
+    /* Lockstep: if set, is shown the scheduler's insides whenever time is about to move on. */
+    Inspector *inspector;
+    void *inspector_context;
     /* Lockstep: commands to give again, each at its own turn. They are copied. */
     const PastCommand *past;
     size_t past_count;

@@ -43,6 +43,10 @@ struct Lockstep {
         void (*ring)(void *context);
         void *context;
     } alarm;
+    struct {
+        void (*inspect)(void *context);
+        void *context;
+    } inspector;
 };
 
 static const uint64_t NO_ALARM = UINT64_MAX;
@@ -95,19 +99,27 @@ static void book(Strand *strand, Nanos when)
     sift_up(clock, strand, strand->position != 0 ? strand->position : ++clock->due);
 }
 
+static Nanos next_due(const Lockstep *clock)
+{
+    return clock->due > 0 ? clock->agenda[1]->when : NEVER;
+}
+
 /* Begins the next turn and returns whose it is, or NULL if it is the host's. */
 static Strand *next_turn(Lockstep *clock)
 {
     if (clock->host_wanted)
         return NULL;
     while (clock->turn >= clock->alarm.turn) {
-        if (clock->alarm.t > clock->until)
+        const Nanos t = nanos_min(clock->alarm.t, next_due(clock));
+        if (t > clock->until)
             return NULL;
-        clock->now = nanos_max(clock->now, clock->alarm.t);
+        clock->now = nanos_max(clock->now, t);
         clock->alarm.turn = NO_ALARM;
         clock->alarm.ring(clock->alarm.context);
     }
-    if (clock->due == 0 || clock->agenda[1]->when > (clock->held ? clock->now : clock->until))
+    if (clock->inspector.inspect && next_due(clock) > clock->now)
+        clock->inspector.inspect(clock->inspector.context);
+    if (clock->due == 0 || next_due(clock) > (clock->held ? clock->now : clock->until))
         return NULL;
     clock->turn++;
     clock->current = pop_earliest(clock);
@@ -299,9 +311,18 @@ void lockstep_set_alarm(Clock *base, uint64_t turn, Nanos t, void (*ring)(void *
     clock->alarm.context = context;
 }
 
+void lockstep_set_inspector(Clock *base, void (*inspect)(void *context), void *context)
+{
+    Lockstep *clock = (Lockstep *)base;
+    clock->inspector.inspect = inspect;
+    clock->inspector.context = context;
+}
+
 void lockstep_shuffle(Clock *base)
 {
     Lockstep *clock = (Lockstep *)base;
+    if (clock->current->urgent) /* it races with no one, and may be holding the clock */
+        return;
     /* Mostly no delay or a tiny one; now and then as long as a whole wake-up of another thread. */
     const uint32_t scale = random_below(&clock->current->ties, 32);
     if (scale < 16)

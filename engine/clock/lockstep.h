@@ -17,10 +17,13 @@ void lockstep_want_host(Clock *clock);
 /* How many turns have begun. With a time, it names an exact place in a run. */
 uint64_t lockstep_turn(Clock *clock);
 
-/* Has `ring` called between two turns: after that many, at that time. There is one alarm, and
- * `ring` may set it again. */
+/* Has `ring` called between two turns: after that many, at that time or as the next turn falls due
+ * if that is sooner. There is one alarm, and `ring` may set it again. */
 void lockstep_set_alarm(Clock *clock, uint64_t turn, Nanos t, void (*ring)(void *context),
                         void *context);
+
+/* Has `inspect` called whenever every thread has done all that it will do at the present time. */
+void lockstep_set_inspector(Clock *clock, void (*inspect)(void *context), void *context);
 
 /* May end the current turn here, by the seed, so that other threads get in between two steps that
  * real threads can get in between. */

@@ -12,6 +12,7 @@
 enum {
     FIRST_TICK = 6, /* Go has spent these on goroutines of its own by the time main runs */
     MOST_WAITING_CUES = 100000,
+    LAST_WORDS = 4, /* rounds of cues that may answer each other while no time passes */
 };
 static const Nanos STUCK_CHECK_PERIOD = 10 * MILLISECOND;
 
@@ -217,6 +218,7 @@ static bool is_deadlocked(Director *director)
 static void end_run(Director *director, Ending ending, uint32_t line, const char *message)
 {
     director->ended = true;
+    director->faces_asked_for = 0;
     emit(director->sched->director,
          (Event){.kind = EV_END, .how = (uint8_t)ending, .line = line, .text = message});
 }
@@ -284,7 +286,7 @@ static Nanos next_business(Director *director, Nanos next_unblock)
     if (director->unattended && blocked_for_good(sched))
         next = nanos_min(next, now + STUCK_CHECK_PERIOD);
     if (!inbox_is_empty(&director->inbox)) /* cues that its own work has fired */
-        next = nanos_min(next, now + sched->settings.op_cost);
+        next = nanos_min(next, now + nanos_max(sched->settings.op_cost, 1));
     return next;
 }
 
@@ -295,8 +297,11 @@ static Nanos preside(Director *director)
     post_due_cues(director, m->now);
     serve(director);
     bool held = judge(director);
-    if (held && !(director->ended && director->unattended)) {
-        serve(director); /* `when end burst 10` and `when ask-roll roll 7` get their chance */
+    /* Before the clock stops, `when end burst 10` and `when ask-roll roll 7` get their chance. */
+    for (int32_t round = 0; round < LAST_WORDS && held; round++) {
+        if (inbox_is_empty(&director->inbox) || (director->ended && director->unattended))
+            break;
+        serve(director);
         held = judge(director);
     }
     if (held && !director->ended && director->unattended)

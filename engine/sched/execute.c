@@ -95,6 +95,9 @@ static bool work(M *m, G *g, const Op *op, Nanos whole)
 
 static bool compute(M *m, G *g, const Op *op)
 {
+    /* A request that a tight loop ignored is seen here: sysmon does not make it twice. */
+    if (op->kind == OP_CPU && !pass_safe_point(m, g, op))
+        return false;
     if (g->left == 0)
         g->left = nanos_max(draw_duration(m, g, op), 1);
     return work(m, g, op, nanos_max(duration_of(m, g, op, g->draws), 1));
@@ -105,6 +108,18 @@ static bool loop_for_ever(M *m, G *g, const Op *op)
 {
     g->left = 3600 * SECOND;
     return work(m, g, op, g->left);
+}
+
+/* A loop that runs no statement stands in for one as a safe point. Otherwise an endless loop around
+ * it could never be preempted. */
+static bool begin_loop(M *m, G *g, const Op *op)
+{
+    const bool hollow = op->count == 0 || op[1].kind == OP_COUNT;
+    if (!pay(m, g, op) || (hollow && !pass_safe_point(m, g, op)))
+        return false;
+    g->loops[op->target] = op->count;
+    g->pc = hollow ? op->jump : g->pc + 1;
+    return true;
 }
 
 static bool wait_a_while(M *m, G *g, const Op *op)
@@ -189,7 +204,7 @@ static bool unlock(M *m, G *g, const Op *op)
         return panic(m, g, op, "unlock of unlocked mutex", m->sched->scenario->mutexes[op->target]);
     g->pc++;
     if (result == UNLOCK_HANDED_OVER)
-        enqueue(m, m->p, g, (Event){.kind = EV_YIELD, .how = QUEUE_LOCAL, .line = op->line});
+        gosched(m, g, QUEUE_LOCAL, op->line);
     return result == UNLOCK_DONE;
 }
 
@@ -240,13 +255,9 @@ static bool step(M *m, G *g, const Op *op)
     case OP_SPIN:
         return compute(m, g, op);
     case OP_REPEAT:
-        if (!pay(m, g, op) || (op->count == 0 && !pass_safe_point(m, g, op)))
-            return false;
-        g->loops[op->target] = op->count;
-        g->pc = op->count > 0 ? g->pc + 1 : op->jump;
-        return true;
+        return begin_loop(m, g, op);
     case OP_COUNT:
-        g->pc = op->jump != g->pc && --g->loops[op->target] > 0 ? op->jump : g->pc + 1;
+        g->pc = --g->loops[op->target] > 0 ? op->jump : g->pc + 1;
         return true;
     case OP_AGAIN:
         if (op->jump == g->pc)
@@ -256,7 +267,7 @@ static bool step(M *m, G *g, const Op *op)
     case OP_YIELD:
         if (pay(m, g, op)) {
             g->pc++;
-            gosched(m, g, op->line);
+            gosched(m, g, QUEUE_GLOBAL, op->line);
         }
         return false;
     case OP_EXIT:

@@ -104,9 +104,9 @@ void goready(M *m, G *g, Waker how, const G *waker)
     wakep(m);
 }
 
-void gosched(M *m, G *g, uint32_t line)
+void gosched(M *m, G *g, Queue queue, uint32_t line)
 {
-    enqueue(m, m->p, g, (Event){.kind = EV_YIELD, .how = QUEUE_GLOBAL, .line = line});
+    enqueue(m, m->p, g, (Event){.kind = EV_YIELD, .how = (uint8_t)queue, .line = line});
     wakep(m);
 }
 

@@ -18,8 +18,8 @@ void gopark(M *m, const G *g, Event why);
 /* Makes a parked G the next to run on m's P. The waker, if it is a G, runs on. */
 void goready(M *m, G *g, Waker how, const G *waker);
 
-/* `yield`: g leaves, for the global queue. */
-void gosched(M *m, G *g, uint32_t line);
+/* g gives way, and leaves for the tail of the global queue or of m's own ring. */
+void gosched(M *m, G *g, Queue queue, uint32_t line);
 
 /* Preempts g, which leaves for the global queue. */
 void gopreempt(M *m, G *g, Preemption how, uint32_t line);

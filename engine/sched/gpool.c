@@ -28,17 +28,19 @@ void gpool_destroy(Sched *sched)
 static G *new_batch(M *m)
 {
     Sched *sched = m->sched;
+    /* The lock comes first: a thread may be ended while it waits, and must own no memory then. */
+    lock_acquire(&sched->pool_lock, m->thread);
     Chunk *chunk = memory_resize(NULL, 1, sizeof(Chunk) + BATCH * sched->g_size);
+    chunk->previous = sched->chunks;
+    sched->chunks = chunk;
+    lock_release(&sched->pool_lock);
+
     G *list = NULL;
     for (size_t i = BATCH; i > 0; i--) {
         G *g = (G *)(void *)(chunk->gs + (i - 1) * sched->g_size);
         g->link = list;
         list = g;
     }
-    lock_acquire(&sched->pool_lock, m->thread);
-    chunk->previous = sched->chunks;
-    sched->chunks = chunk;
-    lock_release(&sched->pool_lock);
     return list;
 }
 

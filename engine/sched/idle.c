@@ -218,8 +218,13 @@ void handoffp(M *m, P *p, const M *loser, Handoff how)
     M *heir = wanted ? mget(m) : NULL;
     emit_about(m, p, loser,
                (Event){.kind = EV_HANDOFF, .how = (uint8_t)how, .other = heir ? heir->id : NO_ID});
-    if (heir)
+    if (heir) {
         summon(m, heir, p, ERRAND_HANDOFF, to_spin);
-    else
-        pidleput(m, p, NULL, RELEASE_IDLE);
+        return;
+    }
+    race_point(sched->shuffler);
+    pidleput(m, p, NULL, RELEASE_IDLE);
+    /* The M whose search we relied on may have found work just now, and seen no idle P to wake. */
+    if (sched->pidle == p && sched->npidle == 1 && claim_first_spinner(sched))
+        startm(m, pidleget(sched), ERRAND_SPIN);
 }

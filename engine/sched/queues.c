@@ -1,6 +1,7 @@
 #include "engine/sched/queues.h"
 
 #include "engine/sched/emit.h"
+#include "engine/sched/idle.h"
 #include "engine/sched/textbook.h"
 
 static void push_global(Sched *sched, G *g)
@@ -101,6 +102,7 @@ static Found take_global(M *m, uint32_t most)
     if (count > 1) {
         emit_batch(m, m->p, count - 1, (Event){.kind = EV_REFILL});
         runqputbatch(m, count - 1);
+        wakep(m); /* on their way they were in no queue, and a last look may have missed them */
     }
     return (Found){.g = first, .from = FROM_GLOBAL};
 }

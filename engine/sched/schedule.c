@@ -118,8 +118,10 @@ static Found findRunnable(M *m)
 
         if (!go_idle(m))
             continue;
+        /* An M that left the search to others inherits their duty if they have all stopped since:
+         * they saw no idle P to wake. Go keeps a flag for this, needspinning. */
         const bool was_spinning = m->spinning;
-        if (was_spinning)
+        if (was_spinning || m->sched->nmspinning == 0)
             look_one_last_time(m);
         if (m->p)
             continue;

@@ -57,12 +57,15 @@ void standstill_await(M *m)
     m_enter(m);
 }
 
+/* A new M is counted before its creator leaves, so look at creators first: sysmon, then by age. */
 static bool anyone_inside(const Sched *sched)
 {
+    if (sched->sysmon && sched->sysmon->inside)
+        return true;
     for (int32_t i = 0; i < sched->mcount; i++)
         if (sched->allm[i]->inside)
             return true;
-    return sched->sysmon && sched->sysmon->inside;
+    return false;
 }
 
 void standstill_begin(M *director)

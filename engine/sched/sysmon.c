@@ -1,6 +1,7 @@
 #include "engine/sched/sysmon.h"
 
 #include "engine/sched/emit.h"
+#include "engine/sched/idle.h"
 #include "engine/sched/netpoll.h"
 #include "engine/sched/standstill.h"
 #include "engine/sched/syscall.h"
@@ -77,6 +78,18 @@ static bool retake(M *m)
     return took;
 }
 
+/* The poller may have gone off to run a G, and then no one watches the network or the timers of
+ * idle Ps. Unlike Go: sysmon also wakes an M for such a timer, which would else wait for that G. */
+static void stand_in_for_poller(M *m)
+{
+    const Sched *sched = m->sched;
+    if (sched->poller || m->now - sched->lastpoll <= POLL_PATIENCE)
+        return;
+    netpoll_to_global(m);
+    if (netpoll_next_due(sched) <= m->now)
+        wakep(m);
+}
+
 void sysmon_rouse(Sched *sched, bool by_syscall)
 {
     if (!sched->sysmon_waiting)
@@ -111,7 +124,6 @@ static bool sleep_while_all_idle(M *m, bool *by_syscall)
 void sysmon(void *argument)
 {
     M *m = argument;
-    const Sched *sched = m->sched;
     m_enter(m);
     uint32_t quiet_looks = 0;
     Nanos sleep = 0;
@@ -130,8 +142,7 @@ void sysmon(void *argument)
         bool by_syscall = false;
         if (sleep_while_all_idle(m, &by_syscall))
             told = NEVER;
-        if (!sched->poller && m->now - sched->lastpoll > POLL_PATIENCE)
-            netpoll_to_global(m);
+        stand_in_for_poller(m);
         if (retake(m) || by_syscall)
             quiet_looks = 0;
         else if (quiet_looks <= QUIET_LOOKS)
