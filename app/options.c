@@ -31,6 +31,13 @@ static const Flag FLAGS[] = {
     {"--do", .value = "LINE", .groups = FLAGS_SCENARIO, FIELD(FLAG_LIST, lines),
      .help = "Add a line such as 'at 20ms burst 100'; may repeat"},
 
+    {"--vary", .value = "KEY=VALUES", .groups = FLAGS_VARY, FIELD(FLAG_LIST, varies),
+     .help = "The values to try: A,B,C or A..B or A..B:STEP"},
+    {"--runs", .value = "N", .groups = FLAGS_SWEEP, FIELD(FLAG_NUMBER, runs), .max = 1000000,
+     .help = "Runs for each value, each on its own seed (100)"},
+    {"--jobs", .value = "N", .groups = FLAGS_SWEEP, FIELD(FLAG_NUMBER, jobs), .max = 256,
+     .help = "How many run at once (one for each core)"},
+
     {"--paused", .groups = FLAGS_SCREEN, FIELD(FLAG_SWITCH, paused),
      .help = "Start with the clock stopped"},
     {"--theme", .value = "NAME|FILE", .groups = FLAGS_SCREEN, FIELD(FLAG_TEXT, theme),

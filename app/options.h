@@ -17,6 +17,8 @@ typedef struct {
     Words operands;
     Words sets;  /* "KEY=VALUE", from --set and from --procs, --seed, --speed, --live, --lockstep */
     Words lines; /* --do */
+    Words varies;             /* --vary */
+    int64_t runs, jobs;       /* or 0 */
     const char *part, *theme; /* or NULL */
     Nanos duration;           /* --for, or 0 */
     Format format;
@@ -33,6 +35,8 @@ typedef enum {
     FLAGS_SCREEN = 1 << 1,   /* how it looks */
     FLAGS_OUTPUT = 1 << 2,   /* text in place of the dashboard */
     FLAGS_GENERAL = 1 << 3,  /* every subcommand takes these */
+    FLAGS_VARY = 1 << 8,     /* several values of one setting */
+    FLAGS_SWEEP = 1 << 9,    /* many runs */
 } FlagGroup;
 
 /* What a flag does with its value. The first five fill the field of Options at `field`. */
