@@ -110,6 +110,13 @@ void top_bar_draw(const Scene *scene, Rect line)
     const int32_t width =
         claims_fit(claims, ITEM_COUNT, line.width - int_min(kept, line.width / 3));
 
+    /* With no room for both, the clock's kind says more than "running" does. */
+    if (claims[ITEM_CLOCK].rank == 0 && play_shown(scene) == PLAY_RUNNING &&
+        scene->state->source_kind) {
+        text = TEXT_IN(items[ITEM_BADGE]);
+        text_addf(&text, " ► %-8.8s", scene->state->source_kind);
+    }
+
     draw_fill(scene->grid, line, ROLE_BAR, ' ');
     Pen pen = pen_at(scene->grid, rect_cut_right(&line, width), 0);
     for (Item item = 0; item < ITEM_COUNT; item++) {

@@ -42,6 +42,18 @@ static bool is_pointed_at(const Scene *scene, Band band)
            (BAND_PANES[band] >> pointed.id & 1);
 }
 
+/* Rows that no band wished for go to the one that can best use them. */
+static void give_away(int32_t *rows, int32_t spare)
+{
+    static const Band takers[] = {BAND_STORY, BAND_FIGURES, BAND_HISTORY, BAND_PLACES, BAND_PROCS};
+    for (size_t i = 0; i < COUNT_OF(takers); i++) {
+        if (rows[takers[i]] > 0) {
+            rows[takers[i]] += spare;
+            return;
+        }
+    }
+}
+
 /* Rows go out in the order of a wish list: a band grows to a wish's height if there are rows enough
  * for all of it. Nothing that changes from event to event has a say, so the layout holds still. */
 static void share_rows(const Scene *scene, Rect area, int32_t *rows)
@@ -95,13 +107,7 @@ static void share_rows(const Scene *scene, Rect area, int32_t *rows)
             }
         }
     }
-    static const Band takers[] = {BAND_STORY, BAND_FIGURES, BAND_HISTORY, BAND_PLACES, BAND_PROCS};
-    for (size_t i = 0; i < COUNT_OF(takers) && left > 0; i++) {
-        if (rows[takers[i]] > 0) {
-            rows[takers[i]] += left;
-            left = 0;
-        }
-    }
+    give_away(rows, left);
 }
 
 typedef struct {

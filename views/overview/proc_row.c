@@ -138,15 +138,16 @@ static void draw_goroutine(const Scene *scene, const Fields *fields, const Model
     }
     chip_g(&pen, scene, proc->g, proc->state == P_RUNNING && fields->full ? INK_REVERSE : 0);
     pen_move(&pen, fields->g_width + 1);
-    if (proc->state == P_RUNNING) {
+    const ModelM *m = proc->m != NO_ID ? &scene->model->ms[proc->m] : NULL;
+    const bool blocked = m && m->blocked;
+    if (proc->state == P_RUNNING && !blocked) {
         draw_work(scene, &pen, proc);
         return;
     }
-    const bool blocked = proc->m != NO_ID && scene->model->ms[proc->m].blocked;
     char words[MAX_NAME];
     Text text = TEXT_IN(words);
     text_addf(&text, "%s %s", blocked ? "blocked for" : "in a syscall",
-              nanos_label(scene_now(scene) - proc->since).text);
+              nanos_label(scene_now(scene) - (blocked ? m->blocked_since : proc->since)).text);
     put_fitting(&pen, ROLE_SYSCALL, words, blocked ? "blocked" : "syscall", "sys");
 }
 
@@ -156,6 +157,8 @@ static void draw_activity(const Scene *scene, const Fields *fields, const ModelP
     const ModelM *m = proc->m != NO_ID ? &scene->model->ms[proc->m] : NULL;
     if (scene->model->ended && m) {
         put_fitting(&pen, ROLE_DIM, "stopped", "stop", "");
+    } else if (m && m->blocked) {
+        put_fitting(&pen, ROLE_SYSCALL, "blocked", "sys", "");
     } else if (m && m->state == M_RESTING) {
         put_fitting(&pen, ROLE_DIM, "resting from the dice", "resting", "rest");
     } else if (m && m->state == M_RETIRING) {

@@ -105,9 +105,9 @@ static void draw_sysmon(const Scene *scene, Rect line)
 }
 
 /* Gives each stuck thread a line if there are lines enough; the one just handed off comes first. */
-static bool draw_each_stuck(const Scene *scene, Rect *area, int32_t count, int32_t kept_rows)
+static bool draw_each_stuck(const Scene *scene, Rect *area, int32_t count)
 {
-    if (count > int_max(1, area->height - kept_rows))
+    if (count > area->height)
         return false;
     const Note *handoff = scene_spotlight(scene, EV_HANDOFF);
     for (int32_t round = 0; round < 2; round++)
@@ -134,7 +134,7 @@ void threads_draw(Overview *overview, Rect area)
     if (area.height > 1 || unemployed == 0)
         draw_sysmon(scene, rect_cut_bottom(&area, 1));
 
-    if (draw_each_stuck(scene, &area, counts[GROUP_STUCK], unemployed > counts[GROUP_STUCK]))
+    if (draw_each_stuck(scene, &area, counts[GROUP_STUCK]))
         counts[GROUP_STUCK] = 0;
     int32_t groups = 0;
     for (Group group = 0; group < GROUP_COUNT; group++)

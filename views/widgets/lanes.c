@@ -49,6 +49,7 @@ static Span sum_up(const Lane *lane, Nanos from, Nanos to, Nanos now)
 {
     Span longest = {.kind = SPAN_GONE};
     Nanos most = -1;
+    Nanos whole = 0;
     double busy = 0;
     uint8_t marks = 0;
     const size_t before = lane_find(lane, from - 1);
@@ -58,6 +59,7 @@ static Span sum_up(const Lane *lane, Nanos from, Nanos to, Nanos now)
             break;
         const Nanos end = i + 1 < lane->count ? lane->spans[i + 1].start : now + 1;
         const Nanos length = nanos_min(end, to) - nanos_max(span->start, from);
+        whole += length;
         marks |= span->start >= from ? span->marks : 0;
         busy += (double)length * (span->kind == SPAN_RUNNING ? FULL
                                   : span->kind == SPAN_MANY  ? span->busy
@@ -67,7 +69,7 @@ static Span sum_up(const Lane *lane, Nanos from, Nanos to, Nanos now)
             longest = *span;
         }
     }
-    const Nanos whole = nanos_max(1, nanos_min(to, now + 1) - from);
+
     if (busy > 0 && (most < whole / 4 || longest.kind == SPAN_MANY))
         longest = (Span){.kind = SPAN_MANY, .busy = (uint8_t)(busy / (double)whole)};
     longest.marks = marks;

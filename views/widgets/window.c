@@ -4,7 +4,7 @@
 #define LONGEST_SPAN (1000000 * SECOND)
 
 /* In seconds of the viewer's time. With more, most spans would be too narrow for their names. */
-enum { LEAST_SHOWN = 2, MOST_SHOWN = 5 };
+enum { MOST_SHOWN = 5 };
 
 Nanos round_duration_up(Nanos duration)
 {
@@ -32,7 +32,7 @@ static Nanos suitable_span(const ViewState *state, const Model *model)
     if (model->ended)
         return whole_run(state, model);
     const Speed speed = nanos_min(nanos_max(state->speed, SHORTEST_SPAN), LONGEST_SPAN);
-    const Nanos wanted = nanos_max(elapsed(state, model), LEAST_SHOWN * speed);
+    const Nanos wanted = nanos_max(elapsed(state, model), speed / 2);
     return round_duration_up(nanos_min(wanted, MOST_SHOWN * speed));
 }
 
