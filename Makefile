@@ -23,6 +23,8 @@ BUILD_NEEDS := \
     lib:ncursesw,libncurses-dev,ncurses \
     lib:tickit,libtickit-dev,libtickit \
     lib:jansson,libjansson-dev,jansson \
+    lib:libzstd,libzstd-dev,zstd \
+    lib:zlib,zlib1g-dev,zlib \
     lib:inih,libinih-dev,inih
 TEST_NEEDS := \
     lib:cmocka,libcmocka-dev,cmocka \

@@ -99,6 +99,23 @@ static inline bool check_ids(Model *model, const Event *event, uint32_t needs)
     return true;
 }
 
+bool model_could_have_folded(const Model *model, const Event *event)
+{
+    if (event->kind >= EV_KIND_COUNT || event->how > rules[event->kind].last_how) {
+        return false;
+    }
+    const uint32_t needs = rules[event->kind].needs;
+    const bool has_face = roll_face(event) >= 1 && roll_face(event) <= DIE_FACES;
+    return event->t >= 0 && event->t <= model->now && event->p >= (needs & HAS_P ? 0 : NO_ID) &&
+           event->p < model->p_count && event->m >= (needs & HAS_M ? 0 : NO_ID) &&
+           event->m < model->m_count &&
+           (!(needs & VICTIM) || (event->other >= 0 && event->other < model->p_count)) &&
+           (event->kind != EV_ROLL || has_face) &&
+           (event->kind != EV_READY || (event->other >= 0 && event->other <= WAKER_SYSCALL)) &&
+           (event->kind != EV_SET || (event->other >= 0 && event->other < SETTING_COUNT &&
+                                      setting_allows((SettingId)event->other, event->value)));
+}
+
 bool model_apply(Model *model, const Event *event)
 {
     model->events++;

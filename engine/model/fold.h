@@ -46,7 +46,15 @@ void history_record(Model *model, const Event *event);
 /* Completes `model->last` and, in MODEL_FULL, files it in the story, the steps and the lives. */
 void notes_record(Model *model, const Event *event);
 void life_record(Model *model, const Event *event);
-void life_clone(Model *copy, const Model *model);
+
+/* How many of `model->lives` are in use, and the size of one. */
+size_t life_kept(const Model *model);
+size_t life_item_size(void);
+
+/* For a model that came from a file: whether an event that it remembers is safe to put into words,
+ * and whether all of its lives are. */
+bool model_could_have_folded(const Model *model, const Event *event);
+bool life_is_sound(const Model *model);
 
 /* A P with a G is vacant no more, and one that is removed never was. */
 static inline bool p_is_vacant(PState state)

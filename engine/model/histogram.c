@@ -119,13 +119,26 @@ void histogram_merge(Histogram *into, const Histogram *from)
     }
 }
 
-Histogram histogram_clone(const Histogram *histogram)
+size_t histogram_rows_size(const void *rows)
 {
-    Histogram copy = *histogram;
-    if (histogram->rows) {
-        copy.rows = memory_copy(histogram->rows, size_for(histogram->rows->used));
+    return size_for(((const HistogramRows *)rows)->used);
+}
+
+bool histogram_is_sound(const Histogram *histogram)
+{
+    const HistogramRows *rows = histogram->rows;
+    bool sound = histogram->min >= 0 && histogram->max >= histogram->min && histogram->sum >= 0 &&
+                 (!rows || rows->used <= ROWS);
+    uint32_t used = 0;
+    for (uint32_t row = 0; sound && rows && row < ROWS; row++) {
+        sound = rows->place[row] <= rows->used;
+        used += rows->place[row] != 0;
     }
-    return copy;
+    uint32_t cursor = 0;
+    for (const Bucket *bucket; sound && (bucket = next_bucket(histogram, &cursor)) != NULL;) {
+        sound = bucket->largest >= 0 && bucket->largest <= histogram->max;
+    }
+    return sound && (!rows || used == rows->used);
 }
 
 void histogram_free(Histogram *histogram)

@@ -1,6 +1,8 @@
 /* Many durations in bounded memory. A zeroed Histogram is empty. */
 #pragma once
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "engine/base/nanos.h"
@@ -24,5 +26,9 @@ Nanos histogram_percentile(const Histogram *histogram, double percent);
 uint64_t histogram_between(const Histogram *histogram, Nanos from, Nanos to);
 
 void histogram_merge(Histogram *into, const Histogram *from);
-Histogram histogram_clone(const Histogram *histogram);
 void histogram_free(Histogram *histogram);
+
+/* For copying `rows` as bytes: how many there are, and whether a copy from a file is safe to use.
+ */
+size_t histogram_rows_size(const void *rows);
+bool histogram_is_sound(const Histogram *histogram);

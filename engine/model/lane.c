@@ -115,14 +115,6 @@ size_t lane_find(const Lane *lane, Nanos t)
     return begun == 0 ? lane->count : begun - 1;
 }
 
-Lane lane_clone(const Lane *lane)
-{
-    if (lane->count == 0) {
-        return (Lane){0};
-    }
-    return (Lane){memory_copy(lane->spans, lane->count * sizeof(Span)), lane->count, lane->count};
-}
-
 static void absorb(Point *into, const Point *later)
 {
     into->value = later->value;
@@ -174,13 +166,4 @@ uint32_t series_peak(const Series *series, Nanos from, Nanos to)
         peak = series->points[i].peak > peak ? series->points[i].peak : peak;
     }
     return peak;
-}
-
-Series series_clone(const Series *series)
-{
-    if (series->count == 0) {
-        return (Series){0};
-    }
-    return (Series){memory_copy(series->points, series->count * sizeof(Point)), series->count,
-                    series->count};
 }

@@ -58,7 +58,3 @@ uint32_t series_peak(const Series *series, Nanos from, Nanos to);
 enum { MIN_PIECES = 128, MAX_PIECES = 2048 };
 void lane_add(Lane *lane, Span span, size_t limit);
 void series_add(Series *series, Nanos t, uint32_t value, size_t limit);
-
-/* The caller frees the copy's `spans` or `points`. */
-Lane lane_clone(const Lane *lane);
-Series series_clone(const Series *series);

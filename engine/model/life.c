@@ -60,15 +60,14 @@ void life_record(Model *model, const Event *event)
     }
 }
 
-static size_t kept(const Model *model)
+size_t life_kept(const Model *model)
 {
     return model->life_count < LIFE_KEPT ? (size_t)model->life_count : LIFE_KEPT;
 }
 
-void life_clone(Model *copy, const Model *model)
+size_t life_item_size(void)
 {
-    copy->life_room = kept(model);
-    copy->lives = kept(model) ? memory_copy(model->lives, kept(model) * sizeof(Happening)) : NULL;
+    return sizeof(Happening);
 }
 
 static Note note_of(const Happening *was)
@@ -102,9 +101,19 @@ static Note note_of(const Happening *was)
     return note;
 }
 
+bool life_is_sound(const Model *model)
+{
+    bool sound = true;
+    for (size_t i = 0; sound && i < life_kept(model); i++) {
+        const Note note = note_of(&model->lives[i]);
+        sound = model_could_have_folded(model, &note.event) && note.duration >= 0;
+    }
+    return sound;
+}
+
 size_t model_life(const Model *model, GId id, Note *notes, size_t room)
 {
-    const uint64_t oldest = model->life_count - kept(model);
+    const uint64_t oldest = model->life_count - life_kept(model);
     uint64_t first = model->life_count;
     size_t count = 0;
     while (first > oldest && count < room) {
@@ -120,7 +129,7 @@ size_t model_life(const Model *model, GId id, Note *notes, size_t room)
 
 GId model_find_g(const Model *model, int32_t func, uint32_t n)
 {
-    for (size_t i = 0; i < kept(model); i++) {
+    for (size_t i = 0; i < life_kept(model); i++) {
         const Happening *was = &model->lives[i];
         if (was->kind == EV_SPAWN && was->func == func && was->extra == n) {
             return was->g;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "engine/base/memory.h"
+#include "engine/model/blocks.h"
 #include "engine/model/fold.h"
 #include "engine/model/g_table.h"
 #include "engine/model/odds.h"
@@ -95,54 +96,21 @@ void model_free(Model *model)
     free(model);
 }
 
-static void *copy_of(const void *items, size_t count, size_t size)
+static bool copy_block(void *context, Block *block)
 {
-    return items ? memory_copy(items, count * size) : NULL;
-}
-
-static Names clone_names(const Names *names)
-{
-    Names copy = {copy_of(names->items, names->count, sizeof(char *)), names->count, names->count};
-    for (size_t i = 0; i < names->count; i++) {
-        copy.items[i] = memory_copy_text(names->items[i]);
+    (void)context;
+    if (block->data) {
+        block->data =
+            memory_copy(block->data, block->measure ? block->measure(block->data) : block->size);
     }
-    return copy;
+    return true;
 }
 
 Model *model_clone(const Model *model)
 {
     Model *copy = memory_copy(model, sizeof *model);
-    copy->earlier = copy_of(model->earlier, model->earlier_count, sizeof(Summary));
-    for (size_t i = 0; i < model->earlier_count; i++) {
-        copy->earlier[i] = summary_clone(&model->earlier[i]);
-    }
-    copy->funcs = copy_of(model->funcs, model->func_count, sizeof(ModelFunc));
-    copy->func_room = model->func_count;
-    for (size_t i = 0; i < model->func_count; i++) {
-        copy->funcs[i].name = memory_copy_text(model->funcs[i].name);
-        copy->funcs[i].wait = histogram_clone(&model->funcs[i].wait);
-        copy->funcs[i].life = histogram_clone(&model->funcs[i].life);
-    }
-    copy->chans = clone_names(&model->chans);
-    copy->mutexes = clone_names(&model->mutexes);
-
-    copy->gs = copy_of(model->gs, model->g_capacity, sizeof(ModelG));
-    copy->g_room = model->g_capacity;
-    copy->buckets = copy_of(model->buckets, (size_t)model->bucket_mask + 1, sizeof(Slot));
-    copy->ps = copy_of(model->ps, (size_t)model->p_count, sizeof(ModelP));
-    for (int32_t p = 0; p < model->p_count; p++) {
-        copy->ps[p].loot_from = copy_of(model->ps[p].loot_from, MAX_PROCS, sizeof(uint32_t));
-        copy->ps[p].lane = lane_clone(&model->ps[p].lane);
-        copy->ps[p].queue = series_clone(&model->ps[p].queue);
-    }
-    copy->ms = copy_of(model->ms, (size_t)model->m_count, sizeof(ModelM));
-    for (int32_t m = 0; m < model->m_count; m++) {
-        copy->ms[m].lane = lane_clone(&model->ms[m].lane);
-    }
-    copy->global_queue = series_clone(&model->global_queue);
-    copy->threads_in_use = series_clone(&model->threads_in_use);
-    copy->alive = series_clone(&model->alive);
-    life_clone(copy, model);
+    model_visit_blocks(copy, copy_block, NULL);
+    model_fit_blocks(copy);
     return copy;
 }
 

@@ -163,13 +163,6 @@ Summary summary_of(const Model *model, Nanos now)
     return summary;
 }
 
-Summary summary_clone(const Summary *summary)
-{
-    Summary copy = *summary;
-    copy.funcs = memory_copy(summary->funcs, summary->func_count * sizeof *summary->funcs);
-    return copy;
-}
-
 void summary_free(Summary *summary)
 {
     free(summary->funcs);

@@ -32,7 +32,6 @@ struct Summary {
 
 /* The run as it stands at `now`. Release it with summary_free. */
 Summary summary_of(const Model *model, Nanos now);
-Summary summary_clone(const Summary *summary);
 void summary_free(Summary *summary);
 
 typedef enum {

@@ -28,7 +28,8 @@ static void a_percentile_is_a_real_value_within_one_percent_above_the_true_one(v
         values[i] = (Nanos)(random_next(&random) >> (1 + random_below(&random, 63)));
         histogram_add(&halves[i % 2], values[i]);
     }
-    Histogram all = histogram_clone(&halves[0]);
+    Histogram all = {0};
+    histogram_merge(&all, &halves[0]);
     histogram_merge(&all, &halves[1]);
     qsort(values, COUNT, sizeof *values, compare_nanos);
     for (size_t percent = 1; percent <= 100; percent++) {

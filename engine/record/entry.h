@@ -1,0 +1,41 @@
+/* What a tape holds. Its *story* is the run's events with a few asides among them, and a *position*
+ * counts the story's entries from the start. Its *show* is what the audience saw, by the wall
+ * clock. Asides and the show's entries borrow the Event struct, so that one codec serves them all.
+ *
+ * Recordings store these numbers: never change one. */
+#pragma once
+
+#include "engine/model/event.h"
+
+enum {
+    /* A run is about to START; text = its scenario and options, as JSON. */
+    ASIDE_ACT = 240,
+    /* A command for the screen was carried out; text = its line, with the figures filled in;
+     * how = a Prompter. */
+    ASIDE_CUE,
+    /* The story goes on from position `value`, at time t: all between was dropped by `fork`. */
+    ASIDE_FORK,
+
+    /* The show's only kind. t = wall time since the show began; other = what changed; value or text
+     * = to what. See app/player/show.c. */
+    ENTRY_SHOW = 250,
+};
+
+typedef enum {
+    PROMPTED_BY_CUE,    /* `when`, `at` or `every` */
+    PROMPTED_BEFORE,    /* `before`: its event is the next */
+    PROMPTED_BY_TYPING, /* a caption that the presenter gave */
+} Prompter;
+
+static inline bool entry_is_event(const Event *entry)
+{
+    return entry->kind < ASIDE_ACT;
+}
+
+/* A place on a tape. As a goal, it means the furthest place that passes neither bound. */
+typedef struct {
+    uint64_t position;
+    Nanos t;
+} Spot;
+
+#define NO_POSITION UINT64_MAX

@@ -1,0 +1,150 @@
+#include "engine/record/keyframe.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/base/memory.h"
+#include "engine/base/version.h"
+#include "engine/model/blocks.h"
+#include "engine/model/summary.h"
+#include "engine/record/codec.h"
+
+/* Raise it when a field of the model moves or changes its meaning and no size below changes. */
+enum { LAYOUT_VERSION = 1 };
+
+typedef struct {
+    char release[16];
+    uint32_t version, sizes[8];
+} Layout;
+
+static const Layout LAYOUT = {GMPSCOPE_VERSION,
+                              LAYOUT_VERSION,
+                              {sizeof(Model), sizeof(ModelG), sizeof(ModelP), sizeof(ModelM),
+                               sizeof(ModelFunc), sizeof(Summary), sizeof(Span), EV_KIND_COUNT}};
+
+/* A keyframe is a row of pieces, each with its length before it: the layout, the stage, the Model
+ * struct, and the model's blocks. */
+typedef struct {
+    uint8_t *bytes; /* NULL only counts */
+    size_t size;
+} Output;
+
+static void put_piece(Output *out, const void *piece, uint64_t size)
+{
+    if (out->bytes) {
+        memcpy(out->bytes + out->size, &size, sizeof size);
+        if (size > 0)
+            memcpy(out->bytes + out->size + sizeof size, piece, size);
+    }
+    out->size += sizeof size + size;
+}
+
+static bool put_block(void *context, Block *block)
+{
+    const bool measured = block->measure && block->data;
+    put_piece(context, block->data, measured ? block->measure(block->data) : block->size);
+    return true;
+}
+
+static void put_model(Output *out, const Model *model, const Encoder *stage)
+{
+    Model *shell = memory_copy(model, sizeof *model);
+    put_piece(out, &LAYOUT, sizeof LAYOUT);
+    put_piece(out, stage ? stage->bytes : NULL, stage ? stage->size : 0);
+    put_piece(out, shell, sizeof *shell);
+    model_visit_blocks(shell, put_block, out);
+    free(shell);
+}
+
+size_t keyframe_size(const Model *model)
+{
+    Output out = {0};
+    put_model(&out, model, NULL);
+    return out.size;
+}
+
+uint8_t *keyframe_write(const Model *model, const Stage *stage, size_t *size)
+{
+    Encoder props = {0};
+    for (size_t i = 0; i < stage->count; i++) {
+        const Event entry = stage_entry(&stage->props[i]);
+        encoder_add(&props, &entry);
+    }
+    Output out = {memory_resize(NULL, keyframe_size(model) + props.size, 1), 0};
+    put_model(&out, model, &props);
+    free(props.bytes);
+    *size = out.size;
+    return out.bytes;
+}
+
+typedef struct {
+    const uint8_t *next, *end;
+    void **blocks; /* all that were allocated, since a model half read cannot be freed as one */
+    size_t count, capacity;
+} Input;
+
+static const uint8_t *take_piece(Input *in, uint64_t *size)
+{
+    if ((size_t)(in->end - in->next) < sizeof *size)
+        return NULL;
+    memcpy(size, in->next, sizeof *size);
+    const uint8_t *piece = in->next + sizeof *size;
+    if (*size > (size_t)(in->end - piece))
+        return NULL;
+    in->next = piece + *size;
+    return piece;
+}
+
+/* The pointer that the block has is its writer's, and means nothing here. A copy ends in a NUL, so
+ * measuring one that should be text cannot run off its end. */
+static bool take_block(void *context, Block *block)
+{
+    Input *in = context;
+    uint64_t size = 0;
+    const uint8_t *piece = take_piece(in, &size);
+    if (!piece || (!block->measure && size != block->size))
+        return false;
+    block->data = NULL;
+    if (size == 0)
+        return true;
+    in->blocks = memory_reserve(in->blocks, &in->capacity, in->count + 1, sizeof(void *));
+    block->data = in->blocks[in->count++] = memory_copy(piece, size);
+    return !block->measure || block->measure(block->data) == size;
+}
+
+static bool take_stage(Stage *stage, const uint8_t *bytes, size_t size)
+{
+    Decoder decoder = {0};
+    decoder_start(&decoder, bytes, size);
+    for (Event entry; decoder_next(&decoder, &entry);)
+        stage_add(stage, &entry, (uint64_t)entry.value);
+    const bool whole = !decoder.failed;
+    decoder_free(&decoder);
+    return whole;
+}
+
+Model *keyframe_read(const uint8_t *bytes, size_t size, bool trusted, Stage *stage)
+{
+    Input in = {.next = bytes, .end = bytes + size};
+    uint64_t layout_size = 0;
+    uint64_t props_size = 0;
+    const uint8_t *layout = take_piece(&in, &layout_size);
+    if (!layout || layout_size != sizeof LAYOUT || memcmp(layout, &LAYOUT, sizeof LAYOUT) != 0)
+        return NULL;
+    const uint8_t *props = take_piece(&in, &props_size);
+    Block shell = {.size = sizeof(Model)};
+    Stage taken = {0};
+    const bool sound = props && take_stage(&taken, props, props_size) && take_block(&in, &shell) &&
+                       model_visit_blocks(shell.data, take_block, &in) && in.next == in.end &&
+                       (trusted || keyframe_check(shell.data));
+    if (sound) {
+        model_fit_blocks(shell.data);
+        stage_copy(stage, &taken);
+    }
+    for (size_t i = 0; !sound && i < in.count; i++)
+        free(in.blocks[i]);
+    free(in.blocks);
+    stage_clear(&taken);
+    return sound ? shell.data : NULL;
+}
