@@ -229,6 +229,18 @@ static void stolen_goroutines_travel_from_the_victims_row_to_the_thiefs(void **s
     screen_close(screen);
 }
 
+static void a_path_goes_once_the_run_has_moved_on(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open(STEAL_RUN);
+    screen_run_until(screen, EV_STEAL);
+    assert_non_null(strstr(screen_draw(screen, 120, 36), "◄─ stole"));
+    screen_run_to(screen, MILLISECOND);
+    screen->state.spotlight.on = true;
+    assert_null(strstr(screen_draw(screen, 120, 36), "◄"));
+    screen_close(screen);
+}
+
 static bool fails(const Event *event)
 {
     return event->kind == EV_ROLL && event->how == ROLL_FAILED;
@@ -347,6 +359,7 @@ int main(void)
         cmocka_unit_test(a_caption_of_up_to_three_rows_moves_nothing),
         cmocka_unit_test(a_queue_of_100000_shows_its_length_its_oldest_and_its_newest),
         cmocka_unit_test(stolen_goroutines_travel_from_the_victims_row_to_the_thiefs),
+        cmocka_unit_test(a_path_goes_once_the_run_has_moved_on),
         cmocka_unit_test(nothing_gives_a_roll_away_while_the_die_tumbles),
         cmocka_unit_test(with_the_dice_off_an_attempt_that_finds_nothing_is_seen),
         cmocka_unit_test(whatever_is_pointed_at_changes_more_than_its_colour),

@@ -46,6 +46,16 @@ static int32_t put_convoy(Pen *pen, const Note *note)
     return pen->x - start;
 }
 
+/* A spotlight may rest on its event while the run goes on. Its path would then lead nowhere. */
+static bool is_current(const Scene *scene)
+{
+    const Spotlight *spotlight = &scene->state->spotlight;
+    const Note *latest = notes_recent(&scene->model->steps, 0);
+    const bool overtaken = latest && latest->number > spotlight->note.number;
+    return spotlight->on && is_proc(scene->model, spotlight->note.event.p) &&
+           (spotlight->progress < SPOTLIGHT_DONE || !overtaken);
+}
+
 Flight flight_plan(const Scene *scene)
 {
     const Model *model = scene->model;
@@ -55,7 +65,7 @@ Flight flight_plan(const Scene *scene)
                      .to = NO_ID,
                      .departed = spotlight->progress >= DEPARTS,
                      .arrived = spotlight->progress >= ARRIVES};
-    if (!spotlight->on || !is_proc(model, event->p))
+    if (!is_current(scene))
         return flight;
     Pen ruler = {0};
     flight.width = put_convoy(&ruler, &spotlight->note);
@@ -88,7 +98,7 @@ bool flight_leaves_seat(const Overview *overview, int32_t p)
 {
     const Flight *flight = &overview->flight;
     const Note *handoff = scene_spotlight(overview->scene, EV_HANDOFF);
-    if (handoff)
+    if (handoff && is_current(overview->scene))
         return handoff->event.p == p && handoff->event.other != NO_ID;
     return flight->from == p && flight->to == PLACE_GLOBAL && !flight->from_ring &&
            flight->count > 0;
@@ -276,8 +286,7 @@ void flight_draw(const Overview *overview)
     const Scene *scene = overview->scene;
     const Event *event = &scene->state->spotlight.note.event;
     const Flight *flight = &overview->flight;
-    if (!scene->state->spotlight.on || !is_proc(scene->model, event->p) ||
-        rect_is_empty(overview->ps[event->p].name))
+    if (!is_current(scene) || rect_is_empty(overview->ps[event->p].name))
         return;
     const bool in_rows = !rect_is_empty(overview->ps[event->p].running);
     const bool to_global = in_rows && !rect_is_empty(overview->global.queue);

@@ -6,14 +6,20 @@
 
 #include "engine/base/random.h"
 
-enum { TUMBLES = 9, LINES_FROM_ROWS = 5, BIG_DIGITS_FROM_ROWS = 7, FACETS_FROM_ROWS = 12 };
+enum {
+    TUMBLES = 9,
+    LINES_FROM_ROWS = 5,
+    BIG_DIGITS_FROM_ROWS = 7,
+    FACETS_FROM_ROWS = 12,
+    EDGES_FROM_ROWS = 16
+};
 enum { DIGIT_WIDTH = 3, DIGIT_HEIGHT = 5 };
 
 /* A pixel is a little less wide than high in most fonts. */
 #define NARROWNESS 0.89
 
 /* Five rows of three pixels, an octal digit each. */
-static const uint16_t DIGITS[] = {075557, 022222, 071747, 071717, 055711,
+static const uint16_t DIGITS[] = {075557, 026222, 071747, 071717, 055711,
                                   074717, 074757, 071111, 075757, 075717};
 
 typedef struct {
@@ -89,7 +95,8 @@ static bool is_solid(const Shape *shape, Spot spot)
         return false;
     if (!shape->facets || !inner)
         return in_polygon(spot, shape->radius, shape->turn, 6);
-    return !in_polygon(spot, shape->face_radius, shape->turn, 3) && !between_facets(shape, spot);
+    return !in_polygon(spot, shape->face_radius, shape->turn, 3) &&
+           !(shape->radius >= EDGES_FROM_ROWS && between_facets(shape, spot));
 }
 
 static bool in_digits(const char *digits, int32_t count, Spot spot)
@@ -139,7 +146,7 @@ void d20_draw(Grid *grid, Rect area, Die die)
     /* The die is a column narrower where that puts its number in the very middle. */
     const int32_t width = d20_width(rows) - (big ? 0 : 1);
     area = rect_part(area, (area.width - width) / 2, (area.height - rows) / 2, width, rows);
-    const Shape shape = {rows + 0.3, rows * 0.76, die.turn, big && rows >= FACETS_FROM_ROWS,
+    const Shape shape = {rows + 0.3, rows * 0.8, die.turn, big && rows >= FACETS_FROM_ROWS,
                          grid->ascii};
     for (int32_t y = 0; y < area.height; y++) {
         for (int32_t x = 0; x < area.width; x++) {
