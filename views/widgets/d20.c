@@ -119,7 +119,7 @@ static void draw_small_face(Grid *grid, Rect area, Die die, const char *digits)
     char face[16];
     Text text = TEXT_IN(face);
     const bool lines = area.height >= LINES_FROM_ROWS && die.turn == 0;
-    text_addf(&text, lines ? "╱%2s╲" : " %2s ", digits);
+    text_addf(&text, lines ? "╱%2s╲" : "%2s", digits);
     Pen pen = pen_at(grid, area, middle);
     pen_centre(&pen, ink, face);
     if (!lines)
@@ -146,8 +146,8 @@ void d20_draw(Grid *grid, Rect area, Die die)
     /* The die is a column narrower where that puts its number in the very middle. */
     const int32_t width = d20_width(rows) - (big ? 0 : 1);
     area = rect_part(area, (area.width - width) / 2, (area.height - rows) / 2, width, rows);
-    const Shape shape = {rows + 0.3, rows * 0.8, die.turn, big && rows >= FACETS_FROM_ROWS,
-                         grid->ascii};
+    const Shape shape = {rows + 0.3, rows * (rows >= EDGES_FROM_ROWS ? 0.65 : 0.8), die.turn,
+                         big && rows >= FACETS_FROM_ROWS, grid->ascii};
     for (int32_t y = 0; y < area.height; y++) {
         for (int32_t x = 0; x < area.width; x++) {
             size_t lit = 0;
