@@ -70,6 +70,16 @@ static void put_string(JsonLine *line, const char *text)
     put(line, "\"");
 }
 
+static void put_list(JsonLine *line, const uint32_t *numbers, int64_t count)
+{
+    put(line, "[");
+    for (int64_t i = 0; i < count; i++) {
+        put(line, i > 0 ? "," : "");
+        put_number(line, numbers[i]);
+    }
+    put(line, "]");
+}
+
 static void put_value(JsonLine *line, const Field *field, const Event *event)
 {
     switch (field->type) {
@@ -88,12 +98,10 @@ static void put_value(JsonLine *line, const Field *field, const Event *event)
         put_string(line, field->word);
         break;
     case FIELD_GS:
-        put(line, "[");
-        for (uint32_t i = 0; event->gs && i < event->count; i++) {
-            put(line, i > 0 ? "," : "");
-            put_number(line, event->gs[i]);
-        }
-        put(line, "]");
+        put_list(line, event->gs, event->gs ? event->count : 0);
+        break;
+    case FIELD_LIST:
+        put_list(line, field->list, field->number);
         break;
     }
 }

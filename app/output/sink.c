@@ -80,7 +80,7 @@ static void write_for_people(Sink *sink, const Event *event)
         if (model->part[0] != '\0') {
             narrate(sink, event->t, "[part] ", model->part);
         }
-    } else if (event->kind == EV_PRINT) {
+    } else if (event->kind == EV_PRINT || event->kind == EV_OUTPUT) {
         write_line(sink->stream, event->text ? event->text : "", false);
     } else if (sink->format == FORMAT_LOG && event_weight(event) != WEIGHT_QUIET) {
         Text sentence = TEXT_IN(buffer);

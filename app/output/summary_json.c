@@ -59,22 +59,27 @@ static json_t *child(json_t *object, const char *key, size_t length)
     return json_object_getn(object, key, length);
 }
 
-static void add_figures(json_t *object, const Figure *table, const void *record)
+/* The figures of one function, or of the whole run if `func` is NULL. */
+static void add_figures(json_t *object, const Figure *table, const Summary *summary,
+                        const FuncSummary *func)
 {
+    const void *record = func ? (const void *)func : summary;
     for (const Figure *figure = table; figure->path; figure++) {
         json_t *parent = object;
         const char *key = figure->path;
         for (const char *dot; (dot = strchr(key, '.')) != NULL; key = dot + 1) {
             parent = child(parent, key, (size_t)(dot - key));
         }
-        need(json_object_set_new(parent, key, figure_json(figure, record)));
+        const bool known = func ? summary_knows_of_func(summary, func, figure->path)
+                                : summary_knows(summary, figure->path);
+        need(json_object_set_new(parent, key, known ? figure_json(figure, record) : json_null()));
     }
 }
 
 static json_t *summary_json(const Summary *summary)
 {
     json_t *object = json_pack("{ss}", "version", GMPSCOPE_VERSION);
-    add_figures(object, run_figures, summary);
+    add_figures(object, run_figures, summary, NULL);
 
     json_t *settings = child(object, "settings", strlen("settings"));
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
@@ -86,9 +91,16 @@ static json_t *summary_json(const Summary *summary)
     json_t *funcs = child(object, "funcs", strlen("funcs"));
     for (size_t i = 0; i < summary->func_count; i++) {
         const FuncSummary *func = &summary->funcs[i];
-        if (func->created > 0) {
-            add_figures(child(funcs, func->name, strlen(func->name)), func_figures, func);
+        if (func->created + func->found > 0) {
+            add_figures(child(funcs, func->name, strlen(func->name)), func_figures, summary, func);
         }
+    }
+    if (summary->is_watched) {
+        add_figures(object, watched_figures, summary, NULL);
+        need(json_object_set_new(object, "settings", json_null()));
+    }
+    if (!summary_knows(summary, "funcs")) {
+        need(json_object_set_new(object, "funcs", json_null()));
     }
     return object;
 }

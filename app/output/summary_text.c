@@ -80,10 +80,18 @@ static void write_heading(const Page *page, const Summary *summary, const Model 
     const Settings *settings = &summary->settings;
     char buffer[2 * MAX_TEXT];
     Text text = TEXT_IN(buffer);
-    text_addf(&text, "\n--- %s%s%s: %d P%s, %s clock, seed %s ---", summary->scenario,
-              summary->part[0] ? ", part " : "", summary->part, settings->procs,
-              settings->procs == 1 ? "" : "s", setting_label(SETTING_CLOCK, settings->clock).text,
-              setting_label(SETTING_SEED, settings->seed).text);
+    text_addf(&text, "\n--- %s%s%s: ", summary->scenario, summary->part[0] ? ", part " : "",
+              summary->part);
+    if (summary_knows(summary, "procs")) {
+        text_addf(&text, "%d P%s, ", settings->procs, settings->procs == 1 ? "" : "s");
+    }
+    if (summary->is_watched) {
+        text_addf(&text, "%s ---", summary->source);
+    } else {
+        text_addf(&text, "%s clock, seed %s ---",
+                  setting_label(SETTING_CLOCK, settings->clock).text,
+                  setting_label(SETTING_SEED, settings->seed).text);
+    }
     write_line(page->stream, buffer, page->ascii);
 
     text = TEXT_IN(buffer);
@@ -136,8 +144,12 @@ static void write_totals(const Page *page, const Summary *summary)
     const Totals *totals = &summary->totals;
     row(page, "goroutines", "%s created, %s finished", count_label(totals->created).text,
         count_label(totals->finished).text);
-    row(page, "threads", "%s created, at most %s in use at once",
-        count_label(summary->threads).text, count_label(summary->peak_threads).text);
+    if (summary->watched.found > 0) {
+        row(page, "", "%s more were there from the start",
+            count_label(summary->watched.found).text);
+    }
+    row(page, "threads", "%s %s, at most %s in use at once", count_label(summary->threads).text,
+        summary->is_watched ? "seen" : "created", count_label(summary->peak_threads).text);
     row(page, "Ps", "%s busy; %s in all without work while some was queued",
         share_label(summary->utilisation).text, nanos_label(totals->wasted).text);
     if (totals->attempts > 0) {
@@ -166,6 +178,52 @@ static void write_totals(const Page *page, const Summary *summary)
     }
 }
 
+static void write_traced(const Page *page, const Summary *summary)
+{
+    const WatchedTotals *watched = &summary->watched;
+    write_totals(page, summary);
+    row(page, "collector", "%s cycles, marking for %s in all", count_label(watched->gc_cycles).text,
+        nanos_label(watched->mark_time).text);
+    row(page, "pauses", "%s, for %s in all; the longest took %s", count_label(watched->pauses).text,
+        nanos_label(watched->pause_time).text, nanos_label(watched->longest_pause).text);
+}
+
+static void write_sampled(const Page *page, const Summary *summary)
+{
+    row(page, "samples", "%s; what happened between them is unknown",
+        count_label(summary->watched.samples).text);
+    row(page, "threads", "at most %s", count_label(summary->peak_threads).text);
+    row(page, "queues", "at most %s in the global one, and %s in a local one",
+        count_label(summary->peak_global).text, count_label(summary->watched.peak_local).text);
+    if (summary->knows & KNOWS_STATES) {
+        row(page, "goroutines", "%s seen, at most %s at once, %s in the last sample",
+            count_label(summary->watched.found).text, count_label(summary->peak_alive).text,
+            count_label(summary->alive).text);
+    }
+}
+
+static void write_watched(const Page *page, const Summary *summary, const Watched *watched)
+{
+    const DiceTally *dice = &summary->totals.dice;
+    if (summary->knows & KNOWS_CHANGES) {
+        write_traced(page, summary);
+    }
+    if (summary->knows & KNOWS_SAMPLES) {
+        write_sampled(page, summary);
+    }
+    if (summary->knows & KNOWS_ROLLS) {
+        row(page, "rolls", "%s logged: %s failed, %s stole", count_label(dice->rolls).text,
+            count_label(dice->failed).text, count_label(dice->stole).text);
+        row(page, "", "passes that found nothing are not logged, so these give no rate");
+    }
+    if (watched_dc(watched) != 0) {
+        row(page, "DC", "%u, inferred from the faces", watched_dc(watched));
+    }
+    if (summary->watched.torn > 0) {
+        row(page, "torn lines", "%s, left out", count_label(summary->watched.torn).text);
+    }
+}
+
 static void write_cells(const Page *page, const char *name, size_t name_width, const Label *cells,
                         size_t count)
 {
@@ -191,7 +249,8 @@ static void write_funcs(const Page *page, const Summary *summary)
     size_t width = strlen("function");
     for (size_t i = 0; i < summary->func_count; i++) {
         const size_t needed = characters(summary->funcs[i].name);
-        width = summary->funcs[i].created > 0 && needed > width ? needed : width;
+        width = summary->funcs[i].created + summary->funcs[i].runs > 0 && needed > width ? needed
+                                                                                         : width;
     }
     fputc('\n', page->stream);
     write_cells(page, "function", width, headings, COUNT_OF(headings));
@@ -200,13 +259,13 @@ static void write_funcs(const Page *page, const Summary *summary)
         const Label cells[] = {
             count_label(func->created),
             count_label(func->runs),
-            time_cell(func->wait.p50, func->runs),
-            time_cell(func->wait.p99, func->runs),
-            time_cell(func->wait.max, func->runs),
-            time_cell(func->life.p50, func->finished),
-            time_cell(func->life.max, func->finished),
+            time_cell(func->wait.p50, func->waits),
+            time_cell(func->wait.p99, func->waits),
+            time_cell(func->wait.max, func->waits),
+            time_cell(func->life.p50, func->lives),
+            time_cell(func->life.max, func->lives),
         };
-        if (func->created > 0) {
+        if (func->created + func->runs > 0) {
             write_cells(page, func->name, width, cells, COUNT_OF(cells));
         }
     }
@@ -217,9 +276,13 @@ void write_summary_text(FILE *stream, const Model *model, bool ascii)
     const Page page = {stream, ascii};
     Summary summary = summary_of(model, model->now);
     write_heading(&page, &summary, model);
-    write_settings(&page, &summary.settings);
-    write_totals(&page, &summary);
-    if (summary.totals.created > 0) {
+    if (summary.is_watched) {
+        write_watched(&page, &summary, &model->watched);
+    } else {
+        write_settings(&page, &summary.settings);
+        write_totals(&page, &summary);
+    }
+    if (model->totals.created > 0 && summary_knows(&summary, "funcs")) {
         write_funcs(&page, &summary);
     }
     summary_free(&summary);

@@ -95,6 +95,7 @@ bool model_visit_blocks(Model *model, BlockVisitor *visit, void *context)
            ARRAY(model->buckets, (size_t)model->bucket_mask + 1) &&
            visit_series(walk, &model->global_queue) && visit_series(walk, &model->threads_in_use) &&
            visit_series(walk, &model->alive) &&
+           ARRAY(model->watched.collector.spans, model->watched.collector.count) &&
            visit_array(walk, &model->lives, life_kept(model), life_item_size());
 }
 
@@ -107,6 +108,7 @@ void model_fit_blocks(Model *model)
     model->mutexes.capacity = model->mutexes.count;
     model->global_queue.capacity = model->global_queue.count;
     model->threads_in_use.capacity = model->threads_in_use.count;
+    model->watched.collector.capacity = model->watched.collector.count;
     model->alive.capacity = model->alive.count;
     for (int32_t i = 0; i < model->p_count; i++) {
         model->ps[i].lane.capacity = model->ps[i].lane.count;

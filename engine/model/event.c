@@ -20,6 +20,10 @@ static const struct {
     [EV_SLEEP] = {"sleep", WEIGHT_ROUTINE},     [EV_SYSMON] = {"sysmon", WEIGHT_QUIET},
     [EV_BURST] = {"burst", WEIGHT_NOTABLE},     [EV_BLOCK] = {"block", WEIGHT_NOTABLE},
     [EV_UNBLOCK] = {"unblock", WEIGHT_NOTABLE}, [EV_COMMAND] = {"command", WEIGHT_NOTABLE},
+    [EV_SOURCE] = {"source", WEIGHT_QUIET},     [EV_SAMPLE] = {"sample", WEIGHT_NOTABLE},
+    [EV_SEEN_G] = {"seen-g", WEIGHT_QUIET},     [EV_SEEN_M] = {"seen-m", WEIGHT_QUIET},
+    [EV_OUTPUT] = {"output", WEIGHT_ROUTINE},   [EV_TORN] = {"torn", WEIGHT_ROUTINE},
+    [EV_GC] = {"gc", WEIGHT_NOTABLE},
 };
 
 const char *event_name(EventKind kind)

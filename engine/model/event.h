@@ -108,11 +108,43 @@ typedef enum {
      * value = the lockstep turn at which a typed command arrived. */
     EV_COMMAND,
 
+    /* Only a real Go program has the kinds from here on. Of those above it has the first four, and
+     * what its Knows bits say. No source tells which queue a G is in, so all its runnable Gs count
+     * as in the global queue; nor why a P changes hands, so `how` is 0 there. A READY's Waker is
+     * 0 unless a syscall ended. A wait is WAIT_NAMED,
+     * with other = its reason or NO_ID. `m` is a slot, and THREAD's value is the real id of the
+     * thread that has the slot from then on. */
+
+    /* source: follows the START, and comes again when more is learnt; extra = Knows bits; text. */
+    EV_SOURCE,
+    /* sample: other = procs; value = its own time; extra = the sum of the local queues; gs is not
+     * goroutines but numbers: see SampleFigure. It follows the SEENs that belong to it. */
+    EV_SAMPLE,
+    /* seen-g: g is in the state how = Seen, however it got there; p, m; other = its reason or
+     * NO_ID; value = its function. */
+    EV_SEEN_G,
+    /* seen-m: m holds p, or none; how = SeenM. */
+    EV_SEEN_M,
+    /* output: text is a line that the program wrote; how = 1 on its stderr. */
+    EV_OUTPUT,
+    /* torn: a line is left out; how = Torn; value = the bytes dropped; line, of the input. */
+    EV_TORN,
+    /* gc: how = GcStep; text = what a pause is for. */
+    EV_GC,
+
     EV_KIND_COUNT
 } EventKind;
 
-typedef enum { NAME_SCENARIO, NAME_TITLE, NAME_FUNC, NAME_CHAN, NAME_MUTEX } NameKind;
-typedef enum { END_DONE, END_TIME, END_DEADLOCK, END_QUIT, END_LIMIT, END_PANIC } Ending;
+typedef enum { NAME_SCENARIO, NAME_TITLE, NAME_FUNC, NAME_CHAN, NAME_MUTEX, NAME_REASON } NameKind;
+typedef enum {
+    END_DONE,
+    END_TIME,
+    END_DEADLOCK,
+    END_QUIT,
+    END_LIMIT,
+    END_PANIC,
+    END_CUT, /* what was watched broke off, or is damaged */
+} Ending;
 typedef enum { QUEUE_RUNNEXT, QUEUE_LOCAL, QUEUE_GLOBAL } Queue;
 /* A G run FROM_NET or FROM_SYSCALL was in no queue: it waited, or was in its syscall. */
 typedef enum { FROM_RUNNEXT, FROM_LOCAL, FROM_GLOBAL, FROM_STEAL, FROM_NET, FROM_SYSCALL } From;
@@ -124,6 +156,7 @@ typedef enum {
     WAIT_RECV,
     WAIT_MUTEX,
     WAIT_CHILDREN,
+    WAIT_NAMED, /* in a real program */
     WAIT_REASON_COUNT
 } WaitReason;
 typedef enum {
@@ -162,6 +195,35 @@ typedef enum {
     SLEEP_RETIRED,
 } Sleep;
 typedef enum { ORIGIN_CUE, ORIGIN_TYPED } Origin;
+
+/* What a real program's source shows. */
+typedef enum {
+    KNOWS_TIME = 1,
+    KNOWS_OUTPUT = 2,  /* OUTPUT and TORN */
+    KNOWS_SAMPLES = 4, /* SAMPLE: the lengths of the queues, now and then */
+    KNOWS_STATES = 8,  /* THREAD, SEEN_G and SEEN_M: where each G and M is */
+    /* Every move: SPAWN, RUN, EXIT, PARK, READY, YIELD, PREEMPT, SYSCALL, ACQUIRE, RELEASE, HANDOFF
+     * and GC. */
+    KNOWS_CHANGES = 16,
+    KNOWS_ROLLS = 32, /* ROLL, with no m and a DC of 0, and none that found nothing */
+} Knows;
+enum { UNKNOWN_FUNC = 0 }; /* a real program's first function, "?" */
+typedef enum { SEEN_RUNNABLE, SEEN_RUNNING, SEEN_SYSCALL, SEEN_WAITING, SEEN_GONE } Seen;
+typedef enum { SEEN_M_THERE, SEEN_M_SPINNING, SEEN_M_GONE } SeenM;
+typedef enum { TORN_SAMPLE, TORN_ROLL, TORN_DROPPED } Torn;
+typedef enum { GC_MARK_BEGIN, GC_MARK_END, GC_PAUSE_BEGIN, GC_PAUSE_END } GcStep;
+
+/* A sample's numbers: these, then each P's queue length, then each P's schedtick if it has them. */
+typedef enum {
+    SAMPLE_THREADS,
+    SAMPLE_GLOBAL,
+    SAMPLE_IDLE_PROCS,
+    SAMPLE_SPINNING,
+    SAMPLE_NEED_SPINNING,
+    SAMPLE_IDLE_THREADS,
+    SAMPLE_FIGURES
+} SampleFigure;
+#define NOT_SAMPLED UINT32_MAX
 
 typedef struct {
     Nanos t;
@@ -204,6 +266,22 @@ static inline uint32_t roll_special(const Event *roll)
     return roll->extra >> 24;
 }
 
+static inline bool sample_is_whole(const Event *sample)
+{
+    const int64_t listed = (int64_t)sample->count - SAMPLE_FIGURES;
+    return sample->gs && sample->other > 0 &&
+           (listed == sample->other || listed == 2 * (int64_t)sample->other);
+}
+static inline const uint32_t *sample_local(const Event *sample)
+{
+    return sample->gs + SAMPLE_FIGURES;
+}
+static inline const uint32_t *sample_ticks(const Event *sample) /* or NULL */
+{
+    const uint32_t before = SAMPLE_FIGURES + (uint32_t)sample->other;
+    return sample->count > before ? sample->gs + before : NULL;
+}
+
 typedef enum { PAYLOAD_NONE, PAYLOAD_GS, PAYLOAD_TEXT } Payload;
 
 static inline Payload event_payload(EventKind kind)
@@ -212,12 +290,16 @@ static inline Payload event_payload(EventKind kind)
     case EV_STEAL:
     case EV_SPILL:
     case EV_REFILL:
+    case EV_SAMPLE:
         return PAYLOAD_GS;
     case EV_START:
     case EV_NAME:
     case EV_END:
     case EV_PRINT:
     case EV_COMMAND:
+    case EV_SOURCE:
+    case EV_OUTPUT:
+    case EV_GC:
         return PAYLOAD_TEXT;
     default:
         return PAYLOAD_NONE;

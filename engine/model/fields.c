@@ -22,6 +22,14 @@ typedef enum {
     AS_DUE,
     AS_HOLDER,
     AS_CHILDREN,
+    /* Of a real program. */
+    AS_UNKNOWN,
+    AS_THREAD, /* none if NO_ID, like the next two */
+    AS_PROC,
+    AS_REASON,
+    AS_FIGURE, /* of a sample; the source is a SampleFigure */
+    AS_LOCAL,
+    AS_TICKS,
 } Reading;
 
 typedef struct {
@@ -31,8 +39,10 @@ typedef struct {
     const char *const *words; /* AS_WORD: in the enum's order, then NULL */
 } FieldRule;
 
-static const char *const name_kinds[] = {"scenario", "title", "func", "chan", "mutex", NULL};
-static const char *const endings[] = {"done", "time", "deadlock", "quit", "limit", "panic", NULL};
+static const char *const name_kinds[] = {"scenario", "title",  "func", "chan",
+                                         "mutex",    "reason", NULL};
+static const char *const endings[] = {"done",  "time",  "deadlock", "quit",
+                                      "limit", "panic", "cut",      NULL};
 static const char *const queues[] = {"runnext", "local", "global", NULL};
 static const char *const froms[] = {"runnext", "local", "global", "steal", "net", "syscall", NULL};
 static const char *const works[] = {"cpu", "spin", NULL};
@@ -48,6 +58,11 @@ static const char *const errands[] = {"work", "spin",    "handoff", "recheck",
 static const char *const releases[] = {"idle", "retired", "removed", NULL};
 static const char *const handoffs[] = {"sysmon", "immediate", "return", "block", NULL};
 static const char *const sleeps[] = {"parked", "polling", "resting", "retiring", "retired", NULL};
+static const char *const seen_gs[] = {"runnable", "running", "syscall", "waiting", "gone", NULL};
+static const char *const seen_ms[] = {"there", "spinning", "gone", NULL};
+static const char *const streams[] = {"stdout", "stderr", NULL};
+static const char *const torns[] = {"sample", "roll", "dropped", NULL};
+static const char *const gc_steps[] = {"mark-begin", "mark-end", "pause-begin", "pause-end", NULL};
 static const char *const origins[] = {"cue", "typed", NULL};
 
 /* clang-format off */
@@ -107,6 +122,42 @@ static const FieldRule rules[EV_KIND_COUNT][MAX_FIELDS] = {
     [EV_UNBLOCK] = {THE_M},
     [EV_COMMAND] = {THE_TEXT, FIELD("refused", EXTRA, AS_FLAG), WORD("origin", HOW, origins),
                     FIELD("turn", VALUE, AS_NUMBER), THE_LINE},
+};
+
+#define UNKNOWN(name) FIELD(name, G, AS_UNKNOWN)
+#define FIGURE(name, figure) FIELD(name, (Source)(figure), AS_FIGURE)
+#define REAL_P_M FIELD("p", P, AS_PROC), FIELD("m", M, AS_THREAD)
+#define REAL_G_P_M FIELD("g", G, AS_COUNT), REAL_P_M
+
+/* A real program's events, where they differ from the engine's. */
+static const FieldRule watched_rules[EV_KIND_COUNT][MAX_FIELDS] = {
+    [EV_SPAWN] = {REAL_G_P_M, FIELD("func", OTHER, AS_FUNC), FIELD("n", EXTRA, AS_NUMBER),
+                  FIELD("parent", VALUE, AS_COUNT)},
+    [EV_RUN] = {REAL_G_P_M, WORD("from", HOW, froms)},
+    [EV_EXIT] = {REAL_G_P_M},
+    [EV_PARK] = {REAL_G_P_M, FIELD("reason", OTHER, AS_REASON)},
+    [EV_READY] = {REAL_G_P_M, FIELD("waker", VALUE, AS_COUNT)},
+    [EV_YIELD] = {REAL_G_P_M},
+    [EV_PREEMPT] = {REAL_G_P_M},
+    [EV_SYSCALL] = {REAL_G_P_M},
+    [EV_ROLL] = {REAL_P_M, THE_VICTIM, FIELD("face", FACE, AS_NUMBER), WORD("outcome", HOW, outcomes),
+                 UNKNOWN("dc")},
+    [EV_THREAD] = {FIELD("m", VALUE, AS_NUMBER)},
+    [EV_ACQUIRE] = {REAL_P_M},
+    [EV_RELEASE] = {REAL_P_M},
+    [EV_HANDOFF] = {REAL_P_M},
+    [EV_SOURCE] = {THE_TEXT, FIELD("knows", EXTRA, AS_NUMBER)},
+    [EV_SAMPLE] = {FIELD("procs", OTHER, AS_NUMBER), FIGURE("threads", SAMPLE_THREADS),
+                   FIGURE("global", SAMPLE_GLOBAL), FIELD("local", G, AS_LOCAL),
+                   FIELD("uptime", VALUE, AS_TIME), FIGURE("idle_procs", SAMPLE_IDLE_PROCS),
+                   FIGURE("spinning", SAMPLE_SPINNING), FIGURE("need_spinning", SAMPLE_NEED_SPINNING),
+                   FIGURE("idle_threads", SAMPLE_IDLE_THREADS), FIELD("ticks", G, AS_TICKS)},
+    [EV_SEEN_G] = {REAL_G_P_M, WORD("state", HOW, seen_gs), FIELD("reason", OTHER, AS_REASON),
+                   FIELD("func", VALUE, AS_FUNC)},
+    [EV_SEEN_M] = {REAL_P_M, WORD("state", HOW, seen_ms)},
+    [EV_OUTPUT] = {THE_TEXT, WORD("stream", HOW, streams)},
+    [EV_TORN] = {WORD("what", HOW, torns), THE_LINE, FIELD("bytes", VALUE, AS_COUNT)},
+    [EV_GC] = {WORD("step", HOW, gc_steps), THE_TEXT},
 };
 /* clang-format on */
 
@@ -186,6 +237,35 @@ Field setting_field(SettingId id, int64_t value)
     return field;
 }
 
+static Field read_sample(const FieldRule *rule, const Event *sample)
+{
+    if (!sample_is_whole(sample)) {
+        return (Field){.type = FIELD_NONE};
+    }
+    if (rule->reading == AS_FIGURE) {
+        const uint32_t figure = sample->gs[rule->source];
+        return number_if(figure != NOT_SAMPLED, FIELD_NUMBER, figure);
+    }
+    const uint32_t *list = rule->reading == AS_LOCAL ? sample_local(sample) : sample_ticks(sample);
+    return (Field){.type = list ? FIELD_LIST : FIELD_NONE, .number = sample->other, .list = list};
+}
+
+static Field read_watched(const FieldRule *rule, const Event *event, const Model *model)
+{
+    if (rule->reading >= AS_FIGURE) {
+        return read_sample(rule, event);
+    }
+    const int64_t value = fetch(event, rule->source);
+    if (rule->reading == AS_UNKNOWN || value == NO_ID) {
+        return (Field){.type = FIELD_NONE};
+    }
+    if (model && rule->reading == AS_REASON) {
+        return word(watched_reason(&model->watched, (int32_t)value));
+    }
+    const bool thread = model && rule->reading == AS_THREAD;
+    return number_if(true, FIELD_NUMBER, thread ? model_m_id(model, (int32_t)value) : value);
+}
+
 static Field read_field(const FieldRule *rule, const Event *event, const Model *model)
 {
     const int64_t value = fetch(event, rule->source);
@@ -225,17 +305,33 @@ static Field read_field(const FieldRule *rule, const Event *event, const Model *
         return number_if(event->how == WAIT_MUTEX && value != NO_G, FIELD_NUMBER, value);
     case AS_CHILDREN:
         return number_if(event->how == WAIT_CHILDREN, FIELD_NUMBER, value);
+    default:
+        return read_watched(rule, event, model);
     }
     return number_if(true, FIELD_NUMBER, value);
 }
 
+/* What stands in for the unknown in a real program's event must not pass for a fact. */
+static bool is_stand_in(const FieldRule *rule, const Event *event)
+{
+    return (rule->words == froms && event->how != FROM_SYSCALL) ||
+           (rule->reading == AS_FUNC && fetch(event, rule->source) == UNKNOWN_FUNC);
+}
+
 size_t event_fields(const Event *event, const Model *model, Field fields[MAX_FIELDS])
 {
+    if (event->kind >= EV_KIND_COUNT) {
+        return 0;
+    }
+    const bool watched = event->kind >= EV_SOURCE ||
+                         (model && model->watched.on && watched_rules[event->kind][0].name);
+    const FieldRule *row = watched ? watched_rules[event->kind] : rules[event->kind];
     size_t count = 0;
-    for (; event->kind < EV_KIND_COUNT && count < MAX_FIELDS && rules[event->kind][count].name;
-         count++) {
-        fields[count] = read_field(&rules[event->kind][count], event, model);
-        fields[count].name = rules[event->kind][count].name;
+    for (; count < MAX_FIELDS && row[count].name; count++) {
+        fields[count] = watched && is_stand_in(&row[count], event)
+                            ? (Field){.type = FIELD_NONE}
+                            : read_field(&row[count], event, model);
+        fields[count].name = row[count].name;
     }
     return count;
 }

@@ -11,7 +11,8 @@ typedef enum {
     FIELD_TIME,
     FIELD_FLAG,
     FIELD_WORD,
-    FIELD_GS, /* read the event's own gs and count */
+    FIELD_GS,   /* read the event's own gs and count */
+    FIELD_LIST, /* `number` numbers, at `list` */
 } FieldType;
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     FieldType type;
     int64_t number;   /* a number, a time, or 0 or 1 for a flag */
     const char *word; /* valid as long as the event and the model are */
+    const uint32_t *list;
 } Field;
 
 enum { MAX_FIELDS = 12 };

@@ -16,10 +16,10 @@ enum { MAX_PATH = 3 * MAX_NAME };
 static size_t cue_fields(const Event *event, const Model *model, Field fields[MAX_FIELDS + 3])
 {
     size_t count = event_fields(event, model, fields);
-    fields[count++] = (Field){"t", FIELD_TIME, event->t, NULL};
-    fields[count++] = (Field){"ev", FIELD_WORD, 0, event_name(event->kind)};
+    fields[count++] = (Field){"t", FIELD_TIME, event->t, NULL, NULL};
+    fields[count++] = (Field){"ev", FIELD_WORD, 0, event_name(event->kind), NULL};
     if (event_payload(event->kind) == PAYLOAD_GS) {
-        fields[count++] = (Field){"count", FIELD_NUMBER, event->count, NULL};
+        fields[count++] = (Field){"count", FIELD_NUMBER, event->count, NULL, NULL};
     }
     return count;
 }
@@ -42,6 +42,11 @@ static void add_field(Text *out, const Field *field, const Event *event)
         break;
     case FIELD_WORD:
         text_add(out, field->word);
+        break;
+    case FIELD_LIST:
+        for (int64_t i = 0; i < field->number; i++) {
+            text_addf(out, "%s%u", i > 0 ? " " : "", field->list[i]);
+        }
         break;
     case FIELD_GS:
         sentence_gs(out, event->gs, event->gs ? event->count : 0, NOTE_GS);

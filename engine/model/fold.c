@@ -31,7 +31,7 @@ static const struct {
     [EV_RUN] = {fold_run, HOLDS, FROM_SYSCALL},
     [EV_WORK] = {fold_work, RUNS, WORK_SPIN},
     [EV_EXIT] = {fold_exit, RUNS, 0},
-    [EV_PARK] = {fold_park, RUNS, WAIT_REASON_COUNT - 1},
+    [EV_PARK] = {fold_park, RUNS, WAIT_CHILDREN},
     [EV_READY] = {fold_ready, 0, QUEUE_GLOBAL},
     [EV_YIELD] = {fold_yield, RUNS, QUEUE_GLOBAL},
     [EV_SIGNAL] = {fold_signal, HAS_P, BY_PROCS},
@@ -101,7 +101,10 @@ static inline bool check_ids(Model *model, const Event *event, uint32_t needs)
 
 bool model_could_have_folded(const Model *model, const Event *event)
 {
-    if (event->kind >= EV_KIND_COUNT || event->how > rules[event->kind].last_how) {
+    if (model->watched.on || event->kind == EV_SOURCE) {
+        return fold_watched_allows(model, event) && event->t >= 0 && event->t <= model->now;
+    }
+    if (event->kind >= EV_SOURCE || event->how > rules[event->kind].last_how) {
         return false;
     }
     const uint32_t needs = rules[event->kind].needs;
@@ -119,7 +122,10 @@ bool model_could_have_folded(const Model *model, const Event *event)
 bool model_apply(Model *model, const Event *event)
 {
     model->events++;
-    if (event->kind >= EV_KIND_COUNT || event->how > rules[event->kind].last_how) {
+    if (model->watched.on || event->kind == EV_SOURCE) {
+        return fold_watched(model, event);
+    }
+    if (event->kind >= EV_SOURCE || event->how > rules[event->kind].last_how) {
         return fold_refuse(model, event, "kind %u has no variant %u", event->kind, event->how);
     }
     if (event->t < model->now) {

@@ -19,6 +19,17 @@ Fold fold_spawn, fold_run, fold_work, fold_exit, fold_park, fold_ready, fold_yie
 Fold fold_search, fold_roll, fold_steal, fold_contend, fold_ask_roll;
 /* fold_threads.c */
 Fold fold_thread, fold_acquire, fold_release, fold_handoff, fold_sleep, fold_block, fold_unblock;
+/* fold_watched.c: all of a real program's events, in place of the checks and the table. */
+Fold fold_watched;
+bool fold_watched_allows(const Model *model, const Event *event);
+/* fold_seen.c */
+Fold fold_seen_spawn, fold_seen_move, fold_seen_g, fold_seen_thread, fold_seen_m, fold_seen_pairing;
+
+/* Takes away a real program's Ps beyond `procs`. */
+void fold_remove_procs(Model *model);
+
+/* Puts as much of the event's text as fits into the buffer, made printable. */
+void fold_copy_text(char *buffer, size_t size, const Event *event);
 
 /* Keeps the reason, if it is the first, and returns false. */
 bool fold_refuse(Model *model, const Event *event, const char *format, ...) PRINTF_LIKE(3, 4)
@@ -42,6 +53,9 @@ void fold_forget_handoff(Model *model, int32_t m);
 
 /* Brings the lanes and series up to date with an event that has been folded. */
 void history_record(Model *model, const Event *event);
+
+/* Brings every P's and M's lane up to date, for a source that has only samples. */
+void history_record_lanes(Model *model);
 
 /* Completes `model->last` and, in MODEL_FULL, files it in the story, the steps and the lives. */
 void notes_record(Model *model, const Event *event);

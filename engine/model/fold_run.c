@@ -7,7 +7,7 @@
 #include "engine/model/odds.h"
 #include "engine/model/summary.h"
 
-static void copy_text(char *buffer, size_t size, const Event *event)
+void fold_copy_text(char *buffer, size_t size, const Event *event)
 {
     Text text = text_in(buffer, size);
     if (event->text) {
@@ -30,7 +30,7 @@ bool fold_start(Model *model, const Event *event)
     }
     model_reset(model);
     model->part_index = event->other;
-    copy_text(model->part, sizeof model->part, event);
+    fold_copy_text(model->part, sizeof model->part, event);
     return true;
 }
 
@@ -42,7 +42,7 @@ static bool add_name(Model *model, const Event *event)
         return fold_refuse(model, event, "name %d came where %zu was due", event->other, count);
     }
     char name[MAX_NAME];
-    copy_text(name, sizeof name, event);
+    fold_copy_text(name, sizeof name, event);
     if (event->how == NAME_FUNC) {
         model->funcs =
             memory_reserve(model->funcs, &model->func_room, count + 1, sizeof *model->funcs);
@@ -57,9 +57,9 @@ static bool add_name(Model *model, const Event *event)
 bool fold_name(Model *model, const Event *event)
 {
     if (event->how == NAME_SCENARIO) {
-        copy_text(model->scenario, sizeof model->scenario, event);
+        fold_copy_text(model->scenario, sizeof model->scenario, event);
     } else if (event->how == NAME_TITLE) {
-        copy_text(model->title, sizeof model->title, event);
+        fold_copy_text(model->title, sizeof model->title, event);
     } else {
         return add_name(model, event);
     }
@@ -120,7 +120,7 @@ bool fold_end(Model *model, const Event *event)
     model->ending = (Ending)event->how;
     model->end_line = event->line;
     model->awaiting_roll = false;
-    copy_text(model->end_message, sizeof model->end_message, event);
+    fold_copy_text(model->end_message, sizeof model->end_message, event);
     return true;
 }
 

@@ -32,7 +32,9 @@ static void record_p(Model *model, int32_t id, uint8_t marks)
         span.kind = SPAN_IDLE;
     }
     lane_add(&p->lane, span, model->lane_limit);
-    series_add(&p->queue, model->now, p->local.length + (p->runnext != 0), model->lane_limit);
+    if (!model->watched.on) {
+        series_add(&p->queue, model->now, p->local.length + (p->runnext != 0), model->lane_limit);
+    }
 }
 
 static uint8_t marks_of(const Event *event)
@@ -56,6 +58,17 @@ static void share_pieces(Model *model)
     const size_t share = ALL_PIECES / (size_t)(model->p_count + model->m_count);
     const size_t most = share < MAX_PIECES ? share : MAX_PIECES;
     model->lane_limit = most > MIN_PIECES ? most : MIN_PIECES;
+}
+
+void history_record_lanes(Model *model)
+{
+    share_pieces(model);
+    for (int32_t p = 0; p < model->p_count; p++) {
+        record_p(model, p, 0);
+    }
+    for (int32_t m = 0; m < model->m_count; m++) {
+        record_m(model, m, 0);
+    }
 }
 
 void history_record(Model *model, const Event *event)

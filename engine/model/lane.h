@@ -18,7 +18,14 @@ typedef enum {
 } SpanKind;
 
 /* What happened during a span, or began it. */
-enum { MARK_STOLE = 1, MARK_ROBBED = 2, MARK_PREEMPTED = 4, MARK_HANDOFF = 8, MARK_FAILED = 16 };
+enum {
+    MARK_STOLE = 1,
+    MARK_ROBBED = 2,
+    MARK_PREEMPTED = 4,
+    MARK_HANDOFF = 8,
+    MARK_FAILED = 16,
+    MARK_PAUSE = 32,
+};
 
 /* Lasts until the next one starts; the last one until now. A mark starts a new span, so that it
  * sits at `start`. */

@@ -46,7 +46,7 @@ static void remember(Model *model, GId about)
 void life_record(Model *model, const Event *event)
 {
     const Note *note = &model->last;
-    if (event_payload(event->kind) == PAYLOAD_GS) {
+    if (event_payload(event->kind) == PAYLOAD_GS && event->kind != EV_SAMPLE) {
         for (uint32_t i = 0; i < event->count; i++) {
             remember(model, event->gs[i]);
         }

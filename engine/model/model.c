@@ -45,6 +45,7 @@ static void free_run(Model *model)
     free(model->global_queue.points);
     free(model->threads_in_use.points);
     free(model->alive.points);
+    free(model->watched.collector.spans);
     free(model->lives);
 }
 
@@ -140,6 +141,16 @@ const char *model_mutex_name(const Model *model, int32_t mutex)
     return name_at(&model->mutexes, mutex);
 }
 
+int64_t model_m_id(const Model *model, int32_t m)
+{
+    return model->watched.on && m >= 0 && m < model->m_count ? model->ms[m].id : m;
+}
+
+uint64_t model_widest_m(const Model *model)
+{
+    return (uint64_t)(model->watched.on ? model->watched.widest_thread : model->m_count);
+}
+
 Nanos model_busy(const Model *model, int32_t p, Nanos now)
 {
     if (p < 0 || p >= model->p_count) {
@@ -158,8 +169,9 @@ Nanos model_wasted(const Model *model, Nanos now)
 Nanos model_elapsed(const Model *model, Nanos now)
 {
     if (model->ended) {
-        now = model->ending == END_DONE && model->totals.finished > 0 ? model->last_exit
-                                                                      : model->ended_at;
+        now = model->ending == END_DONE && model->totals.finished > 0 && !model->watched.on
+                  ? model->last_exit
+                  : model->ended_at;
     }
     return nanos_max(now, model->started) - model->started;
 }

@@ -7,6 +7,7 @@
 #include "engine/model/event.h"
 #include "engine/model/histogram.h"
 #include "engine/model/lane.h"
+#include "engine/model/watched.h"
 #include "engine/scenario/settings.h"
 
 typedef uint32_t Slot; /* an index into Model.gs; 0 is none */
@@ -112,6 +113,7 @@ typedef struct {
     GId g;
     bool blocked; /* by the `block` command, whatever its state */
     Nanos blocked_since, blocked_until;
+    int64_t id;     /* a real program's own number for it: see model_m_id */
     int32_t lost_p; /* the P whose lost_m it may be, or NO_ID */
     Lane lane;
 } ModelM;
@@ -119,6 +121,7 @@ typedef struct {
 typedef struct {
     char *name;
     uint64_t created, finished, runs;
+    uint64_t found; /* of `created`: in a real program, those whose creation was not seen */
     Histogram wait, life;
 } ModelFunc;
 
@@ -213,6 +216,7 @@ typedef struct Model {
     int32_t running;
     Nanos sysmon_looked, sysmon_sleep;
     Totals totals;
+    Watched watched;
 
     Note last;               /* the latest event, whatever its weight */
     Notes story;             /* notable events and prints; a run of like events is one note */
@@ -249,6 +253,11 @@ const ModelG *model_g(const Model *model, GId id);
 const char *model_func_name(const Model *model, int32_t func);
 const char *model_chan_name(const Model *model, int32_t chan);
 const char *model_mutex_name(const Model *model, int32_t mutex);
+
+/* The number to show for the thread in ms[m], and one as wide as any such. In a real program they
+ * are its own. */
+int64_t model_m_id(const Model *model, int32_t m);
+uint64_t model_widest_m(const Model *model);
 
 /* The note that is `age` before the latest, or NULL. */
 const Note *notes_recent(const Notes *notes, uint32_t age);

@@ -302,5 +302,7 @@ static Teller *const tellers[EV_KIND_COUNT] = {
 
 void sentence_write(Text *out, const Note *note, const Model *model)
 {
-    tellers[note->event.kind](out, note, model);
+    if (!sentence_watched(out, note, model)) {
+        tellers[note->event.kind](out, note, model);
+    }
 }

@@ -17,6 +17,12 @@ void sentence_wait(Text *out, const ModelG *g, const Model *model);
  * what. */
 void sentence_ending(Text *out, const Model *model);
 
+/* What the above say of a real Go program. The first returns false, and adds nothing, if the note
+ * reads as it does for the engine. */
+bool sentence_watched(Text *out, const Note *note, const Model *model);
+void sentence_watched_state(Text *out, const ModelG *g, const Model *model);
+void sentence_watched_ending(Text *out, const Model *model);
+
 /* Adds "G2, G3 and G4"; of more than `most`, the first few and "and 12 more"; of none, "nothing".
  * It reads no more than `most` ids. */
 void sentence_gs(Text *out, const GId *gs, uint32_t count, uint32_t most);

@@ -30,7 +30,11 @@ static void add_wait(Text *out, const ModelG *g, const Model *model, bool severa
 
 void sentence_wait(Text *out, const ModelG *g, const Model *model)
 {
-    add_wait(out, g, model, false);
+    if (model->watched.on) {
+        sentence_watched_state(out, g, model);
+    } else {
+        add_wait(out, g, model, false);
+    }
 }
 
 static void add_time_left(Text *out, Nanos until, Nanos now)
@@ -42,6 +46,10 @@ static void add_time_left(Text *out, Nanos until, Nanos now)
 
 void sentence_state(Text *out, const ModelG *g, const Model *model, Nanos now)
 {
+    if (model->watched.on) {
+        sentence_watched_state(out, g, model);
+        return;
+    }
     switch ((GPlace)g->place) {
     case G_FREE:
         text_add(out, "has finished");
@@ -176,7 +184,9 @@ static void add_done(Text *out, const Model *model, const char *elapsed)
 void sentence_ending(Text *out, const Model *model)
 {
     const Label elapsed = nanos_label(model_elapsed(model, model->now));
-    if (model->ended && model->ending == END_DONE) {
+    if (model->watched.on) {
+        sentence_watched_ending(out, model);
+    } else if (model->ended && model->ending == END_DONE) {
         add_done(out, model, elapsed.text);
     } else if (model->ended && model->ending == END_DEADLOCK) {
         text_addf(out, "Deadlock after %s: %s.", elapsed.text,

@@ -92,7 +92,10 @@ static void sum_up_funcs(Summary *summary, const Model *model)
     summary->funcs = memory_alloc(model->func_count + 1, sizeof *summary->funcs);
     for (size_t i = 0; i < model->func_count; i++) {
         const ModelFunc *func = &model->funcs[i];
-        summary->funcs[i] = (FuncSummary){.created = func->created,
+        summary->funcs[i] = (FuncSummary){.created = func->created - func->found,
+                                          .found = func->found,
+                                          .waits = func->wait.count,
+                                          .lives = func->life.count,
                                           .finished = func->finished,
                                           .runs = func->runs,
                                           .wait = spread_of(&func->wait),
@@ -160,6 +163,9 @@ Summary summary_of(const Model *model, Nanos now)
     sum_up_procs(&summary, model, now);
     sum_up_dice(&summary, model);
     sum_up_funcs(&summary, model);
+    if (model->watched.on) {
+        summary_add_watched(&summary, model);
+    }
     return summary;
 }
 

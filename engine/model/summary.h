@@ -10,6 +10,8 @@ typedef struct {
 typedef struct {
     char name[MAX_NAME];
     uint64_t created, finished, runs;
+    uint64_t found;        /* in a real program: there were these too, besides those created */
+    uint64_t waits, lives; /* how many went into each Spread */
     Spread wait, life;
 } FuncSummary;
 
@@ -28,6 +30,12 @@ struct Summary {
     Spread wait; /* over all functions */
     FuncSummary *funcs;
     size_t func_count;
+
+    /* Of a real program. Ask summary_knows before showing any figure of one. */
+    bool is_watched;
+    uint32_t knows;
+    char source[MAX_NAME];
+    WatchedTotals watched;
 };
 
 /* The run as it stands at `now`. Release it with summary_free. */
@@ -54,6 +62,16 @@ typedef struct {
  * JSON summary and all the figures that a caption may use. */
 extern const Figure run_figures[];
 extern const Figure func_figures[];
+
+/* A real program's summary has these too. */
+extern const Figure watched_figures[];
+
+/* Whether the source shows the figure with this path. The engine shows all. */
+bool summary_knows(const Summary *summary, const char *path);
+bool summary_knows_of_func(const Summary *summary, const FuncSummary *func, const char *path);
+
+/* For summary_of. */
+void summary_add_watched(Summary *summary, const Model *model);
 
 /* Where the figure is in `record`, the Summary or FuncSummary of its table. */
 static inline const void *figure_in(const Figure *figure, const void *record)

@@ -89,7 +89,7 @@ static bool check_figures(const Model *model)
         const Summary *part = &model->earlier[i];
         sound = IS_TEXT(part->scenario) && IS_TEXT(part->part) && IS_TEXT(part->ended) &&
                 check_settings(&part->settings) && check_totals(&part->totals) &&
-                part->elapsed >= 0;
+                part->elapsed >= 0 && is_bool(&part->is_watched) && IS_TEXT(part->source);
         for (size_t f = 0; sound && f < part->func_count; f++)
             sound = IS_TEXT(part->funcs[f].name);
     }
@@ -227,7 +227,7 @@ static bool check_places(const Model *model)
     const int64_t queued = unplaced[G_RUNNEXT] + unplaced[G_LOCAL] + unplaced[G_GLOBAL];
     const uint64_t alive = model->g_capacity - 1 - (uint64_t)unplaced[G_FREE];
     bool sound = check_list(model, &model->global, G_GLOBAL, 0) && model->queued == queued &&
-                 model->running == unplaced[G_RUNNING] &&
+                 (model->watched.on || model->running == unplaced[G_RUNNING]) &&
                  model->totals.created - model->totals.finished == alive;
     unplaced[G_GLOBAL] -= model->global.length;
     for (int32_t reason = 0; sound && reason < WAIT_REASON_COUNT; reason++) {
@@ -243,7 +243,7 @@ static bool check_places(const Model *model)
     for (int32_t id = 0; sound && id < model->m_count; id++)
         sound = check_m(model, id);
     for (GPlace place = G_RUNNEXT; sound && place <= G_WAITING; place++)
-        sound = place == G_SYSCALL || unplaced[place] == 0;
+        sound = place == G_SYSCALL || unplaced[place] == 0 || (place == G_RUNNING && model->watched.on);
     return sound;
 }
 
@@ -255,7 +255,7 @@ static bool check_run(const Model *model)
            is_past(model, model->started) && is_past(model, model->last_exit) &&
            is_past(model, model->ended_at) && is_past(model, model->sysmon_looked) &&
            model->sysmon_sleep >= 0 && is_bool(&model->ended) && is_bool(&model->awaiting_roll) &&
-           within(model->ending, 0, END_PANIC + 1) && check_settings(&model->settings) &&
+           within(model->ending, 0, END_CUT + 1) && check_settings(&model->settings) &&
            within(model->p_count, model->settings.procs, MAX_PROCS + 1) &&
            within(model->m_count, 0, MAX_THREADS + 1) && within(model->vacant, 0, MAX_PROCS + 1) &&
            model->threads_held <= (uint32_t)model->m_count && model->lane_limit >= MIN_PIECES &&
@@ -263,9 +263,39 @@ static bool check_run(const Model *model)
            is_share(model->search_odds, 1);
 }
 
+/* A real program's G is in no local queue, and its `object` is its reason or its thread. */
+static bool check_watched_g(const Model *model, const ModelG *g)
+{
+    if (g->place == G_WAITING)
+        return g->reason == WAIT_NAMED && within(g->object, NO_ID, model->watched.reason_count);
+    if (g->place == G_RUNNING || g->place == G_SYSCALL)
+        return within(g->object, NO_ID, model->m_count) &&
+               (g->object == NO_ID || model->ms[g->object].g == g->id);
+    return g->place == G_FREE || g->place == G_GLOBAL;
+}
+
+static bool check_watched(const Model *model)
+{
+    const Watched *watched = &model->watched;
+    bool sound = is_bool(&watched->marking) && is_bool(&watched->paused) &&
+                 IS_TEXT(watched->what) && watched->reason_count <= MAX_REASONS &&
+                 is_past(model, watched->sample.t) && is_past(model, watched->marking_since) &&
+                 is_past(model, watched->paused_since) && is_past(model, watched->totals.mark_time) &&
+                 is_past(model, watched->totals.pause_time) && check_lane(model, &watched->collector, 0);
+    for (size_t i = 0; sound && i < MAX_REASONS; i++)
+        sound = IS_TEXT(watched->reasons[i].name);
+    for (size_t i = 0; sound && i < OUTPUT_KEPT; i++)
+        sound = IS_TEXT(watched->output[i].text) && is_bool(&watched->output[i].on_stderr);
+    for (size_t slot = 1; sound && watched->on && slot < model->g_capacity; slot++)
+        sound = check_watched_g(model, &model->gs[slot]);
+    for (int32_t m = 0; sound && watched->on && m < model->m_count; m++)
+        sound = model->ms[m].g == NO_G || model_g(model, model->ms[m].g)->object == m;
+    return sound;
+}
+
 bool keyframe_check(Model *model)
 {
-    return check_run(model) && check_figures(model) && check_index(model) && check_places(model) &&
+    return is_bool(&model->watched.on) && check_run(model) && check_figures(model) && check_index(model) && check_places(model) && check_watched(model) &&
            check_notes(model) && check_series(model, &model->global_queue) &&
            check_series(model, &model->threads_in_use) && check_series(model, &model->alive);
 }

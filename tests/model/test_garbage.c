@@ -27,7 +27,7 @@ static int64_t draw(Random *random, uint32_t below)
 
 static Event garbage(Random *random, const Model *model, GId *gs)
 {
-    Event event = {.kind = (uint8_t)draw(random, EV_KIND_COUNT)};
+    Event event = {.kind = (uint8_t)draw(random, EV_SOURCE)};
     if (event.kind == EV_START && random_below(random, 200) > 0) {
         event.kind = EV_RUN;
     }
@@ -166,7 +166,7 @@ static void the_model_stays_sound_and_every_variant_has_a_sentence_whatever_come
         }
         model_free(model);
     }
-    for (size_t kind = 0; kind < EV_KIND_COUNT; kind++) {
+    for (size_t kind = 0; kind < EV_SOURCE; kind++) {
         if (accepted[kind] != (1U << variants[kind]) - 1) {
             fail_msg("%s: variants %#x were told", event_name((EventKind)kind), accepted[kind]);
         }
