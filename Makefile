@@ -3,6 +3,9 @@
 # make test             runs the tests; ONLY=themes runs those under tests/themes
 # make test-asan        the same under AddressSanitizer and UndefinedBehaviorSanitizer
 # make test-tsan        the same under ThreadSanitizer
+# make soak             runs random scenarios in lockstep: SEEDS=N of them, or SEED=N with its log
+# make soak-live        the same on real threads; soak-tsan does so under ThreadSanitizer
+# make soak-teeth       plants classic bugs in a copy of the engine, and sees the soak catch each
 # make lint             checks layout, warnings and clang-tidy; FILES='a.c b.h' checks only those
 # make format           lays the code out, and takes FILES too
 # make clean
@@ -119,7 +122,8 @@ $(BUILD)/tests/support.a: $(SUPPORT) $(BUILD)/sources.list
 	@mkdir -p $(@D) && rm -f $@ && $(AR) rcs $@ $(SUPPORT)
 
 $(TESTS): %: %.o $(BUILD)/tests/support.a $(BUILD)/libgmpscope.a
-	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS) $(LIBS)
+	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) \
+	    $(TEST_LIBS) $(LIBS)
 
 test: $(BUILD)/gmpscope $(CHOSEN_TESTS)
 	@GMPSCOPE='$(abspath $<)' $(LAUNCH) sh tests/run $(CHOSEN_TESTS)
@@ -129,6 +133,35 @@ test-asan test-tsan: test-%: | packages
 	@setarch -R true 2>/dev/null && launch='setarch -R' || launch=; \
 	UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1 $(MAKE) test BUILD=$(BUILD)/$* \
 	    CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZE_$*)' LAUNCH="$$launch"
+
+# ---- Soak ----
+
+.PHONY: soak soak-live soak-tsan soak-teeth
+
+SOAK := $(BUILD)/tests/soak/soak
+TRIAL := $(patsubst %,$(BUILD)/tests/soak/%.o,generate inspect trial)
+ENGINE := $(filter $(BUILD)/engine/%,$(OBJECTS))
+soak_range = $(if $(SEED),--log $(SEED) 1,$(or $(FIRST),1) $(or $(SEEDS),$1))
+
+$(BUILD)/tests/soak/test_soak: $(TRIAL)
+
+$(SOAK): $(SOAK).o $(TRIAL) $(ENGINE)
+	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+soak: $(SOAK)
+	@$< $(call soak_range,100000)
+
+soak-live: $(SOAK)
+	@$(LAUNCH) $< --live $(call soak_range,5000)
+
+soak-tsan: | packages
+	@setarch -R true 2>/dev/null && launch='setarch -R' || launch=; \
+	TSAN_OPTIONS=halt_on_error=1 $(MAKE) soak-live BUILD=$(BUILD)/tsan \
+	    CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZE_tsan)' LAUNCH="$$launch"
+
+soak-teeth: $(SOAK)
+	@CC='$(CC)' FLAGS='$(BASE) $(CFLAGS)' LIBS='$(LDFLAGS) $(LIBS)' sh tests/soak/teeth $(BUILD) \
+	    $(SOAK).o $(TRIAL) $(ENGINE)
 
 # ---- Lint ----
 

@@ -1,0 +1,136 @@
+#include "tests/soak/inspect.h"
+
+#include "engine/sched/sched.h"
+
+/* sysmon needs two looks, each up to 10 ms apart, and the shuffle delays it a little. */
+static const Nanos TWO_LOOKS = 22 * MILLISECOND;
+
+typedef const char *Check(Inspection *inspection, const Sched *sched, Nanos now);
+
+static uint32_t queued_on(const P *p)
+{
+    return runq_length(&p->runq) + (p->runq.runnext != NULL);
+}
+
+static const char *check_ps(Inspection *inspection, const Sched *sched, Nanos now)
+{
+    int32_t idle = 0;
+    int32_t held = 0;
+    for (int32_t i = 0; i < MAX_PROCS && sched->allp[i]; i++) {
+        const P *p = sched->allp[i];
+        idle += p->status == PROC_IDLE;
+        held += p->status == PROC_HELD;
+        if (p->status != PROC_HELD && queued_on(p) > 0)
+            return "a P that no M holds has goroutines queued";
+        if (p->status == PROC_HELD && p->m->p != p && p->syscall_m != p->m)
+            return "a P's M does not know that it holds it";
+    }
+    if (idle != sched->npidle || held != sched->npheld)
+        return "the Ps are miscounted";
+    return held > 0 && sched->sysmon_waiting ? "sysmon sleeps while a P is in use" : NULL;
+}
+
+static const char *check_ms(Inspection *inspection, const Sched *sched, Nanos now)
+{
+    int32_t spinning = 0;
+    for (int32_t i = 0; i < sched->mcount; i++) {
+        const M *m = sched->allm[i];
+        spinning += m->spinning;
+        if (m->spinning && (!m->p || m->running))
+            return "an M counts as spinning, but is not looking for work";
+        if (m->summoned)
+            return "an M was given a P, but not woken";
+    }
+    return spinning == sched->nmspinning ? NULL : "the spinning Ms are miscounted";
+}
+
+static const char *check_work_is_sought(Inspection *inspection, const Sched *sched, Nanos now)
+{
+    /* main is started on P0, and wakes no one else. */
+    if (sched->npidle == 0 || sched->nmspinning > 0 || sched->created == 1)
+        return NULL;
+    if (sched->runqsize > 0)
+        return "a P sleeps, and no M spins, while the global queue has work";
+    for (int32_t i = 0; i < sched->settings.procs; i++) {
+        const P *p = sched->allp[i];
+        if ((sched->settings.steal == STEAL_HALF && queued_on(p) > 0) ||
+            (sched->settings.steal == STEAL_MIDDLE && runq_length(&p->runq) > 1))
+            return "a P sleeps, and no M spins, while another P has work to steal";
+    }
+    return NULL;
+}
+
+static const char *check_timers_are_watched(Inspection *inspection, const Sched *sched, Nanos now)
+{
+    Nanos due = sched->network.earliest;
+    for (int32_t i = 0; i < MAX_PROCS && sched->allp[i]; i++)
+        due = nanos_min(due, sched->allp[i]->timers.earliest);
+    if (sched->poller && sched->poll_until > due)
+        return "the poller will sleep past a timer";
+    if (!sched->poller && sched->npheld == 0 && due != NEVER)
+        return "every P is idle, and no one waits for the timers";
+
+    const bool unwatched = due <= now && sched->npidle > 0 && sched->nmspinning == 0;
+    inspection->unwatched_since = unwatched ? nanos_min(inspection->unwatched_since, now) : NEVER;
+    return now - inspection->unwatched_since > TWO_LOOKS ? "a P sleeps long after a timer fell due"
+                                                         : NULL;
+}
+
+static bool model_is_up_to_date(const Sched *sched)
+{
+    return sched->stream.read == sched->stream.taken;
+}
+
+static const char *check_model_agrees(Inspection *inspection, const Sched *sched, Nanos now)
+{
+    const Model *model = inspection->model;
+    if (!model_is_up_to_date(sched))
+        return NULL;
+    if (model->global.length != sched->runqsize)
+        return "the global queue has lost or gained a goroutine";
+    for (int32_t i = 0; i < model->p_count; i++) {
+        const P *p = sched->allp[i];
+        if (model->ps[i].local.length + (model->ps[i].runnext != 0) != queued_on(p))
+            return "a local queue has lost or gained a goroutine";
+        if (model->ps[i].m != (p->m ? p->m->id : NO_ID))
+            return "the events name the wrong M for a P";
+    }
+    return NULL;
+}
+
+static const char *check_sysmon_acts(Inspection *inspection, const Sched *sched, Nanos now)
+{
+    const Settings *settings = &sched->settings;
+    for (int32_t i = 0; i < settings->procs && model_is_up_to_date(sched); i++) {
+        const ModelP *p = &inspection->model->ps[i];
+        const Nanos lasted = now - nanos_max(p->since, inspection->rules_since);
+        if (p->state == P_RUNNING && settings->preempt == PREEMPT_ASYNC &&
+            lasted > settings->slice + TWO_LOOKS)
+            return "a goroutine runs on, long past its slice";
+        if (p->state == P_SYSCALL && settings->handoff != HANDOFF_OFF &&
+            lasted > 10 * MILLISECOND + TWO_LOOKS)
+            return "a P is left with an M that is stuck in a syscall";
+    }
+    return NULL;
+}
+
+static bool all_are_waiting(const Sched *sched)
+{
+    for (int32_t i = 0; i < sched->mcount; i++)
+        if (sched->allm[i]->inside)
+            return false;
+    return !sched->standstill && !sched->sysmon->inside;
+}
+
+void inspect_scheduler(void *context, const Sched *sched)
+{
+    static Check *const checks[] = {check_ps,           check_ms,
+                                    check_model_agrees, check_work_is_sought,
+                                    check_sysmon_acts,  check_timers_are_watched};
+    Inspection *inspection = context;
+    if (inspection->complaint || !all_are_waiting(sched))
+        return;
+    inspection->when = clock_now(sched->clock);
+    for (size_t i = 0; i < COUNT_OF(checks) && !inspection->complaint; i++)
+        inspection->complaint = checks[i](inspection, sched, inspection->when);
+}

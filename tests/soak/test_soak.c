@@ -1,0 +1,39 @@
+/* A quick share of `make soak` and `make soak-live`. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "tests/soak/trial.h"
+
+static void run_trials(uint64_t count, bool live)
+{
+    for (uint64_t seed = 1; seed <= count; seed++) {
+        const Verdict verdict = trial_run(&(TrialOptions){.seed = seed, .live = live});
+        if (verdict.fault[0] != '\0')
+            fail_msg("%s\nTo repeat it: make soak%s SEED=%llu", verdict.fault, live ? "-live" : "",
+                     (unsigned long long)seed);
+        assert_true(verdict.events > 0);
+    }
+}
+
+static void random_runs_keep_every_invariant_in_lockstep(void **state)
+{
+    run_trials(1000, false);
+}
+
+static void random_runs_keep_every_invariant_on_real_threads(void **state)
+{
+    run_trials(100, true);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_runs_keep_every_invariant_in_lockstep),
+        cmocka_unit_test(random_runs_keep_every_invariant_on_real_threads),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
