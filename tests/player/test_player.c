@@ -1,0 +1,288 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/support/seat.h"
+
+#include <cmocka.h>
+
+#define WORKERS "func w\ncpu 10ms\nend\nfunc main\ngo w x20\nwait\nend\n"
+#define ONE_TASK "set procs 1\nset preempt off\nfunc main\ncpu 100ms\nend\n"
+
+static const Model *model(const Seat *seat)
+{
+    return player_model(seat->player);
+}
+
+static const ViewState *view(const Seat *seat)
+{
+    return player_view(seat->player);
+}
+
+static int leave(void **state)
+{
+    seat_free(*state);
+    return 0;
+}
+
+static void engine_time_is_wall_time_times_the_speed(void **state)
+{
+    Seat *seat = *state = seat_for_text(ONE_TASK, false);
+    seat_wait(seat, SECOND);
+    assert_int_equal(view(seat)->now, 20 * MILLISECOND);
+    seat_press(seat, "+");
+    seat_wait(seat, SECOND);
+    assert_int_equal(view(seat)->now, 70 * MILLISECOND);
+}
+
+static void pause_freezes_the_whole_screen_and_needs_no_update(void **state)
+{
+    Seat *seat = *state = seat_for_text("set dice on\n" WORKERS, false);
+    seat_wait(seat, 300 * MILLISECOND);
+    seat_press(seat, "Space");
+    char *frozen = strdup(seat_screen(seat));
+    assert_int_equal(player_update(seat->player, seat->wall), NEVER);
+    seat_wait(seat, 10 * SECOND);
+    assert_string_equal(seat_screen(seat), frozen);
+    free(frozen);
+}
+
+static void a_step_shows_one_more_event(void **state)
+{
+    Seat *seat = *state = seat_for_text("set dice on\n" WORKERS, true);
+    for (uint64_t shown = 1; !model(seat)->ended; shown++) {
+        assert_int_equal(model(seat)->steps.count, shown);
+        assert_int_equal(view(seat)->spotlight.note.number, model(seat)->events);
+        seat_press(seat, "n");
+    }
+    assert_int_equal(model(seat)->totals.finished, 21);
+}
+
+static void step_with_a_kind_stops_on_the_next_of_it(void **state)
+{
+    Seat *seat = *state = seat_for_text(WORKERS, true);
+    seat_do(seat, "step steal");
+    seat_do(seat, "step steal");
+    assert_int_equal(model(seat)->totals.steals, 2);
+    assert_int_equal(model(seat)->last.event.kind, EV_STEAL);
+    assert_int_equal(view(seat)->play, PLAY_PAUSED);
+}
+
+static void a_step_towards_what_never_comes_gives_up(void **state)
+{
+    Seat *seat = *state = seat_for_text("func main\nrepeat forever\nsleep 1s\nend\nend\n", true);
+    seat_do(seat, "step roll");
+    assert_non_null(strstr(seat_screen(seat), "Nothing like that"));
+}
+
+static void a_burst_shows_at_once_while_paused_and_is_then_stolen_apart(void **state)
+{
+    Seat *seat = *state = seat_for_text(ONE_TASK "at 0 set procs 4\n", false);
+    seat_wait(seat, 2 * SECOND);
+    seat_press(seat, "Space");
+    const Nanos paused_at = view(seat)->now;
+    seat_press(seat, "g");
+    assert_int_equal(model(seat)->ps[0].local.length, 100);
+    assert_int_equal(view(seat)->now, paused_at);
+    seat_press(seat, "Space");
+    seat_wait(seat, 8 * SECOND);
+    for (int32_t p = 1; p < 4; p++)
+        assert_true(model(seat)->ps[p].loot > 0);
+}
+
+static void a_steal_is_dwelt_on_while_its_goroutines_travel(void **state)
+{
+    Seat *seat = *state = seat_for_text(WORKERS, false);
+    while (model(seat)->totals.steals == 0)
+        seat_wait(seat, 10 * MILLISECOND);
+    const Nanos stolen_at = view(seat)->now;
+    seat_wait(seat, 500 * MILLISECOND);
+    assert_int_equal(view(seat)->spotlight.note.event.kind, EV_STEAL);
+    assert_in_range(view(seat)->spotlight.progress, 300, 700);
+    assert_int_equal(view(seat)->now, stolen_at);
+    assert_int_equal(model(seat)->totals.steals, 1);
+}
+
+static void a_die_that_never_passes_is_hurried_over(void **state)
+{
+    Seat *seat = *state = seat_for_text("set dice on\nset dc 21\nset preempt off\n" WORKERS, false);
+    seat_wait(seat, 20 * SECOND);
+    assert_true(model(seat)->ended);
+    assert_true(model(seat)->totals.dice.failed > 100);
+}
+
+static void pace_off_never_dwells(void **state)
+{
+    Seat *seat = *state =
+        seat_for_text("set pace off\nset dice on\nat 0 say Hello\n" WORKERS, false);
+    seat_wait(seat, SECOND);
+    assert_int_equal(view(seat)->now, 20 * MILLISECOND);
+}
+
+static void before_holds_the_screen_just_ahead_of_its_event(void **state)
+{
+    Seat *seat = *state = seat_for_text(
+        WORKERS "before steal 1 ask Will P{p} steal?\nwhen steal 1 say It took {count}.\n", false);
+    seat_wait(seat, 60 * SECOND);
+    assert_string_equal(view(seat)->caption, "Will P1 steal?");
+    assert_int_equal(model(seat)->totals.steals, 0);
+    seat_press(seat, "PageDown");
+    assert_string_equal(view(seat)->caption, "It took 10.");
+    assert_int_equal(model(seat)->totals.steals, 1);
+}
+
+static void captions_that_fire_together_are_each_read_in_turn(void **state)
+{
+    Seat *seat = *state = seat_for_text(ONE_TASK "at 0 say One\nat 0 say Two\n", false);
+    assert_string_equal(view(seat)->caption, "One");
+    seat_wait(seat, 1200 * MILLISECOND);
+    assert_string_equal(view(seat)->caption, "Two");
+}
+
+static void a_caption_after_a_burst_sees_the_burst(void **state)
+{
+    Seat *seat = *state = seat_for_text("at 1ms say Before: {goroutines.created}\nat 1ms burst 7\n"
+                                        "at 1ms ask After: {goroutines.created}\n",
+                                        false);
+    seat_wait(seat, 100 * MILLISECOND);
+    assert_string_equal(view(seat)->caption, "Before: 0");
+    seat_wait(seat, 10 * SECOND);
+    assert_string_equal(view(seat)->caption, "After: 7");
+}
+
+static void parts_follow_each_other_and_restart_goes_back_to_the_first(void **state)
+{
+    Seat *seat = *state =
+        seat_for_text(ONE_TASK "part a\npart b\nwhen end say {a.elapsed}\n", false);
+    seat_wait(seat, 30 * SECOND);
+    assert_string_equal(model(seat)->part, "b");
+    assert_string_equal(view(seat)->caption, "100ms");
+    assert_true(player_is_finished(seat->player));
+    seat_press(seat, "r");
+    assert_string_equal(model(seat)->part, "a");
+    assert_string_equal(view(seat)->caption, "");
+}
+
+static void a_restart_keeps_what_the_user_set(void **state)
+{
+    Seat *seat = *state = seat_for_text(WORKERS, false);
+    seat_do(seat, "set dc 17");
+    seat_do(seat, "speed 1/7");
+    seat_press(seat, "r");
+    assert_int_equal(model(seat)->settings.dc, 17);
+    assert_int_equal(view(seat)->speed, SECOND / 7);
+}
+
+static void a_burst_starts_an_ended_run_again(void **state)
+{
+    Seat *seat = *state = seat_for_text(ONE_TASK, false);
+    seat_wait(seat, 10 * SECOND);
+    assert_int_equal(view(seat)->play, PLAY_ENDED);
+    assert_int_equal(player_update(seat->player, seat->wall), NEVER);
+    seat_do(seat, "burst 3");
+    assert_int_equal(view(seat)->play, PLAY_RUNNING);
+    seat_wait(seat, 10 * SECOND);
+    assert_int_equal(view(seat)->play, PLAY_ENDED);
+    assert_int_equal(model(seat)->totals.finished, 4);
+}
+
+static void manual_dice_wait_for_the_typed_number(void **state)
+{
+    Seat *seat = *state = seat_for_text("set dice manual\n" WORKERS, false);
+    seat_wait(seat, 10 * SECOND);
+    assert_true(model(seat)->awaiting_roll);
+    assert_true(view(seat)->now < MILLISECOND);
+    seat_type(seat, "17\n");
+    seat_wait(seat, 10 * SECOND);
+    assert_int_equal(model(seat)->totals.dice.faces[16], 1);
+    assert_int_equal(model(seat)->totals.steals, 1);
+}
+
+static void the_prompt_completes_remembers_and_shows_errors_in_place(void **state)
+{
+    Seat *seat = *state = seat_for_text(WORKERS, true);
+    seat_type(seat, ":bur");
+    seat_press(seat, "Tab");
+    seat_type(seat, "5\n");
+    assert_false(view(seat)->prompt.open);
+    assert_int_equal(model(seat)->fired[EV_BURST], 1);
+
+    seat_type(seat, ":brust 5\n");
+    assert_string_equal(view(seat)->prompt.line, "brust 5");
+    assert_non_null(strstr(seat_screen(seat), "did you mean 'burst'?"));
+    seat_press(seat, "C-u");
+    seat_type(seat, "block M99\n");
+    assert_non_null(strstr(view(seat)->prompt.error, "no M99"));
+
+    for (int32_t i = 0; i < 3; i++)
+        seat_press(seat, "Up");
+    assert_string_equal(view(seat)->prompt.line, "burst 5");
+}
+
+static void the_prompt_edits_by_character_and_never_overflows(void **state)
+{
+    Seat *seat = *state = seat_for_text(WORKERS, true);
+    seat_type(seat, ":say ");
+    player_paste(seat->player, "αβγ");
+    seat_press(seat, "Left");
+    seat_press(seat, "Backspace");
+    assert_string_equal(view(seat)->prompt.line, "say αγ");
+    for (int32_t i = 0; i < MAX_TEXT; i++)
+        seat_press(seat, "é");
+    assert_in_range(strlen(view(seat)->prompt.line), MAX_TEXT - 3, MAX_TEXT - 1);
+}
+
+static void a_clickers_other_buttons_change_nothing(void **state)
+{
+    static const char *const keys[] = {".", "b", "B", "F5", "Escape"};
+    Seat *seat = *state = seat_for_text(WORKERS "at 1ms ask Well?\n", false);
+    seat_wait(seat, 30 * SECOND);
+    char *before = strdup(seat_screen(seat));
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        seat_press(seat, keys[i]);
+    assert_string_equal(seat_screen(seat), before);
+    free(before);
+}
+
+static void the_demo_shows_all_five_streams_within_twenty_seconds(void **state)
+{
+    (void)state;
+    for (int64_t seed = 1; seed <= 100; seed++) {
+        Seat *seat = seat_for_lesson("demo", seed);
+        seat_wait(seat, 20 * SECOND);
+        const Totals *totals = &model(seat)->totals;
+        if (series_peak(&model(seat)->ps[0].queue, 0, NEVER) == 0 || totals->steals == 0 ||
+            totals->dice.rolls == 0 || totals->preemptions == 0 || totals->handoffs == 0)
+            fail_msg("seed %lld:\n%s", (long long)seed, seat_screen(seat));
+        seat_free(seat);
+    }
+}
+
+int main(void)
+{
+#define SEATED(test) cmocka_unit_test_teardown(test, leave)
+    const struct CMUnitTest tests[] = {
+        SEATED(engine_time_is_wall_time_times_the_speed),
+        SEATED(pause_freezes_the_whole_screen_and_needs_no_update),
+        SEATED(a_step_shows_one_more_event),
+        SEATED(step_with_a_kind_stops_on_the_next_of_it),
+        SEATED(a_step_towards_what_never_comes_gives_up),
+        SEATED(a_burst_shows_at_once_while_paused_and_is_then_stolen_apart),
+        SEATED(a_steal_is_dwelt_on_while_its_goroutines_travel),
+        SEATED(a_die_that_never_passes_is_hurried_over),
+        SEATED(pace_off_never_dwells),
+        SEATED(before_holds_the_screen_just_ahead_of_its_event),
+        SEATED(captions_that_fire_together_are_each_read_in_turn),
+        SEATED(a_caption_after_a_burst_sees_the_burst),
+        SEATED(parts_follow_each_other_and_restart_goes_back_to_the_first),
+        SEATED(a_restart_keeps_what_the_user_set),
+        SEATED(a_burst_starts_an_ended_run_again),
+        SEATED(manual_dice_wait_for_the_typed_number),
+        SEATED(the_prompt_completes_remembers_and_shows_errors_in_place),
+        SEATED(the_prompt_edits_by_character_and_never_overflows),
+        SEATED(a_clickers_other_buttons_change_nothing),
+        cmocka_unit_test(the_demo_shows_all_five_streams_within_twenty_seconds),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
