@@ -69,7 +69,7 @@ static void start(Source *source, size_t act, Nanos epoch)
     const Scenario *scenario = stage->playlist.acts[act];
     if (stage->engine)
         engine_stop(stage->engine);
-    if (scenario != source->scenario)
+    if (act != source->act || !stage->engine)
         stage->settings = scenario->settings;
     source->scenario = scenario;
     source->act = act;

@@ -30,13 +30,15 @@ Seat *seat_for_text(const char *text, bool paused)
     static const char *const sets[] = {"clock=lockstep", "seed=1"};
     const ScenarioSource source = {"test", "test.gmp", text, strlen(text)};
     Playlist playlist = {.acts = memory_alloc(8, sizeof(Scenario *))};
-    do {
+    for (size_t parts = 1; playlist.count < parts;) {
         Problem problem;
         const ScenarioOptions options = {.part = playlist.count, .sets = sets, .set_count = 2};
-        playlist.acts[playlist.count] = scenario_load(&source, &options, &problem);
-        if (!playlist.acts[playlist.count++])
+        Scenario *act = scenario_load(&source, &options, &problem);
+        if (!act)
             fail_msg("line %u: %s", problem.line, problem.message);
-    } while (playlist.count < playlist.acts[0]->part_count);
+        playlist.acts[playlist.count++] = act;
+        parts = act ? act->part_count : 0;
+    }
     return seat_for(playlist, paused);
 }
 
