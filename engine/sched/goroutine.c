@@ -66,7 +66,7 @@ GId newproc(M *m, G *parent, uint32_t func, P *p, Queue queue)
 static void leave_parent(M *m, const G *child)
 {
     G *parent = child->parent;
-    const uint32_t family = parent->family -= ONE_CHILD;
+    const uint32_t family = atomic_fetch_sub(&parent->family, ONE_CHILD) - ONE_CHILD;
     if (family == EXITED) {
         gfput(m, parent);
     } else if (family == WAITING) {
@@ -83,7 +83,7 @@ void goexit(M *m, G *g)
         leave_parent(m, g);
     if (g->keeper && --m->sched->keepers == 0)
         standstill_call(m->sched); /* main has returned: nothing more may run */
-    if (g->family == 0 || (g->family += EXITED) == EXITED)
+    if (g->family == 0 || atomic_fetch_add(&g->family, EXITED) == 0)
         gfput(m, g);
 }
 
@@ -125,7 +125,7 @@ bool await_children(M *m, G *g, uint32_t line)
         return true;
     gopark(m, g, (Event){.how = WAIT_CHILDREN, .other = NO_ID, .value = children, .line = line});
     race_point(m->sched->shuffler);
-    if ((g->family += WAITING) == WAITING) {
+    if (atomic_fetch_add(&g->family, WAITING) == 0) {
         /* The last child left in between, and saw no one to wake. */
         g->family = 0;
         goready(m, g, WAKER_CHILDREN, NULL);
