@@ -37,8 +37,7 @@ Label nanos_label(Nanos duration)
 Label nanos_stamp(Nanos moment)
 {
     Label label;
-    (void)snprintf(label.text, sizeof label.text, "%" PRId64 ".%" PRId64 "ms", moment / MILLISECOND,
-                   imaxabs(moment % MILLISECOND) / (100 * MICROSECOND));
+    (void)snprintf(label.text, sizeof label.text, "%.1fms", (double)moment / (double)MILLISECOND);
     return label;
 }
 

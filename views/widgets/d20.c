@@ -146,7 +146,7 @@ void d20_draw(Grid *grid, Rect area, Die die)
     /* The die is a column narrower where that puts its number in the very middle. */
     const int32_t width = d20_width(rows) - (big ? 0 : 1);
     area = rect_part(area, (area.width - width) / 2, (area.height - rows) / 2, width, rows);
-    const Shape shape = {rows + 0.3, rows * (rows >= EDGES_FROM_ROWS ? 0.65 : 0.8), die.turn,
+    const Shape shape = {rows + (big ? 0.3 : 0), rows * (rows >= EDGES_FROM_ROWS ? 0.65 : 0.8), die.turn,
                          big && rows >= FACETS_FROM_ROWS, grid->ascii};
     for (int32_t y = 0; y < area.height; y++) {
         for (int32_t x = 0; x < area.width; x++) {
