@@ -194,3 +194,9 @@ void engine_command(Engine *engine, const char *line)
     else
         plan_delivery(engine, lockstep_turn(engine->clock), clock_now(engine->clock), line);
 }
+
+bool engine_is_between_turns(Engine *engine, uint64_t *turn)
+{
+    *turn = lockstep_turn(engine->clock);
+    return stream_peek(&engine->sched->stream) == NULL;
+}

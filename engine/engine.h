@@ -63,3 +63,7 @@ void engine_step(Engine *engine);
 /* Has a command carried out at the next standstill, also while paused. Exactly one EV_COMMAND from
  * ORIGIN_TYPED answers it. */
 void engine_command(Engine *engine, const char *line);
+
+/* Lockstep: whether every event so far has been popped, so that a command given now would come
+ * before all that the host has not seen; and how many turns have begun. */
+bool engine_is_between_turns(Engine *engine, uint64_t *turn);

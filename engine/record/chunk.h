@@ -19,7 +19,7 @@ typedef enum {
     CHUNK_ANY = 0,
     CHUNK_STORY = 'E',    /* entries, which follow `at.position` */
     CHUNK_SHOW = 'S',     /* entries */
-    CHUNK_KEYFRAME = 'K', /* the model and the stage as they are at `at` */
+    CHUNK_KEYFRAME = 'K', /* the model and the props as they are at `at` */
     CHUNK_MARK = 'M',     /* a name for `at` */
     CHUNK_END = 'Z',      /* the file was finished */
 } ChunkType;

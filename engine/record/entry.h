@@ -5,13 +5,15 @@
  * Recordings store these numbers: never change one. */
 #pragma once
 
+#include <strings.h>
+
 #include "engine/model/event.h"
 
 enum {
     /* A run is about to START; text = its scenario and options, as JSON. */
     ASIDE_ACT = 240,
     /* A command for the screen was carried out; text = its line, with the figures filled in;
-     * how = a Prompter. */
+     * how = a Prompter; extra = 1 if its cue had not fired before. */
     ASIDE_CUE,
     /* The story goes on from position `value`, at time t: all between was dropped by `fork`. */
     ASIDE_FORK,
@@ -30,6 +32,13 @@ typedef enum {
 static inline bool entry_is_event(const Event *entry)
 {
     return entry->kind < ASIDE_ACT;
+}
+
+/* Whether it is a `say` or an `ask` with some text. */
+static inline bool entry_is_caption(const Event *entry)
+{
+    return entry->kind == ASIDE_CUE &&
+           (strncasecmp(entry->text, "say ", 4) == 0 || strncasecmp(entry->text, "ask ", 4) == 0);
 }
 
 /* A place on a tape. As a goal, it means the furthest place that passes neither bound. */

@@ -23,7 +23,7 @@ static const Layout LAYOUT = {GMPSCOPE_VERSION,
                               {sizeof(Model), sizeof(ModelG), sizeof(ModelP), sizeof(ModelM),
                                sizeof(ModelFunc), sizeof(Summary), sizeof(Span), EV_KIND_COUNT}};
 
-/* A keyframe is a row of pieces, each with its length before it: the layout, the stage, the Model
+/* A keyframe is a row of pieces, each with its length before it: the layout, the props, the Model
  * struct, and the model's blocks. */
 typedef struct {
     uint8_t *bytes; /* NULL only counts */
@@ -47,11 +47,11 @@ static bool put_block(void *context, Block *block)
     return true;
 }
 
-static void put_model(Output *out, const Model *model, const Encoder *stage)
+static void put_model(Output *out, const Model *model, const Encoder *props)
 {
     Model *shell = memory_copy(model, sizeof *model);
     put_piece(out, &LAYOUT, sizeof LAYOUT);
-    put_piece(out, stage ? stage->bytes : NULL, stage ? stage->size : 0);
+    put_piece(out, props ? props->bytes : NULL, props ? props->size : 0);
     put_piece(out, shell, sizeof *shell);
     model_visit_blocks(shell, put_block, out);
     free(shell);
@@ -64,16 +64,16 @@ size_t keyframe_size(const Model *model)
     return out.size;
 }
 
-uint8_t *keyframe_write(const Model *model, const Stage *stage, size_t *size)
+uint8_t *keyframe_write(const Model *model, const Props *props, size_t *size)
 {
-    Encoder props = {0};
-    for (size_t i = 0; i < stage->count; i++) {
-        const Event entry = stage_entry(&stage->props[i]);
-        encoder_add(&props, &entry);
+    Encoder encoded = {0};
+    for (size_t i = 0; i < props->count; i++) {
+        const Event entry = prop_entry(&props->items[i]);
+        encoder_add(&encoded, &entry);
     }
-    Output out = {memory_resize(NULL, keyframe_size(model) + props.size, 1), 0};
-    put_model(&out, model, &props);
-    free(props.bytes);
+    Output out = {memory_resize(NULL, keyframe_size(model) + encoded.size, 1), 0};
+    put_model(&out, model, &encoded);
+    free(encoded.bytes);
     *size = out.size;
     return out.bytes;
 }
@@ -113,18 +113,18 @@ static bool take_block(void *context, Block *block)
     return !block->measure || block->measure(block->data) == size;
 }
 
-static bool take_stage(Stage *stage, const uint8_t *bytes, size_t size)
+static bool take_props(Props *props, const uint8_t *bytes, size_t size)
 {
     Decoder decoder = {0};
     decoder_start(&decoder, bytes, size);
     for (Event entry; decoder_next(&decoder, &entry);)
-        stage_add(stage, &entry, (uint64_t)entry.value);
+        props_add(props, &entry, (uint64_t)entry.value);
     const bool whole = !decoder.failed;
     decoder_free(&decoder);
     return whole;
 }
 
-Model *keyframe_read(const uint8_t *bytes, size_t size, bool trusted, Stage *stage)
+Model *keyframe_read(const uint8_t *bytes, size_t size, bool trusted, Props *props)
 {
     Input in = {.next = bytes, .end = bytes + size};
     uint64_t layout_size = 0;
@@ -132,19 +132,19 @@ Model *keyframe_read(const uint8_t *bytes, size_t size, bool trusted, Stage *sta
     const uint8_t *layout = take_piece(&in, &layout_size);
     if (!layout || layout_size != sizeof LAYOUT || memcmp(layout, &LAYOUT, sizeof LAYOUT) != 0)
         return NULL;
-    const uint8_t *props = take_piece(&in, &props_size);
+    const uint8_t *encoded = take_piece(&in, &props_size);
     Block shell = {.size = sizeof(Model)};
-    Stage taken = {0};
-    const bool sound = props && take_stage(&taken, props, props_size) && take_block(&in, &shell) &&
-                       model_visit_blocks(shell.data, take_block, &in) && in.next == in.end &&
-                       (trusted || keyframe_check(shell.data));
+    Props taken = {0};
+    const bool sound = encoded && take_props(&taken, encoded, props_size) &&
+                       take_block(&in, &shell) && model_visit_blocks(shell.data, take_block, &in) &&
+                       in.next == in.end && (trusted || keyframe_check(shell.data));
     if (sound) {
         model_fit_blocks(shell.data);
-        stage_copy(stage, &taken);
+        props_copy(props, &taken);
     }
     for (size_t i = 0; !sound && i < in.count; i++)
         free(in.blocks[i]);
     free(in.blocks);
-    stage_clear(&taken);
+    props_clear(&taken);
     return sound ? shell.data : NULL;
 }

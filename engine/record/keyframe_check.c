@@ -243,7 +243,8 @@ static bool check_places(const Model *model)
     for (int32_t id = 0; sound && id < model->m_count; id++)
         sound = check_m(model, id);
     for (GPlace place = G_RUNNEXT; sound && place <= G_WAITING; place++)
-        sound = place == G_SYSCALL || unplaced[place] == 0 || (place == G_RUNNING && model->watched.on);
+        sound =
+            place == G_SYSCALL || unplaced[place] == 0 || (place == G_RUNNING && model->watched.on);
     return sound;
 }
 
@@ -277,11 +278,12 @@ static bool check_watched_g(const Model *model, const ModelG *g)
 static bool check_watched(const Model *model)
 {
     const Watched *watched = &model->watched;
-    bool sound = is_bool(&watched->marking) && is_bool(&watched->paused) &&
-                 IS_TEXT(watched->what) && watched->reason_count <= MAX_REASONS &&
-                 is_past(model, watched->sample.t) && is_past(model, watched->marking_since) &&
-                 is_past(model, watched->paused_since) && is_past(model, watched->totals.mark_time) &&
-                 is_past(model, watched->totals.pause_time) && check_lane(model, &watched->collector, 0);
+    bool sound =
+        is_bool(&watched->marking) && is_bool(&watched->paused) && IS_TEXT(watched->what) &&
+        watched->reason_count <= MAX_REASONS && is_past(model, watched->sample.t) &&
+        is_past(model, watched->marking_since) && is_past(model, watched->paused_since) &&
+        is_past(model, watched->totals.mark_time) && is_past(model, watched->totals.pause_time) &&
+        check_lane(model, &watched->collector, 0);
     for (size_t i = 0; sound && i < MAX_REASONS; i++)
         sound = IS_TEXT(watched->reasons[i].name);
     for (size_t i = 0; sound && i < OUTPUT_KEPT; i++)
@@ -295,7 +297,8 @@ static bool check_watched(const Model *model)
 
 bool keyframe_check(Model *model)
 {
-    return is_bool(&model->watched.on) && check_run(model) && check_figures(model) && check_index(model) && check_places(model) && check_watched(model) &&
+    return is_bool(&model->watched.on) && check_run(model) && check_figures(model) &&
+           check_index(model) && check_places(model) && check_watched(model) &&
            check_notes(model) && check_series(model, &model->global_queue) &&
            check_series(model, &model->threads_in_use) && check_series(model, &model->alive);
 }

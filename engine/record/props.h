@@ -1,4 +1,4 @@
-/* The stage: those asides that still count at some moment. They are the run's ASIDE_ACT and the
+/* The props: those asides that still count at some moment. They are the run's ASIDE_ACT and the
  * latest cue for each command, so carrying them out in order sets the screen as it was. */
 #pragma once
 
@@ -12,20 +12,20 @@ typedef struct {
     char *text;
 } Prop;
 
-/* A zeroed Stage is empty. */
+/* Zeroed, there are none. */
 typedef struct {
-    Prop props[MAX_PROPS]; /* oldest first */
+    Prop items[MAX_PROPS]; /* oldest first */
     size_t count;
-} Stage;
+} Props;
 
 /* Takes note of an aside, which brought the story to `position`. */
-void stage_add(Stage *stage, const Event *aside, uint64_t position);
+void props_add(Props *props, const Event *aside, uint64_t position);
 
 /* The ASIDE_ACT, or NULL. */
-const Prop *stage_act(const Stage *stage);
+const Prop *props_act(const Props *props);
 
 /* The prop as the aside that it was, with its position for a value. It borrows the text. */
-Event stage_entry(const Prop *prop);
+Event prop_entry(const Prop *prop);
 
-void stage_copy(Stage *into, const Stage *from);
-void stage_clear(Stage *stage);
+void props_copy(Props *into, const Props *from);
+void props_clear(Props *props);

@@ -1,0 +1,76 @@
+#include "engine/record/moment.h"
+
+#include "engine/record/keyframe.h"
+#include "engine/record/reel.h"
+
+static bool passes(Spot spot, Spot goal)
+{
+    return spot.position > goal.position || spot.t > goal.t;
+}
+
+static bool load_key(Moment *moment, Tape *tape, uint64_t tip, const Key *key)
+{
+    Model *model = NULL;
+    Locator locator = key->locator;
+    Chunk chunk;
+    if (key->at.position == 0) {
+        model = model_new(MODEL_FULL);
+        props_clear(&moment->props);
+    } else if (tape_fetch(tape, &locator, CHUNK_KEYFRAME, &chunk)) {
+        model = keyframe_read(chunk.bytes, chunk.size, tape->fd < 0, &moment->props);
+        tape_release(tape, &chunk);
+    }
+    if (!model)
+        return false;
+    model_free(moment->model);
+    moment->model = model;
+    moment->at = key->at;
+    return reader_start(&moment->reader, tape, tip, key->at.position);
+}
+
+/* Leaves the moment somewhere from which folding on reaches the goal soonest. */
+static bool approach(Moment *moment, Tape *tape, uint64_t tip, Spot goal)
+{
+    const bool on_the_way = moment->model && moment->reader.tape == tape &&
+                            moment->reader.tip == tip && !passes(moment->at, goal);
+    const uint64_t oldest = tape_oldest(tape, tip).position;
+    for (size_t i = tape->key_count; i-- > 0;) {
+        const Key *key = &tape->keys[i];
+        if ((passes(key->at, goal) && key->at.position != oldest) ||
+            !tape_on_branch(tape, tip, key->at.position))
+            continue;
+        if ((on_the_way && key->at.position <= moment->at.position) ||
+            load_key(moment, tape, tip, key))
+            return true;
+    }
+    return false;
+}
+
+bool moment_seek(Moment *moment, Tape *tape, uint64_t tip, Spot goal)
+{
+    if (!approach(moment, tape, tip, goal))
+        return false;
+    Reader *reader = &moment->reader;
+    for (const Event *entry;
+         (entry = reader_peek(reader)) && !passes((Spot){reader->position + 1, entry->t}, goal);)
+        moment_take(moment, entry);
+    return true;
+}
+
+bool moment_take(Moment *moment, const Event *entry)
+{
+    reader_pop(&moment->reader);
+    moment->at = (Spot){moment->reader.position, nanos_max(moment->at.t, entry->t)};
+    if (entry_is_event(entry))
+        return model_apply(moment->model, entry);
+    props_add(&moment->props, entry, moment->at.position);
+    return true;
+}
+
+void moment_free(Moment *moment)
+{
+    model_free(moment->model);
+    props_clear(&moment->props);
+    reader_free(&moment->reader);
+    moment->model = NULL;
+}

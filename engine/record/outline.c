@@ -1,0 +1,78 @@
+#include "engine/record/outline.h"
+
+#include <string.h>
+
+enum { HALF = OUTLINE_CELLS / 2 };
+
+static Sight sight_of(const Event *entry)
+{
+    switch (entry->kind) {
+    case EV_ROLL:
+        return SIGHT_ROLL;
+    case EV_STEAL:
+        return entry->count > 0 ? SIGHT_STEAL : SIGHT_NONE;
+    case EV_PREEMPT:
+        return SIGHT_PREEMPT;
+    case EV_HANDOFF:
+        return SIGHT_HANDOFF;
+    case EV_COMMAND:
+        return entry->extra == 0 ? SIGHT_COMMAND : SIGHT_NONE;
+    case EV_START:
+        return SIGHT_START;
+    case ASIDE_CUE:
+        return entry_is_caption(entry) ? SIGHT_CAPTION : SIGHT_NONE;
+    default:
+        return SIGHT_NONE;
+    }
+}
+
+static Nanos cell_of(const Outline *outline, Nanos t)
+{
+    return nanos_max(t - outline->origin, 0) >> outline->shift;
+}
+
+static uint8_t better(uint8_t one, uint8_t other)
+{
+    return one > other ? one : other;
+}
+
+static void make_room(Outline *outline, Nanos oldest)
+{
+    uint8_t *cells = outline->cells;
+    if (cell_of(outline, oldest) >= HALF && cell_of(outline, oldest) < OUTLINE_CELLS) {
+        memcpy(cells, cells + HALF, HALF);
+        outline->origin += (Nanos)HALF << outline->shift;
+    } else {
+        for (size_t i = 0; i < HALF; i++)
+            cells[i] = better(cells[2 * i], cells[2 * i + 1]);
+        outline->shift++;
+    }
+    memset(cells + HALF, 0, HALF);
+}
+
+void outline_add(Outline *outline, const Event *entry, Nanos oldest)
+{
+    if (entry->kind == ASIDE_FORK) {
+        for (Nanos cell = cell_of(outline, entry->t) + 1; cell < OUTLINE_CELLS; cell++)
+            outline->cells[cell] = SIGHT_NONE;
+        return;
+    }
+    const Sight sight = sight_of(entry);
+    if (sight == SIGHT_NONE)
+        return;
+    while (cell_of(outline, entry->t) >= OUTLINE_CELLS)
+        make_room(outline, oldest);
+    uint8_t *cell = &outline->cells[cell_of(outline, entry->t)];
+    *cell = better(*cell, (uint8_t)sight);
+}
+
+Sight outline_between(const Outline *outline, Nanos from, Nanos to)
+{
+    uint8_t best = SIGHT_NONE;
+    if (to <= outline->origin)
+        return SIGHT_NONE;
+    const Nanos first = from <= outline->origin ? 0 : cell_of(outline, from - 1) + 1;
+    for (Nanos cell = first; cell <= cell_of(outline, to - 1) && cell < OUTLINE_CELLS; cell++)
+        best = better(best, outline->cells[cell]);
+    return (Sight)best;
+}

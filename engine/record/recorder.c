@@ -1,0 +1,300 @@
+#include "engine/record/recorder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "engine/base/fatal.h"
+#include "engine/base/memory.h"
+#include "engine/record/codec.h"
+
+enum { MOST_QUEUED_BYTES = 2 * MAX_CHUNK_BYTES, DISK_TOO_SLOW = -1, RESCUE_MILLISECONDS = 3000 };
+static const Nanos FLUSH_PERIOD = 250 * MILLISECOND;
+
+typedef struct Parcel {
+    struct Parcel *next;
+    Chunk chunk;
+    uint8_t bytes[];
+} Parcel;
+
+struct Recorder {
+    RecorderOptions options;
+    char *path, *written_path; /* they differ while an old file waits to be replaced */
+    bool regular;
+    int fd;
+    pthread_t thread;
+    ZSTD_CCtx *compressor;
+    atomic_int error; /* an errno, or DISK_TOO_SLOW */
+    atomic_bool closing, finished;
+
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t changed;
+    Encoder story, show;
+    uint64_t position, story_start;
+    Parcel *first, **last;
+    size_t queued;
+};
+
+/* fatal()'s cleanups take no argument. `save` opens a second recorder for a moment, which this does
+ * not follow. */
+static Recorder *_Atomic rescued;
+
+static void fail(Recorder *recorder, int error)
+{
+    int none = 0;
+    atomic_compare_exchange_strong(&recorder->error, &none, error);
+}
+
+/* With the lock held, where fatal() must not be called: it would wait for the writer in vain. */
+static void enqueue(Recorder *recorder, const Chunk *chunk)
+{
+    Parcel *parcel = malloc(sizeof *parcel + chunk->size);
+    if (!parcel) {
+        fail(recorder, ENOMEM);
+        return;
+    }
+    *parcel = (Parcel){.chunk = *chunk};
+    parcel->chunk.bytes = memcpy(parcel->bytes, chunk->bytes, chunk->size);
+    *recorder->last = parcel;
+    recorder->last = &parcel->next;
+    recorder->queued += chunk->size;
+    pthread_cond_broadcast(&recorder->changed);
+}
+
+/* The story goes first, so that the show never speaks of what a cut file lacks. */
+static void seal(Recorder *recorder)
+{
+    Encoder *story = &recorder->story;
+    Encoder *show = &recorder->show;
+    if (story->size > 0)
+        enqueue(recorder,
+                &(Chunk){CHUNK_STORY, {recorder->story_start, 0}, story->bytes, story->size});
+    if (show->size > 0)
+        enqueue(recorder, &(Chunk){.type = CHUNK_SHOW, .bytes = show->bytes, .size = show->size});
+    encoder_reset(story);
+    encoder_reset(show);
+    recorder->story_start = recorder->position;
+}
+
+static void await_room(Recorder *recorder)
+{
+    while (recorder->queued > MOST_QUEUED_BYTES && recorder->error == 0) {
+        if (recorder->options.patient)
+            pthread_cond_wait(&recorder->changed, &recorder->lock);
+        else
+            fail(recorder, DISK_TOO_SLOW);
+    }
+}
+
+void recorder_add(Recorder *recorder, const Event *entry)
+{
+    if (recorder->error != 0)
+        return;
+    pthread_mutex_lock(&recorder->lock);
+    Encoder *track = entry->kind == ENTRY_SHOW ? &recorder->show : &recorder->story;
+    if (track->size >= CHUNK_FULL_BYTES || entry->kind == ASIDE_FORK) {
+        seal(recorder);
+        await_room(recorder);
+    }
+    encoder_add(track, entry);
+    recorder->position += entry->kind != ENTRY_SHOW;
+    pthread_mutex_unlock(&recorder->lock);
+}
+
+void recorder_put(Recorder *recorder, const Chunk *chunk)
+{
+    pthread_mutex_lock(&recorder->lock);
+    await_room(recorder);
+    if (recorder->error == 0) {
+        seal(recorder);
+        enqueue(recorder, chunk);
+    }
+    pthread_mutex_unlock(&recorder->lock);
+}
+
+static void wait_a_period(Recorder *recorder)
+{
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    const Nanos nanoseconds = until.tv_nsec + FLUSH_PERIOD;
+    until = (struct timespec){until.tv_sec + nanoseconds / SECOND, nanoseconds % SECOND};
+    pthread_cond_timedwait(&recorder->changed, &recorder->lock, &until);
+}
+
+static void finish_file(Recorder *recorder)
+{
+    if (recorder->error == 0)
+        fail(recorder,
+             chunk_write(recorder->fd, &(Chunk){.type = CHUNK_END}, recorder->compressor));
+    if (recorder->regular && fsync(recorder->fd) != 0 && errno != EINVAL)
+        fail(recorder, errno);
+    if (close(recorder->fd) != 0)
+        fail(recorder, errno);
+    if (recorder->error == 0 && strcmp(recorder->path, recorder->written_path) != 0 &&
+        rename(recorder->written_path, recorder->path) != 0)
+        fail(recorder, errno);
+}
+
+static void *write_parcels(void *argument)
+{
+    Recorder *recorder = argument;
+    fail(recorder, chunk_write_file_header(recorder->fd));
+    Nanos sealed_at = nanos_wall();
+    pthread_mutex_lock(&recorder->lock);
+    for (bool last = false; !last || recorder->first;) {
+        if (!recorder->first && !recorder->closing)
+            wait_a_period(recorder);
+        if (!last && (recorder->closing || nanos_wall() - sealed_at >= FLUSH_PERIOD * 3 / 4)) {
+            last = recorder->closing;
+            seal(recorder);
+            sealed_at = nanos_wall();
+        }
+        Parcel *parcel = recorder->first;
+        if (!parcel)
+            continue;
+        recorder->first = parcel->next;
+        recorder->last = recorder->first ? recorder->last : &recorder->first;
+        pthread_mutex_unlock(&recorder->lock);
+        if (recorder->error == 0)
+            fail(recorder, chunk_write(recorder->fd, &parcel->chunk, recorder->compressor));
+        pthread_mutex_lock(&recorder->lock);
+        recorder->queued -= parcel->chunk.size;
+        pthread_cond_broadcast(&recorder->changed);
+        free(parcel);
+    }
+    pthread_mutex_unlock(&recorder->lock);
+    finish_file(recorder);
+    recorder->finished = true;
+    return NULL;
+}
+
+/* It takes no lock, since the thread that failed may hold it. */
+static void rescue(void)
+{
+    Recorder *recorder = rescued;
+    if (!recorder)
+        return;
+    recorder->closing = true;
+    for (int32_t waited = 0; waited < RESCUE_MILLISECONDS && !recorder->finished; waited++)
+        nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
+}
+
+static bool create_file(Recorder *recorder, Problem *problem)
+{
+    struct stat old;
+    const bool exists = stat(recorder->path, &old) == 0;
+    recorder->regular = !exists || !S_ISCHR(old.st_mode);
+    if (exists && S_ISDIR(old.st_mode))
+        return problem_set(problem, "this is a folder; name a file in it");
+    if (exists && recorder->regular && !S_ISREG(old.st_mode))
+        return problem_set(problem, "a recording must go to an ordinary file");
+    const bool beside = exists && recorder->regular && recorder->options.replace;
+    const size_t size = strlen(recorder->path) + sizeof ".part";
+    recorder->written_path = memory_alloc(size, 1);
+    (void)snprintf(recorder->written_path, size, "%s%s", recorder->path, beside ? ".part" : "");
+    recorder->fd =
+        open(recorder->written_path,
+             O_WRONLY | O_CLOEXEC | O_NOCTTY | (recorder->regular ? O_CREAT | O_EXCL : 0), 0666);
+    if (recorder->fd >= 0)
+        return true;
+    if (errno != EEXIST)
+        return problem_set(problem, "cannot write it: %s", strerror(errno));
+    if (beside)
+        return problem_set(problem, "%s holds an unfinished recording; rename or remove it",
+                           recorder->written_path);
+    return problem_set(problem, "this file exists already; choose another name");
+}
+
+/* The thread takes no signal, so a file that grows past its limit gives EFBIG and not SIGXFSZ. */
+static bool start_thread(Recorder *recorder)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const bool started = pthread_create(&recorder->thread, NULL, write_parcels, recorder) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+static void destroy(Recorder *recorder)
+{
+    pthread_mutex_destroy(&recorder->lock);
+    pthread_cond_destroy(&recorder->changed);
+    ZSTD_freeCCtx(recorder->compressor);
+    free(recorder->story.bytes);
+    free(recorder->show.bytes);
+    free(recorder->path);
+    free(recorder->written_path);
+    free(recorder);
+}
+
+Recorder *recorder_open(const char *path, RecorderOptions options, Problem *problem)
+{
+    Recorder *recorder = memory_alloc(1, sizeof *recorder);
+    recorder->options = options;
+    recorder->path = memory_copy_text(path);
+    recorder->last = &recorder->first;
+    recorder->story.bytes =
+        memory_reserve(NULL, &recorder->story.capacity, 2 * CHUNK_FULL_BYTES, 1);
+    recorder->show.bytes = memory_reserve(NULL, &recorder->show.capacity, 2 * CHUNK_FULL_BYTES, 1);
+    recorder->compressor = ZSTD_createCCtx();
+    pthread_mutex_init(&recorder->lock, NULL);
+    pthread_cond_init(&recorder->changed, NULL);
+    if (!create_file(recorder, problem)) {
+        problem_at(problem, path, 0);
+        destroy(recorder);
+        return NULL;
+    }
+    if (!recorder->compressor || !start_thread(recorder))
+        fatal("the system refused a thread for the recording; raise its limits (ulimit -u, -v)");
+    Recorder *none = NULL;
+    atomic_compare_exchange_strong(&rescued, &none, recorder);
+    fatal_add_cleanup(rescue);
+    return recorder;
+}
+
+bool recorder_check(Recorder *recorder, Problem *problem)
+{
+    const int error = recorder->error;
+    if (error == 0)
+        return true;
+    problem_set(problem, "the recording stopped early: %s",
+                error == DISK_TOO_SLOW ? "the disk could not keep up" : strerror(error));
+    return problem_at(problem, recorder->written_path, 0);
+}
+
+static void stop_thread(Recorder *recorder)
+{
+    pthread_mutex_lock(&recorder->lock);
+    recorder->closing = true;
+    pthread_cond_broadcast(&recorder->changed);
+    pthread_mutex_unlock(&recorder->lock);
+    pthread_join(recorder->thread, NULL);
+    Recorder *expected = recorder;
+    atomic_compare_exchange_strong(&rescued, &expected, NULL);
+}
+
+bool recorder_close(Recorder *recorder, Problem *problem)
+{
+    stop_thread(recorder);
+    const bool whole = recorder_check(recorder, problem);
+    destroy(recorder);
+    return whole;
+}
+
+void recorder_abandon(Recorder *recorder)
+{
+    fail(recorder, ECANCELED);
+    stop_thread(recorder);
+    if (recorder->regular)
+        unlink(recorder->written_path);
+    destroy(recorder);
+}

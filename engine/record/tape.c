@@ -1,0 +1,198 @@
+/* A tape in memory. Nothing here is compressed, so that adding an event costs a few nanoseconds and
+ * a keyframe no more than a copy. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "engine/base/memory.h"
+#include "engine/record/keyframe.h"
+#include "engine/record/reel.h"
+
+/* A seek folds the entries since a keyframe, so they should be few. But a keyframe of a million
+ * goroutines is 64 MB, so the next must wait for enough entries to outweigh it, or for some
+ * seconds.
+ */
+enum { ENTRIES_FOR_A_KEYFRAME = 1 << 17, KEYFRAME_BYTES_FOR_AN_ENTRY = 8 };
+enum { KEYFRAME_CHECK_PERIOD = 1 << 8, CHUNKS_FOR_A_KEYFRAME = 1024 };
+enum { MAX_MODEL_BYTES = MAX_CHUNK_BYTES - 2 * MAX_PAYLOAD_BYTES };
+static const Nanos KEYFRAME_PATIENCE = 5 * SECOND;
+static const Nanos KEYFRAME_PERIOD =
+    300 * SECOND; /* in a slow run, which makes many small chunks */
+
+Tape *tape_new(size_t budget, Recorder *recorder)
+{
+    Tape *tape = memory_alloc(1, sizeof *tape);
+    tape->fd = -1;
+    tape->budget = budget;
+    tape->recorder = recorder;
+    tape->key_interval = ENTRIES_FOR_A_KEYFRAME;
+    tape->keyed_wall = nanos_wall();
+    tape_index_key(tape, (Key){{0, 0}, 0});
+    return tape;
+}
+
+static void drop_chunks_before(Tape *tape, Locator locator)
+{
+    const size_t count = locator - tape->first;
+    for (size_t i = 0; i < count; i++) {
+        tape->bytes -= sizeof(Chunk) + tape->chunks[i].size;
+        free(tape->chunks[i].bytes);
+    }
+    tape->first = locator;
+    if (count > 0)
+        memmove(tape->chunks, tape->chunks + count, (tape->limit - locator) * sizeof(Chunk));
+}
+
+void tape_free(Tape *tape)
+{
+    if (!tape)
+        return;
+    if (tape->fd >= 0)
+        close(tape->fd);
+    else
+        drop_chunks_before(tape, tape->limit);
+    ZSTD_freeDCtx(tape->decompressor);
+    props_clear(&tape->props);
+    free(tape->story.bytes);
+    free(tape->show.bytes);
+    free(tape->chunks);
+    free(tape->keys);
+    free(tape->forks);
+    free(tape);
+}
+
+/* History is of no use without the key before it, so it goes a key at a time. */
+static void keep_to_budget(Tape *tape)
+{
+    drop_chunks_before(tape, tape->key_count > 0 ? tape->keys[0].locator : tape->limit);
+    while (tape->bytes > tape->budget) {
+        memmove(tape->keys, tape->keys + 1, --tape->key_count * sizeof(Key));
+        drop_chunks_before(tape, tape->key_count > 0 ? tape->keys[0].locator : tape->limit);
+    }
+}
+
+/* Takes over the chunk's bytes. */
+static void keep(Tape *tape, Chunk chunk)
+{
+    const size_t count = tape->limit++ - tape->first;
+    tape->chunks = memory_reserve(tape->chunks, &tape->chunk_capacity, count + 1, sizeof chunk);
+    tape->chunks[count] = chunk;
+    tape->bytes += sizeof chunk + chunk.size;
+}
+
+static void seal_track(Tape *tape, Encoder *track, ChunkType type, uint64_t position)
+{
+    if (track->size == 0)
+        return;
+    keep(
+        tape,
+        (Chunk){(uint8_t)type, {position, 0}, memory_copy(track->bytes, track->size), track->size});
+    encoder_reset(track);
+}
+
+void tape_seal(Tape *tape)
+{
+    seal_track(tape, &tape->story, CHUNK_STORY, tape->story_start);
+    seal_track(tape, &tape->show, CHUNK_SHOW, 0);
+    tape->story_start = tape->end.position;
+}
+
+static void add_to_story(Tape *tape, const Event *entry)
+{
+    if (tape->story.size >= CHUNK_FULL_BYTES) {
+        tape_seal(tape);
+        keep_to_budget(tape);
+    }
+    if (tape->budget > 0)
+        encoder_add(&tape->story, entry);
+    tape_index_entry(tape, entry, tape->limit);
+    if (tape->recorder)
+        recorder_add(tape->recorder, entry);
+}
+
+static void add_keyframe(Tape *tape, const Model *model)
+{
+    const size_t size = keyframe_size(model);
+    const size_t outweighing = size / KEYFRAME_BYTES_FOR_AN_ENTRY;
+    tape->key_interval =
+        outweighing > ENTRIES_FOR_A_KEYFRAME ? outweighing : ENTRIES_FOR_A_KEYFRAME;
+    tape->keyed_position = tape->end.position;
+    tape->keyed_locator = tape->limit;
+    if (size <= MAX_MODEL_BYTES && model->violation[0] == '\0') {
+        Chunk chunk = {.type = CHUNK_KEYFRAME, .at = tape->end};
+        chunk.bytes = keyframe_write(model, &tape->props, &chunk.size);
+        if (tape->recorder)
+            recorder_put(tape->recorder, &chunk);
+        tape_seal(tape);
+        tape_index_key(tape, (Key){tape->end, tape->limit});
+        keep(tape, chunk);
+        keep_to_budget(tape);
+        tape->keyframe_count++;
+    }
+    tape->keyed_wall = nanos_wall();
+}
+
+static bool keyframe_is_due(const Tape *tape)
+{
+    const uint64_t since = tape->end.position - tape->keyed_position;
+    if (since % KEYFRAME_CHECK_PERIOD != 0)
+        return false;
+    const Nanos waited = nanos_wall() - tape->keyed_wall;
+    return since >= tape->key_interval || waited >= KEYFRAME_PERIOD ||
+           (since >= ENTRIES_FOR_A_KEYFRAME && waited >= KEYFRAME_PATIENCE) ||
+           tape->limit - tape->keyed_locator >= CHUNKS_FOR_A_KEYFRAME;
+}
+
+void tape_add_event(Tape *tape, const Event *event, const Model *model)
+{
+    add_to_story(tape, event);
+    if (keyframe_is_due(tape))
+        add_keyframe(tape, model);
+}
+
+void tape_add(Tape *tape, const Event *entry)
+{
+    if (entry->kind != ENTRY_SHOW) {
+        add_to_story(tape, entry);
+        props_add(&tape->props, entry, tape->end.position);
+        return;
+    }
+    if (tape->show.size >= CHUNK_FULL_BYTES)
+        tape_seal(tape);
+    encoder_add(&tape->show, entry);
+    if (tape->recorder)
+        recorder_add(tape->recorder, entry);
+}
+
+bool tape_fork(Tape *tape, Spot from, const Model *model, const Props *props)
+{
+    if (tape->fork_count == MAX_FORKS)
+        return false;
+    tape_seal(tape);
+    add_to_story(tape, &(Event){.kind = ASIDE_FORK, .t = from.t, .value = (int64_t)from.position});
+    props_copy(&tape->props, props);
+    add_keyframe(tape, model);
+    return true;
+}
+
+void tape_mark(Tape *tape, Spot at, const char *name)
+{
+    tape_index_mark(tape, at, name);
+    if (tape->fd >= 0)
+        return;
+    const Chunk chunk = {CHUNK_MARK, at, (uint8_t *)memory_copy_text(name), strlen(name)};
+    if (tape->recorder)
+        recorder_put(tape->recorder, &chunk);
+    tape_seal(tape);
+    keep(tape, chunk);
+}
+
+const Props *tape_props(const Tape *tape)
+{
+    return &tape->props;
+}
+
+uint64_t tape_keyframe_count(const Tape *tape)
+{
+    return tape->keyframe_count;
+}

@@ -1,0 +1,76 @@
+/* A tape: the history of a session, in memory as it happens or in a recording's file. It is read
+ * through moment.h. One thread makes all the calls.
+ *
+ * A tape only grows at its end. `fork` does not erase the future that it drops, which the audience
+ * did see: it adds an aside that says where the story goes on from. A *branch* is the story as it
+ * stood when the tape ended at some position, its *tip*. */
+#pragma once
+
+#include "engine/model/model.h"
+#include "engine/record/outline.h"
+#include "engine/record/props.h"
+#include "engine/record/recorder.h"
+
+typedef struct Tape Tape;
+
+enum { HISTORY_BYTES = 256 << 20, MAX_MARKS = 256, MAX_FORKS = 4096 };
+
+/* An empty tape that keeps about `budget` bytes, and drops its oldest history to stay within that.
+ * All that is added also goes to the recorder, unless that is NULL; it stays the caller's. */
+Tape *tape_new(size_t budget, Recorder *recorder);
+
+/* A recording, to be read. Every checksum is checked first. Of a file that is cut or damaged it
+ * gives the part before the fault, and tape_warning says so. */
+Tape *tape_open(const char *path, Problem *problem);
+
+void tape_free(Tape *tape);
+
+/* --- Adding, to a tape from tape_new. Readers do not outlive an addition to the story. --- */
+
+/* An event, with the MODEL_FULL model that has just folded it. */
+void tape_add_event(Tape *tape, const Event *event, const Model *model);
+
+/* An ASIDE_ACT, an ASIDE_CUE or an ENTRY_SHOW. */
+void tape_add(Tape *tape, const Event *entry);
+
+/* Drops all after `from`, where the model and the props were these. False after MAX_FORKS. */
+bool tape_fork(Tape *tape, Spot from, const Model *model, const Props *props);
+
+/* Writes all that the tape still holds to a new file. An existing one is refused. */
+bool tape_save(Tape *tape, const char *path, Problem *problem);
+
+/* --- Marks. Those given to a recording last until it is closed. --- */
+
+typedef struct {
+    Spot at;
+    char name[MAX_NAME];
+} Mark;
+
+/* A name that is in use moves. Past MAX_MARKS, the oldest goes. */
+void tape_mark(Tape *tape, Spot at, const char *name);
+
+/* Mark i, or NULL past the last. It may be off the branch: see tape_holds. */
+const Mark *tape_mark_at(const Tape *tape, size_t i);
+
+/* --- Questions --- */
+
+/* Where the branch ends that a position was added to. NO_POSITION means the latest branch. */
+Spot tape_tip(const Tape *tape, uint64_t position);
+
+/* The earliest place that can be reached on a branch: position 0, unless history was dropped. It is
+ * the tip itself if there is no history at all. */
+Spot tape_oldest(const Tape *tape, uint64_t tip);
+
+/* Whether a position is on the branch, and not dropped. */
+bool tape_holds(const Tape *tape, uint64_t tip, uint64_t position);
+
+const Outline *tape_outline(const Tape *tape);
+
+/* The props at the end of a tape from tape_new. */
+const Props *tape_props(const Tape *tape);
+
+/* Rises with each keyframe, where a tape may later be cut: the show must then start afresh. */
+uint64_t tape_keyframe_count(const Tape *tape);
+
+/* What is wrong with the file, or NULL. */
+const Problem *tape_warning(const Tape *tape);
