@@ -84,17 +84,8 @@ static bool is_regular_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static void add_own(Library *library, const char *variable, const char *under_home)
+static void add_folder(Library *library, const char *folder)
 {
-    /* The XDG specification has a relative path ignored. */
-    const char *base = getenv(variable);
-    const bool given = base && base[0] == '/';
-    base = given ? base : getenv("HOME");
-    if (!base)
-        return;
-    char folder[MAX_PATH];
-    (void)snprintf(folder, sizeof folder, "%s%s/gmpscope/lessons", base, given ? "" : under_home);
-
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
@@ -106,6 +97,19 @@ static void add_own(Library *library, const char *variable, const char *under_ho
         free(entries[i]);
     }
     free(entries);
+}
+
+static void add_own(Library *library, const char *variable, const char *under_home)
+{
+    /* The XDG specification has a relative path ignored. */
+    const char *base = getenv(variable);
+    const bool given = base && base[0] == '/';
+    base = given ? base : getenv("HOME");
+    if (!base)
+        return;
+    char folder[MAX_PATH];
+    (void)snprintf(folder, sizeof folder, "%s%s/gmpscope/lessons", base, given ? "" : under_home);
+    add_folder(library, folder);
 }
 
 /* The lessons without their titles. */
@@ -161,12 +165,23 @@ static void read_title(Lesson *lesson)
     scenario_free(scenario);
 }
 
-Library library_list(void)
+static Library with_titles(Library library)
 {
-    Library library = gather();
     for (size_t i = 0; i < library.count; i++)
         read_title(&library.lessons[i]);
     return library;
+}
+
+Library library_list(void)
+{
+    return with_titles(gather());
+}
+
+Library library_list_with_nearby(void)
+{
+    Library library = gather();
+    add_folder(&library, ".");
+    return with_titles(library);
 }
 
 void library_free(Library *library)

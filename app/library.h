@@ -20,6 +20,8 @@ typedef struct {
 
 /* Lists every lesson, loading each for its title. */
 Library library_list(void);
+/* The same, and then the .gmp files of the current directory. */
+Library library_list_with_nearby(void);
 void library_free(Library *library);
 
 /* Whether library_open would find something by this name. */

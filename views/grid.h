@@ -23,7 +23,8 @@ typedef struct {
     Ink ink;
 } Cell;
 
-/* What a click on some cells means: a command line, or a key's name after "key ". */
+/* What a click on some cells means: a command line, or a key's name after "key "; or several of
+ * these, a line each. */
 typedef struct {
     Rect area;
     char action[40];

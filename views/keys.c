@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "views/panels/panels.h"
 #include "views/scene.h"
 
 enum { BURST_SIZE = 100 };
@@ -56,6 +57,13 @@ static bool write_dice(const ViewState *state, const Model *model, Text *line, P
     return true;
 }
 
+static bool write_manual(const ViewState *state, const Model *model, Text *line, Problem *why_not)
+{
+    (void)state, (void)why_not;
+    text_add(line, model->settings.dice == DICE_MANUAL ? "set dice on" : "set dice manual");
+    return true;
+}
+
 static bool write_next_view(const ViewState *state, const Model *model, Text *line,
                             Problem *why_not)
 {
@@ -76,6 +84,9 @@ static bool write_close(const ViewState *state, const Model *model, Text *line, 
 }
 
 #define IN_TIMELINE .scope = KEY_IN_VIEWS, .views = 1U << VIEW_TIMELINE
+#define IN_DICE .scope = KEY_IN_VIEWS, .views = 1U << VIEW_DICE
+#define IN_SETTINGS .scope = KEY_IN_OVERLAY, .overlay = OVERLAY_SETTINGS
+#define IN_LESSONS .scope = KEY_IN_OVERLAY, .overlay = OVERLAY_LESSONS
 #define IN_ANY_VIEW .scope = KEY_IN_VIEWS, .views = ~0U
 
 /* A clicker also sends ".", "b", "B", F5 and Escape: none of them may ever change a run. */
@@ -86,6 +97,11 @@ static const KeyInfo KEYS[] = {
     {"Up", KEY_IN_OVERLAY, .line = "select previous"},
     {"PageDown", KEY_IN_OVERLAY, .line = "pan right"},
     {"PageUp", KEY_IN_OVERLAY, .line = "pan left"},
+    {"Right", IN_SETTINGS, .write = settings_write_more, .label = "←→", .hint = "change", .rank = 98, .rank_at_end = 98},
+    {"Left", IN_SETTINGS, .write = settings_write_less},
+    {"Enter", IN_SETTINGS, .write = settings_write_enter, .label = "enter", .hint = "next, or type", .rank = 96, .rank_at_end = 96},
+    {"Backspace", IN_SETTINGS, .write = settings_write_default, .label = "backspace", .hint = "default", .rank = 94, .rank_at_end = 94},
+    {"Enter", IN_LESSONS, .write = lessons_write_open, .label = "enter", .hint = "open", .rank = 98, .rank_at_end = 98},
     {"Enter", KEY_ASKING, .line = "next", .label = "enter", .hint = "go on", .rank = 97,
      .help = "Go on after a question"},
 
@@ -107,6 +123,15 @@ static const KeyInfo KEYS[] = {
      .help = "Run faster or slower"},
     {"=", .line = "speed faster"},
     {"-", .line = "speed slower"},
+
+    {"Right", IN_DICE, .setting = SETTING_DC, .turn = TURN_UP, .label = "←→", .help = "Dice: lower or raise the DC"},
+    {"Left", IN_DICE, .setting = SETTING_DC, .turn = TURN_DOWN},
+    {"c", IN_DICE, .setting = SETTING_CRIT, .turn = TURN_ROUND, .label = "c", .help = "Dice: a natural 20 takes all"},
+    {"f", IN_DICE, .setting = SETTING_FUMBLE, .turn = TURN_ROUND, .label = "f", .help = "Dice: a natural 1 is a fumble"},
+    {"a", IN_DICE, .setting = SETTING_ADVANTAGE, .turn = TURN_ROUND, .label = "a", .help = "Dice: advantage, against or neither"},
+    {"y", IN_DICE, .write = write_manual, .label = "y", .help = "Dice: you throw, and type the number"},
+    {">", IN_DICE, .setting = SETTING_ROLL_COST, .turn = TURN_UP, .label = "<>", .help = "Dice: make a roll quicker or slower"},
+    {"<", IN_DICE, .setting = SETTING_ROLL_COST, .turn = TURN_DOWN},
 
     {"z", IN_TIMELINE, .line = "zoom in", .label = "z/x", .hint = "zoom", .rank = 78, .rank_at_end = 78,
      .help = "Timeline: zoom in or out"},
@@ -133,6 +158,10 @@ static const KeyInfo KEYS[] = {
     {"4", .line = "view stats"},
     {"5", .line = "view goroutines"},
     {"6", .line = "view source"},
+    {"s", .line = "settings", .label = "s", .hint = "settings", .rank = 45, .rank_at_end = 65,
+     .help = "Open or close the settings"},
+    {"l", .line = "lessons", .label = "l", .hint = "lessons", .rank = 42, .rank_at_end = 82,
+     .help = "Pick a lesson, or a file of your own"},
     {"t", .line = "theme", .label = "t", .hint = "theme", .rank = 20, .rank_at_end = 20,
      .help = "Change to the next theme"},
     /* The prompt is the player's, so this row has no command. */
@@ -157,7 +186,7 @@ bool key_in_scope(const KeyInfo *info, const ViewState *state)
     case KEY_IN_VIEWS:
         return !covered && (info->views >> state->view & 1);
     case KEY_IN_OVERLAY:
-        return covered;
+        return covered && (info->overlay == OVERLAY_NONE || info->overlay == state->overlay);
     case KEY_ASKING:
         return state->play == PLAY_ASKING;
     default:
@@ -173,6 +202,8 @@ bool key_command(const char *key, const ViewState *state, const Model *model, Te
         const KeyInfo *info = &KEYS[i];
         if (strcmp(info->key, key) != 0 || !key_in_scope(info, state))
             continue;
+        if (info->turn != TURN_NONE)
+            return knob_turn(state, model, info->setting, info->turn, line, why_not);
         if (info->write)
             return info->write(state, model, line, why_not);
         if (info->line)

@@ -1,13 +1,14 @@
 /* Keys: each stands for a command. One table feeds the player, the bottom line and the help. */
 #pragma once
 
-#include "views/view.h"
+#include "views/knob.h"
 
 /* Keys go by libtickit's names: "g", "Space", "Up", "PageDown", "Enter", "Escape", "C-c", "F5". */
 
 /* Writes the command line that a key stands for at this moment: "m" is "block M2" or "unblock M2",
  * and "Space" is "pause" or "resume". Returns false if the key means nothing here; then `why_not`
- * has a message for the user, or an empty one. */
+ * has a message for the user, or an empty one. A line that starts with ":" is to be finished at
+ * the prompt. */
 bool key_command(const char *key, const ViewState *state, const Model *model, Text *line,
                  Problem *why_not);
 
@@ -15,7 +16,7 @@ bool key_command(const char *key, const ViewState *state, const Model *model, Te
 typedef enum {
     KEY_ALWAYS,
     KEY_IN_VIEWS,   /* no overlay is open, and the view is one of `views` */
-    KEY_IN_OVERLAY, /* any overlay is open */
+    KEY_IN_OVERLAY, /* an overlay is open: `overlay`, unless that is OVERLAY_NONE */
     KEY_ASKING,     /* a question is waiting */
 } KeyScope;
 
@@ -27,6 +28,10 @@ typedef struct {
     /* The command line; or, where that depends on the moment, what writes it. */
     const char *line;
     bool (*write)(const ViewState *state, const Model *model, Text *line, Problem *why_not);
+    /* Or the setting that it turns, if `turn` is not TURN_NONE. */
+    SettingId setting;
+    Turn turn;
+    Overlay overlay;
 
     /* A row without a label is listed nowhere: its neighbour's label speaks for both. */
     const char *label; /* "+/-" */

@@ -69,3 +69,18 @@ Ink ink_of_event(const Event *event)
         return ROLE_TEXT;
     }
 }
+
+bool cursor_move(int32_t *row, int32_t count, const Command *command)
+{
+    enum { PAGE = 8 };
+    if (command->kind == COMMAND_SELECT && command->count > 0)
+        *row = (int32_t)command->count - 1;
+    else if (command->kind == COMMAND_SELECT && command->direction)
+        *row += command->direction;
+    else if (command->kind == COMMAND_PAN)
+        *row += command->direction * PAGE;
+    else
+        return false;
+    *row = int_clamp(*row, 0, count - 1);
+    return true;
+}

@@ -23,8 +23,9 @@ typedef struct {
     CommandKind toggle;
 } ViewInfo;
 
-extern const ViewInfo OVERVIEW_VIEW, TIMELINE_VIEW;
-extern const ViewInfo HELP_OVERLAY;
+extern const ViewInfo OVERVIEW_VIEW, DICE_VIEW, TIMELINE_VIEW, STATS_VIEW, GOROUTINES_VIEW,
+    SOURCE_VIEW;
+extern const ViewInfo HELP_OVERLAY, SETTINGS_OVERLAY, LESSONS_OVERLAY;
 
 /* NULL where there is none. */
 const ViewInfo *view_info(ViewKind view);
@@ -51,6 +52,16 @@ void scene_sentence(Text *out, const Scene *scene, const Note *note);
 
 /* The colour of a kind of event: in its sentence, its path and its mark. */
 Ink ink_of_event(const Event *event);
+
+/* Where `select next`, `previous` or `select ROW` moves a cursor that is on `row` of `count`,
+ * counted from 0; `pan` moves it by a page. Returns false for any other command. */
+bool cursor_move(int32_t *row, int32_t count, const Command *command);
+
+/* The first row to show of `count`, so that the cursor's is in the middle of `shown`. */
+static inline int32_t cursor_top(int32_t row, int32_t shown, int32_t count)
+{
+    return int_clamp(row - shown / 2, 0, count - shown);
+}
 
 static inline bool target_is(Target target, TargetKind kind, uint32_t id)
 {

@@ -31,6 +31,14 @@ typedef struct {
     int32_t chosen; /* the completion that Tab put in, or -1 */
 } PromptState;
 
+/* A row of the lesson picker. */
+typedef struct {
+    const char *name;  /* as `open` takes it */
+    const char *title; /* or what is wrong with it */
+    const char *path;  /* NULL for one that is built in */
+    bool broken;
+} LessonEntry;
+
 typedef struct {
     /* Filled in by the player. */
     Nanos now; /* the playhead: no earlier than the model's */
@@ -46,6 +54,8 @@ typedef struct {
     bool notice_is_error;
     Spotlight spotlight;
     PromptState prompt;
+    const LessonEntry *lessons;
+    int32_t lesson_count;
 
     /* Changed by view_apply. */
     ViewKind view;
@@ -54,6 +64,8 @@ typedef struct {
     uint32_t panes;      /* a bit for each Pane that may be shown */
     int32_t selected_p;
     Target selected; /* the P above, or an M or G that was chosen instead */
+    ModelG followed; /* the selected G as it was when it was chosen, for when it is forgotten */
+    int32_t row;     /* the chosen function or line of the view, from 1; 0 leaves it to the view */
     Target pointed;
     Nanos timeline_span; /* how much time is on screen; 0 picks one to suit */
     Nanos timeline_end;  /* NEVER follows the playhead */

@@ -181,11 +181,14 @@ bool dispatch_command(Player *player, const Command *command, const char *line,
         return restart(player, problem);
     case COMMAND_OPEN:
         return open_lesson(player, command->text, problem);
+    case COMMAND_LESSONS:
+        shelf_stock(&player->shelf, &player->view);
+        return view_apply(&player->view, player->model, command, problem);
     case COMMAND_QUIT:
         player->quit = true;
         return true;
     default:
-        if (command->kind == COMMAND_VIEW)
+        if (command->kind == COMMAND_VIEW || command->kind == COMMAND_FOLLOW)
             player->view_by_cue = cue != NULL;
         return view_apply(&player->view, player->model, command, problem);
     }

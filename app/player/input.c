@@ -9,6 +9,7 @@ static Vocabulary vocabulary(const Player *player)
     return (Vocabulary){.scenario = player->source->scenario,
                         .procs = player->model->settings.procs,
                         .threads = player->model->m_count,
+                        .lessons = player->shelf.names,
                         .themes = theme_names()};
 }
 
@@ -57,6 +58,8 @@ static void type_at_prompt(Player *player, const char *key)
 
 static void open_prompt(Player *player, const char *line)
 {
+    if (!player->shelf.names)
+        shelf_stock(&player->shelf, &player->view);
     const Vocabulary words = vocabulary(player);
     prompt_open(&player->view.prompt, &player->history, line, &words);
 }
@@ -76,7 +79,10 @@ void player_key(Player *player, const char *key)
         text_addf(&line, "roll %s", key);
         open_prompt(player, buffer);
     } else if (key_command(key, &player->view, player->model, &line, &why_not)) {
-        do_or_complain(player, buffer);
+        if (buffer[0] == ':')
+            open_prompt(player, buffer + 1);
+        else
+            do_or_complain(player, buffer);
     } else if (why_not.message[0]) {
         player_notify(player, true, "%s", why_not.message);
     }
@@ -95,8 +101,15 @@ void player_act(Player *player, const char *hotspot_action)
 {
     static const char key_prefix[] = "key ";
     player->view.prompt.open = false;
-    if (strncmp(hotspot_action, key_prefix, strlen(key_prefix)) == 0)
-        player_key(player, hotspot_action + strlen(key_prefix));
-    else
-        do_or_complain(player, hotspot_action);
+    for (const char *rest = hotspot_action; *rest;) {
+        char action[MAX_TEXT];
+        Text text = TEXT_IN(action);
+        const size_t length = strcspn(rest, "\n");
+        text_add_bytes(&text, rest, length);
+        rest += length + (rest[length] == '\n');
+        if (strncmp(action, key_prefix, strlen(key_prefix)) == 0)
+            player_key(player, action + strlen(key_prefix));
+        else
+            do_or_complain(player, action);
+    }
 }

@@ -39,6 +39,7 @@ void player_free(Player *player)
     player->source->calls->free(player->source);
     model_free(player->model);
     prompt_history_free(&player->history);
+    shelf_free(&player->shelf);
     free(player);
 }
 

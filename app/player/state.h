@@ -5,6 +5,7 @@
 #include "app/player/player.h"
 #include "app/player/prompt.h"
 #include "app/player/script.h"
+#include "app/player/shelf.h"
 
 /* Something that the playhead hurries towards, whether or not the player is paused. */
 typedef enum {
@@ -51,6 +52,7 @@ struct Player {
     bool own_speed;   /* the user chose it, so a restart keeps it */
     bool view_by_cue; /* a lesson chose the view, so the next run does not keep it */
     PromptHistory history;
+    Shelf shelf;
 };
 
 /* --- playhead.c --- */

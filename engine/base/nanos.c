@@ -74,3 +74,14 @@ Nanos nanos_wall(void)
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * SECOND + now.tv_nsec;
 }
+
+Label count_label_short(uint64_t count)
+{
+    static const char *const units[] = {"", "k", "M", "G", "T", "P", "E"};
+    size_t unit = 0;
+    for (; count >= (unit == 0 ? 10000 : 1000); count /= 1000)
+        unit++;
+    Label label;
+    (void)snprintf(label.text, sizeof label.text, "%u%s", (uint32_t)count, units[unit]);
+    return label;
+}

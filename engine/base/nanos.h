@@ -30,6 +30,9 @@ Label speed_label(Speed speed);
 /* "12,345". */
 Label count_label(uint64_t count);
 
+/* In four columns, rounded down: "9999", "12k", "3M". */
+Label count_label_short(uint64_t count);
+
 /* The system's monotonic clock. */
 Nanos nanos_wall(void);
 

@@ -37,6 +37,7 @@ static void tally_roll(DiceTally *tally, const Model *model, const Event *roll, 
     tally->crits += (roll_special(roll) & ROLL_CRIT) != 0;
     tally->fumbles += (roll_special(roll) & ROLL_FUMBLE) != 0;
     tally->faces[roll_face(roll) - 1]++;
+    tally->rolls_under[model->settings.advantage]++;
     tally->expected_passes += model->roll_odds;
     if (ends_search) {
         tally->searches++;

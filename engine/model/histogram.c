@@ -104,6 +104,19 @@ uint64_t histogram_between(const Histogram *histogram, Nanos from, Nanos to)
     return count;
 }
 
+void histogram_bin(const Histogram *histogram, const Nanos *ends, uint64_t *bins, uint32_t count)
+{
+    memset(bins, 0, count * sizeof *bins);
+    uint32_t cursor = 0;
+    uint32_t bin = 0;
+    for (const Bucket *bucket; count > 0 && (bucket = next_bucket(histogram, &cursor)) != NULL;) {
+        while (bin + 1 < count && bucket->largest >= ends[bin]) {
+            bin++;
+        }
+        bins[bin] += bucket->count;
+    }
+}
+
 void histogram_merge(Histogram *into, const Histogram *from)
 {
     if (from->count == 0) {

@@ -41,6 +41,12 @@ static void remember(Model *model, GId about)
         .how = event->how,
         .inherited = note->inherited,
     };
+    /* An exit has no use for these fields, and the slot that it freed still describes its G. */
+    const ModelG *gone = &model->gs[model->free_slots];
+    if (event->kind == EV_EXIT && gone->id == about) {
+        model->lives[index].value = gone->born;
+        model->lives[index].extra = gone->n;
+    }
 }
 
 void life_record(Model *model, const Event *event)
@@ -142,4 +148,22 @@ GId model_find_g(const Model *model, int32_t func, uint32_t n)
         }
     }
     return NO_G;
+}
+
+size_t model_finished(const Model *model, GId only, ModelG *gs, size_t room)
+{
+    size_t count = 0;
+    for (size_t age = 1; age <= life_kept(model) && count < room; age++) {
+        const Happening *was = &model->lives[(model->life_count - age) % LIFE_KEPT];
+        if (was->kind == EV_EXIT && (only == NO_G || was->about == only)) {
+            gs[count++] = (ModelG){.born = was->value,
+                                   .since = was->t,
+                                   .id = was->about,
+                                   .n = was->extra,
+                                   .func = was->func,
+                                   .p = was->p,
+                                   .place = G_FREE};
+        }
+    }
+    return count;
 }

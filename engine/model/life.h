@@ -14,3 +14,7 @@ size_t model_life(const Model *model, GId id, Note *notes, size_t room);
 /* The nth goroutine of a function, "worker#3", if it is alive or still remembered; or NO_G. It
  * looks at every G, so keep the answer. */
 GId model_find_g(const Model *model, int32_t func, uint32_t n);
+
+/* Fills `gs` with the goroutines that finished last, newest first, or with just that one unless
+ * `only` is NO_G, and returns how many. Each is G_FREE `since` its exit. */
+size_t model_finished(const Model *model, GId only, ModelG *gs, size_t room);

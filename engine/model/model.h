@@ -59,6 +59,7 @@ typedef struct {
 typedef struct {
     uint64_t rolls, failed, stole, empty, crits, fumbles;
     uint64_t faces[DIE_FACES];
+    uint64_t rolls_under[ADVANTAGE_AGAINST + 1]; /* each AdvantageRule */
     double expected_passes; /* the sum of each roll's exact odds under the rules of its moment */
     uint64_t searches, searches_passed; /* see odds.h */
     double expected_searches_passed;    /* likewise the sum of each search's exact odds */

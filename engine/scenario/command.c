@@ -60,7 +60,7 @@ static const CommandInfo COMMANDS[COMMAND_KIND_COUNT] = {
         .help = "Go on to the next cue"),
     ROW(COMMAND_PREVIOUS, .name = "previous", .args = "",
         .help = "Go back to the previous cue"),
-    ROW(COMMAND_SELECT, .name = "select", .args = "Pn|Mn|Gn|next|previous|none",
+    ROW(COMMAND_SELECT, .name = "select", .args = "Pn|Mn|Gn|ROW|next|previous|none",
         .help = "Choose what the keys act on"),
     ROW(COMMAND_ZOOM, .name = "zoom", .args = "in|out|fit",
         .help = "Zoom the timeline"),

@@ -37,7 +37,7 @@ typedef enum {
 
     COMMAND_NEXT,     /* on to the next cue */
     COMMAND_PREVIOUS, /* back to the previous one */
-    COMMAND_SELECT,   /* target; or direction for "next" and "previous" */
+    COMMAND_SELECT,   /* target; count = a row from 1; or direction for "next" and "previous" */
     COMMAND_ZOOM,     /* direction: 1 for "in", -1 for "out", 0 for "fit" */
     COMMAND_PAN,      /* direction: 1 for "right", -1 for "left", 0 for "now" */
     COMMAND_SORT,     /* value = a SortOrder; or direction 1 for "next" */

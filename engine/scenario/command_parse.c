@@ -273,7 +273,13 @@ static bool read_select(Reader *reader)
 {
     if (next_target(reader) != TARGET_NONE)
         return read_target(reader, next_target(reader));
-    return read_direction(reader, KEYWORDS_SELECTS);
+    if (!isdigit((uint8_t)scan_peek(&reader->scanner).text[0]))
+        return read_direction(reader, KEYWORDS_SELECTS);
+    int64_t row = 0;
+    const bool valid = literal_number(scan_word(&reader->scanner).text, "the row", 1, INT32_MAX,
+                                      &row, reader->problem);
+    reader->command->count = (uint32_t)row;
+    return valid;
 }
 
 static bool read_zoom(Reader *reader)

@@ -344,7 +344,7 @@ static void a_roll_by_hand_is_asked_for(void **state)
     screen_run_until(screen, EV_ASK_ROLL);
     screen_draw(screen, 80, 24);
     assert_shows(screen, "Throw a d20!");
-    assert_shows(screen, ":roll");
+    assert_shows(screen, "type the number, then enter");
     screen_close(screen);
 }
 

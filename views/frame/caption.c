@@ -37,7 +37,7 @@ static void word_roll_wanted(Words *words, const Scene *scene)
     *words = (Words){.ink = ROLE_QUESTION,
                      .sign = '?',
                      .sign_ink = ROLE_QUESTION | INK_REVERSE,
-                     .how = two ? " type :roll and both numbers " : " type :roll and the number ",
+                     .how = two ? " type both, then enter " : " type the number, then enter ",
                      .action = "key :"};
     Text text = TEXT_IN(words->text);
     if (scene->state->caption[0])
