@@ -2,43 +2,27 @@
 
 #include "app/player/player.h"
 #include "app/player/stage.h"
+#include "app/spectacle.h"
 #include "app/subcommand.h"
-#include "app/terminal/terminal.h"
-
-/* At most 20 frames a second, but the answer to a key is drawn at once. */
-static const Nanos SHORTEST_FRAME = 45 * MILLISECOND;
 
 typedef struct {
-    Terminal *terminal;
+    Spectacle spectacle;
     Player *player;
-    Grid grid;
-    Nanos drawn_at;
-    bool stale, urgent;
 } Dashboard;
 
-static void draw(Dashboard *dashboard, Nanos wall)
+static Player *player_of(const Spectacle *spectacle)
 {
-    int32_t width = 0;
-    int32_t height = 0;
-    terminal_size(dashboard->terminal, &width, &height);
-    grid_resize(&dashboard->grid, width, height);
-    player_draw(dashboard->player, &dashboard->grid);
-    terminal_show(dashboard->terminal, &dashboard->grid, player_theme(dashboard->player));
-    dashboard->drawn_at = wall;
-    dashboard->stale = dashboard->urgent = false;
+    return ((const Dashboard *)spectacle)->player;
 }
 
-static void click(Dashboard *dashboard, const Input *input)
+static Nanos update(Spectacle *spectacle, Nanos wall)
 {
-    const char *action = grid_action_at(&dashboard->grid, input->x, input->y);
-    if (action)
-        player_act(dashboard->player, action);
+    return player_update(player_of(spectacle), wall);
 }
 
-/* Returns false if the input ends the program. */
-static bool take_input(Dashboard *dashboard, const Input *input)
+static void take(Spectacle *spectacle, const Input *input)
 {
-    Player *player = dashboard->player;
+    Player *player = player_of(spectacle);
     switch (input->kind) {
     case INPUT_KEY:
         player_key(player, input->text);
@@ -47,7 +31,8 @@ static bool take_input(Dashboard *dashboard, const Input *input)
         player_paste(player, input->text);
         break;
     case INPUT_CLICK:
-        click(dashboard, input);
+        if (input->text[0])
+            player_act(player, input->text);
         break;
     case INPUT_WHEEL:
         if (!player_view(player)->prompt.open)
@@ -55,65 +40,43 @@ static bool take_input(Dashboard *dashboard, const Input *input)
         break;
     case INPUT_SUSPEND:
         player_suspend(player);
-        terminal_suspend(dashboard->terminal);
         break;
     default:
         break;
     }
-    return input->kind != INPUT_QUIT && !player_has_quit(player);
 }
 
-static void loop(Dashboard *dashboard)
+static void draw(const Spectacle *spectacle, Grid *grid)
 {
-    Input input = {.kind = INPUT_NONE};
-    for (;;) {
-        const Nanos wall = nanos_wall();
-        Nanos next = player_update(dashboard->player, wall);
-        if (!take_input(dashboard, &input))
-            return;
-        if (input.kind != INPUT_NONE)
-            next = player_update(dashboard->player, nanos_wall());
+    player_draw(player_of(spectacle), grid);
+}
 
-        /* Input that has piled up is taken before the next frame, so a held key cannot lag. */
-        dashboard->urgent |= input.kind != INPUT_NONE;
-        const Nanos frame_due = dashboard->drawn_at + SHORTEST_FRAME;
-        dashboard->stale = true;
-        const bool has_run = player_model(dashboard->player)->p_count > 0;
-        if ((wall >= frame_due && has_run) || (dashboard->urgent && input.kind == INPUT_NONE))
-            draw(dashboard, wall);
-        if (dashboard->urgent)
-            next = wall;
-        else if (dashboard->stale && has_run)
-            next = nanos_min(next, frame_due);
-        terminal_wait(dashboard->terminal,
-                      next == NEVER ? NEVER : nanos_max(next - nanos_wall(), 0), -1, &input);
-    }
+static SpectacleState state(const Spectacle *spectacle)
+{
+    const Player *player = player_of(spectacle);
+    const Model *model = player_model(player);
+    return (SpectacleState){.theme = player_theme(player),
+                            .begun = model->p_count > 0,
+                            .quit = player_has_quit(player),
+                            .violation = model->violation[0] ? model->violation : NULL};
+}
+
+static void destroy(Spectacle *spectacle)
+{
+    player_free(player_of(spectacle));
 }
 
 Status dashboard_show(Source *source, const Options *options)
 {
+    static const SpectacleCalls calls = {update, take, draw, state, destroy};
     PlayerOptions wanted = {.paused = options->paused};
     Problem problem;
-    Dashboard dashboard = {0};
-    if (theme_load(&wanted.theme, options->theme ? options->theme : theme_names()[0], &problem))
-        dashboard.terminal = terminal_open(&problem);
-    if (!dashboard.terminal) {
+    if (!spectacle_theme(&wanted.theme, options, &problem)) {
         source->calls->free(source);
         return subcommand_refuse(&problem);
     }
-    dashboard.grid.ascii = options->ascii || !terminal_has_unicode(dashboard.terminal);
-    dashboard.player = player_new(source, &wanted, nanos_wall());
-    loop(&dashboard);
-    terminal_close(dashboard.terminal);
-
-    const Model *model = player_model(dashboard.player);
-    const bool broken = model->violation[0] != '\0';
-    if (broken)
-        (void)fprintf(stderr, "gmpscope: bug: the scheduler broke an invariant at %s\n",
-                      model->violation);
-    player_free(dashboard.player);
-    grid_free(&dashboard.grid);
-    return broken ? STATUS_FAILED : STATUS_FINE;
+    Dashboard dashboard = {{&calls}, player_new(source, &wanted, nanos_wall())};
+    return spectacle_show(&dashboard.spectacle, options);
 }
 
 Status dashboard_run(Playlist *playlist, const Options *options)

@@ -1,54 +1,13 @@
 #include "app/headless.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
+#include "app/interrupt.h"
 #include "app/output/captions.h"
 #include "app/output/sink.h"
 #include "engine/engine.h"
 #include "engine/model/sentence.h"
-
-enum { GRACE_SECONDS = 5 };
-
-/* Atomic, because the handler may run on any thread. */
-static atomic_bool interrupted;
-
-/* If whoever reads our output has stalled, the summary can never be written: the alarm ends us. */
-static void on_interrupt(int number)
-{
-    (void)number;
-    if (!atomic_exchange(&interrupted, true)) {
-        alarm(GRACE_SECONDS);
-    }
-}
-
-/* The last two are ignored, so that a write fails with an error that we can report. */
-static const int signals[] = {SIGINT, SIGTERM, SIGPIPE, SIGXFSZ};
-
-static void take_signals(struct sigaction *saved)
-{
-    interrupted = false;
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        struct sigaction action = {.sa_flags = SA_RESTART};
-        action.sa_handler = signals[i] == SIGINT || signals[i] == SIGTERM ? on_interrupt : SIG_IGN;
-        sigemptyset(&action.sa_mask);
-        sigaction(signals[i], &action, &saved[i]);
-    }
-}
-
-static void give_back_signals(const struct sigaction *saved)
-{
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        sigaction(signals[i], &saved[i], NULL);
-    }
-    if (interrupted) {
-        alarm(0);
-    }
-}
 
 /* One part of one scenario, being played. */
 typedef struct {
@@ -66,7 +25,7 @@ typedef struct {
 
 static bool must_stop(const Act *act)
 {
-    return act->begun && (interrupted || act->captions.quit || sink_error(act->sink) != 0);
+    return act->begun && (interrupt_came() || act->captions.quit || sink_error(act->sink) != 0);
 }
 
 static void report(const Act *act, const char *file, uint32_t line, const char *kind,
@@ -270,16 +229,12 @@ static Status play_all(const Playlist *playlist, const Options *options, Sink *s
 
 Status headless_run(Playlist *playlist, const Options *options)
 {
-    struct sigaction saved[COUNT_OF(signals)];
-    take_signals(saved);
+    interrupt_catch();
     Sink *sink = sink_open(stdout, options->format, options->ascii);
     const Status status = play_all(playlist, options, sink);
     const int error = sink_close(sink);
-    /* A reader that has seen enough, such as `head`, needs no message. */
-    if (error != 0 && error != EPIPE) {
-        fprintf(stderr, "gmpscope: cannot write the output: %s\n", strerror(error));
-    }
-    give_back_signals(saved);
+    interrupt_tell_write_error(error);
+    interrupt_release();
     playlist_free(playlist);
     return error == 0 ? status : STATUS_FAILED;
 }

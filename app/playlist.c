@@ -19,7 +19,7 @@ static int64_t draw_seed(void)
     return random_below(&random, SEED_BOUND);
 }
 
-static bool speed_is_given(const Options *options)
+bool playlist_speed_is_given(const Options *options)
 {
     for (size_t i = 0; i < options->sets.count; i++) {
         Scanner set = scanner_on(options->sets.items[i]);
@@ -34,7 +34,7 @@ static void add_act(Playlist *playlist, Scenario *act, const Options *options, i
     if (act->settings.seed == SEED_UNSET)
         act->settings.seed = seed;
     /* A scenario's own speed is meant for an audience. */
-    if (options->headless && act->settings.clock == CLOCK_LIVE && !speed_is_given(options))
+    if (options->headless && act->settings.clock == CLOCK_LIVE && !playlist_speed_is_given(options))
         act->settings.speed = SECOND;
     playlist->acts = memory_resize(playlist->acts, playlist->count + 1, sizeof(Scenario *));
     playlist->acts[playlist->count++] = act;
@@ -50,8 +50,8 @@ static bool find_part(const Scenario *scenario, const char *name, size_t *part, 
     return problem_at(problem, "--part", 0);
 }
 
-static bool add_parts(Playlist *playlist, const ScenarioSource *source, const Options *options,
-                      Problem *problem)
+bool playlist_add(Playlist *playlist, const ScenarioSource *source, const Options *options,
+                  Problem *problem)
 {
     ScenarioOptions wanted = {.sets = options->sets.items,
                               .set_count = options->sets.count,
@@ -96,7 +96,7 @@ bool playlist_load(Playlist *playlist, const char *const *names, size_t count,
         ScenarioSource source;
         loaded = library_open(names[i], &source, problem);
         if (loaded) {
-            loaded = add_parts(playlist, &source, options, problem);
+            loaded = playlist_add(playlist, &source, options, problem);
             library_close(&source);
         }
     }

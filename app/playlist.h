@@ -14,3 +14,10 @@ typedef struct {
 bool playlist_load(Playlist *playlist, const char *const *names, size_t count,
                    const Options *options, Problem *problem);
 void playlist_free(Playlist *playlist);
+
+/* Adds the acts of a text that has been read already. Free the playlist whatever this returns. */
+bool playlist_add(Playlist *playlist, const ScenarioSource *source, const Options *options,
+                  Problem *problem);
+
+/* Whether the command line sets the speed. */
+bool playlist_speed_is_given(const Options *options);

@@ -24,6 +24,7 @@ Status subcommand_dispatch(const char *const *arguments, size_t count);
 Status subcommand_refuse(const Problem *problem);
 
 Status run_main(const Options *options);
+Status compare_main(const Options *options);
 Status lessons_main(const Options *options);
 Status show_main(const Options *options);
 Status check_main(const Options *options);

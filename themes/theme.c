@@ -206,3 +206,12 @@ bool theme_load(Theme *theme, const char *name_or_file, Problem *problem)
     fill_styles(theme, &sheet);
     return true;
 }
+
+const char *theme_after(const char *name)
+{
+    const char *const *names = theme_names();
+    size_t current = 0;
+    while (names[current] && strcmp(names[current], name) != 0)
+        current++;
+    return names[current] && names[current + 1] ? names[current + 1] : names[0];
+}

@@ -52,14 +52,20 @@ static void draw_too_small(Grid *grid, Rect screen)
     draw_wrapped(grid, screen, ROLE_CAPTION, message);
 }
 
-void view_draw(Grid *grid, const Model *model, const ViewState *state)
+bool view_begin(Grid *grid)
 {
     grid_clear(grid);
-    Rect area = {0, 0, grid->width, grid->height};
-    if (area.width < LEAST_WIDTH || area.height < LEAST_HEIGHT) {
-        draw_too_small(grid, area);
+    const bool fits = grid->width >= LEAST_WIDTH && grid->height >= LEAST_HEIGHT;
+    if (!fits)
+        draw_too_small(grid, (Rect){0, 0, grid->width, grid->height});
+    return fits;
+}
+
+void view_draw(Grid *grid, const Model *model, const ViewState *state)
+{
+    if (!view_begin(grid))
         return;
-    }
+    Rect area = {0, 0, grid->width, grid->height};
     const Scene scene = {grid, model, state};
     top_bar_draw(&scene, rect_cut_top(&area, 1));
     const Rect bottom_line = rect_cut_bottom(&area, 1);

@@ -75,6 +75,9 @@ typedef struct {
 
 ViewState view_initial(void);
 
+/* Clears the grid. If it is too small for any view, says so there and returns false. */
+bool view_begin(Grid *grid);
+
 /* Draws the whole screen at the grid's size. */
 void view_draw(Grid *grid, const Model *model, const ViewState *state);
 

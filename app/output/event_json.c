@@ -106,7 +106,8 @@ static void put_value(JsonLine *line, const Field *field, const Event *event)
     }
 }
 
-void write_event_json(FILE *stream, const Event *event, const Model *model)
+void write_event_json_on_side(FILE *stream, const Event *event, const Model *model,
+                              const char *side)
 {
     JsonLine line;
     line.stream = stream;
@@ -116,6 +117,10 @@ void write_event_json(FILE *stream, const Event *event, const Model *model)
     put(&line, ",\"ev\":\"");
     put(&line, event_name(event->kind));
     put(&line, "\"");
+    if (side) {
+        put(&line, ",\"side\":");
+        put_string(&line, side);
+    }
 
     Field fields[MAX_FIELDS];
     const size_t count = event_fields(event, model, fields);
@@ -127,4 +132,9 @@ void write_event_json(FILE *stream, const Event *event, const Model *model)
     }
     put(&line, "}\n");
     drain(&line);
+}
+
+void write_event_json(FILE *stream, const Event *event, const Model *model)
+{
+    write_event_json_on_side(stream, event, model, NULL);
 }

@@ -76,7 +76,7 @@ static void add_figures(json_t *object, const Figure *table, const Summary *summ
     }
 }
 
-static json_t *summary_json(const Summary *summary)
+json_t *summary_json(const Summary *summary)
 {
     json_t *object = json_pack("{ss}", "version", GMPSCOPE_VERSION);
     add_figures(object, run_figures, summary, NULL);

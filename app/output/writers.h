@@ -3,10 +3,17 @@
 
 #include <stdio.h>
 
-#include "engine/model/model.h"
+#include "engine/model/summary.h"
 
 /* One line of JSON. The model names functions, channels and mutexes. */
 void write_event_json(FILE *stream, const Event *event, const Model *model);
+
+/* The same with a "side" field, unless that is NULL. */
+void write_event_json_on_side(FILE *stream, const Event *event, const Model *model,
+                              const char *side);
+
+/* One run's summary as a jansson object, which the caller owns. */
+struct json_t *summary_json(const Summary *summary);
 
 /* One line of JSON for the model's run and its earlier parts. */
 void write_summary_json(FILE *stream, const Model *model);

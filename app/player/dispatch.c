@@ -74,21 +74,6 @@ static void go_on(Player *player)
     }
 }
 
-static Speed neighbouring_speed(Speed speed, int32_t direction)
-{
-    static const Speed ladder[] = {
-        SECOND / 100000, SECOND / 10000, SECOND / 5000, SECOND / 2000, SECOND / 1000, SECOND / 500,
-        SECOND / 200,    SECOND / 100,   SECOND / 50,   SECOND / 20,   SECOND / 10,   SECOND / 5,
-        SECOND / 2,      SECOND,         2 * SECOND,    5 * SECOND,    10 * SECOND,
-    };
-    for (size_t i = 0; i < COUNT_OF(ladder); i++) {
-        const Speed rung = ladder[direction > 0 ? i : COUNT_OF(ladder) - 1 - i];
-        if (direction > 0 ? rung > speed : rung < speed)
-            return rung;
-    }
-    return speed;
-}
-
 static void show_caption(Player *player, const Command *command, const ScriptLine *cue)
 {
     text_copy(player->view.caption, sizeof player->view.caption, command->text);
@@ -105,12 +90,7 @@ static void show_caption(Player *player, const Command *command, const ScriptLin
 
 static bool change_theme(Player *player, const char *name, Problem *problem)
 {
-    const char *const *names = theme_names();
-    size_t current = 0;
-    while (names[current] && strcmp(names[current], player->theme.name) != 0)
-        current++;
-    const char *next = names[current] && names[current + 1] ? names[current + 1] : names[0];
-    if (!theme_load(&player->theme, name[0] ? name : next, problem))
+    if (!theme_load(&player->theme, name[0] ? name : theme_after(player->theme.name), problem))
         return false;
     if (!name[0])
         player_notify(player, false, "Theme: %s", player->theme.name);
@@ -162,7 +142,7 @@ bool dispatch_command(Player *player, const Command *command, const char *line,
         return true;
     case COMMAND_SPEED:
         player->view.speed = command->direction
-                                 ? neighbouring_speed(player->view.speed, command->direction)
+                                 ? pacing_neighbouring_speed(player->view.speed, command->direction)
                                  : command->value;
         player->own_speed |= !cue;
         return true;

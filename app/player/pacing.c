@@ -76,3 +76,18 @@ Nanos pacing_reading_time(const char *text)
         characters += ((uint8_t)*text & 0xc0) != 0x80;
     return characters == 0 ? 0 : nanos_min(SECOND + characters * 35 * MILLISECOND, 6 * SECOND);
 }
+
+Speed pacing_neighbouring_speed(Speed speed, int32_t direction)
+{
+    static const Speed ladder[] = {
+        SECOND / 100000, SECOND / 10000, SECOND / 5000, SECOND / 2000, SECOND / 1000, SECOND / 500,
+        SECOND / 200,    SECOND / 100,   SECOND / 50,   SECOND / 20,   SECOND / 10,   SECOND / 5,
+        SECOND / 2,      SECOND,         2 * SECOND,    5 * SECOND,    10 * SECOND,
+    };
+    for (size_t i = 0; i < COUNT_OF(ladder); i++) {
+        const Speed rung = ladder[direction > 0 ? i : COUNT_OF(ladder) - 1 - i];
+        if (direction > 0 ? rung > speed : rung < speed)
+            return rung;
+    }
+    return speed;
+}

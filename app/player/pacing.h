@@ -22,3 +22,6 @@ Nanos pacing_animation(const Event *event);
 
 /* For a caption. */
 Nanos pacing_reading_time(const char *text);
+
+/* The next of the usual speeds above (1) or below (-1) this one; itself if there is none. */
+Speed pacing_neighbouring_speed(Speed speed, int32_t direction);

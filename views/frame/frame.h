@@ -1,6 +1,7 @@
 /* The frame that all views share. */
 #pragma once
 
+#include "views/keys.h"
 #include "views/scene.h"
 
 /* The title, and the state of the clock, the dice and the seed. */
@@ -18,7 +19,9 @@ void result_draw(const Scene *scene, Rect *body);
 /* The answer to a key or a command, over the last rows of the area. */
 void notice_draw(const Scene *scene, Rect area);
 
+/* The keys that matter most just now: the dashboard's, or those of another table. */
 void key_line_draw(const Scene *scene, Rect line);
+void key_line_draw_table(const Scene *scene, Rect line, const KeyInfo *(*table)(size_t i));
 
 /* The ":" line. Its usage, completions and error cover the last rows of `above`. */
 void prompt_draw(const Scene *scene, Rect line, Rect above);

@@ -16,14 +16,14 @@ static void write_hint(Text *out, const Scene *scene, const KeyInfo *info)
         text_add(out, info->hint);
 }
 
-void key_line_draw(const Scene *scene, Rect line)
+void key_line_draw_table(const Scene *scene, Rect line, const KeyInfo *(*table)(size_t i))
 {
     const KeyInfo *keys[MOST_KEYS];
     char hints[MOST_KEYS][MAX_NAME];
     Claim claims[MOST_KEYS];
     size_t count = 0;
-    for (size_t i = 0; key_info(i) && count < MOST_KEYS; i++) {
-        const KeyInfo *info = key_info(i);
+    for (size_t i = 0; table(i) && count < MOST_KEYS; i++) {
+        const KeyInfo *info = table(i);
         if (!info->hint || !key_in_scope(info, scene->state))
             continue;
         Text hint = TEXT_IN(hints[count]);
@@ -46,4 +46,9 @@ void key_line_draw(const Scene *scene, Rect line)
         grid_add_hotspot(scene->grid, drawn, "key %s", keys[i]->key);
         pen.x += GAP;
     }
+}
+
+void key_line_draw(const Scene *scene, Rect line)
+{
+    key_line_draw_table(scene, line, key_info);
 }
