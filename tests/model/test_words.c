@@ -98,11 +98,11 @@ static void a_later_part_reaches_an_earlier_ones_figures(void **state)
 {
     (void)state;
     Model *model = model_new(MODEL_FIGURES);
-    script_start(model, 0, "slow", 2);
+    script_begin(model, 0, "slow", 2);
     script_run(model, 0, 1);
     PLAY(model, EV_EXIT, .t = 500, .g = 1, ON(0));
     PLAY(model, EV_END, .how = END_DONE);
-    script_start(model, 1, "fast", 1);
+    script_begin(model, 1, "fast", 1);
     PLAY(model, EV_SYSMON, .t = 700);
     assert_figure(model, "slow.elapsed", "500ns");
     assert_figure(model, "Slow.funcs.worker.life.p99", "500ns");
@@ -111,7 +111,7 @@ static void a_later_part_reaches_an_earlier_ones_figures(void **state)
     assert_figure(model, "goroutines.created", "0");
     assert_figure(model, "settings.dc", "11");
     assert_figure(model, "dice.search_odds", "93.8%");
-    script_start(model, 0, "", 1);
+    script_begin(model, 0, "", 1);
     assert_int_equal(model->earlier_count, 0);
     model_free(model);
 }

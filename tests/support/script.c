@@ -14,7 +14,7 @@ void script_play(Model *model, Event event)
     }
 }
 
-void script_start(Model *model, int32_t part, const char *name, int16_t procs)
+void script_begin(Model *model, int32_t part, const char *name, int16_t procs)
 {
     PLAY(model, EV_START, .other = part, .text = name);
     PLAY(model, EV_NAME, .how = NAME_SCENARIO, .text = "script");
@@ -33,7 +33,7 @@ void script_start(Model *model, int32_t part, const char *name, int16_t procs)
 Model *script_model(ModelDetail detail, int16_t procs)
 {
     Model *model = model_new(detail);
-    script_start(model, 0, "", procs);
+    script_begin(model, 0, "", procs);
     return model;
 }
 

@@ -17,7 +17,7 @@ void script_play(Model *model, Event event);
 
 /* Starts a part with functions main and worker, a channel jobs and a mutex mu, in which each Mn
  * holds Pn. */
-void script_start(Model *model, int32_t part, const char *name, int16_t procs);
+void script_begin(Model *model, int32_t part, const char *name, int16_t procs);
 Model *script_model(ModelDetail detail, int16_t procs);
 
 /* Spawns workers first..last into p's ring; worker Gn is worker#n. */

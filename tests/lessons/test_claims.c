@@ -1,0 +1,165 @@
+/* Every lesson on many seeds: each cue fires once, and each caption fits and is true. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include "app/player/script.h"
+#include "engine/base/memory.h"
+#include "engine/engine.h"
+#include "tests/lessons/claims.h"
+#include "tests/lessons/lessons.h"
+#include "views/draw.h"
+#include "views/view.h"
+
+enum { SEEDS = 100, CAPTION_COLUMNS = 76, MOST_CUES = 64, MOST_EVENTS = 1 << 15 };
+
+typedef struct {
+    const char *lesson;
+    int seed;
+    Model *model;
+    Script script;
+    int fired[MOST_CUES];
+    Event history[MOST_EVENTS];
+    size_t history_count;
+    size_t faults;
+} Run;
+
+static void complain(Run *run, const char *fault, const char *text)
+{
+    print_error("%s, seed %d: %s: %s\n", run->lesson, run->seed, fault, text);
+    run->faults++;
+}
+
+static void check_caption(Run *run, const Command *command, const Event *event, Nanos t)
+{
+    char shown[2 * MAX_TEXT];
+    snprintf(shown, sizeof shown, "%s%s", command->text,
+             command->kind == COMMAND_ASK ? " _enter_goes_on_" : "");
+    if (wrap_height(shown, CAPTION_COLUMNS) > 2)
+        complain(run, "more than two rows", command->text);
+    Moment moment = {run->lesson,
+                     command->text,
+                     run->model,
+                     event,
+                     summary_of(run->model, t),
+                     t - run->model->started,
+                     run->history,
+                     run->history_count};
+    const Verdict verdict = judge_caption(&moment);
+    if (verdict != CLAIM_TRUE)
+        complain(run, verdict == CLAIM_FALSE ? "untrue" : "not in claims.h", command->text);
+    summary_free(&moment.now);
+}
+
+static void check_lines(Run *run, const Event *event, Nanos t)
+{
+    const Scenario *scenario = run->script.scenario;
+    for (const ScriptLine *line; (line = script_peek(&run->script)); script_pop(&run->script)) {
+        Command command;
+        Problem problem;
+        ViewState view = view_initial();
+        run->fired[line->cue - scenario->cues]++;
+        if (!command_parse(line->command, scenario, &command, &problem))
+            complain(run, problem.message, line->command);
+        else if (command.kind == COMMAND_POINT &&
+                 !view_apply(&view, run->model, &command, &problem))
+            complain(run, problem.message, line->command);
+        else if ((command.kind == COMMAND_SAY || command.kind == COMMAND_ASK) && command.text[0])
+            check_caption(run, &command, event, t);
+    }
+}
+
+static void take(Run *run, const Event *event)
+{
+    const bool opening = event->kind == EV_START || event->kind == EV_NAME ||
+                         (event->kind == EV_SET && event->how == 0);
+    for (Nanos due; !opening && (due = script_next_due(&run->script)) <= event->t;) {
+        script_fire_timed(&run->script, run->model);
+        check_lines(run, NULL, due);
+    }
+    script_fire_before(&run->script, event, run->model);
+    check_lines(run, event, event->t);
+    if (!model_apply(run->model, event))
+        fail_msg("%s, seed %d: %s", run->lesson, run->seed, run->model->violation);
+    assert_true(run->history_count < MOST_EVENTS);
+    run->history[run->history_count++] = *event;
+    script_fire_after(&run->script, event, run->model);
+    check_lines(run, event, event->t);
+}
+
+static void play_part(Run *run, const Scenario *scenario)
+{
+    const Nanos epoch = run->model->now;
+    Engine *engine = engine_start(
+        scenario,
+        &(EngineOptions){.settings = scenario->settings, .epoch = epoch, .unattended = true});
+    assert_true(scenario->cue_count <= MOST_CUES);
+    memset(run->fired, 0, sizeof run->fired);
+    run->history_count = 0;
+    script_start(&run->script, scenario, epoch);
+    do {
+        take(run, engine_peek(engine, NEVER));
+        engine_pop(engine);
+    } while (!run->model->ended);
+    engine_stop(engine);
+    assert_int_equal(run->model->ending, END_DONE);
+    for (size_t i = 0; i < scenario->cue_count; i++)
+        if (!scenario->cues[i].for_engine && run->fired[i] != 1)
+            complain(run, "did not fire just once", scenario->cues[i].command);
+}
+
+/* Returns the mean time that the lesson's last part took. */
+static Nanos check_on_every_seed(const char *lesson)
+{
+    Run *run = memory_alloc(1, sizeof *run);
+    Nanos total = 0;
+    run->lesson = lesson;
+    for (run->seed = 1; run->seed <= SEEDS && run->faults < 5; run->seed++) {
+        Playlist playlist = load_lesson(lesson, run->seed);
+        run->model = model_new(MODEL_NOTES);
+        for (size_t i = 0; i < playlist.count; i++)
+            play_part(run, playlist.acts[i]);
+        total += model_elapsed(run->model, run->model->now);
+        model_free(run->model);
+        playlist_free(&playlist);
+    }
+    const size_t faults = run->faults;
+    free(run);
+    assert_int_equal(faults, 0);
+    return total / SEEDS;
+}
+
+static void its_captions_hold_on_every_seed(void **state)
+{
+    check_on_every_seed(*state);
+}
+
+static void a_harder_roll_is_measurably_slower(void **state)
+{
+    assert_true(check_on_every_seed("dice-hard") > check_on_every_seed("dice") + 3 * MILLISECOND);
+}
+
+static void criticals_and_fumbles_do_not_help_the_program(void **state)
+{
+    assert_true(check_on_every_seed("dice-crit") > check_on_every_seed("dice") - MILLISECOND / 2);
+}
+
+int main(void)
+{
+    struct CMUnitTest tests[2 + COUNT_OF(LESSONS)] = {
+        cmocka_unit_test(a_harder_roll_is_measurably_slower),
+        cmocka_unit_test(criticals_and_fumbles_do_not_help_the_program),
+    };
+    char names[COUNT_OF(LESSONS)][MAX_NAME];
+    for (size_t i = 0; i < COUNT_OF(LESSONS); i++) {
+        snprintf(names[i], sizeof names[i], "the_captions_of_%s_hold_on_every_seed", LESSONS[i]);
+        tests[2 + i] = (struct CMUnitTest){.name = names[i],
+                                           .test_func = its_captions_hold_on_every_seed,
+                                           .initial_state = (void *)LESSONS[i]};
+    }
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,162 @@
+/* The lessons as a class meets them: through a player, on a wall clock of our own. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include <string.h>
+
+#include "app/library.h"
+#include "app/player/player.h"
+#include "app/player/stage.h"
+#include "tests/lessons/lessons.h"
+
+static Player *start(const char *lesson, int seed, PlayerOptions options)
+{
+    return player_new(stage_new(load_lesson(lesson, seed), 0, 0), &options, 0);
+}
+
+static Nanos update(Player *player, const char *lesson, Nanos wall)
+{
+    const Nanos next = player_update(player, wall);
+    if (player_view(player)->notice[0])
+        fail_msg("%s: %s", lesson, player_view(player)->notice);
+    return next;
+}
+
+static Nanos time_to_play(const char *lesson, int seed)
+{
+    Player *player = start(lesson, seed, (PlayerOptions){.unattended = true});
+    Nanos wall = 0;
+    for (;;) {
+        const Nanos next = update(player, lesson, wall);
+        if (player_is_finished(player))
+            break;
+        assert_true(next != NEVER);
+        wall = next;
+    }
+    player_free(player);
+    return wall;
+}
+
+static void the_lessons_are_listed_in_teaching_order(void **state)
+{
+    Library library = library_list();
+    assert_true(library.count > COUNT_OF(LESSONS));
+    assert_string_equal(library.lessons[0].name, DEFAULT_LESSON);
+    for (size_t i = 0; i < COUNT_OF(LESSONS); i++)
+        assert_string_equal(library.lessons[i + 1].name, LESSONS[i]);
+    for (size_t i = COUNT_OF(LESSONS) + 1; i < library.count; i++)
+        assert_non_null(library.lessons[i].path);
+    library_free(&library);
+}
+
+static void guided_lessons_repeat_exactly_and_the_dice_run_live(void **state)
+{
+    for (size_t i = 0; i < COUNT_OF(LESSONS); i++) {
+        ScenarioSource source;
+        Problem problem;
+        assert_true(library_open(LESSONS[i], &source, &problem));
+        Scenario *scenario = scenario_load(&source, &(ScenarioOptions){0}, &problem);
+        const bool dice = strncmp(LESSONS[i], "dice", 4) == 0;
+        assert_int_equal(scenario->settings.clock, dice ? CLOCK_LIVE : CLOCK_LOCKSTEP);
+        assert_int_equal(scenario->settings.seed, dice ? SEED_UNSET : 1);
+        scenario_free(scenario);
+        library_close(&source);
+    }
+}
+
+/* The dice lessons draw their seed, so they are timed on many. */
+static void every_lesson_plays_in_under_a_minute(void **state)
+{
+    Nanos longest_of_all = 0;
+    for (size_t i = 0; i < COUNT_OF(LESSONS); i++) {
+        const int seeds = strncmp(LESSONS[i], "dice", 4) == 0 ? 100 : 3;
+        Nanos longest = 0;
+        for (int seed = 1; seed <= seeds; seed++)
+            longest = nanos_max(longest, time_to_play(LESSONS[i], seed));
+        print_message("%-10s %s\n", LESSONS[i], nanos_label(longest).text);
+        longest_of_all = nanos_max(longest_of_all, longest);
+    }
+    assert_in_range(longest_of_all, 1, 60 * SECOND - 1);
+}
+
+static size_t count_captions(const char *lesson)
+{
+    Playlist playlist = load_lesson(lesson, 1);
+    size_t count = 0;
+    for (size_t act = 0; act < playlist.count; act++) {
+        for (size_t i = 0; i < playlist.acts[act]->cue_count; i++) {
+            const Cue *cue = &playlist.acts[act]->cues[i];
+            count += cue->command_kind == COMMAND_ASK ||
+                     (cue->command_kind == COMMAND_SAY && strchr(cue->command, ' '));
+        }
+    }
+    playlist_free(&playlist);
+    return count;
+}
+
+/* No wall time passes, so nothing but the key moves the lesson on. */
+static void click_through(const char *lesson, bool paused)
+{
+    Player *player = start(lesson, 1, (PlayerOptions){.paused = paused});
+    const ViewState *view = player_view(player);
+    const size_t captions = count_captions(lesson);
+    char shown[sizeof view->caption] = "";
+    size_t seen = 0, presses = 0;
+    for (;; presses++) {
+        for (int round = 0; round < 100 && update(player, lesson, 0) == 0; round++)
+            continue;
+        seen += view->caption[0] && strcmp(view->caption, shown) != 0;
+        strcpy(shown, view->caption);
+        if ((view->play == PLAY_ENDED && view->act == view->acts) || presses > 2 * captions)
+            break;
+        player_key(player, "PageDown");
+    }
+    if (seen != captions || view->play != PLAY_ENDED)
+        fail_msg("%s: %zu presses showed %zu of %zu captions", lesson, presses, seen, captions);
+    player_free(player);
+}
+
+static void page_down_alone_shows_every_caption_and_reaches_the_end(void **state)
+{
+    for (size_t i = 0; i < COUNT_OF(LESSONS); i++)
+        click_through(LESSONS[i], false);
+}
+
+static void page_down_does_the_same_while_paused(void **state)
+{
+    for (size_t i = 0; i < COUNT_OF(LESSONS); i++)
+        click_through(LESSONS[i], true);
+}
+
+static void every_lesson_asks_a_question_and_ends_on_its_figures(void **state)
+{
+    for (size_t i = 0; i < COUNT_OF(LESSONS); i++) {
+        Playlist playlist = load_lesson(LESSONS[i], 1);
+        const Scenario *first = playlist.acts[0], *last = playlist.acts[playlist.count - 1];
+        size_t questions = 0;
+        for (size_t c = 0; c < first->cue_count; c++)
+            questions += first->cues[c].command_kind == COMMAND_ASK;
+        const Cue *closing = &last->cues[last->cue_count - 1];
+        if (questions == 0 || closing->event != EV_END || !strchr(closing->command, '{'))
+            fail_msg("%s", LESSONS[i]);
+        playlist_free(&playlist);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_lessons_are_listed_in_teaching_order),
+        cmocka_unit_test(guided_lessons_repeat_exactly_and_the_dice_run_live),
+        cmocka_unit_test(every_lesson_plays_in_under_a_minute),
+        cmocka_unit_test(page_down_alone_shows_every_caption_and_reaches_the_end),
+        cmocka_unit_test(page_down_does_the_same_while_paused),
+        cmocka_unit_test(every_lesson_asks_a_question_and_ends_on_its_figures),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
