@@ -1,5 +1,8 @@
 /* The commands that only change what is looked at. */
-#include "views/scene.h"
+#include <strings.h>
+
+#include "engine/model/life.h"
+#include "views/goroutines/census.h"
 #include "views/widgets/window.h"
 
 static bool check_target(const Model *model, Target target, Problem *problem)
@@ -11,7 +14,9 @@ static bool check_target(const Model *model, Target target, Problem *problem)
     if (target.kind == TARGET_M && target.id >= (uint32_t)model->m_count)
         return problem_set(problem, "there is no M%u: this run has %d so far, counted from M0",
                            target.id, model->m_count);
+    ModelG finished;
     if (target.kind == TARGET_G && !model_g(model, target.id) &&
+        (target.id == NO_G || model_finished(model, target.id, &finished, 1) == 0) &&
         (target.id == NO_G || target.id > model->totals.created))
         return problem_set(problem, "there is no G%u: this run has started %s so far", target.id,
                            count_label(model->totals.created).text);
@@ -24,6 +29,8 @@ static bool select_target(ViewState *state, const Model *model, Target target, P
         return false;
     if (target.kind == TARGET_P)
         state->selected_p = (int32_t)target.id;
+    if (target.kind == TARGET_G && !target_is(state->selected, TARGET_G, target.id))
+        census_select(state, model, target.id);
     const bool chosen = target.kind == TARGET_M || target.kind == TARGET_G;
     state->selected = chosen ? target : (Target){TARGET_P, (uint32_t)state->selected_p};
     return true;
@@ -42,15 +49,13 @@ static bool select_neighbour(ViewState *state, const Model *model, int32_t direc
 static bool find_named_g(const Model *model, const Command *command, Target *target,
                          Problem *problem)
 {
-    for (size_t slot = 1; slot < model->g_capacity; slot++) {
-        const ModelG *g = &model->gs[slot];
-        if (g->place != G_FREE && g->func == command->func && g->n == command->count) {
-            *target = (Target){TARGET_G, g->id};
-            return true;
-        }
-    }
-    return problem_set(problem, "%s#%u is not alive at this moment",
-                       model_func_name(model, command->func), command->count);
+    *target = (Target){TARGET_G, NO_G};
+    for (size_t func = 0; func < model->func_count && target->id == NO_G; func++)
+        if (strcasecmp(model->funcs[func].name, command->text) == 0)
+            target->id = model_find_g(model, (int32_t)func, command->count);
+    return target->id != NO_G ||
+           problem_set(problem, "%s#%u has not started, or finished too long ago", command->text,
+                       command->count);
 }
 
 static bool follow(ViewState *state, const Model *model, const Command *command, Problem *problem)
@@ -59,7 +64,13 @@ static bool follow(ViewState *state, const Model *model, const Command *command,
     const bool by_name = (target.kind != TARGET_G || target.id == NO_G) && command->count > 0;
     if (by_name && !find_named_g(model, command, &target, problem))
         return false;
-    return select_target(state, model, target, problem);
+    if (!select_target(state, model, target, problem))
+        return false;
+    if (target.kind == TARGET_G) {
+        state->view = VIEW_GOROUTINES;
+        state->overlay = OVERLAY_NONE;
+    }
+    return true;
 }
 
 static bool show_view(ViewState *state, ViewKind view, Problem *problem)
@@ -67,6 +78,7 @@ static bool show_view(ViewState *state, ViewKind view, Problem *problem)
     if (!view_info(view))
         return problem_set(problem, "there is no %s view", view_name(view));
     state->view = view;
+    state->row = 0;
     state->overlay = OVERLAY_NONE;
     return true;
 }

@@ -85,6 +85,9 @@ static bool write_close(const ViewState *state, const Model *model, Text *line, 
 
 #define IN_TIMELINE .scope = KEY_IN_VIEWS, .views = 1U << VIEW_TIMELINE
 #define IN_DICE .scope = KEY_IN_VIEWS, .views = 1U << VIEW_DICE
+#define IN_STATS .scope = KEY_IN_VIEWS, .views = 1U << VIEW_STATS
+#define IN_LIST .scope = KEY_IN_VIEWS, .views = 1U << VIEW_GOROUTINES
+#define IN_PAGES .scope = KEY_IN_VIEWS, .views = 1U << VIEW_GOROUTINES | 1U << VIEW_SOURCE
 #define IN_SETTINGS .scope = KEY_IN_OVERLAY, .overlay = OVERLAY_SETTINGS
 #define IN_LESSONS .scope = KEY_IN_OVERLAY, .overlay = OVERLAY_LESSONS
 #define IN_ANY_VIEW .scope = KEY_IN_VIEWS, .views = ~0U
@@ -133,6 +136,17 @@ static const KeyInfo KEYS[] = {
     {">", IN_DICE, .setting = SETTING_ROLL_COST, .turn = TURN_UP, .label = "<>", .help = "Dice: make a roll quicker or slower"},
     {"<", IN_DICE, .setting = SETTING_ROLL_COST, .turn = TURN_DOWN},
 
+    {"Right", IN_STATS, .line = "pan right"},
+    {"Left", IN_STATS, .line = "pan left"},
+    {"Down", IN_PAGES, .line = "select next", .label = "↑↓", .hint = "move", .rank = 79, .rank_at_end = 79},
+    {"Right", IN_PAGES, .line = "pan right", .label = "←→", .help = "Goroutines, source: move by a page"},
+    {"Left", IN_PAGES, .line = "pan left"},
+    {"o", IN_LIST, .line = "sort next", .label = "o", .hint = "order", .rank = 77, .rank_at_end = 77,
+     .help = "Goroutines: sort by the next column"},
+    {"/", IN_LIST, .line = ":filter ", .label = "/", .hint = "filter", .rank = 76, .rank_at_end = 76,
+     .help = "Goroutines: filter by name or state"},
+    {"Escape", IN_LIST, .line = "filter"},
+
     {"z", IN_TIMELINE, .line = "zoom in", .label = "z/x", .hint = "zoom", .rank = 78, .rank_at_end = 78,
      .help = "Timeline: zoom in or out"},
     {"x", IN_TIMELINE, .line = "zoom out"},
@@ -142,7 +156,7 @@ static const KeyInfo KEYS[] = {
     {"Home", IN_TIMELINE, .line = "zoom fit", .label = "home", .hint = "fit", .rank = 32, .rank_at_end = 55,
      .help = "Timeline: show the whole run"},
     {"End", IN_TIMELINE, .line = "pan now", .label = "end", .help = "Timeline: follow the present"},
-    {"Down", IN_ANY_VIEW, .line = "select next", .label = "↑↓", .hint = "select", .rank = 35, .rank_at_end = 35,
+    {"Down", KEY_IN_VIEWS, .views = ~(1U << VIEW_GOROUTINES | 1U << VIEW_SOURCE), .line = "select next", .label = "↑↓", .hint = "select", .rank = 35, .rank_at_end = 35,
      .help = "Select a P; or click a P, an M or a G"},
     {"Up", IN_ANY_VIEW, .line = "select previous"},
     {"Right", IN_ANY_VIEW, .line = "select next"},

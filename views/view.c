@@ -3,9 +3,9 @@
 #include "views/frame/frame.h"
 
 static const ViewInfo *const VIEWS[VIEW_COUNT] = {
-    [VIEW_OVERVIEW] = &OVERVIEW_VIEW,
-    [VIEW_DICE] = &DICE_VIEW,
-    [VIEW_TIMELINE] = &TIMELINE_VIEW,
+    [VIEW_OVERVIEW] = &OVERVIEW_VIEW,     [VIEW_DICE] = &DICE_VIEW,
+    [VIEW_TIMELINE] = &TIMELINE_VIEW,     [VIEW_STATS] = &STATS_VIEW,
+    [VIEW_GOROUTINES] = &GOROUTINES_VIEW, [VIEW_SOURCE] = &SOURCE_VIEW,
 };
 
 static const ViewInfo *const OVERLAYS[OVERLAY_COUNT] = {

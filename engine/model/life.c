@@ -137,7 +137,8 @@ GId model_find_g(const Model *model, int32_t func, uint32_t n)
 {
     for (size_t i = 0; i < life_kept(model); i++) {
         const Happening *was = &model->lives[i];
-        if (was->kind == EV_SPAWN && was->func == func && was->extra == n) {
+        if ((was->kind == EV_SPAWN || was->kind == EV_EXIT) && was->func == func &&
+            was->extra == n) {
             return was->g;
         }
     }

@@ -72,7 +72,7 @@ static void put_rule(Pen *pen, const Scene *scene, const Rule *rule)
         value = value == DICE_MANUAL ? DICE_ON : DICE_OFF;
     const bool against = rule->setting == SETTING_ADVANTAGE && value == ADVANTAGE_AGAINST;
     const Ink ink = !is_switch ? ROLE_TEXT | INK_BOLD : value ? ROLE_CRIT : ROLE_DIM;
-    Rect drawn = pen_text(pen, ROLE_PROC, rule->keys);
+    Rect drawn = pen_text(pen, ROLE_BAR_KEY | INK_UNDERLINE, rule->keys);
     drawn.width = rule_width(rule);
     pen->x++;
     if (against) {

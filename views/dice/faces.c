@@ -58,7 +58,7 @@ void faces_draw(const Scene *scene, Rect area)
 {
     const DiceTally tally = dice_tally(scene, NO_ID);
     uint64_t tallest = 0;
-    double most = 0;
+    double most = tally.rolls > 0 ? 4 : 0;
     for (int32_t face = 1; face <= DIE_FACES; face++) {
         tallest = tally.faces[face - 1] > tallest ? tally.faces[face - 1] : tallest;
         most = fmax(most, fmax((double)tallest, 1.25 * fair_count(scene->model, &tally, face)));

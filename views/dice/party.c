@@ -74,7 +74,7 @@ static void draw_table(const Scene *scene, Rect area)
 static Pen card_line(const Scene *scene, Rect *area, const char *name)
 {
     Pen pen = pen_at(scene->grid, rect_cut_top(area, 1), 0);
-    pen_format(&pen, ROLE_DIM, "%-7s", name);
+    pen_format(&pen, ROLE_DIM, "%-8s", name);
     return pen;
 }
 
@@ -102,24 +102,28 @@ static void draw_card(const Scene *scene, Rect card, int32_t index)
     chip_p(&pen, scene, index);
     pen_format(&pen, ROLE_HEADING, " %s ", epithet(p, &tally));
 
-    Rect area = rect_inset(inside, 1, 0);
+    Rect area = rect_part(inside, 1, 0, inside.width, inside.height);
     pen = card_line(scene, &area, "passed");
-    pen_format(&pen, ROLE_TEXT | INK_BOLD, "%s of %s",
+    pen_format(&pen, ROLE_TEXT | INK_BOLD, "%s/%s",
                count_label_short(tally.rolls - tally.failed).text,
                count_label_short(tally.rolls).text);
     pen = card_line(scene, &area, "loot");
     pen_format(&pen, ROLE_STEAL | INK_BOLD, "%s", count_label_short(p->loot).text);
-    pen_format(&pen, ROLE_DIM, ", lost %s", count_label_short(p->robbed).text);
+    pen = card_line(scene, &area, "lost");
+    pen_text(&pen, ROLE_TEXT, count_label_short(p->robbed).text);
     pen = card_line(scene, &area, "streak");
     put_streak(&pen, scene, index, p->streak);
-    pen = card_line(scene, &area, "record");
-    put_streak(&pen, scene, index, p->best_streak);
-    pen.x++;
-    put_streak(&pen, scene, index, p->worst_streak);
-    pen = card_line(scene, &area, "nat 20");
+    if (!dice_is_rolling_for(scene, index) && tally.rolls > 0) {
+        char record[MAX_NAME];
+        Text text = TEXT_IN(record);
+        text_addf(&text, pen_room(&pen) >= 17 ? "  record ✓%d ✗%d" : " (✓%d ✗%d)", p->best_streak,
+                  -p->worst_streak);
+        pen_text(&pen, ROLE_DIM, text_width(record) <= pen_room(&pen) ? record : "");
+    }
+    pen = card_line(scene, &area, "20s, 1s");
     pen_format(&pen, ROLE_CRIT, "%s", count_label_short(tally.faces[DIE_FACES - 1]).text);
-    pen_text(&pen, ROLE_DIM, "  nat 1 ");
-    pen_format(&pen, ROLE_BAD, "%s", count_label_short(tally.faces[0]).text);
+    pen_text(&pen, ROLE_DIM, ", ");
+    pen_text(&pen, ROLE_BAD, count_label_short(tally.faces[0]).text);
     draw_own_faces(scene, rect_part(inside, 0, area.y - inside.y, inside.width, area.height),
                    &tally);
 }

@@ -3,7 +3,7 @@
 #include "views/widgets/chip.h"
 #include "views/widgets/lanes.h"
 
-static void draw_chart(const Scene *scene, Rect area, const Series *series, uint32_t most)
+void chart_draw(const Scene *scene, Rect area, const Series *series, uint32_t most)
 {
     const Window window = window_recent(scene->state, scene->model);
     for (int32_t x = 0; x < area.width; x++) {
@@ -67,10 +67,10 @@ void charts_draw(Overview *overview, Rect area)
         Pen pen = pen_at(scene->grid, rect_cut_left(&chart, margin), chart.height - 1);
         if (i < shown) {
             pen_format(&pen, ROLE_PROC, "P%d", first + i);
-            draw_chart(scene, chart, &model->ps[first + i].queue, most);
+            chart_draw(scene, chart, &model->ps[first + i].queue, most);
         } else {
             pen_text(&pen, ROLE_DIM, "global");
-            draw_chart(scene, chart, &model->global_queue, global_most);
+            chart_draw(scene, chart, &model->global_queue, global_most);
         }
     }
 }

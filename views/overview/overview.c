@@ -5,6 +5,7 @@ static PaneDraw *const PANES[PANE_COUNT] = {
     [PANE_PROCS] = procs_draw,     [PANE_GLOBAL] = global_draw,  [PANE_WAITING] = waiting_draw,
     [PANE_THREADS] = threads_draw, [PANE_DICE] = last_roll_draw, [PANE_QUEUES] = charts_draw,
     [PANE_TOTALS] = totals_draw,   [PANE_STORY] = story_draw,    [PANE_LOOKED] = looked_draw,
+    [PANE_SOURCE] = source_draw,
 };
 
 /* The screen is a stack of bands, from the top. */

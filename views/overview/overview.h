@@ -34,7 +34,10 @@ enum { PATH_WIDTH = 4 };
  * overview.c. */
 typedef void PaneDraw(Overview *overview, Rect area);
 PaneDraw procs_draw, global_draw, waiting_draw, threads_draw, last_roll_draw, charts_draw,
-    totals_draw, story_draw, looked_draw, history_draw;
+    totals_draw, story_draw, looked_draw, history_draw, source_draw;
+
+/* A series over the recent past, the area's height standing for `most`. */
+void chart_draw(const Scene *scene, Rect area, const Series *series, uint32_t most);
 
 /* The rows that the Ps take at this width, if they should not take more than `most`. */
 int32_t procs_height(const Model *model, int32_t width, int32_t most);

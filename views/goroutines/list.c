@@ -1,0 +1,282 @@
+/* The goroutines view: a list that can be sorted and filtered, and the chosen one's life. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "engine/model/life.h"
+#include "engine/scenario/keywords.h"
+#include "views/goroutines/census.h"
+#include "views/goroutines/life.h"
+#include "views/widgets/chip.h"
+
+enum { FINISHED_SHOWN = 256, SIDE_BY_SIDE_FROM = 76, TIME_WIDTH = 7, STATE_WIDTH = 14 };
+
+typedef struct {
+    const ModelG *g;
+    bool finished; /* these go last */
+    int64_t key;
+} Row;
+
+typedef struct {
+    Census census;
+    ModelG finished[FINISHED_SHOWN + 1];
+    Row rows[CENSUS_MOST + FINISHED_SHOWN + 2];
+    int32_t count;
+    int32_t chosen; /* the selected G's row, or -1 */
+} Listing;
+
+/* In a few words: "queued on P2", "recv jobs". */
+static void write_state(Text *out, const Model *model, const ModelG *g)
+{
+    static const char *const waits[WAIT_REASON_COUNT] = {
+        [WAIT_SLEEP] = "sleep", [WAIT_NET] = "net",     [WAIT_SEND] = "send ",
+        [WAIT_RECV] = "recv ",  [WAIT_MUTEX] = "lock ", [WAIT_CHILDREN] = "wait",
+        [WAIT_NAMED] = "",
+    };
+    if (g->place == G_WAITING) {
+        text_add(out, waits[g->reason]);
+        if (g->reason == WAIT_SEND || g->reason == WAIT_RECV)
+            text_add(out, model_chan_name(model, g->object));
+        else if (g->reason == WAIT_MUTEX)
+            text_add(out, model_mutex_name(model, g->object));
+        else if (g->reason == WAIT_NAMED)
+            text_add(out, watched_reason(&model->watched, g->object));
+    } else if (g->place == G_GLOBAL) {
+        text_add(out, model->watched.on ? "runnable" : "global queue");
+    } else {
+        text_add(out, g->place == G_RUNNEXT ? "next" : doing_info(doing_of(g))->word);
+        if (g->place != G_FREE && g->place != G_SYSCALL && g->p != NO_ID)
+            text_addf(out, " on P%d", g->p);
+    }
+}
+
+static bool holds_word(const char *text, const char *word, size_t length)
+{
+    for (; *text; text++)
+        if (tolower((uint8_t)*text) == tolower((uint8_t)*word) &&
+            strncasecmp(text, word, length) == 0)
+            return true;
+    return false;
+}
+
+/* Each of the filter's words must be somewhere in the row, in any letter case. */
+static bool passes_filter(const Model *model, const ModelG *g, const char *filter)
+{
+    if (!*filter)
+        return true;
+    char row[4 * MAX_NAME];
+    Text text = TEXT_IN(row);
+    text_addf(&text, "G%u %s ", g->id, doing_info(doing_of(g))->word);
+    census_write_name(&text, model, g);
+    text_add(&text, " ");
+    write_state(&text, model, g);
+    while (*(filter += strspn(filter, " "))) {
+        const size_t length = strcspn(filter, " ");
+        if (!holds_word(row, filter, length))
+            return false;
+        filter += length;
+    }
+    return true;
+}
+
+static int64_t sort_key(const ModelG *g, SortOrder order)
+{
+    switch (order) {
+    case SORT_FUNC:
+        return g->func;
+    case SORT_STATE:
+        return (int64_t)doing_of(g) << 16 |
+               (g->place == G_WAITING
+                    ? g->reason
+                    : g->place << 9 | (g->place == G_GLOBAL || g->place == G_FREE ? 0 : g->p + 1));
+    case SORT_TIME:
+        return g->since;
+    default:
+        return 0;
+    }
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const Row *a = left;
+    const Row *b = right;
+    if (a->finished != b->finished)
+        return a->finished ? 1 : -1;
+    if (a->key != b->key)
+        return a->key > b->key ? 1 : -1;
+    return (a->g->id > b->g->id) - (a->g->id < b->g->id);
+}
+
+/* The selected G is listed whatever the filter, and if it finishes it keeps its place. */
+static void add_row(Listing *listing, const Model *model, const ViewState *state, const ModelG *g)
+{
+    const bool selected = target_is(state->selected, TARGET_G, g->id);
+    const bool stays = selected && g->place == G_FREE && state->followed.id == g->id;
+    const ModelG *as = stays ? &state->followed : g;
+    if (selected || passes_filter(model, g, state->filter))
+        listing->rows[listing->count++] = (Row){g, as->place == G_FREE, sort_key(as, state->sort)};
+}
+
+static void list_goroutines(Listing *listing, const Model *model, const ViewState *state)
+{
+    const GId selected = state->selected.kind == TARGET_G ? state->selected.id : NO_G;
+    listing->count = 0;
+    census_take(&listing->census, model, state);
+    for (int32_t i = 0; i < listing->census.count; i++)
+        add_row(listing, model, state, listing->census.gs[i]);
+    const size_t finished = model_finished(model, NO_G, listing->finished, FINISHED_SHOWN);
+    for (size_t i = 0; i < finished; i++)
+        if (listing->finished[i].id != selected)
+            add_row(listing, model, state, &listing->finished[i]);
+    ModelG *last = &listing->finished[finished];
+    if (!model_g(model, selected) && census_find(model, state, selected, last))
+        add_row(listing, model, state, last);
+
+    qsort(listing->rows, (size_t)listing->count, sizeof *listing->rows, compare_rows);
+    listing->chosen = -1;
+    for (int32_t i = 0; i < listing->count; i++)
+        if (listing->rows[i].g->id == selected)
+            listing->chosen = i;
+}
+
+/* Where each column starts; the last of them is the row's width. */
+typedef struct {
+    int32_t at[SORT_COUNT + 1];
+} Columns;
+
+static Columns lay_out_columns(const Listing *listing, const Model *model, int32_t width)
+{
+    GId highest = 1;
+    size_t longest = 4;
+    for (int32_t i = 0; i < listing->count; i++) {
+        const ModelG *g = listing->rows[i].g;
+        const size_t length = strlen(model_func_name(model, g->func));
+        highest = g->id > highest ? g->id : highest;
+        longest = length > longest ? length : longest;
+    }
+    const int32_t name = int_max(4, chip_width(highest)) + 2;
+    const int32_t time = width - TIME_WIDTH;
+    const int32_t state =
+        int_min(name + (int32_t)longest + name, int_max(time - STATE_WIDTH, (name + time) / 2 - 1));
+    return (Columns){{1, name, state, time, width}};
+}
+
+static void draw_headings(const Scene *scene, Rect line, const Columns *columns)
+{
+    static const char *const headings[] = {"G", "name", "state", "for"};
+    const Keywords sorts = keywords_of(KEYWORDS_SORTS);
+    for (SortOrder order = 0; order < SORT_COUNT; order++) {
+        const bool sorted = order == scene->state->sort;
+        Pen pen = pen_at(scene->grid, line, 0);
+        pen_move(&pen, columns->at[order] + (order == SORT_TIME ? TIME_WIDTH - 3 - sorted : 0));
+        grid_add_hotspot(scene->grid,
+                         pen_format(&pen, sorted ? ROLE_HEADING : ROLE_DIM, "%s%s", headings[order],
+                                    sorted ? "▼" : ""),
+                         "sort %s", sorts.words[order]);
+    }
+}
+
+static void draw_row(const Scene *scene, Rect line, const Columns *columns, const ModelG *g)
+{
+    const int32_t *at = columns->at;
+    const bool selected = target_is(scene->state->selected, TARGET_G, g->id);
+    char words[2 * MAX_NAME];
+    Pen pen = pen_at(scene->grid, line, 0);
+    pen_text(&pen, ROLE_SELECTED, selected ? "›" : "");
+    pen_move(&pen, at[SORT_ID]);
+    chip_g(&pen, scene, g->id, 0);
+
+    Text text = TEXT_IN(words);
+    census_write_name(&text, scene->model, g);
+    pen_move(&pen, at[SORT_FUNC]);
+    pen_fit(&pen, g->place == G_FREE ? ROLE_DIM : ROLE_TEXT, words,
+            at[SORT_STATE] - at[SORT_FUNC] - 1);
+    text = TEXT_IN(words);
+    write_state(&text, scene->model, g);
+    pen_move(&pen, at[SORT_STATE]);
+    pen_fit(&pen, doing_info(doing_of(g))->ink, words, at[SORT_TIME] - at[SORT_STATE]);
+    if (g->place != G_FREE && watched_knows(&scene->model->watched, KNOWS_TIME))
+        pen_right(&pen, ROLE_TEXT, nanos_label(nanos_max(0, scene_now(scene) - g->since)).text);
+    if (selected)
+        grid_paint(scene->grid, line, ROLE_SELECTED);
+    grid_add_hotspot(scene->grid, line, "select G%u", g->id);
+}
+
+/* Says so, in rows cut off the bottom, if the list is less than all there is. */
+static void draw_limits(const Scene *scene, Rect *area, const Listing *listing)
+{
+    char words[MAX_TEXT];
+    Text text = TEXT_IN(words);
+    if (scene->state->filter[0])
+        text_addf(&text, "%s match \"%s\"; esc shows all. ",
+                  count_label((uint64_t)listing->count).text, scene->state->filter);
+    if (census_is_partial(&listing->census))
+        text_addf(&text, "Sorted and filtered over only %s of them: the front of each queue.",
+                  count_label((uint64_t)listing->census.count).text);
+    const int32_t rows = int_min(wrap_height(words, int_max(1, area->width - 2)), area->height / 3);
+    draw_wrapped(scene->grid, rect_inset(rect_cut_bottom(area, rows), 1, 0), ROLE_QUESTION, words);
+}
+
+static void draw_list(const Scene *scene, Rect area, const Listing *listing)
+{
+    const Model *model = scene->model;
+    char title[MAX_NAME];
+    Text text = TEXT_IN(title);
+    text_addf(&text, "%s alive", count_label(listing->census.alive).text);
+    char figure[MAX_NAME];
+    text = TEXT_IN(figure);
+    if (watched_knows(&model->watched, KNOWS_CHANGES))
+        text_addf(&text, "%s finished", count_label(model->totals.finished).text);
+    const bool known = watched_knows(&model->watched, KNOWS_STATES | KNOWS_CHANGES);
+    area = draw_rule(scene->grid, area, ROLE_HEADING, known ? title : "goroutines", figure);
+    draw_limits(scene, &area, listing);
+    if (listing->count == 0) {
+        draw_wrapped(scene->grid, rect_inset(area, 1, 0), ROLE_DIM,
+                     known ? "There is no goroutine to list."
+                           : "This source does not show single goroutines.");
+        return;
+    }
+    const Columns columns = lay_out_columns(listing, model, area.width - 2);
+    draw_headings(scene, rect_cut_top(&area, 1), &columns);
+    const int32_t top = cursor_top(listing->chosen, area.height, listing->count);
+    for (int32_t i = 0; i < area.height && top + i < listing->count; i++)
+        draw_row(scene, rect_part(area, 0, i, area.width - 2, 1), &columns,
+                 listing->rows[top + i].g);
+    if (area.height > 0)
+        draw_scrollbar(scene->grid, area, top, listing->count);
+}
+
+static void draw_goroutines(const Scene *scene, Rect area)
+{
+    Listing listing;
+    list_goroutines(&listing, scene->model, scene->state);
+    const Target selected = scene->state->selected;
+    const GId shown = selected.kind == TARGET_G ? selected.id
+                      : listing.count > 0       ? listing.rows[0].g->id
+                                                : NO_G;
+    const bool beside = area.width >= SIDE_BY_SIDE_FROM;
+    draw_list(scene,
+              beside ? rect_cut_left(&area, int_clamp(area.width * 9 / 20, 39, 72))
+                     : rect_cut_top(&area, area.height / 2),
+              &listing);
+    const Rect divider = rect_cut_left(&area, beside ? 1 : 0);
+    life_draw(scene, area, shown);
+    draw_divider(scene->grid, divider);
+}
+
+static bool apply_goroutines(ViewState *state, const Model *model, const Command *command)
+{
+    int32_t row = 0;
+    if (!cursor_move(&row, 1, command))
+        return false;
+    Listing listing;
+    list_goroutines(&listing, model, state);
+    row = listing.chosen;
+    cursor_move(&row, listing.count, command);
+    if (listing.count > 0 && row != listing.chosen)
+        census_select(state, model, listing.rows[row].g->id);
+    return true;
+}
+
+const ViewInfo GOROUTINES_VIEW = {.draw = draw_goroutines, .apply = apply_goroutines};
