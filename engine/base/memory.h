@@ -21,3 +21,13 @@ void *memory_copy(const void *bytes, size_t size) __attribute__((returns_nonnull
 char *memory_copy_text(const char *text) __attribute__((returns_nonnull));
 
 enum { CACHE_LINE = 64 };
+
+/* Starts to fetch a cache line that this core is about to write. */
+static inline void memory_prefetch_to_write(const void *address)
+{
+#ifdef __x86_64__ /* where the built-in would fetch it only for reading */
+    __asm__("prefetchw (%0)" : : "r"(address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}

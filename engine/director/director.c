@@ -108,7 +108,7 @@ static void open_run(M *m)
             m, END_LIMIT, 0,
             "the system refused a thread for sysmon; raise its limits (ulimit -u, ulimit -v)");
     } else if (sched->scenario->main != NO_ID) {
-        newproc(m, NULL, (uint32_t)sched->scenario->main, first, QUEUE_RUNNEXT);
+        newproc(m, NULL, (uint32_t)sched->scenario->main, 1, first, QUEUE_RUNNEXT);
         order_start_p(m, first);
     }
 }

@@ -23,10 +23,7 @@ GId order_place(M *director, G *parent, uint32_t func, uint32_t count, int32_t p
 {
     const Sched *sched = director->sched;
     P *p = place >= 0 && place < sched->settings.procs ? sched->allp[place] : NULL;
-    const GId first = (GId)sched->created + 1;
-    for (uint32_t i = 0; i < count; i++)
-        if (newproc(director, parent, func, p, p ? QUEUE_LOCAL : QUEUE_GLOBAL) == NO_G)
-            break;
+    const GId first = newproc(director, parent, func, count, p, p ? QUEUE_LOCAL : QUEUE_GLOBAL);
     if (p && count > 0)
         order_start_p(director, p);
     return first;

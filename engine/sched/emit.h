@@ -8,38 +8,63 @@
 
 #define KIND_BIT(kind) (UINT64_C(1) << (kind))
 
-/* Emits an event about the given P and M, either of which may be NULL. */
-static inline void emit_about(M *m, const P *p, const M *subject, Event event)
+static inline bool kind_has_other(EventKind kind)
 {
-    const uint64_t kinds_with_other =
-        KIND_BIT(EV_START) | KIND_BIT(EV_NAME) | KIND_BIT(EV_SET) | KIND_BIT(EV_SPAWN) |
-        KIND_BIT(EV_PARK) | KIND_BIT(EV_READY) | KIND_BIT(EV_ROLL) | KIND_BIT(EV_STEAL) |
-        KIND_BIT(EV_CONTEND) | KIND_BIT(EV_ASK_ROLL) | KIND_BIT(EV_HANDOFF) | KIND_BIT(EV_BURST);
+    const uint64_t kinds = KIND_BIT(EV_START) | KIND_BIT(EV_NAME) | KIND_BIT(EV_SET) |
+                           KIND_BIT(EV_SPAWN) | KIND_BIT(EV_PARK) | KIND_BIT(EV_READY) |
+                           KIND_BIT(EV_ROLL) | KIND_BIT(EV_STEAL) | KIND_BIT(EV_CONTEND) |
+                           KIND_BIT(EV_ASK_ROLL) | KIND_BIT(EV_HANDOFF) | KIND_BIT(EV_BURST);
+    return kinds & KIND_BIT(kind);
+}
+
+/* Inline, and field by field, so that an event is built right in its cell. Copying a struct that
+ * has just been filled in stalls the CPU for longer than a dispatch takes. */
+static ALWAYS_INLINE void emit_from(M *m, const P *p, const M *subject, const Event *draft)
+{
     Sched *sched = m->sched;
-    event.t = m->now;
-    event.p = (int16_t)(p ? p->id : NO_ID);
-    event.m = (int16_t)(subject ? subject->id : NO_ID);
-    if (!(kinds_with_other & KIND_BIT(event.kind)))
-        event.other = NO_ID;
-    if (event_payload(event.kind) == PAYLOAD_TEXT)
-        event.count = (uint32_t)strlen(event.text);
-    stream_put(&sched->stream, m->thread, &event);
-    if (atomic_load_explicit(&sched->listened_kinds, memory_order_relaxed) & KIND_BIT(event.kind))
-        sched->listener(sched->listener_context, m, &event);
+    const EventKind kind = draft->kind;
+    const bool has_text = event_payload(kind) == PAYLOAD_TEXT && draft->text;
+    const uint32_t count = has_text ? (uint32_t)strlen(draft->text) : draft->count;
+    const uint64_t place =
+        count == 0 ? stream_claim(&sched->stream, m->thread, 1)
+                   : stream_claim_with(&sched->stream, m->thread, kind, draft->text, count);
+    StreamCell *cell = stream_cell(&sched->stream, place);
+    Event *event = &cell->event;
+    event->t = m->now;
+    event->value = draft->value;
+    event->g = draft->g;
+    event->other = kind_has_other(kind) ? draft->other : NO_ID;
+    event->extra = draft->extra;
+    event->line = draft->line;
+    event->p = (int16_t)(p ? p->id : NO_ID);
+    event->m = (int16_t)(subject ? subject->id : NO_ID);
+    event->kind = draft->kind;
+    event->how = draft->how;
+    event->count = count;
+    event->text = draft->text;
+    if (atomic_load_explicit(&sched->listened_kinds, memory_order_relaxed) & KIND_BIT(kind))
+        sched->listener(sched->listener_context, m, event);
+    stream_publish(cell, place);
+}
+
+/* Emits an event about the given P and M, either of which may be NULL. */
+static ALWAYS_INLINE void emit_about(M *m, const P *p, const M *subject, Event event)
+{
+    emit_from(m, p, subject, &event);
 }
 
 /* Emits an event about m itself, and the P that it holds. */
-static inline void emit(M *m, Event event)
+static ALWAYS_INLINE void emit(M *m, Event event)
 {
-    emit_about(m, m->p, m, event);
+    emit_from(m, m->p, m, &event);
 }
 
 /* Emits an event that names the first `count` Gs of p's batch. */
-static inline void emit_batch(M *m, P *p, uint32_t count, Event event)
+static ALWAYS_INLINE void emit_batch(M *m, P *p, uint32_t count, Event event)
 {
     for (uint32_t i = 0; i < count; i++)
         p->batch_ids[i] = p->batch[i]->id;
     event.count = count;
     event.gs = p->batch_ids;
-    emit_about(m, p, m, event);
+    emit_from(m, p, m, &event);
 }

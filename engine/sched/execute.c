@@ -146,18 +146,22 @@ static bool go_on_p(M *m, G *g, const Op *op)
     return obey_commands(m, g, op);
 }
 
-/* Starts one goroutine each time, so that a long `go f x1000000` can be preempted. */
+/* Starts one goroutine at each step, so that a long `go f x1000000` can be preempted. Where steps
+ * take no time, it starts a few, and touches the counters that all Ps share only once for them. */
 static bool go(M *m, G *g, const Op *op)
 {
+    enum { FEW = 32 };
     if (op->place >= 0)
         return go_on_p(m, g, op);
     if (g->left == 0)
         g->left = op->count;
-    if (g->left > 0) {
-        newproc(m, g, op->target, m->p,
+    const int64_t most = m->sched->settings.op_cost == 0 ? FEW : 1;
+    const int64_t count = g->left < most ? g->left : most;
+    if (count > 0) {
+        newproc(m, g, op->target, (uint32_t)count, m->p,
                 op->place == PLACE_GLOBAL ? QUEUE_GLOBAL : queue_for_woken(m->sched));
         wakep(m);
-        g->left--;
+        g->left -= count;
     }
     if (g->left == 0)
         g->pc++;

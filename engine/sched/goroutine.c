@@ -31,36 +31,41 @@ static bool within_limits(M *m, uint64_t created)
     return created <= UINT32_MAX;
 }
 
-GId newproc(M *m, G *parent, uint32_t func, P *p, Queue queue)
+GId newproc(M *m, G *parent, uint32_t func, uint32_t count, P *p, Queue queue)
 {
     Sched *sched = m->sched;
-    const uint64_t id = ++sched->created;
-    if (!within_limits(m, id))
+    const uint64_t before = atomic_fetch_add(&sched->created, count);
+    if (!within_limits(m, before + count))
         return NO_G;
-    const Func *function = &sched->scenario->funcs[func];
-    G *g = gfget(m);
-    g->parent = parent;
-    g->left = 0;
-    atomic_init(&g->family, 0);
-    g->id = (GId)id;
-    g->func = func;
-    g->n = ++sched->started[func];
-    g->pc = function->entry;
-    g->draws = 0;
-    g->news = NEWS_NONE;
-    g->keeper = parent == NULL;
+    const uint32_t started = atomic_fetch_add(&sched->started[func], count);
+    const GId parent_id = parent ? parent->id : NO_G;
     if (parent)
-        parent->family += ONE_CHILD;
+        parent->family += count * ONE_CHILD;
     else
-        sched->keepers++;
-    enqueue(m, p, g,
-            (Event){.kind = EV_SPAWN,
-                    .how = (uint8_t)queue,
-                    .other = (int32_t)func,
-                    .value = parent ? parent->id : NO_G,
-                    .extra = g->n,
-                    .line = function->line});
-    return (GId)id;
+        sched->keepers += count;
+
+    const Func *function = &sched->scenario->funcs[func];
+    for (uint32_t i = 1; i <= count; i++) {
+        G *g = gfget(m);
+        g->parent = parent;
+        g->left = 0;
+        atomic_init(&g->family, 0);
+        g->id = (GId)before + i;
+        g->func = func;
+        g->n = started + i;
+        g->pc = function->entry;
+        g->draws = 0;
+        g->news = NEWS_NONE;
+        g->keeper = parent == NULL;
+        enqueue(m, p, g,
+                (Event){.kind = EV_SPAWN,
+                        .how = (uint8_t)queue,
+                        .other = (int32_t)func,
+                        .value = parent_id,
+                        .extra = g->n,
+                        .line = function->line});
+    }
+    return (GId)before + 1;
 }
 
 static void leave_parent(M *m, const G *child)
@@ -87,13 +92,6 @@ void goexit(M *m, G *g)
         gfput(m, g);
 }
 
-void gopark(M *m, const G *g, Event why)
-{
-    why.kind = EV_PARK;
-    why.g = g->id;
-    emit(m, why);
-}
-
 void goready(M *m, G *g, Waker how, const G *waker)
 {
     enqueue(m, m->p, g,
@@ -113,7 +111,7 @@ void gosched(M *m, G *g, Queue queue, uint32_t line)
 void gopreempt(M *m, G *g, Preemption how, uint32_t line)
 {
     sched_lock(m);
-    globrunqput(m, g, (Event){.kind = EV_PREEMPT, .how = (uint8_t)how, .line = line});
+    globrunqput(m, g, &(Event){.kind = EV_PREEMPT, .how = (uint8_t)how, .line = line});
     sched_unlock(m);
     wakep(m);
 }

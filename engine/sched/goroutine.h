@@ -4,16 +4,21 @@
 
 #include "engine/sched/queues.h"
 
-/* Makes a G and queues it, without waking anyone. With no parent, it keeps the run going. Returns
- * its id, or NO_G if that would pass a limit, which ends the run. */
-GId newproc(M *m, G *parent, uint32_t func, P *p, Queue queue);
+/* Makes `count` Gs and queues them, without waking anyone. With no parent, they keep the run going.
+ * Returns the id of the first, or NO_G if they would pass a limit, which ends the run. */
+GId newproc(M *m, G *parent, uint32_t func, uint32_t count, P *p, Queue queue);
 
 /* Ends g. */
 void goexit(M *m, G *g);
 
 /* Tells that g waits; `why` has the fields of its EV_PARK. g leaves when the caller then puts it
  * where its waker will find it. */
-void gopark(M *m, const G *g, Event why);
+static ALWAYS_INLINE void gopark(M *m, const G *g, Event why)
+{
+    why.kind = EV_PARK;
+    why.g = g->id;
+    emit_from(m, m->p, m, &why);
+}
 
 /* Makes a parked G the next to run on m's P. The waker, if it is a G, runs on. */
 void goready(M *m, G *g, Waker how, const G *waker);

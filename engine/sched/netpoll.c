@@ -48,7 +48,7 @@ static void injectglist(M *m, GQueue list)
     uint32_t shared = 0;
     sched_lock(m);
     for (; list.head && (!m->p || shared < (uint32_t)sched->npidle); shared++)
-        globrunqput(m, gqueue_pop(&list), ready);
+        globrunqput(m, gqueue_pop(&list), &ready);
     for (; shared > 0 && sched->pidle; shared--)
         startm(m, pidleget(sched), ERRAND_WORK);
     sched_unlock(m);

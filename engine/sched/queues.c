@@ -1,16 +1,8 @@
 #include "engine/sched/queues.h"
 
-#include "engine/sched/emit.h"
+#include "engine/base/fatal.h"
 #include "engine/sched/idle.h"
 #include "engine/sched/textbook.h"
-
-static void push_global(Sched *sched, G *g)
-{
-    gqueue_push(&sched->runq, g);
-    /* Relaxed: a reader without the lock takes it as a hint, and looks again under the lock before
-     * it gives up its P. */
-    atomic_store_explicit(&sched->runqsize, sched->runqsize + 1, memory_order_relaxed);
-}
 
 static void spill(M *m, P *p, uint32_t count, bool removed)
 {
@@ -32,40 +24,22 @@ static bool runqputslow(M *m, P *p, G *g)
     return true;
 }
 
-static void runqput(M *m, P *p, G *g, bool next)
+void runqput(M *m, P *p, G *g, bool next)
 {
     textbook_lock(m, p);
     G *for_ring = next ? runq_swap_next(&p->runq, g) : g;
-    while (for_ring && !runq_push(&p->runq, for_ring) && !runqputslow(m, p, for_ring))
+    while (for_ring && !runq_push(&p->runq, &for_ring, 1) && !runqputslow(m, p, for_ring))
         continue; /* a thief made room just as we tried to spill */
     textbook_unlock(m, p);
 }
 
-void globrunqput(M *m, G *g, Event event)
-{
-    const bool leaves_p = event.kind == EV_YIELD || event.kind == EV_PREEMPT;
-    event.g = g->id;
-    emit_about(m, leaves_p ? m->p : NULL, m, event);
-    push_global(m->sched, g);
-}
-
-void enqueue(M *m, P *p, G *g, Event event)
-{
-    if (event.how == QUEUE_GLOBAL) {
-        sched_lock(m);
-        globrunqput(m, g, event);
-        sched_unlock(m);
-        return;
-    }
-    event.g = g->id;
-    emit_about(m, p, m, event);
-    runqput(m, p, g, event.how == QUEUE_RUNNEXT);
-}
-
 void runqputbatch(M *m, uint32_t count)
 {
-    for (uint32_t i = 0; i < count; i++)
-        runqput(m, m->p, m->p->batch[i], false);
+    if (count == 0)
+        return;
+    textbook_lock(m, m->p);
+    REQUIRE(runq_push(&m->p->runq, m->p->batch, count));
+    textbook_unlock(m, m->p);
 }
 
 Found runqget(M *m)

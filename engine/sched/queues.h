@@ -1,7 +1,7 @@
 /* Moving Gs into and out of the local queues and the global one. */
 #pragma once
 
-#include "engine/sched/sched.h"
+#include "engine/sched/emit.h"
 
 /* A G that has been taken to run, and where it was found. g is NULL if there was none. */
 typedef struct {
@@ -16,12 +16,41 @@ static inline Queue queue_for_woken(const Sched *sched)
     return sched->settings.runnext ? QUEUE_RUNNEXT : QUEUE_LOCAL;
 }
 
-/* Tells of g with `event`, whose `how` names the Queue, and puts it there. Unless that is the
- * global queue, the caller owns p, or is the director at a standstill. */
-void enqueue(M *m, P *p, G *g, Event event);
+/* Puts g in p's runnext, or at the tail of its ring. The caller owns p, or is the director at a
+ * standstill, and has told of the move. */
+void runqput(M *m, P *p, G *g, bool next);
 
-/* The same for the global queue, by a caller that holds Sched.lock. */
-void globrunqput(M *m, G *g, Event event);
+/* With Sched.lock held. */
+static inline void push_global(Sched *sched, G *g)
+{
+    gqueue_push(&sched->runq, g);
+    /* Relaxed: a reader without the lock takes it as a hint, and looks again under the lock before
+     * it gives up its P. */
+    atomic_store_explicit(&sched->runqsize, sched->runqsize + 1, memory_order_relaxed);
+}
+
+/* Tells of g with `event`, and puts it in the global queue. With Sched.lock held. */
+static ALWAYS_INLINE void globrunqput(M *m, G *g, Event *event)
+{
+    const bool leaves_p = event->kind == EV_YIELD || event->kind == EV_PREEMPT;
+    event->g = g->id;
+    emit_from(m, leaves_p ? m->p : NULL, m, event);
+    push_global(m->sched, g);
+}
+
+/* Tells of g with `event`, and puts it in the Queue that its `how` names. */
+static ALWAYS_INLINE void enqueue(M *m, P *p, G *g, Event event)
+{
+    if (event.how == QUEUE_GLOBAL) {
+        sched_lock(m);
+        globrunqput(m, g, &event);
+        sched_unlock(m);
+        return;
+    }
+    event.g = g->id;
+    emit_from(m, p, m, &event);
+    runqput(m, p, g, event.how == QUEUE_RUNNEXT);
+}
 
 /* Puts the first `count` Gs of its batch on m's own ring, which has room for them. */
 void runqputbatch(M *m, uint32_t count);

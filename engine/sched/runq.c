@@ -41,15 +41,16 @@ static bool claim(RunQueue *queue, uint32_t head, uint32_t count, G **batch)
     return won;
 }
 
-bool runq_push(RunQueue *queue, G *g)
+bool runq_push(RunQueue *queue, G *const *gs, uint32_t count)
 {
     const uint32_t tail = queue->tail;
-    if (tail - queue->head == queue->size)
+    if (tail - queue->head + count > queue->size)
         return false;
     race_point(queue->shuffler);
-    slot_set(queue, tail, g);
+    for (uint32_t i = 0; i < count; i++)
+        slot_set(queue, tail + i, gs[i]);
     race_point(queue->shuffler);
-    queue->tail = tail + 1;
+    queue->tail = tail + count;
     return true;
 }
 

@@ -21,8 +21,8 @@ void runq_destroy(RunQueue *queue);
 
 /* --- The owner's side --- */
 
-/* Adds g at the tail. False if the ring is full. */
-bool runq_push(RunQueue *queue, G *g);
+/* Adds Gs at the tail. False, with none added, if the ring has no room for them. */
+bool runq_push(RunQueue *queue, G *const *gs, uint32_t count);
 
 /* Puts g in runnext, and returns the G that was there or NULL. */
 G *runq_swap_next(RunQueue *queue, G *g);

@@ -7,30 +7,33 @@
 #include <stdalign.h>
 #include <stddef.h>
 
+#include "engine/base/limits.h"
 #include "engine/base/memory.h"
 #include "engine/clock/clock.h"
 #include "engine/model/event.h"
 
-enum { STREAM_CELL_BYTES = offsetof(Event, count) + sizeof(uint32_t) };
-
-/* An event without its pointer. Its gs or text fill the cells after it. */
+/* One cache line, so that two writers never share one. An event's gs or text fill the `bytes` of
+ * the cells after it. */
 typedef struct {
-    uint8_t bytes[STREAM_CELL_BYTES];
-    _Atomic uint32_t stamp; /* its place in the stream + 1, once it is written */
+    alignas(CACHE_LINE) union {
+        Event event;
+        uint8_t bytes[sizeof(Event)];
+    };
+    _Atomic uint64_t stamp; /* its place in the stream + 1, once the event is written */
 } StreamCell;
 
 typedef struct {
     StreamCell *cells;
     uint64_t size; /* a power of two */
     Clock *clock;
+    void *memory;
     _Atomic uint64_t freed; /* cells that the host is done with; told in batches */
 
     alignas(CACHE_LINE) _Atomic uint64_t taken; /* cells that writers have claimed */
 
     /* The host's own. */
     alignas(CACHE_LINE) uint64_t read;
-    uint64_t event_cells; /* of `event`; 0 if none is in hand */
-    Event event;
+    uint64_t payload_cells; /* of the event in hand */
     Nanos latest;
     uint8_t *payload;
     size_t payload_capacity;
@@ -40,9 +43,66 @@ typedef struct {
 void stream_init(Stream *stream, Clock *clock, uint64_t cells, uint32_t most_gs);
 void stream_destroy(Stream *stream);
 
-/* Any engine thread. */
-void stream_put(Stream *stream, Thread *self, const Event *event);
+static inline StreamCell *stream_cell(const Stream *stream, uint64_t place)
+{
+    return &stream->cells[place & (stream->size - 1)];
+}
 
-/* Host only. The next event, valid until stream_pop, or NULL. */
-const Event *stream_peek(Stream *stream);
-void stream_pop(Stream *stream);
+/* --- Any engine thread --- */
+
+/* Claims cells, and returns the place of the first. */
+static inline uint64_t stream_claim(Stream *stream, Thread *self, uint64_t cells)
+{
+    enum { CELLS_AHEAD = 24 };
+    const uint64_t first = atomic_fetch_add_explicit(&stream->taken, cells, memory_order_relaxed);
+    if (first + cells > stream->freed + stream->size)
+        thread_await_host(self, &stream->freed, first + cells - stream->size);
+    /* The host's core read these last, and the writer's next atomic step would wait for them. */
+    memory_prefetch_to_write(stream_cell(stream, first + CELLS_AHEAD));
+    return first;
+}
+
+/* The same for an event with a payload, which it also writes. */
+uint64_t stream_claim_with(Stream *stream, Thread *self, EventKind kind, const void *payload,
+                           uint32_t count);
+
+/* Lets the host read the event that has been written at that place. */
+static inline void stream_publish(StreamCell *cell, uint64_t place)
+{
+    /* Release: pairs with the acquire in stream_peek. */
+    atomic_store_explicit(&cell->stamp, place + 1, memory_order_release);
+}
+
+/* --- The host --- */
+
+/* Lets the writers have the cells that have been read. */
+void stream_free_cells(Stream *stream);
+void stream_gather_payload(Stream *stream, Event *event);
+
+/* The next event, valid until stream_pop, or NULL. */
+static inline const Event *stream_peek(Stream *stream)
+{
+    StreamCell *cell = stream_cell(stream, stream->read);
+    if (atomic_load_explicit(&cell->stamp, memory_order_acquire) != stream->read + 1) {
+        stream_free_cells(stream);
+        return NULL;
+    }
+    Event *event = &cell->event;
+    if (event->t < stream->latest) /* threads read the clock a little before they take a place */
+        event->t = stream->latest;
+    stream->latest = event->t;
+    if (event->text && event->text != (const char *)stream->payload)
+        stream_gather_payload(stream, event);
+    return event;
+}
+
+static inline void stream_pop(Stream *stream)
+{
+    enum { CELLS_AHEAD = 16 };
+    stream->read += 1 + stream->payload_cells;
+    stream->payload_cells = 0;
+    __builtin_prefetch(stream_cell(stream, stream->read + CELLS_AHEAD));
+    if (stream->read - atomic_load_explicit(&stream->freed, memory_order_relaxed) >=
+        stream->size / 4)
+        stream_free_cells(stream);
+}

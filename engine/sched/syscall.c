@@ -62,7 +62,7 @@ static bool exitsyscall(M *m, G *g, P *old)
         find_a_p(m, old);
         if (!m->p)
             globrunqput(m, g,
-                        (Event){.kind = EV_READY, .how = QUEUE_GLOBAL, .other = WAKER_SYSCALL});
+                        &(Event){.kind = EV_READY, .how = QUEUE_GLOBAL, .other = WAKER_SYSCALL});
         sched_unlock(m);
     }
     if (m->p)
