@@ -9,6 +9,8 @@
 #include "engine/engine.h"
 #include "engine/model/sentence.h"
 
+enum { EVENTS_BETWEEN_CHECKS = 1024 };
+
 /* One part of one scenario, being played. */
 typedef struct {
     const Scenario *scenario;
@@ -85,6 +87,19 @@ static void take_event(Act *act, const Event *event)
     captions_fire(&act->captions, CUE_WHEN, event);
 }
 
+/* Takes an event that concerns no one but the sink, which is nearly every one of a long run. */
+static bool take_plain_event(void *context, const Event *event)
+{
+    Act *act = context;
+    const uint64_t special =
+        act->captions.watched | UINT64_C(1) << EV_END | UINT64_C(1) << EV_COMMAND;
+    if (special >> event->kind & 1 || event->t > act->captions.due) {
+        return false;
+    }
+    act->over = act->broken = !sink_event(act->sink, event);
+    return !act->over;
+}
+
 /* Ends a run that the engine would have gone on with. */
 static void cut_short(Act *act, Ending ending, Nanos t, const char *why)
 {
@@ -152,6 +167,9 @@ static void play(Act *act, const Options *options, Nanos epoch)
             engine_pop(act->engine);
         } else {
             wait_for_event(act);
+        }
+        if (act->begun && !act->over && !must_stop(act)) {
+            engine_drain(act->engine, EVENTS_BETWEEN_CHECKS, take_plain_event, act);
         }
     }
     if (!act->over) {

@@ -158,6 +158,15 @@ void engine_pop(Engine *engine)
     engine->idle_nap = 0;
 }
 
+void engine_drain(Engine *engine, uint32_t most, bool (*take)(void *context, const Event *event),
+                  void *context)
+{
+    Stream *stream = &engine->sched->stream;
+    for (const Event *event; most > 0 && (event = stream_peek(stream)) && take(context, event);
+         most--)
+        stream_pop(stream);
+}
+
 void engine_idle(Engine *engine)
 {
     engine->idle_nap = nanos_min(2 * engine->idle_nap + 50 * MICROSECOND, 2 * MILLISECOND);

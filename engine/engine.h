@@ -49,6 +49,11 @@ void engine_stop(Engine *engine);
 const Event *engine_peek(Engine *engine, Nanos until);
 void engine_pop(Engine *engine);
 
+/* For floods: hands `take` each event that is ready, up to `most`, and pops those for which it
+ * returns true. It stops at the first for which it does not, and does not run the engine. */
+void engine_drain(Engine *engine, uint32_t most, bool (*take)(void *context, const Event *event),
+                  void *context);
+
 /* Live: sleeps for a moment, for a host that has nothing to do but wait for events. */
 void engine_idle(Engine *engine);
 

@@ -68,8 +68,11 @@ void captions_fire_due(Captions *captions)
     find_due(captions, time);
 }
 
-void captions_fire_watched(Captions *captions, CueKind kind, const Event *event)
+void captions_fire(Captions *captions, CueKind kind, const Event *event)
 {
+    if (event->kind >= EV_KIND_COUNT || !(captions->watched >> event->kind & 1)) {
+        return;
+    }
     /* Before a START, the model still counts the events of the part before. */
     const uint64_t folded = sink_model(captions->sink)->fired[event->kind];
     const uint64_t nth = event->kind == EV_START ? 1 : folded + (kind == CUE_BEFORE);

@@ -20,11 +20,5 @@ Captions captions_start(const Scenario *scenario, Sink *sink, Nanos epoch);
 /* Fires the timed cues that are due at `due`, and moves that on. */
 void captions_fire_due(Captions *captions);
 
-void captions_fire_watched(Captions *captions, CueKind kind, const Event *event);
-
 /* Fires the event's CUE_BEFORE cues, just before the sink gets it, or its CUE_WHEN ones after. */
-static inline void captions_fire(Captions *captions, CueKind kind, const Event *event)
-{
-    if (event->kind < EV_KIND_COUNT && captions->watched >> event->kind & 1)
-        captions_fire_watched(captions, kind, event);
-}
+void captions_fire(Captions *captions, CueKind kind, const Event *event);

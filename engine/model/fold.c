@@ -71,7 +71,7 @@ bool fold_refuse(Model *model, const Event *event, const char *format, ...)
     return false;
 }
 
-static inline bool check_ids(Model *model, const Event *event, uint32_t needs)
+static ALWAYS_INLINE bool check_ids(Model *model, const Event *event, uint32_t needs)
 {
     if (event->p < (needs & HAS_P ? 0 : NO_ID) || event->p >= model->p_count) {
         return fold_refuse(model, event, "there is no P%d", event->p);
@@ -119,33 +119,33 @@ bool model_could_have_folded(const Model *model, const Event *event)
                                       setting_allows((SettingId)event->other, event->value)));
 }
 
-bool model_apply(Model *model, const Event *event)
+static ALWAYS_INLINE bool apply_as(Model *model, const Event *event, EventKind kind)
 {
-    model->events++;
-    if (model->watched.on || event->kind == EV_SOURCE) {
-        return fold_watched(model, event);
-    }
-    if (event->kind >= EV_SOURCE || event->how > rules[event->kind].last_how) {
+    if (kind >= EV_SOURCE || event->how > rules[kind].last_how) {
         return fold_refuse(model, event, "kind %u has no variant %u", event->kind, event->how);
     }
-    if (event->t < model->now) {
-        return fold_refuse(model, event, "time went back from %" PRId64 "ns", model->now);
-    }
-    if (!check_ids(model, event, rules[event->kind].needs)) {
+    if (!check_ids(model, event, rules[kind].needs)) {
         return false;
     }
-    model->totals.wasted = wasted_until(model, event->t);
-    model->now = event->t;
+    if (event->t != model->now) {
+        if (event->t < model->now) {
+            return fold_refuse(model, event, "time went back from %" PRId64 "ns", model->now);
+        }
+        model->totals.wasted = wasted_until(model, event->t);
+        model->now = event->t;
+    }
 
     Note *note = &model->last;
-    note->displaced = note->held = NO_G;
-    note->func = note->object = NO_ID;
-    note->duration = 0;
-    note->inherited = false;
-    if (rules[event->kind].fold && !rules[event->kind].fold(model, event)) {
+    if (model->detail != MODEL_FIGURES) {
+        note->displaced = note->held = NO_G;
+        note->func = note->object = NO_ID;
+        note->duration = 0;
+        note->inherited = false;
+    }
+    if (rules[kind].fold && !rules[kind].fold(model, event)) {
         return false;
     }
-    model->fired[event->kind] += event_fires_cues(event);
+    model->fired[kind] += (kind != EV_STEAL && kind != EV_SET) || event_fires_cues(event);
     if (model->detail != MODEL_FIGURES) {
         notes_record(model, event);
     }
@@ -153,4 +153,31 @@ bool model_apply(Model *model, const Event *event)
         history_record(model, event);
     }
     return true;
+}
+
+bool model_apply(Model *model, const Event *event)
+{
+    model->events++;
+    if (model->watched.on) {
+        return fold_watched(model, event);
+    }
+    /* The kinds that come in millions each get a copy of the checks, with their row compiled in. */
+    switch (event->kind) {
+    case EV_SPAWN:
+        return apply_as(model, event, EV_SPAWN);
+    case EV_RUN:
+        return apply_as(model, event, EV_RUN);
+    case EV_EXIT:
+        return apply_as(model, event, EV_EXIT);
+    case EV_PARK:
+        return apply_as(model, event, EV_PARK);
+    case EV_READY:
+        return apply_as(model, event, EV_READY);
+    case EV_YIELD:
+        return apply_as(model, event, EV_YIELD);
+    case EV_SOURCE:
+        return fold_watched(model, event);
+    default:
+        return apply_as(model, event, event->kind);
+    }
 }

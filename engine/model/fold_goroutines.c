@@ -20,7 +20,7 @@ static inline void append(Model *model, Slot slot, int32_t p)
     }
 }
 
-static inline void enqueue(Model *model, Slot slot, Queue queue, int16_t p)
+static ALWAYS_INLINE void enqueue(Model *model, Slot slot, Queue queue, int16_t p)
 {
     model->queued++;
     if (queue != QUEUE_RUNNEXT) {
@@ -220,7 +220,7 @@ static inline Slot running_g(Model *model, const Event *event)
 }
 
 /* Takes the running G off its P and its M, which go on to look for another. */
-static inline Slot stop_running(Model *model, const Event *event)
+static ALWAYS_INLINE Slot stop_running(Model *model, const Event *event)
 {
     const Slot slot = running_g(model, event);
     model->gs[slot].since = model->now;
