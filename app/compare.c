@@ -24,5 +24,5 @@ Status compare_main(const Options *options)
         contest_free(&contest);
         return subcommand_refuse(&problem);
     }
-    return spectacle_show(match_new(&contest, &wanted, nanos_wall()), options);
+    return spectacle_show(match_spectacle(match_new(&contest, &wanted, nanos_wall())), options);
 }

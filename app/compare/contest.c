@@ -10,18 +10,10 @@
 
 static bool check_vary(const Vary *vary, Problem *problem)
 {
-    SettingId id = SETTING_COUNT;
-    Problem no_setting;
-    if (vary->count != SIDES)
-        problem_set(problem,
-                    "compare takes two values, as in dc=1,16, not %zu; sweep takes any number",
-                    vary->count);
-    else if (setting_find(vary->key, &id, &no_setting) &&
-             (id == SETTING_CLOCK || setting_info(id)->screen))
-        problem_set(problem, "both sides run on one lockstep clock, so %s cannot differ",
-                    vary->key);
-    else
+    if (vary->count == SIDES)
         return true;
+    problem_set(problem, "compare takes two values, as in dc=1,16, not %zu; sweep takes any number",
+                vary->count);
     return problem_at(problem, "--vary", 0);
 }
 

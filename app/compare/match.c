@@ -6,7 +6,6 @@
 #include "app/compare/race.h"
 #include "app/player/pacing.h"
 #include "engine/base/memory.h"
-#include "views/compare/compare.h"
 
 enum { EVENTS_IN_ONE_GO = 20000, EVENTS_IN_REHEARSAL = 100000 };
 
@@ -21,7 +20,7 @@ static const Nanos FARTHEST_HURRY = 60 * SECOND;
 /* What the playhead hurries towards, whether or not the race is paused. */
 typedef enum { HURRY_NOT, HURRY_TO_EVENT, HURRY_TO_END } Hurry;
 
-typedef struct {
+struct Match {
     Spectacle spectacle;
     Contest contest;
     Race race;
@@ -33,7 +32,7 @@ typedef struct {
     Hurry hurry;
     Nanos target, give_up;  /* engine times */
     Nanos wall, notice_end; /* wall times */
-} Match;
+};
 
 static void notify(Match *match, bool error, const char *text)
 {
@@ -125,9 +124,8 @@ static void refresh(Match *match)
         match->view.notice[0] = '\0';
 }
 
-static Nanos update(Spectacle *spectacle, Nanos wall)
+Nanos match_update(Match *match, Nanos wall, Nanos limit)
 {
-    Match *match = (Match *)spectacle;
     const Nanos passed = match->suspended ? 0 : nanos_min(wall - match->wall, LONGEST_STRIDE);
     match->wall = wall;
     match->suspended = false;
@@ -135,6 +133,7 @@ static Nanos update(Spectacle *spectacle, Nanos wall)
     if (!match->paused && match->hurry == HURRY_NOT)
         match->target = nanos_min(match->target + (Nanos)((double)passed * rate),
                                   match->race.duel.now + (Nanos)((double)LONGEST_STRIDE * rate));
+    match->target = nanos_min(match->target, limit);
     const bool held = match->paused && match->hurry == HURRY_NOT;
     const bool caught_up = held || advance(match);
     refresh(match);
@@ -246,7 +245,7 @@ static const struct {
     {"quit", quit, false},
 };
 
-static void press(Match *match, const char *key)
+void match_key(Match *match, const char *key)
 {
     const KeyInfo *info = NULL;
     for (size_t i = 0; (info = comparison_key(i)) != NULL; i++)
@@ -260,6 +259,18 @@ static void press(Match *match, const char *key)
     refresh(match);
 }
 
+const Comparison *match_comparison(const Match *match)
+{
+    return &match->comparison;
+}
+
+/* --- On a terminal --- */
+
+static Nanos update(Spectacle *spectacle, Nanos wall)
+{
+    return match_update((Match *)spectacle, wall, NEVER);
+}
+
 static void take_input(Spectacle *spectacle, const Input *input)
 {
     static const char key_prefix[] = "key ";
@@ -268,9 +279,9 @@ static void take_input(Spectacle *spectacle, const Input *input)
     const char *text = input->text;
     match->suspended |= kind == INPUT_SUSPEND;
     if (kind == INPUT_KEY)
-        press(match, text);
+        match_key(match, text);
     else if (kind == INPUT_CLICK && strncmp(text, key_prefix, strlen(key_prefix)) == 0)
-        press(match, text + strlen(key_prefix));
+        match_key(match, text + strlen(key_prefix));
 }
 
 static void draw(const Spectacle *spectacle, Grid *grid)
@@ -289,11 +300,18 @@ static SpectacleState state(const Spectacle *spectacle)
 
 static void destroy(Spectacle *spectacle)
 {
-    Match *match = (Match *)spectacle;
-    race_stop(&match->race);
-    contest_free(&match->contest);
-    free(match);
+    match_free((Match *)spectacle);
 }
+
+Spectacle *match_spectacle(Match *match)
+{
+    static const SpectacleCalls calls = {
+        .update = update, .take = take_input, .draw = draw, .state = state, .free = destroy};
+    match->spectacle.calls = &calls;
+    return &match->spectacle;
+}
+
+/* --- Beginning and end --- */
 
 /* A lesson's speed counts on dwelling at each steal, and a race never dwells. */
 static Speed speed_to_follow(Speed speed, Nanos length)
@@ -312,12 +330,10 @@ static const char *premise(const Contest *contest)
                                  : "Two programs on the same seed. Which side finishes first?";
 }
 
-Spectacle *match_new(Contest *contest, const MatchOptions *options, Nanos wall)
+Match *match_new(Contest *contest, const MatchOptions *options, Nanos wall)
 {
-    static const SpectacleCalls calls = {update, take_input, draw, state, destroy};
     Match *match = memory_alloc(1, sizeof *match);
-    *match = (Match){.spectacle = {&calls},
-                     .contest = *contest,
+    *match = (Match){.contest = *contest,
                      .view = view_initial(),
                      .theme = options->theme,
                      .paused = options->paused,
@@ -330,6 +346,14 @@ Spectacle *match_new(Contest *contest, const MatchOptions *options, Nanos wall)
         options->own_speed ? speed : speed_to_follow(speed, match->comparison.length);
     match->view.source_kind = "lockstep";
     match->view.selected = (Target){TARGET_NONE, 0};
+    match->view.selected_p = NO_ID;
     refresh(match);
-    return &match->spectacle;
+    return match;
+}
+
+void match_free(Match *match)
+{
+    race_stop(&match->race);
+    contest_free(&match->contest);
+    free(match);
 }

@@ -4,6 +4,9 @@
 
 #include "app/compare/contest.h"
 #include "app/spectacle.h"
+#include "views/compare/compare.h"
+
+typedef struct Match Match;
 
 typedef struct {
     Theme theme;
@@ -12,4 +15,15 @@ typedef struct {
 } MatchOptions;
 
 /* Takes over the contest. */
-Spectacle *match_new(Contest *contest, const MatchOptions *options, Nanos wall);
+Match *match_new(Contest *contest, const MatchOptions *options, Nanos wall);
+void match_free(Match *match);
+
+/* As player_update. The playhead does not drift past `limit`, which may be NEVER. */
+Nanos match_update(Match *match, Nanos wall, Nanos limit);
+void match_key(Match *match, const char *key);
+
+/* What there is to draw. Valid until the next update or key. */
+const Comparison *match_comparison(const Match *match);
+
+/* The match, for a terminal. Freeing either frees both. */
+Spectacle *match_spectacle(Match *match);

@@ -61,7 +61,7 @@ static void draw_banner(const Scene *scene, Rect area, const Bout *bout, int32_t
     Pen pen = pen_at(scene->grid, area, 0);
     draw_status(&pen, bout, side);
     pen = pen_at(scene->grid, pen.clip, 0);
-    pen_format(&pen, side_ink(side) | INK_REVERSE | INK_BOLD, " %s ", side_letter(side));
+    pen_format(&pen, ROLE_TEXT | INK_BOLD, "%s:", side_letter(side));
     pen.x++;
     pen_fit(&pen, side_ink(side) | INK_BOLD, bout->comparison->duel.labels[side], area.width);
 
@@ -119,7 +119,6 @@ static int32_t figure_columns(int32_t width)
 /* They flow from left to right; one with a long name takes the room of two. */
 static void draw_figures(Grid *grid, Rect area, const Measures *measures, int32_t side)
 {
-    static const double STANDS_OUT = 0.15;
     area = draw_rule(grid, area, ROLE_HEADING, "figures", "");
     const int32_t columns = figure_columns(area.width);
     const int32_t pitch = area.width / columns;
@@ -132,7 +131,7 @@ static void draw_figures(Grid *grid, Rect area, const Measures *measures, int32_
             rect_part(area, place % columns * pitch, place / columns, span * pitch, 1);
         place += span;
         Pen pen = pen_at(grid, rect_inset(cell, 1, 0), 0);
-        const bool differs = measure->contrast >= STANDS_OUT;
+        const bool differs = measure->contrast >= NOTABLE_CONTRAST;
         const char *value = measure->shown[side].text;
         pen_fit(&pen, differs ? ROLE_TEXT : ROLE_DIM, measure->name,
                 pen_room(&pen) - text_width(value));
@@ -176,6 +175,7 @@ static void share_rows(const Bout *bout, Rect area, int32_t *rows)
                                    procs_height(duel->models[1], area.width, most));
     const int32_t columns = figure_columns(area.width);
     const int32_t figures = 1 + ((int32_t)bout->measures.count + columns) / columns;
+    const bool rows_are_plenty = area.height > 20;
     const bool lanes_first = over && procs + 6 <= area.height;
     const struct {
         Band band;
@@ -192,9 +192,9 @@ static void share_rows(const Bout *bout, Rect area, int32_t *rows)
         {BAND_PROCS, queues},
         {BAND_PLACES, 1},
         {BAND_FIGURES, figures},
-        {BAND_BANNER, 3},
+        {BAND_BANNER, rows_are_plenty ? 3 : 0},
         {BAND_STORY, 3},
-        {BAND_BANNER, 4},
+        {BAND_BANNER, rows_are_plenty ? 4 : 0},
         {BAND_PLACES, 4},
         {BAND_LANES, 2 * procs + 2},
         {BAND_STORY, 5},

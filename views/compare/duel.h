@@ -27,6 +27,8 @@ typedef struct {
     double contrast; /* how much the difference deserves a mention: 0 not at all, up to 1 */
 } Measure;
 
+#define NOTABLE_CONTRAST 0.15
+
 enum { MOST_MEASURES = 12 };
 typedef struct {
     Measure items[MOST_MEASURES];

@@ -46,7 +46,8 @@ static double contrast(double a, double b, double small)
 static double time_contrast(const Summary *both, Nanos a, Nanos b)
 {
     const Nanos run = nanos_max(both[0].elapsed, both[1].elapsed);
-    return contrast((double)a, (double)b, (double)run * SHORT_SHARE_OF_RUN);
+    return contrast((double)a, (double)b,
+                    fmin((double)run * SHORT_SHARE_OF_RUN, (double)MILLISECOND));
 }
 
 static void add(Measures *measures, const char *name, Label a, Label b, double how_much)
@@ -108,12 +109,12 @@ Measures duel_measures(const Duel *duel)
 
     Measures measures = {0};
     add_tail(&measures, both);
-    add_time(&measures, both, "median wait", both[0].wait.p50, both[1].wait.p50);
     add(&measures, "Ps busy", share_label(both[0].utilisation), share_label(both[1].utilisation),
         contrast(both[0].utilisation, both[1].utilisation, SMALL_SHARE));
-    add_count(&measures, "threads", both[0].threads, both[1].threads);
     add_count(&measures, "steals", a->steals, b->steals);
     add_count(&measures, "rolls", a->dice.rolls, b->dice.rolls);
+    add_count(&measures, "threads", both[0].threads, both[1].threads);
+    add_time(&measures, both, "median wait", both[0].wait.p50, both[1].wait.p50);
     add_count(&measures, "preemptions", a->preemptions, b->preemptions);
     add_count(&measures, "handoffs", a->handoffs, b->handoffs);
     add_count(&measures, "lock waits", a->lock_waits, b->lock_waits);

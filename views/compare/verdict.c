@@ -5,7 +5,6 @@
 #include "views/compare/duel.h"
 
 enum { TIE_PARTS = 100, MOST_DIFFERENCES = 3 };
-static const double WORTH_A_MENTION = 0.15;
 
 static bool has_finished(const Duel *duel, int32_t side)
 {
@@ -97,7 +96,7 @@ static void add_differences(Text *out, const Duel *duel, int32_t first)
         Measure *most = &measures.items[0];
         for (size_t i = 1; i < measures.count; i++)
             most = measures.items[i].contrast > most->contrast ? &measures.items[i] : most;
-        if (most->contrast < WORTH_A_MENTION)
+        if (most->contrast < NOTABLE_CONTRAST)
             break;
         if (told == 0)
             text_addf(out, "With %s:", duel->labels[first]);

@@ -36,7 +36,8 @@ Rect chip_m(Pen *pen, const Scene *scene, int32_t m)
 
 Rect chip_p(Pen *pen, const Scene *scene, int32_t p)
 {
-    const bool selected = p == selected_proc(scene->state, scene->model);
+    const bool selected =
+        scene->state->selected_p != NO_ID && p == selected_proc(scene->state, scene->model);
     if (selected && rect_holds(pen->clip, pen->x - 1, pen->y))
         grid_put(pen->grid, pen->x - 1, pen->y, L'›', ROLE_SELECTED);
     return chip(pen, scene, (Target){TARGET_P, (uint32_t)p}, selected ? ROLE_SELECTED : ROLE_PROC);
