@@ -35,6 +35,8 @@ static const Flag FLAGS[] = {
      .help = "The values to try: A,B,C or A..B or A..B:STEP"},
     {"--runs", .value = "N", .groups = FLAGS_SWEEP, FIELD(FLAG_NUMBER, runs), .max = 1000000,
      .help = "Runs for each value, each on its own seed (100)"},
+    {"--measure", .value = "FIGURE", .groups = FLAGS_SWEEP, FIELD(FLAG_LIST, measures),
+     .help = "What to report, such as threads.created; may repeat"},
     {"--jobs", .value = "N", .groups = FLAGS_SWEEP, FIELD(FLAG_NUMBER, jobs), .max = 256,
      .help = "How many run at once (one for each core)"},
 

@@ -18,6 +18,7 @@ typedef struct {
     Words sets;  /* "KEY=VALUE", from --set and from --procs, --seed, --speed, --live, --lockstep */
     Words lines; /* --do */
     Words varies;             /* --vary */
+    Words measures;           /* --measure */
     int64_t runs, jobs;       /* or 0 */
     const char *part, *theme; /* or NULL */
     Nanos duration;           /* --for, or 0 */

@@ -1,0 +1,17 @@
+/* A progress bar that takes one line of a terminal, and leaves no trace. */
+#pragma once
+
+#include "app/sweep/page.h"
+
+typedef struct {
+    Page page;
+    bool wanted, shown;
+    Nanos started, drawn; /* wall times */
+} Progress;
+
+/* It stays silent unless the stream is a terminal. */
+Progress progress_start(FILE *stream, bool ascii);
+
+/* Draws it, at most ten times a second. */
+void progress_show(Progress *progress, uint64_t done, uint64_t total);
+void progress_end(Progress *progress);

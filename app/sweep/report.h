@@ -1,0 +1,17 @@
+/* A sweep's results, in each format. None checks for errors: the stream remembers them. */
+#pragma once
+
+#include "app/sweep/page.h"
+#include "app/sweep/sweep.h"
+
+/* A heading, the table, and a plot of each measure. */
+void sweep_write_text(const Sweep *sweep, const Page *page);
+
+/* One measure's plot, in the form that suits the axes. */
+void sweep_plot(const Sweep *sweep, size_t measure, const Page *page);
+
+void sweep_write_csv(const Sweep *sweep, FILE *stream);
+void sweep_write_json(const Sweep *sweep, FILE *stream);
+
+/* The columns that an axis's name and values need, within reason. */
+int32_t sweep_axis_width(const Vary *axis);
