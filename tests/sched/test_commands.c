@@ -81,6 +81,7 @@ static void block_in_state(MState state, const char *scenario, bool live)
     if (state == M_PARKED)
         run_to(run, EV_EXIT);
     const int32_t m = await_m(run, state);
+    obey(run, "set steal none"); /* or its heir would search as long as it does */
     obey_for_m(run, "block", m);
     while (run->model->ms[m].p != NO_ID)
         run_next(run);
@@ -88,7 +89,6 @@ static void block_in_state(MState state, const char *scenario, bool live)
         assert_thread_shows_as_blocked(run, m);
 
     /* The other P, if there is one, is taken for good: this must run on the blocked M's. */
-    obey(run, "set dice off");
     obey(run, "burst 1 probe on global");
     assert_int_not_equal(run_to(run, EV_PRINT).m, m);
 

@@ -15,7 +15,7 @@
 enum { MOST_SETS = 32 };
 
 /* In wall time: only a hang takes this long. */
-static const Nanos PATIENCE = 120 * SECOND;
+static const Nanos PATIENCE = 60 * SECOND;
 
 static Scenario *load(const char *text, const RunOptions *options)
 {
@@ -46,6 +46,7 @@ Run *run_start(const char *text, RunOptions options)
 {
     Run *run = memory_alloc(1, sizeof *run);
     run->scenario = load(text, &options);
+    run->wall_start = nanos_wall();
     run->model = model_new(MODEL_FIGURES);
     run->printed = memory_reserve(NULL, &run->printed_capacity, 1, 1);
     run->engine = engine_start(run->scenario, &(EngineOptions){.settings = run->scenario->settings,
@@ -112,14 +113,16 @@ bool run_take(Run *run, Nanos until)
 
 static Event next_by(Run *run, Nanos until)
 {
-    for (Nanos since = 0; !run_take(run, until); engine_idle(run->engine)) {
-        since = since ? since : nanos_wall();
-        if (run->scenario->settings.clock == CLOCK_LOCKSTEP || nanos_wall() - since > PATIENCE) {
-            fail_msg("no event comes after the %zu so far", run->count);
-            abort();
-        }
+    const bool live = run->scenario->settings.clock == CLOCK_LIVE;
+    while (nanos_wall() - run->wall_start < PATIENCE) {
+        if (run_take(run, until))
+            return run->events[run->count - 1];
+        if (!live)
+            break;
+        engine_idle(run->engine);
     }
-    return run->events[run->count - 1];
+    fail_msg("what the test waits for is not among %zu events, and does not come", run->count);
+    abort();
 }
 
 Event run_next(Run *run)

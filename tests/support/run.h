@@ -21,6 +21,7 @@ typedef struct {
     Scenario *scenario;
     Engine *engine;
     Model *model;
+    Nanos wall_start;
     Event *events; /* with their own copies of gs and text */
     size_t count, capacity;
     char *printed; /* a line for each print */
