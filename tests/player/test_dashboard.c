@@ -65,7 +65,7 @@ static void a_mistyped_command_stays_at_the_prompt_with_the_nearest_word(void **
     Pty *pty = *state = start_quiet("2");
     pty_type(pty, ":set dicee on\r");
     pty_wait_for(pty, "did you mean 'dice'?");
-    assert_non_null(strstr(pty_screen(pty), ":set dicee on"));
+    pty_wait_for(pty, ":set dicee on");
 }
 
 static void a_window_that_is_far_too_small_says_so_and_the_run_goes_on(void **state)

@@ -1,0 +1,13 @@
+# make bench [ROUNDS=7] [ONLY='scheduler screen'] [GO=/path/to/go]: see docs/performance.md
+
+ROUNDS ?= 7
+GO ?= go
+
+.PHONY: bench
+bench: $(BUILD)/gmpscope $(BUILD)/tests/bench/bench_engine
+	@if command -v $(GO) >/dev/null; then \
+	    $(GO) build -o $(BUILD)/tests/bench/go-sched tests/bench/go/sched/main.go; fi
+	@python3 -B tests/bench/bench.py $(BUILD) $(ROUNDS) $(ONLY)
+
+$(BUILD)/tests/bench/bench_engine: %: %.o $(BUILD)/libgmpscope.a
+	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
