@@ -184,6 +184,8 @@ $(BUILD)/lint/%.ok: %.c .clang-tidy Makefile | packages
 format: | packages
 	@clang-format -i $(FILES)
 
+include tests/bench/bench.mk
+
 clean:
 	rm -rf $(BUILD)
 
