@@ -133,8 +133,8 @@ static const KeyInfo KEYS[] = {
     {"f", IN_DICE, .setting = SETTING_FUMBLE, .turn = TURN_ROUND, .label = "f", .help = "Dice: a natural 1 is a fumble"},
     {"a", IN_DICE, .setting = SETTING_ADVANTAGE, .turn = TURN_ROUND, .label = "a", .help = "Dice: advantage, against or neither"},
     {"y", IN_DICE, .write = write_manual, .label = "y", .help = "Dice: you throw, and type the number"},
-    {">", IN_DICE, .setting = SETTING_ROLL_COST, .turn = TURN_UP, .label = "<>", .help = "Dice: make a roll quicker or slower"},
-    {"<", IN_DICE, .setting = SETTING_ROLL_COST, .turn = TURN_DOWN},
+    {"]", IN_DICE, .setting = SETTING_ROLL_COST, .turn = TURN_UP, .label = "[]", .help = "Dice: make a roll quicker or slower"},
+    {"[", IN_DICE, .setting = SETTING_ROLL_COST, .turn = TURN_DOWN},
 
     {"Right", IN_STATS, .line = "pan right"},
     {"Left", IN_STATS, .line = "pan left"},

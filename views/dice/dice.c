@@ -1,12 +1,13 @@
 /* The dice view: shares the screen out among its panes, and shows the rules with their keys. */
 #include "views/dice/dice.h"
 
+#include "engine/model/odds.h"
 #include "views/knob.h"
 
 enum {
     LOG_FROM_WIDTH = 160,
     LOG_WIDTH = 44,
-    WIDEST_THROW = 72,
+    WIDEST_THROW = 78,
     TALLEST_TOP = 26,
     FACES_WIDTH = 42
 };
@@ -21,12 +22,22 @@ typedef struct {
 static const Rule RULES[] = {
     {"←→", "DC", "Right", SETTING_DC, 2},    {"c", "crit", "c", SETTING_CRIT, 3},
     {"f", "fumble", "f", SETTING_FUMBLE, 3}, {"a", "advantage", "a", SETTING_ADVANTAGE, 3},
-    {"y", "manual", "y", SETTING_DICE, 3},   {"<>", "cost", ">", SETTING_ROLL_COST, 5},
+    {"y", "manual", "y", SETTING_DICE, 3},   {"[]", "cost", "]", SETTING_ROLL_COST, 5},
 };
 
 bool dice_is_rolling_for(const Scene *scene, int32_t p)
 {
     return scene_die_is_rolling(scene) && scene->state->spotlight.note.event.p == p;
+}
+
+Ink dice_ink_of_face(const Model *model, int32_t face)
+{
+    const Watched *log = &model->watched;
+    if (!log->on)
+        return odds_face_passes(&model->settings, face) ? ROLE_GOOD : ROLE_BAD;
+    return (uint32_t)face <= log->highest_failed                            ? ROLE_BAD
+           : log->lowest_passed > 0 && (uint32_t)face >= log->lowest_passed ? ROLE_GOOD
+                                                                            : ROLE_DIM;
 }
 
 static void take_one(uint64_t *count, bool applies)
@@ -84,7 +95,7 @@ static void put_rule(Pen *pen, const Scene *scene, const Rule *rule)
     grid_add_hotspot(pen->grid, rect_overlap(drawn, pen->clip), "key %s", rule->click);
     if (!is_switch)
         grid_add_hotspot(pen->grid, rect_part(drawn, 0, 0, 1, 1), "key %s",
-                         rule->setting == SETTING_DC ? "Left" : "<");
+                         rule->setting == SETTING_DC ? "Left" : "[");
 }
 
 /* Cuts their rows off the bottom of the area: one, or two where it is narrow. */
@@ -112,7 +123,8 @@ static void draw_rules(const Scene *scene, Rect *area, bool with_heading)
 static void draw_party_band(const Scene *scene, Rect band)
 {
     const int32_t width = robberies_width(scene->model, band.width * 2 / 5);
-    const Rect robberies = rect_cut_right(&band, band.width >= 60 ? width : 0);
+    const Rect robberies =
+        rect_cut_right(&band, band.width >= 60 && !scene->model->watched.on ? width : 0);
     const Rect divider = rect_cut_right(&band, robberies.width > 0 ? 1 : 0);
     party_draw(scene, band);
     robberies_draw(scene, robberies);
@@ -149,7 +161,14 @@ static int32_t party_height(const Model *model, Rect area)
 
 static void draw_dice(const Scene *scene, Rect area)
 {
-    draw_rules(scene, &area, area.height >= 18);
+    if (!watched_knows(&scene->model->watched, KNOWS_ROLLS)) {
+        area = rect_inset(draw_rule(scene->grid, area, ROLE_HEADING, "the d20", ""), 1, 0);
+        draw_wrapped(scene->grid, area, ROLE_DIM,
+                     "Go has no dice, and this source has logged no roll.");
+        return;
+    }
+    if (!scene->model->watched.on)
+        draw_rules(scene, &area, area.height >= 18);
     const Rect party = rect_cut_bottom(&area, party_height(scene->model, area));
     /* From the bottom up, so that each divider finds the rule that it ends on. */
     draw_party_band(scene, party);

@@ -28,3 +28,7 @@ DiceTally dice_tally(const Scene *scene, int32_t p);
 
 /* Whether this P's die tumbles. */
 bool dice_is_rolling_for(const Scene *scene, int32_t p);
+
+/* ROLE_GOOD for a face that passes and ROLE_BAD for one that fails; ROLE_DIM where a real program's
+ * log leaves that open. */
+Ink dice_ink_of_face(const Model *model, int32_t face);

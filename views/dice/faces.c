@@ -33,9 +33,9 @@ static void draw_fair_mark(Grid *grid, Rect area, double share)
 static void draw_face_label(const Scene *scene, Rect slot, int32_t face, Ink ink)
 {
     Pen pen = pen_at(scene->grid, slot, 0);
-    const bool passes = odds_face_passes(&scene->model->settings, face);
     if (slot.width > 2 || face < 10 || face % 2 == 0)
-        pen_format(&pen, ink | (passes ? INK_UNDERLINE : 0), "%*d", slot.width > 2 ? 2 : 1, face);
+        pen_format(&pen, ink | (ink == ROLE_GOOD ? INK_UNDERLINE : 0), "%*d",
+                   slot.width > 2 ? 2 : 1, face);
 }
 
 static void draw_face(const Scene *scene, Rect slot, int32_t face, const DiceTally *tally,
@@ -43,7 +43,7 @@ static void draw_face(const Scene *scene, Rect slot, int32_t face, const DiceTal
 {
     enum { FINE = 1000 };
     const Model *model = scene->model;
-    const Ink ink = odds_face_passes(&model->settings, face) ? ROLE_GOOD : ROLE_BAD;
+    const Ink ink = dice_ink_of_face(model, face);
     const uint64_t count = tally->faces[face - 1];
     if (model->awaiting_roll)
         grid_add_hotspot(scene->grid, slot, "roll %d", face);
@@ -51,7 +51,8 @@ static void draw_face(const Scene *scene, Rect slot, int32_t face, const DiceTal
     if (count > 0)
         draw_column(scene->grid, rect_part(slot, 0, 0, slot.width - 1, slot.height), ink,
                     (uint64_t)ceil((double)count / most * FINE), FINE);
-    draw_fair_mark(scene->grid, slot, fair_count(model, tally, face) / most);
+    if (!model->watched.on) /* a log leaves rolls out, so no line would be fair */
+        draw_fair_mark(scene->grid, slot, fair_count(model, tally, face) / most);
 }
 
 void faces_draw(const Scene *scene, Rect area)
@@ -70,7 +71,9 @@ void faces_draw(const Scene *scene, Rect area)
     text = TEXT_IN(legend);
     if (area.width >= 56 && tallest > 0)
         text_addf(&text, "tallest: %s, ", count_label(tallest).text);
-    text_add(&text, scene->model->awaiting_roll ? "or click a face" : "line: a fair die");
+    text_add(&text, scene->model->awaiting_roll ? "or click a face"
+                    : scene->model->watched.on  ? "as logged"
+                                                : "line: a fair die");
     area = draw_rule(scene->grid, area, ROLE_HEADING, title, legend);
     const int32_t pitch = (area.width - 1) / DIE_FACES;
     const int32_t left = (area.width - pitch * DIE_FACES + 1) / 2;
@@ -106,6 +109,10 @@ static void draw_odds_row(const Scene *scene, Rect line, Odds odds)
     char words[MAX_NAME];
     Text text = TEXT_IN(words);
     text_addf(&text, "%s of %s", count_label(odds.passed).text, count_label(odds.tries).text);
+    if (text_width(words) + (mixed ? 14 : 0) > pen_room(&pen)) {
+        text = TEXT_IN(words);
+        text_addf(&text, "of %s", count_label_short(odds.tries).text);
+    }
     if (text_width(words) + (mixed ? 14 : 0) <= pen_room(&pen))
         pen_format(&pen, ROLE_DIM, "%s%s", words, mixed ? "; " : "");
     if (mixed)
@@ -130,11 +137,30 @@ static void draw_cost(const Scene *scene, Rect area)
     const double share = (double)wasted / ((double)wasted + (double)busy);
     pen = pen_at(scene->grid, area, 1);
     pen_bar(&pen, ROLE_STEAL, share, EXACT_AT - 1);
-    pen_format(&pen, ROLE_DIM, " %s of the time that they had work", share_label(share).text);
+    pen_format(&pen, ROLE_DIM, " against %s running them", nanos_label(busy).text);
+}
+
+static void draw_what_the_log_shows(const Scene *scene, Rect area)
+{
+    const Watched *log = &scene->model->watched;
+    const DiceTally tally = dice_tally(scene, NO_ID);
+    char words[MAX_TEXT];
+    Text text = TEXT_IN(words);
+    text_addf(&text, "%s failed, %s stole, %s torn.\n", count_label(tally.failed).text,
+              count_label(tally.stole).text, count_label(log->totals.torn).text);
+    if (watched_dc(log))
+        text_addf(&text, "The DC must be %u. ", watched_dc(log));
+    text_add(&text, "No odds: a pass that finds nothing is not logged.");
+    area = draw_rule(scene->grid, area, ROLE_HEADING, "the log", "");
+    draw_wrapped(scene->grid, rect_inset(area, 1, 0), ROLE_TEXT, words);
 }
 
 void odds_draw(const Scene *scene, Rect area)
 {
+    if (scene->model->watched.on) {
+        draw_what_the_log_shows(scene, area);
+        return;
+    }
     const Settings *settings = &scene->model->settings;
     const DiceTally tally = dice_tally(scene, NO_ID);
     const bool roomy = area.height >= ODDS_FULL_HEIGHT;

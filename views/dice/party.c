@@ -5,7 +5,7 @@
 #include "views/dice/dice.h"
 #include "views/widgets/chip.h"
 
-enum { WIDEST_CARD = 42, TALLEST_CARD = 15, ROW_WIDTH = 58, NARROW_ROW = 42 };
+enum { WIDEST_CARD = 42, TALLEST_CARD = 18, ROW_WIDTH = 58, NARROW_ROW = 42 };
 
 /* Earned from the figures. Luck counts once the passes are a standard deviation from their due. */
 static const char *epithet(const ModelP *p, const DiceTally *tally)
@@ -42,6 +42,8 @@ static void draw_row(const Scene *scene, Rect line, int32_t index)
     pen_move(&pen, 5);
     pen_format(&pen, ROLE_TEXT, "%5s %6s", count_label_short(tally.rolls).text,
                count_label_short(tally.rolls - tally.failed).text);
+    if (scene->model->watched.on)
+        return;
     pen_format(&pen, ROLE_STEAL, " %5s", count_label_short(p->loot).text);
     pen_format(&pen, ROLE_TEXT, " %5s  ", count_label_short(p->robbed).text);
     put_streak(&pen, scene, index, p->streak);
@@ -61,7 +63,9 @@ static void draw_table(const Scene *scene, Rect area)
     const int32_t top = cursor_top(chosen / columns, area.height, rows);
     for (int32_t column = 0; column < columns && column < procs; column++) {
         Pen pen = pen_at(scene->grid, rect_part(heading, column * width, 0, width, 1), 0);
-        pen_text(&pen, ROLE_DIM, "     rolls passed  loot  lost  streak");
+        pen_text(&pen, ROLE_DIM,
+                 scene->model->watched.on ? "     rolls  stole"
+                                          : "     rolls passed  loot  lost  streak");
         for (int32_t row = 0; row < area.height && (top + row) * columns + column < procs; row++)
             draw_row(scene, rect_part(area, column * width, row, width - 1, 1),
                      (top + row) * columns + column);
@@ -87,8 +91,7 @@ static void draw_own_faces(const Scene *scene, Rect area, const DiceTally *tally
     const int32_t left = (area.width - pitch * DIE_FACES) / 2;
     for (int32_t i = 0; i < DIE_FACES && pitch > 0; i++)
         draw_column(scene->grid, rect_part(area, left + i * pitch, 0, pitch, area.height),
-                    i + 1 >= scene->model->settings.dc ? ROLE_GOOD : ROLE_BAD, tally->faces[i],
-                    most);
+                    dice_ink_of_face(scene->model, i + 1), tally->faces[i], most);
 }
 
 static void draw_card(const Scene *scene, Rect card, int32_t index)
@@ -101,6 +104,12 @@ static void draw_card(const Scene *scene, Rect card, int32_t index)
     pen_text(&pen, ROLE_TEXT, " ");
     chip_p(&pen, scene, index);
     pen_format(&pen, ROLE_HEADING, " %s ", epithet(p, &tally));
+
+    const Rect axis = rect_inset(card, 1 + (inside.width % DIE_FACES) / 2, 0);
+    pen = pen_at(scene->grid, axis, card.height - 1);
+    pen_text(&pen, ROLE_DIM, "1");
+    pen_centre(&pen, ROLE_DIM, " its faces ");
+    pen_right(&pen, ROLE_DIM, "20");
 
     Rect area = rect_part(inside, 1, 0, inside.width, inside.height);
     pen = card_line(scene, &area, "passed");
@@ -131,9 +140,11 @@ static void draw_card(const Scene *scene, Rect card, int32_t index)
 void party_draw(const Scene *scene, Rect area)
 {
     const int32_t procs = procs_in_use(scene->model);
-    area = draw_rule(scene->grid, area, ROLE_HEADING, "the party", "loot is goroutines");
+    const bool logged = scene->model->watched.on;
+    area =
+        draw_rule(scene->grid, area, ROLE_HEADING, "the party", logged ? "" : "loot is goroutines");
     const int32_t across = area.width / CARD_WIDTH;
-    if (procs == 0 || across * (area.height / CARD_HEIGHT) < procs) {
+    if (procs == 0 || logged || across * (area.height / CARD_HEIGHT) < procs) {
         draw_table(scene, area);
         return;
     }

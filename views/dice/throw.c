@@ -131,6 +131,10 @@ static Rect draw_heading(const Scene *scene, Rect area, const Event *event, uint
     Text text = TEXT_IN(title);
     text_addf(&text, area.width >= 32 ? "P%d tries P%d and needs %u" : "P%d→P%d needs %u", event->p,
               event->other, dc);
+    if (dc == 0) { /* a log does not say */
+        text = TEXT_IN(title);
+        text_addf(&text, "P%d tries P%d", event->p, event->other);
+    }
     return draw_rule(scene->grid, area, ROLE_HEADING, title, "");
 }
 
@@ -169,7 +173,7 @@ void throw_draw(const Scene *scene, Rect area)
                                                             : "Type 1 to 20, then enter."};
         area = draw_heading(scene, area, &model->asked_roll, (uint32_t)model->settings.dc);
         draw_waiting(scene, area, ROLE_QUESTION | INK_REVERSE, words, "");
-    } else if (model->settings.dice == DICE_OFF) {
+    } else if (model->settings.dice == DICE_OFF && !model->watched.on) {
         const char *const words[] = {"The dice are off.", "Press d to turn them on."};
         area = draw_rule(scene->grid, area, ROLE_HEADING, "the d20", "Go has none");
         draw_waiting(scene, area, ROLE_CAPTION, words, "key d");
@@ -202,7 +206,8 @@ void throw_draw_log(const Scene *scene, Rect area)
         if (!roll)
             break;
         Pen pen = pen_at(scene->grid, area, row);
-        pen_format(&pen, ROLE_DIM, "%9s ", nanos_stamp(roll->t - model->started).text);
+        if (watched_knows(&model->watched, KNOWS_TIME))
+            pen_format(&pen, ROLE_DIM, "%9s ", nanos_stamp(roll->t - model->started).text);
         pen_format(&pen, ROLE_PROC, "P%d→P%d", roll->p, roll->other);
         pen_move(&pen, procs_in_use(model) > 10 ? 20 : 17);
         pen_format(&pen, ink_of_event(roll) | INK_BOLD, "%2u", roll_face(roll));

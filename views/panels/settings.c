@@ -102,6 +102,14 @@ static void draw_note(const Scene *scene, Rect area, SettingId id)
 
 static void draw_settings(const Scene *scene, Rect area)
 {
+    if (scene->model->watched.on) {
+        const Panel panel =
+            panel_open(scene->grid, area, (PanelPlan){"settings", "", HELP_WIDTH, 2, 0});
+        draw_wrapped(scene->grid, rect_inset(panel.list, 1, 0), ROLE_TEXT,
+                     "This is a real Go program: its scheduler cannot be set from here. + and - "
+                     "change the speed.");
+        return;
+    }
     int32_t departures = 0;
     for (SettingId id = 0; id < SETTING_COUNT; id++)
         departures += departs_from_go(scene, id);

@@ -8,7 +8,7 @@
 #include "views/widgets/chip.h"
 #include "views/widgets/window.h"
 
-enum { LEAST_BAR_ROW = 18, TOTALS_FROM_WIDTH = 116, TOTALS_WIDTH = 30 };
+enum { LEAST_BAR_ROW = 15, TOTALS_FROM_WIDTH = 116, TOTALS_WIDTH = 30 };
 
 /* Of the time for which the P has existed. */
 static double busy_share(const Scene *scene, int32_t p)
