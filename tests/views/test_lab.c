@@ -247,7 +247,19 @@ static void a_life_story_says_why_it_waits_and_where_the_time_went(void **state)
     screen_command(screen, "follow w#3");
     screen_draw(screen, 200, 30);
     assert_holds(screen->text, "after a life of 30ms");
-    assert_same_row(screen, "running 10ms", "queued 20ms");
+    assert_same_row(screen, "running 10ms", "runnable 20ms");
+    screen_close(screen);
+}
+
+static void a_sleep_that_no_p_has_noticed_counts_as_runnable(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open("set procs 1\nset preempt off\nfunc hog\nspin 50ms\nend\n"
+                                 "func main\ngo hog\nsleep 10ms\nend\n");
+    screen_run_to(screen, SECOND);
+    screen_command(screen, "follow G1");
+    screen_draw(screen, 200, 30);
+    assert_same_row(screen, "waiting 10ms", "runnable 40ms");
     screen_close(screen);
 }
 
@@ -334,6 +346,7 @@ int main(void)
         cmocka_unit_test(the_picker_opens_a_lesson_and_the_prompt_completes_its_name),
         cmocka_unit_test(a_selected_goroutine_keeps_its_row_and_its_name_when_it_finishes),
         cmocka_unit_test(a_life_story_says_why_it_waits_and_where_the_time_went),
+        cmocka_unit_test(a_sleep_that_no_p_has_noticed_counts_as_runnable),
         cmocka_unit_test(the_list_sorts_and_filters),
         cmocka_unit_test(a_crowd_is_sampled_from_every_queue_and_the_screen_says_so),
         cmocka_unit_test(each_goroutine_sits_on_its_line_and_the_pane_hides_the_answers),

@@ -185,6 +185,56 @@ static void with_nothing_to_list_every_move_is_harmless(void **state)
     screen_close(screen);
 }
 
+/* Gives the screen the model of a real program whose source shows only so much. */
+static void watch_instead(Screen *screen, uint32_t knows, const Event *events, size_t count)
+{
+    const Event opening[] = {
+        {.kind = EV_START, .p = NO_ID, .m = NO_ID, .text = ""},
+        {.kind = EV_SOURCE, .p = NO_ID, .m = NO_ID, .extra = knows, .text = ""},
+        {.kind = EV_NAME, .p = NO_ID, .m = NO_ID, .how = NAME_FUNC, .text = "?", .count = 1},
+        {.kind = EV_SET, .p = NO_ID, .m = NO_ID, .other = SETTING_PROCS, .value = 2},
+    };
+    model_free(screen->model);
+    screen->model = model_new(MODEL_FULL);
+    screen->state.source_text = NULL;
+    for (size_t i = 0; i < COUNT_OF(opening) + count; i++)
+        if (!model_apply(screen->model,
+                         i < COUNT_OF(opening) ? &opening[i] : &events[i - COUNT_OF(opening)]))
+            fail_msg("%s", screen->model->violation);
+}
+
+static void assert_view_holds(Screen *screen, const char *command, const char *text)
+{
+    screen_command(screen, command);
+    if (!strstr(screen_draw(screen, 120, 36), text))
+        fail_msg("no '%s' in:\n%s", text, screen->text);
+}
+
+static void of_a_real_program_only_what_its_source_holds_is_shown(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open(DICE_RUN);
+    const Event rolls[] = {
+        {.kind = EV_ROLL, .p = 1, .m = NO_ID, .how = ROLL_FAILED, .extra = roll_pack(10, 0, 0, 0)},
+        {.kind = EV_ROLL, .p = 1, .m = NO_ID, .how = ROLL_STOLE, .extra = roll_pack(11, 0, 0, 0)},
+    };
+    watch_instead(screen, KNOWS_ROLLS, rolls, COUNT_OF(rolls));
+    assert_view_holds(screen, "view dice", "The DC must be 11.");
+    assert_null(strstr(screen->text, "fair"));
+    assert_null(strstr(screen->text, "needs"));
+    assert_view_holds(screen, "view stats", "does not show waits");
+    assert_view_holds(screen, "view goroutines", "does not show single goroutines");
+
+    const Event seen = {
+        .kind = EV_SEEN_G, .g = 900, .p = NO_ID, .m = NO_ID, .other = NO_ID, .how = SEEN_RUNNABLE};
+    watch_instead(screen, KNOWS_STATES | KNOWS_TIME, &seen, 1);
+    assert_view_holds(screen, "view dice", "logged no roll");
+    assert_view_holds(screen, "follow G900", "It is runnable.");
+    assert_view_holds(screen, "view source", "no source to show");
+    assert_view_holds(screen, "settings", "cannot be set from here");
+    screen_close(screen);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -192,6 +242,7 @@ int main(void)
         cmocka_unit_test(two_dice_and_sixteen_ps),
         cmocka_unit_test(the_stats_goroutines_and_source_views),
         cmocka_unit_test(the_panels),
+        cmocka_unit_test(of_a_real_program_only_what_its_source_holds_is_shown),
         cmocka_unit_test(any_moment_and_size_draws_printably_with_any_number_of_ps),
         cmocka_unit_test(with_nothing_to_list_every_move_is_harmless),
     };

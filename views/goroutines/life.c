@@ -1,5 +1,6 @@
 #include "views/goroutines/life.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "engine/model/life.h"
@@ -101,30 +102,51 @@ static Doing doing_after(const Note *note, Doing before)
     }
 }
 
-/* The remembered life from left to right, and under it the time spent in each way. */
+typedef struct {
+    Pen pen;
+    Nanos start, span, reached;
+    Nanos spent[DOING_NOTHING + 1];
+} Strip;
+
+static void extend_strip(Strip *strip, Doing doing, Nanos until)
+{
+    Pen *pen = &strip->pen;
+    const double share = (double)(until - strip->start) / (double)strip->span;
+    const int32_t end = pen->clip.x + (int32_t)lround(share * pen->clip.width);
+    pen_repeat(pen, doing_info(doing)->ink, doing_info(doing)->sign, end - pen->x);
+    strip->spent[doing] += until - strip->reached;
+    strip->reached = until;
+}
+
+/* The remembered life from left to right, and under it the time spent in each way. As in the
+ * stats, a sleep or a network wait ends when it falls due, whenever that is noticed. */
 static void draw_strip(const Scene *scene, Rect area, const Story *story)
 {
     const Nanos start = story->notes[0].event.t;
-    const double span = (double)nanos_max(1, story->end - start);
-    Nanos spent[DOING_NOTHING + 1] = {0};
+    Strip strip = {
+        pen_at(scene->grid, area, 0), start, nanos_max(1, story->end - start), start, {0}};
     Doing doing = DOING_NOTHING;
-    Pen pen = pen_at(scene->grid, area, 0);
     for (int32_t i = 0; i < story->count; i++) {
-        doing = doing_after(&story->notes[i], doing);
+        const Event *event = &story->notes[i].event;
         const Nanos until = i + 1 < story->count ? story->notes[i + 1].event.t : story->end;
-        spent[doing] += until - story->notes[i].event.t;
-        const int32_t column = (int32_t)((double)(until - start) / span * area.width + 0.5);
-        pen_repeat(&pen, doing_info(doing)->ink, doing_info(doing)->sign, area.x + column - pen.x);
+        doing = doing_after(&story->notes[i], doing);
+        if (event->kind == EV_PARK && (event->how == WAIT_SLEEP || event->how == WAIT_NET) &&
+            event->value >= event->t && event->value < until) {
+            extend_strip(&strip, DOING_WAITING, event->value);
+            doing = DOING_QUEUED;
+        }
+        extend_strip(&strip, doing, until);
     }
-    pen = pen_at(scene->grid, area, 1);
+    Pen pen = pen_at(scene->grid, area, 1);
     for (doing = 0; doing < DOING_NOTHING; doing++) {
-        if (spent[doing] == 0)
+        if (strip.spent[doing] == 0)
             continue;
-        const Label time = nanos_label(spent[doing]);
-        if (text_width(time.text) + 10 > pen_room(&pen))
+        const Label time = nanos_label(strip.spent[doing]);
+        if (text_width(time.text) + 11 > pen_room(&pen))
             pen = pen_at(scene->grid, area, pen.y - area.y + 1);
         pen_repeat(&pen, doing_info(doing)->ink, doing_info(doing)->sign, 1);
-        pen_format(&pen, ROLE_DIM, " %s ", doing_info(doing)->word);
+        pen_format(&pen, ROLE_DIM, " %s ",
+                   doing == DOING_QUEUED ? "runnable" : doing_info(doing)->word);
         pen_format(&pen, ROLE_TEXT, "%s  ", time.text);
     }
 }

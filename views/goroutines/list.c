@@ -112,7 +112,8 @@ static int compare_rows(const void *left, const void *right)
 static void add_row(Listing *listing, const Model *model, const ViewState *state, const ModelG *g)
 {
     const bool selected = target_is(state->selected, TARGET_G, g->id);
-    const bool stays = selected && g->place == G_FREE && state->followed.id == g->id;
+    const bool stays = selected && g->place == G_FREE && state->followed.id == g->id &&
+                       state->followed.born == g->born;
     const ModelG *as = stays ? &state->followed : g;
     if (selected || passes_filter(model, g, state->filter))
         listing->rows[listing->count++] = (Row){g, as->place == G_FREE, sort_key(as, state->sort)};

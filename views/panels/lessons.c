@@ -68,7 +68,7 @@ static void draw_lessons(const Scene *scene, Rect area)
     for (int32_t i = 0; i < state->lesson_count; i++)
         name_width = int_clamp(text_width(state->lessons[i].name), name_width, MOST_NAME);
     for (int32_t i = 0; i < panel.list.height; i++)
-        draw_row(scene, rect_part(panel.list, 0, i, panel.list.width, 1), panel.top + i,
+        draw_row(scene, rect_part(panel.list, 0, i, panel.list.width - 1, 1), panel.top + i,
                  name_width);
     draw_note(scene, panel.note, &state->lessons[chosen]);
 }

@@ -92,7 +92,7 @@ static void draw_note(const Scene *scene, Rect area, SettingId id)
     Pen pen = pen_at(scene->grid, area, 0);
     if (info->go)
         pen_format(&pen, departs_from_go(scene, id) ? ROLE_STEAL : ROLE_DIM,
-                   departs_from_go(scene, id) ? "Unlike Go, which has %s. " : "As in Go: %s. ",
+                   departs_from_go(scene, id) ? "Unlike Go, where it is %s. " : "As in Go: %s. ",
                    setting_label(id, info->initial).text);
     if (info->fixed)
         pen_format(&pen, ROLE_DIM, "Fixed for a run: start with --set %s=VALUE.", info->name);
