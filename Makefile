@@ -28,7 +28,13 @@ BUILD_NEEDS := \
     lib:jansson,libjansson-dev,jansson \
     lib:libzstd,libzstd-dev,zstd \
     lib:zlib,zlib1g-dev,zlib \
-    lib:inih,libinih-dev,inih
+    lib:inih,libinih-dev,inih \
+    lib:freetype2,libfreetype-dev,freetype \
+    lib:fontconfig,libfontconfig-dev,fontconfig \
+    lib:libpng,libpng-dev,libpng \
+    header:gif_lib.h,libgif-dev,giflib \
+    tool:fc-list,fontconfig,fontconfig \
+    font:DejaVuSansMono.ttf,fonts-dejavu-core,font-dejavu
 TEST_NEEDS := \
     lib:cmocka,libcmocka-dev,cmocka \
     lib:vterm,libvterm-dev,libvterm
@@ -49,7 +55,7 @@ libraries_of = $(patsubst lib:%,%,$(filter lib:%,$(subst $(comma), ,$1)))
 
 # pkg-config may only just have been installed, so it is asked from within recipes.
 includes_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(call libraries_of,$1)))
-LIBS = $(shell pkg-config --libs $(call libraries_of,$(BUILD_NEEDS))) -lm -pthread
+LIBS = $(shell pkg-config --libs $(call libraries_of,$(BUILD_NEEDS))) -lgif -lm -pthread
 TEST_LIBS = $(shell pkg-config --libs $(call libraries_of,$(TEST_NEEDS)))
 
 BASE = -std=c11 -D_GNU_SOURCE -I. -pthread $(call includes_of,$(NEEDS)) $(CPPFLAGS)

@@ -75,7 +75,9 @@ Status dashboard_show(Source *source, const Options *options)
         source->calls->free(source);
         return subcommand_refuse(&problem);
     }
-    Dashboard dashboard = {{&calls}, player_new(source, &wanted, nanos_wall())};
+    Dashboard dashboard = {.spectacle = {.calls = &calls, .screen.ascii = options->ascii}};
+    wanted.screen = &dashboard.spectacle.screen;
+    dashboard.player = player_new(source, &wanted, nanos_wall());
     return spectacle_show(&dashboard.spectacle, options);
 }
 

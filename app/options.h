@@ -13,6 +13,14 @@ typedef struct {
     size_t count;
 } Words;
 
+/* As typed, or NULL, or 0: app/export/job.c checks them. */
+typedef struct {
+    const char *output, *from, *to, *at, *later, *hold, *size, *pixels, *view, *pane;
+    Nanos length, max_pause;
+    int64_t fps;
+    bool cues;
+} ExportFlags;
+
 typedef struct {
     Words operands;
     Words sets;  /* "KEY=VALUE", from --set and from --procs, --seed, --speed, --live, --lockstep */
@@ -26,6 +34,8 @@ typedef struct {
     bool headless, paused, ascii;
     bool repeatable; /* a scenario with no seed gets 1, not a drawn one */
     bool help, version;
+    bool force; /* an existing file may be replaced */
+    ExportFlags export;
     char **copies; /* the strings that it owns */
     size_t copy_count;
 } Options;
@@ -38,6 +48,8 @@ typedef enum {
     FLAGS_GENERAL = 1 << 3,  /* every subcommand takes these */
     FLAGS_VARY = 1 << 8,     /* several values of one setting */
     FLAGS_SWEEP = 1 << 9,    /* many runs */
+    FLAGS_FILE = 1 << 12,    /* it writes a file */
+    FLAGS_EXPORT = 1 << 13,
 } FlagGroup;
 
 /* What a flag does with its value. The first five fill the field of Options at `field`. */

@@ -107,6 +107,8 @@ bool playlist_load(Playlist *playlist, const char *const *names, size_t count,
 
 void playlist_free(Playlist *playlist)
 {
+    if (playlist->borrowed)
+        return;
     for (size_t i = 0; i < playlist->count; i++)
         scenario_free(playlist->acts[i]);
     free(playlist->acts);

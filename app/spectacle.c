@@ -24,6 +24,8 @@ static void draw(Display *display, Nanos wall)
     int32_t height = 0;
     terminal_size(display->terminal, &width, &height);
     grid_resize(&display->grid, width, height);
+    display->spectacle->screen =
+        (Grid){.width = width, .height = height, .ascii = display->grid.ascii};
     display->spectacle->calls->draw(display->spectacle, &display->grid);
     terminal_show(display->terminal, &display->grid, state_of(display).theme);
     display->drawn_at = wall;

@@ -27,6 +27,7 @@ typedef struct {
 
 struct Spectacle {
     const SpectacleCalls *calls;
+    Grid screen; /* without its cells: the size and the character set of the latest frame */
 };
 
 /* Loads the theme that the options ask for. */

@@ -31,6 +31,10 @@ static const Subcommand SUBCOMMANDS[] = {
     {"check", "FILE...", "Find a scenario's mistakes without running it",
      .example = "mine.gmp", .fewest = 1, .most = SIZE_MAX, .syntax = {FLAGS_SCENARIO, 0},
      .run = check_main},
+    {"export", "WHAT -o FILE", "Make a picture, a video, a cast or a trace",
+     .example = "steal -o steal.gif --theme light", .fewest = 1, .most = 2,
+     .syntax = {FLAGS_SCENARIO | FLAGS_SCREEN | FLAGS_VARY | FLAGS_FILE | FLAGS_EXPORT, 0},
+     .repeatable = true, .run = export_main},
 };
 // clang-format on
 

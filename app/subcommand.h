@@ -29,3 +29,4 @@ Status sweep_main(const Options *options);
 Status lessons_main(const Options *options);
 Status show_main(const Options *options);
 Status check_main(const Options *options);
+Status export_main(const Options *options);

@@ -12,7 +12,7 @@ enum { MOST_EVENTS = 20000000 };
 
 static bool go_on(void *progress, uint64_t done, uint64_t total)
 {
-    progress_show(progress, done, total);
+    progress_show(progress, done, total, "runs");
     return !interrupt_came();
 }
 

@@ -32,6 +32,8 @@ void grid_clear(Grid *grid)
         grid->cells[i] = (Cell){.character = ' ', .ink = ROLE_TEXT};
     grid->cursor_x = grid->cursor_y = -1;
     grid->hotspot_count = 0;
+    for (Pane pane = 0; pane < PANE_COUNT; pane++)
+        grid->panes[pane] = (Rect){0};
 }
 
 void grid_free(Grid *grid)

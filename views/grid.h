@@ -35,6 +35,7 @@ typedef struct {
     Cell *cells; /* row by row */
     bool ascii;  /* every character is turned into its ASCII stand-in as it is drawn */
     int32_t cursor_x, cursor_y; /* where text is being typed; -1 hides the cursor */
+    Rect panes[PANE_COUNT];     /* where the overview drew each; empty if it did not */
     Hotspot *hotspots;
     size_t hotspot_count, hotspot_capacity;
 } Grid;

@@ -134,6 +134,15 @@ void write_event_json_on_side(FILE *stream, const Event *event, const Model *mod
     drain(&line);
 }
 
+void write_json_string(FILE *stream, const char *text)
+{
+    JsonLine line;
+    line.stream = stream;
+    line.length = 0;
+    put_string(&line, text);
+    drain(&line);
+}
+
 void write_event_json(FILE *stream, const Event *event, const Model *model)
 {
     write_event_json_on_side(stream, event, model, NULL);

@@ -15,6 +15,9 @@ void write_event_json_on_side(FILE *stream, const Event *event, const Model *mod
 /* One run's summary as a jansson object, which the caller owns. */
 struct json_t *summary_json(const Summary *summary);
 
+/* The text as a JSON string, in its quotes. */
+void write_json_string(FILE *stream, const char *text);
+
 /* One line of JSON for the model's run and its earlier parts. */
 void write_summary_json(FILE *stream, const Model *model);
 

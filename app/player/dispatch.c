@@ -1,6 +1,7 @@
 /* The player's half of the command table. */
 #include <string.h>
 
+#include "app/export/shot.h"
 #include "app/player/stage.h"
 #include "app/player/state.h"
 
@@ -125,6 +126,17 @@ static bool open_lesson(Player *player, const char *name, Problem *problem)
     return true;
 }
 
+static bool take_shot(Player *player, const char *path, Problem *problem)
+{
+    char buffer[MAX_TEXT];
+    Text report = TEXT_IN(buffer);
+    player_refresh_view(player);
+    if (!shot_take(player, player->screen, path, &report, problem))
+        return false;
+    player_notify(player, false, "%s", buffer);
+    return true;
+}
+
 bool dispatch_command(Player *player, const Command *command, const char *line,
                       const ScriptLine *cue, Problem *problem)
 {
@@ -164,6 +176,8 @@ bool dispatch_command(Player *player, const Command *command, const char *line,
     case COMMAND_LESSONS:
         shelf_stock(&player->shelf, &player->view);
         return view_apply(&player->view, player->model, command, problem);
+    case COMMAND_SHOT:
+        return take_shot(player, command->text, problem);
     case COMMAND_QUIT:
         player->quit = true;
         return true;

@@ -25,6 +25,8 @@ Player *player_new(Source *source, const PlayerOptions *options, Nanos wall)
     player->view.pace = usual.pace;
     player->theme = options->theme;
     player->unattended = options->unattended;
+    player->screen = options->screen;
+    player->stop_at = NEVER;
     player->paused = options->paused;
     player->opening = true;
     player->wall = wall;
@@ -103,6 +105,7 @@ static void move_target(Player *player, Nanos wall)
         player->behind ? nanos_max(player->target, player->view.now) : player->view.now;
     player->target =
         nanos_min(from + stride, player->view.now + (Nanos)((double)LONGEST_STRIDE * rate));
+    player->target = nanos_min(player->target, player->stop_at);
     player->wall = wall;
     player->suspended = false;
 }
@@ -188,6 +191,11 @@ void player_suspend(Player *player)
 {
     playhead_drive_source(player, 0);
     player->suspended = true;
+}
+
+void player_stop_at(Player *player, Nanos t)
+{
+    player->stop_at = t;
 }
 
 void player_draw(const Player *player, Grid *grid)

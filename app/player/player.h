@@ -11,7 +11,8 @@ typedef struct Player Player;
 typedef struct {
     Theme theme;
     bool paused;
-    bool unattended; /* no one will press a key: a question goes on by itself once it is read */
+    bool unattended;    /* no one will press a key: a question goes on by itself once it is read */
+    const Grid *screen; /* tells `shot` the screen's size; or NULL */
 } PlayerOptions;
 
 /* Takes over the source. */
@@ -25,6 +26,9 @@ Nanos player_update(Player *player, Nanos wall);
 
 /* Stops the source's clock until the next update, which does not count the time in between. */
 void player_suspend(Player *player);
+
+/* Keeps the playhead from passing this engine time, where it can; NEVER lets it go on. */
+void player_stop_at(Player *player, Nanos t);
 
 /* Input. It takes effect at the wall time of the latest update. */
 void player_key(Player *player, const char *key);

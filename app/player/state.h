@@ -28,6 +28,8 @@ struct Player {
     ViewState view; /* its `now` is the playhead */
     Theme theme;
     bool unattended;
+    const Grid *screen;
+    Nanos stop_at;
 
     bool paused, asking, quit;
     bool opening; /* the run's names and settings are still coming */

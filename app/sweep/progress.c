@@ -13,18 +13,21 @@ Progress progress_start(FILE *stream, bool ascii)
                       .drawn = wall};
 }
 
-void progress_show(Progress *progress, uint64_t done, uint64_t total)
+void progress_show(Progress *progress, uint64_t done, uint64_t total, const char *units)
 {
     const Nanos wall = progress->wanted ? nanos_wall() : 0;
     if (!progress->wanted || wall - progress->drawn < PERIOD)
         return;
-    const double share = (double)done / (double)total;
+    const double share = total > 0 ? (double)done / (double)total : 0;
     Grid grid = page_grid(&progress->page, progress->page.width - 1, 1);
     Pen pen = pen_at(&grid, (Rect){0, 0, grid.width, 1}, 0);
     pen_bar(&pen, ROLE_CHART, share, grid.width * 2 / 5);
-    pen_format(&pen, ROLE_TEXT, "  %s of %s runs", count_label(done).text, count_label(total).text);
+    pen_format(&pen, ROLE_TEXT, "  %s ", count_label(done).text);
+    if (total > 0)
+        pen_format(&pen, ROLE_TEXT, "of %s ", count_label(total).text);
+    pen_text(&pen, ROLE_TEXT, units);
     const double spent = (double)(wall - progress->started) / (double)SECOND;
-    if (done > 0 && spent >= 1)
+    if (share > 0 && spent >= 1)
         pen_format(&pen, ROLE_DIM, ", %.0fs to go", spent / share - spent);
     fputc('\r', progress->page.stream);
     page_print_row(&progress->page, &grid, 0);

@@ -195,9 +195,12 @@ static void draw_overview(const Scene *scene, Rect area)
         return;
     Overview overview = {.scene = scene, .flight = flight_plan(scene)};
     const Layout layout = lay_out(scene, area);
-    for (Pane pane = 0; pane < PANE_COUNT; pane++)
-        if (is_shown(scene, pane) && !rect_is_empty(layout.panes[pane]))
-            PANES[pane](&overview, layout.panes[pane]);
+    for (Pane pane = 0; pane < PANE_COUNT; pane++) {
+        if (!is_shown(scene, pane) || rect_is_empty(layout.panes[pane]))
+            continue;
+        PANES[pane](&overview, layout.panes[pane]);
+        scene->grid->panes[pane] = layout.panes[pane];
+    }
     if (!rect_is_empty(layout.history))
         history_draw(&overview, layout.history);
     for (size_t i = 0; i < layout.divider_count; i++)

@@ -1,0 +1,26 @@
+/* Pictures as pixels, three bytes each. */
+#pragma once
+
+#include "app/export/font.h"
+
+enum { CHANNELS = 3 };
+
+typedef struct {
+    Plate plate;
+    Font *font;
+    uint8_t *pixels; /* red, green and blue, row by row */
+    size_t size;     /* in bytes */
+    Picture painted;
+} Canvas;
+
+/* If this returns false there is nothing to close. */
+bool canvas_open(Canvas *canvas, const Plate *plate, Problem *problem);
+
+/* Adds the font's warning, if it has one. */
+void canvas_close(Canvas *canvas, Text *warning);
+
+/* Paints what differs from the picture before. */
+void canvas_paint(Canvas *canvas, const Picture *picture);
+
+/* The 0xRRGGBB of a patch's pixel that the ink covers so far. */
+uint32_t canvas_blend(const Patch *patch, uint8_t coverage);

@@ -1,0 +1,55 @@
+/* An export as the user asked for it, checked. */
+#pragma once
+
+#include "app/export/medium.h"
+#include "app/options.h"
+
+/* An engine time, or a mark. */
+typedef struct {
+    const char *flag;    /* that gave it; NULL if none did */
+    char mark[MAX_NAME]; /* or "" */
+    Nanos t;             /* NEVER for a mark that has not been found yet */
+} Bound;
+
+typedef struct {
+    const char *path;
+    const Medium *medium;
+    bool force; /* an existing file may be replaced */
+    bool cues;  /* a still for each caption */
+
+    Bound from, to; /* a still is the last frame, so --at gives `to` */
+    Nanos length;   /* the most wall time from `from` on, or NEVER */
+    Nanos later;    /* the wall time to go on for after `to`; NEVER just lets its animation end */
+
+    Size screen, pixels;
+    bool ascii;
+    Theme theme;
+    bool own_theme; /* the user chose it, so it wins over the lesson's */
+    ViewKind view;  /* likewise, unless it is VIEW_COUNT */
+    Pane pane;      /* to crop to, or PANE_COUNT */
+
+    int32_t rate; /* frames a second */
+    Nanos hold, longest_pause;
+} Job;
+
+/* The job borrows the options' strings. */
+bool job_read(Job *job, const Options *options, Problem *problem);
+
+/* Whether it makes one still. */
+static inline bool job_is_still(const Job *job)
+{
+    return job->medium->still && !job->cues;
+}
+
+static inline bool job_is_trace(const Job *job)
+{
+    return !job->medium->still && !job->medium->film;
+}
+
+/* Each explains why a moment was never reached, and returns false. `marks` lists those that there
+ * were. */
+bool bound_is_too_late(const Bound *bound, Nanos end, Problem *problem);
+bool bound_is_unknown(const Bound *bound, const char *marks, Problem *problem);
+
+/* False and the problem if the job's moments, as far as they are known, are the wrong way round. */
+bool job_check_order(const Job *job, Problem *problem);

@@ -1,0 +1,45 @@
+/* What is being exported: anything that is handed a wall time and draws itself into a grid. Each
+ * kind's own struct starts with a Subject. The same calls must give the same screens, because an
+ * export plays its subject more than once. */
+#pragma once
+
+#include "app/compare/match.h"
+#include "app/player/player.h"
+
+typedef struct Subject Subject;
+
+/* How things stand. What it points to is valid until the next update. */
+typedef struct {
+    Nanos now; /* the playhead */
+    uint64_t events;
+    const char *title, *caption;
+    const char *violation; /* a broken invariant, or "" */
+    const Theme *theme;
+    ViewKind view;
+    bool animating;
+    bool finished; /* and its last caption has been read */
+} Glance;
+
+typedef struct {
+    /* As player_update, from wall time 0. The playhead should not pass `limit`. */
+    Nanos (*update)(Subject *subject, Nanos wall, Nanos limit);
+    void (*draw)(const Subject *subject, Grid *grid);
+    Glance (*glance)(const Subject *subject);
+    /* Carries out a command line, as player_do. */
+    bool (*command)(Subject *subject, const char *line, Problem *problem);
+    /* The name and the time of a mark that is known so far; NULL past the last. May be NULL. */
+    const char *(*mark)(const Subject *subject, size_t index, Nanos *t);
+    void (*free)(Subject *subject);
+} SubjectCalls;
+
+struct Subject {
+    const SubjectCalls *calls;
+};
+
+/* A player on the source, which it takes over, with no one at the keyboard. */
+Subject *subject_of_source(Source *source, const Theme *theme);
+
+/* A comparison, which it takes over. */
+Subject *subject_of_match(Match *match);
+
+Glance subject_glance_at(const Player *player);
