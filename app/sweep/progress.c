@@ -31,7 +31,8 @@ void progress_show(Progress *progress, uint64_t done, uint64_t total, const char
         pen_format(&pen, ROLE_DIM, ", %.0fs to go", spent / share - spent);
     fputc('\r', progress->page.stream);
     page_print_row(&progress->page, &grid, 0);
-    fprintf(progress->page.stream, "%*s", pen_room(&pen), "");
+    /* Back at the start, an echoed ^C cannot wrap the line and leave the bar behind. */
+    fprintf(progress->page.stream, "%*s\r", pen_room(&pen), "");
     grid_free(&grid);
     progress->drawn = wall;
     progress->shown = true;

@@ -1,0 +1,154 @@
+/* A scratch folder in which a test runs the real binary's `export`, and reads what it wrote. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <jansson.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "engine/base/memory.h"
+#include "tests/support/folder.h"
+#include "tests/support/pty.h"
+
+typedef struct {
+    char *folder, *binary;
+    int home;             /* the folder that the test was in */
+    const char *variable; /* "NAME=value" for the program, or NULL */
+    rlim_t largest_file;  /* or 0 */
+    char *kept[64];       /* what desk_read has given */
+    size_t kept_count, size;
+} Desk;
+
+static inline int desk_setup(void **state)
+{
+    Desk *desk = *state = memory_alloc(1, sizeof *desk);
+    desk->binary = realpath(getenv("GMPSCOPE") ? getenv("GMPSCOPE") : "build/gmpscope", NULL);
+    desk->folder = folder_make();
+    desk->home = open(".", O_RDONLY | O_CLOEXEC);
+    return desk->binary ? chdir(desk->folder) : -1;
+}
+
+static inline int desk_teardown(void **state)
+{
+    Desk *desk = *state;
+    const int result = fchdir(desk->home);
+    close(desk->home);
+    folder_remove(desk->folder);
+    for (size_t i = 0; i < desk->kept_count; i++)
+        free(desk->kept[i]);
+    free(desk->binary);
+    free(desk);
+    return result;
+}
+
+#define DESK_TEST(test) cmocka_unit_test_setup_teardown(test, desk_setup, desk_teardown)
+
+static inline void desk_write(const char *name, const char *text)
+{
+    FILE *file = fopen(name, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+/* The whole file, for as long as the desk lasts. Its size is left in `size`. */
+static inline char *desk_read(Desk *desk, const char *name)
+{
+    struct stat about = {0};
+    FILE *file = fopen(name, "r");
+    if (!file || stat(name, &about) != 0)
+        fail_msg("there is no %s", name);
+    char *bytes = memory_alloc((size_t)about.st_size + 1, 1);
+    desk->size = fread(bytes, 1, (size_t)about.st_size, file);
+    fclose(file);
+    assert_true(desk->kept_count < sizeof desk->kept / sizeof desk->kept[0]);
+    return desk->kept[desk->kept_count++] = bytes;
+}
+
+/* Runs a program, found on the PATH unless it is "gmpscope", with its output in .out and .err. */
+static inline pid_t desk_start(Desk *desk, const char *const *words)
+{
+    const pid_t child = fork();
+    if (child != 0)
+        return child;
+    dup2(open(".out", O_WRONLY | O_CREAT | O_TRUNC, 0600), STDOUT_FILENO);
+    dup2(open(".err", O_WRONLY | O_CREAT | O_TRUNC, 0600), STDERR_FILENO);
+    setenv("XDG_CONFIG_HOME", desk->folder, 1);
+    setenv("XDG_DATA_HOME", desk->folder, 1);
+    if (desk->variable)
+        putenv((char *)desk->variable);
+    if (desk->largest_file > 0)
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){desk->largest_file, desk->largest_file});
+    execvp(strcmp(words[0], "gmpscope") == 0 ? desk->binary : words[0], (char *const *)words);
+    _exit(127);
+}
+
+static inline int desk_wait(pid_t child)
+{
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+static inline void desk_expect(Desk *desk, int status, const char *said, const char *const *words)
+{
+    const int actual = desk_wait(desk_start(desk, words));
+    const char *error = desk_read(desk, ".err");
+    if (actual != status || (said[0] ? !strstr(error, said) : error[0] != '\0'))
+        fail_msg("wanted status %d and '%s', not %d and '%s'", status, said, actual, error);
+    free(desk->kept[--desk->kept_count]);
+}
+
+/* The first must succeed in silence; the second must end so, with these words on stderr. */
+#define EXPORT(desk, ...) EXPORT_SAYS(desk, 0, "", __VA_ARGS__)
+#define EXPORT_SAYS(desk, status, said, ...)                                                       \
+    desk_expect(desk, status, said, WORDS("gmpscope", "export", __VA_ARGS__))
+
+/* Of those that are not hidden. */
+static inline size_t desk_count_files(void)
+{
+    size_t count = 0;
+    DIR *folder = opendir(".");
+    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));)
+        count += entry->d_name[0] != '.';
+    if (folder)
+        closedir(folder);
+    return count;
+}
+
+#define assert_holds(text, part)                                                                   \
+    do {                                                                                           \
+        const char *whole = (text);                                                                \
+        if (!strstr(whole, part))                                                                  \
+            fail_msg("no '%s' in:\n%.6000s", part, whole);                                         \
+    } while (0)
+
+static inline const char *text_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+/* Eight workers, three steals and three captions, in 30ms. */
+#define POOL                                                                                       \
+    "title Pool\nset speed 1/20\nfunc worker\ncpu 10ms\nend\n"                                     \
+    "func main\ngo worker x8\nwait\nend\n"                                                         \
+    "at 0 say Eight start.\nwhen steal 1 say One thief.\nwhen end say Over.\n"
+
+#define HOSTILE                                                                                    \
+    "</text><script>a(\"b\\\")</script> &lt; ]]> \033[2J\033]0;x\007 \xc2\x9b \xef\xbf\xbf'"
+#define HOSTILE_START "</text><script>a(\"b\\\")</script> &lt; ]]>"
