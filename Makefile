@@ -6,6 +6,7 @@
 # make soak             runs random scenarios in lockstep: SEEDS=N of them, or SEED=N with its log
 # make soak-live        the same on real threads; soak-tsan does so under ThreadSanitizer
 # make soak-teeth       plants classic bugs in a copy of the engine, and sees the soak catch each
+# make conformance      holds the engine against Go 1.26, which is `go` or GO=...: docs/conformance.md
 # make lint             checks layout, warnings and clang-tidy; FILES='a.c b.h' checks only those
 # make format           lays the code out, and takes FILES too
 # make clean
@@ -168,6 +169,27 @@ soak-tsan: | packages
 soak-teeth: $(SOAK)
 	@CC='$(CC)' FLAGS='$(BASE) $(CFLAGS)' LIBS='$(LDFLAGS) $(LIBS)' sh tests/soak/teeth $(BUILD) \
 	    $(SOAK).o $(TRIAL) $(ENGINE)
+
+# ---- Conformance ----
+
+.PHONY: conformance
+
+GO ?= go
+TWIN := $(BUILD)/tests/conformance
+CASES := $(patsubst %,$(TWIN)/%.o,cases generate log)
+
+$(TWIN)/test_orders: $(CASES)
+
+$(TWIN)/conformance: $(patsubst %,$(TWIN)/%.o,conformance orders timings translate twin) $(CASES) \
+    $(ENGINE)
+	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+conformance: $(TWIN)/conformance
+	@'$(GO)' version 2>/dev/null || { echo "This needs Go 1.26, and '$(GO)' does not run. Get it" \
+	    "from https://go.dev/dl or as conda-forge's go-nocgo; then put it on PATH, or give" \
+	    "GO=/path/to/go." >&2; exit 1; }
+	@rm -rf $(TWIN)/go && cp -R tests/conformance/go $(TWIN)/go
+	@$< '$(GO)' $(TWIN)/go '$(or $(SEEDS),500)' '$(or $(RUNS),10)' '$(CASE)' '$(RECORD)'
 
 # ---- Lint ----
 

@@ -1,0 +1,67 @@
+/* The engine against the orders that real Go gave, which needs no Go. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/conformance/cases.h"
+#include "tests/conformance/log.h"
+
+#include <cmocka.h>
+
+/* Runs each recorded case with `sets` added, and returns how many part from Go. */
+static size_t count_departures(const char *sets, int64_t seed, size_t enough)
+{
+    FILE *file = fopen(RECORDED_ORDERS, "r");
+    assert_non_null(file);
+    char *line = NULL;
+    size_t room = 0;
+    size_t cases = 0;
+    size_t departures = 0;
+    while (departures < enough && getline(&line, &room, file) > 0) {
+        const char *colon = strstr(line, ": ");
+        if (line[0] == '#' || !colon)
+            continue;
+        line[strcspn(line, "\n")] = '\0';
+        char name[MAX_TEXT];
+        snprintf(name, sizeof name, "%.*s %s", (int)(colon - line), line, sets);
+        Scenario *scenario = case_load(name);
+        Log log = log_of_engine(scenario, CLOCK_LOCKSTEP, seed);
+        char *order = log_order(&log);
+        const bool departs = strcmp(order, colon + 2) != 0;
+        if (departs && !sets[0])
+            print_error("case %s\nGo:   %s\nours: %s\n", name, colon + 2, order);
+        departures += departs;
+        cases++;
+        free(order);
+        log_free(&log);
+        scenario_free(scenario);
+    }
+    free(line);
+    fclose(file);
+    assert_true(departures == enough || cases >= 300);
+    return departures;
+}
+
+static void lockstep_runs_every_case_in_the_order_that_go_did(void **state)
+{
+    assert_int_equal(count_departures("", 1, 5), 0);
+    assert_int_equal(count_departures("", 2, 5), 0);
+}
+
+static void the_cases_tell_go_from_a_scheduler_that_is_slightly_wrong(void **state)
+{
+    static const char *const slips[] = {"runnext=off", "global-check=60", "global-check=62",
+                                        "ring=128",    "ring=512",        "steal=middle"};
+    for (size_t i = 0; i < COUNT_OF(slips); i++)
+        assert_int_equal(count_departures(slips[i], 1, 3), 3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lockstep_runs_every_case_in_the_order_that_go_did),
+        cmocka_unit_test(the_cases_tell_go_from_a_scheduler_that_is_slightly_wrong),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
