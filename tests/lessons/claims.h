@@ -77,7 +77,7 @@ static Verdict tour(const Moment *at)
 {
     CLAIM("just started four", E->g == 1 && NOW->queued == 4 && is(at, 2, "job", G_LOCAL));
     CLAIM("M0 now runs", E->m == 0 && is(at, E->g, "job", G_RUNNING));
-    CLAIM("it owns a queue", M->ps[0].m == 0 && queued_on(at, 0) > 0);
+    CLAIM("owns a queue", M->ps[0].m == 0 && queued_on(at, 0) > 0);
     CLAIM("ran for too long", is(at, E->g, "loop", G_GLOBAL));
     CLAIM("its queue move on",
           E->other != NO_ID && queued_on(at, E->p) > 0 && M->ms[E->m].state == M_SYSCALL);
@@ -105,7 +105,7 @@ static Verdict textbook(const Moment *at)
 
 static Verdict contention(const Moment *at)
 {
-    CLAIM("behind P0's lock", queued_on(at, 0) == 250 && NOW->settings.procs == 8);
+    CLAIM("behind P0's lock", queued_on(at, 0) == 1000 && NOW->settings.procs == 8);
     CLAIM("takes one job", E->count == 1);
     CLAIM("doing nothing", E->value > 0);
     CLAIM("No:", NOW->busy < 4 * NOW->elapsed && NOW->totals.lock_waits > 100);
@@ -144,7 +144,7 @@ static Verdict runnext(const Moment *at)
 
 static Verdict global(const Moment *at)
 {
-    CLAIM("is full", M->ps[0].local.length >= 256);
+    CLAIM("one more", M->ps[0].local.length == 257);
     CLAIM("G2 is at its front", E->count == 129 && M->gs[M->global.head].id == 2);
     CLAIM("G2 starves", NOW->settings.global_check == 0 && is(at, 2, "early", G_GLOBAL));
     CLAIM("until the new work stopped", func_in(NOW, "early")->wait.max > 90 * MILLISECOND);
