@@ -83,7 +83,7 @@ static void show_caption(Player *player, const Command *command, const ScriptLin
     player->asking = command->kind == COMMAND_ASK;
     player->patience_end = player->wall + reading + UNATTENDED_WAIT;
     /* A caption that comes again and again is a running commentary: it is read only once. */
-    if (cue && ((cue->first && player->view.pace) || arrived) && !player->asking)
+    if (cue && ((cue->first && player->view.pace) || arrived) && !player->asking && reading > 0)
         player->caption_end = player->wall + reading;
     if (arrived || (player->asking && player->goal.kind != GOAL_ANSWER))
         player->goal.kind = GOAL_NONE;
