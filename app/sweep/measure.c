@@ -71,7 +71,7 @@ bool measure_find(Measure *measure, const char *name, const Scenario *scenario, 
 double measure_take(const Measure *measure, const Summary *summary)
 {
     const void *record = measure->func[0] ? NULL : summary;
-    for (size_t i = 0; !record && i < summary->func_count; i++)
+    for (size_t i = 0; measure->func[0] && i < summary->func_count; i++)
         if (strcasecmp(summary->funcs[i].name, measure->func) == 0)
             record = &summary->funcs[i];
     if (!record)

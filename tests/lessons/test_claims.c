@@ -140,11 +140,13 @@ static void its_captions_hold_on_every_seed(void **state)
 
 static void a_harder_roll_is_measurably_slower(void **state)
 {
+    (void)state;
     assert_true(check_on_every_seed("dice-hard") > check_on_every_seed("dice") + 3 * MILLISECOND);
 }
 
 static void criticals_and_fumbles_do_not_help_the_program(void **state)
 {
+    (void)state;
     assert_true(check_on_every_seed("dice-crit") > check_on_every_seed("dice") - MILLISECOND / 2);
 }
 

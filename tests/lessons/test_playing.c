@@ -44,6 +44,7 @@ static Nanos time_to_play(const char *lesson, int seed)
 
 static void the_lessons_are_listed_in_teaching_order(void **state)
 {
+    (void)state;
     Library library = library_list();
     assert_true(library.count > COUNT_OF(LESSONS));
     assert_string_equal(library.lessons[0].name, DEFAULT_LESSON);
@@ -56,6 +57,7 @@ static void the_lessons_are_listed_in_teaching_order(void **state)
 
 static void guided_lessons_repeat_exactly_and_the_dice_run_live(void **state)
 {
+    (void)state;
     for (size_t i = 0; i < COUNT_OF(LESSONS); i++) {
         ScenarioSource source;
         Problem problem;
@@ -72,6 +74,7 @@ static void guided_lessons_repeat_exactly_and_the_dice_run_live(void **state)
 /* The dice lessons draw their seed, so they are timed on many. */
 static void every_lesson_plays_in_under_a_minute(void **state)
 {
+    (void)state;
     Nanos longest_of_all = 0;
     for (size_t i = 0; i < COUNT_OF(LESSONS); i++) {
         const int seeds = strncmp(LESSONS[i], "dice", 4) == 0 ? 100 : 3;
@@ -123,18 +126,21 @@ static void click_through(const char *lesson, bool paused)
 
 static void page_down_alone_shows_every_caption_and_reaches_the_end(void **state)
 {
+    (void)state;
     for (size_t i = 0; i < COUNT_OF(LESSONS); i++)
         click_through(LESSONS[i], false);
 }
 
 static void page_down_does_the_same_while_paused(void **state)
 {
+    (void)state;
     for (size_t i = 0; i < COUNT_OF(LESSONS); i++)
         click_through(LESSONS[i], true);
 }
 
 static void every_lesson_asks_a_question_and_ends_on_its_figures(void **state)
 {
+    (void)state;
     for (size_t i = 0; i < COUNT_OF(LESSONS); i++) {
         Playlist playlist = load_lesson(LESSONS[i], 1);
         const Scenario *first = playlist.acts[0], *last = playlist.acts[playlist.count - 1];

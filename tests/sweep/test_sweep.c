@@ -100,6 +100,7 @@ static void assert_holds(const char *text, const char *part)
 
 static void statistics_are_those_of_the_textbook(void **state)
 {
+    (void)state;
     double values[20];
     for (size_t i = 0; i < 20; i++)
         values[i] = (double)(i * 7 % 20 + 1);
@@ -190,6 +191,8 @@ static void a_varied_seed_has_one_run(void **state)
 
 static bool stop_after_ten(void *context, uint64_t done, uint64_t total)
 {
+    (void)context;
+    (void)total;
     return done < 10;
 }
 
@@ -287,6 +290,7 @@ static void ctrl_c_takes_the_progress_bar_away_and_sums_up(void **state)
 
 static void a_terminal_gets_colour_unless_it_is_refused(void **state)
 {
+    (void)state;
     static const char *const settings[] = {"NO_COLOR", "NO_COLOR=1", "TERM=dumb"};
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         Pty *pty = pty_start(

@@ -26,6 +26,7 @@ static void assert_values(const char *argument, const char *expected)
 
 static void a_list_keeps_its_order_and_a_setting_its_usual_spelling(void **state)
 {
+    (void)state;
     assert_values("Steal = none, HALF", "steal: none half");
     assert_values("slice=1000us,0.5ms", "slice: 1ms 500us");
     assert_values("Who=b,a", "Who: b a");
@@ -34,6 +35,7 @@ static void a_list_keeps_its_order_and_a_setting_its_usual_spelling(void **state
 
 static void a_range_has_both_ends_and_round_values_between(void **state)
 {
+    (void)state;
     assert_values("procs=1..4", "procs: 1 2 3 4");
     assert_values("dc=7..7", "dc: 7");
     assert_values("n=1..215", "n: 1 20 40 60 80 100 120 140 160 180 200 215");
@@ -43,6 +45,7 @@ static void a_range_has_both_ends_and_round_values_between(void **state)
 
 static void a_step_adds_or_multiplies(void **state)
 {
+    (void)state;
     assert_values("dc=1..20:6", "dc: 1 7 13 19");
     assert_values("procs=1..20:x2", "procs: 1 2 4 8 16");
     assert_values("roll-cost=0..1ms:500us", "roll-cost: 0 500us 1ms");
@@ -52,11 +55,13 @@ static void a_step_adds_or_multiplies(void **state)
 
 static void quotes_keep_a_value_whole(void **state)
 {
+    (void)state;
     assert_values("task=\"1ms..3ms\",'a,b',2ms", "task: 1ms..3ms a,b 2ms");
 }
 
 static void mistakes_are_told_what_to_write(void **state)
 {
+    (void)state;
     static const char *const cases[][2] = {
         {"dc", "KEY=A..B"},        {"=1", "KEY=A..B"},
         {"dc=", "missing"},        {"dc=1,,2", "missing"},
