@@ -63,10 +63,8 @@ static void check_lines(Run *run, const Event *event, Nanos t)
         Problem problem;
         ViewState view = view_initial();
         run->fired[line->cue - scenario->cues]++;
-        if (!command_parse(line->command, scenario, &command, &problem))
-            complain(run, problem.message, line->command);
-        else if (command.kind == COMMAND_POINT &&
-                 !view_apply(&view, run->model, &command, &problem))
+        if (!command_parse(line->command, scenario, &command, &problem) ||
+            (command.kind == COMMAND_POINT && !view_apply(&view, run->model, &command, &problem)))
             complain(run, problem.message, line->command);
         else if ((command.kind == COMMAND_SAY || command.kind == COMMAND_ASK) && command.text[0])
             check_caption(run, &command, event, t);

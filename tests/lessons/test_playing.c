@@ -114,7 +114,7 @@ static void click_through(const char *lesson, bool paused)
         for (int round = 0; round < 100 && update(player, lesson, 0) == 0; round++)
             continue;
         seen += view->caption[0] && strcmp(view->caption, shown) != 0;
-        strcpy(shown, view->caption);
+        text_copy(shown, sizeof shown, view->caption);
         if ((view->play == PLAY_ENDED && view->act == view->acts) || presses > 2 * captions)
             break;
         player_key(player, "PageDown");
