@@ -82,7 +82,7 @@ keep_if_same = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 # ---- The program ----
 
 CODE := $(sort $(shell find app engine views themes tests -name '*.[ch]'))
-SOURCES := $(filter-out app/main.c tests/%,$(filter %.c,$(CODE)))
+SOURCES := $(filter-out app/main.c app/build/% tests/%,$(filter %.c,$(CODE)))
 EMBEDDED := $(BUILD)/embedded/lessons.o $(BUILD)/embedded/themes.o
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 

@@ -69,7 +69,7 @@ static void destroy(Spectacle *spectacle)
 Status dashboard_show(Source *source, const Options *options)
 {
     static const SpectacleCalls calls = {update, take, draw, state, destroy};
-    PlayerOptions wanted = {.paused = options->paused};
+    PlayerOptions wanted = {.paused = options->paused, .defaults = options->defaults};
     Problem problem;
     if (!spectacle_theme(&wanted.theme, options, &problem)) {
         source->calls->free(source);

@@ -9,10 +9,10 @@
 #include "engine/base/decode.h"
 #include "engine/base/embedded.h"
 #include "engine/base/memory.h"
+#include "engine/base/xdg.h"
 #include "engine/scenario/scanner.h"
 
 static const char EXTENSION[] = ".gmp";
-enum { MAX_PATH = 4096 };
 
 static bool ends_with(const char *text, const char *end)
 {
@@ -99,17 +99,12 @@ static void add_folder(Library *library, const char *folder)
     free(entries);
 }
 
-static void add_own(Library *library, const char *variable, const char *under_home)
+static void add_own(Library *library, UserFolder where)
 {
-    /* The XDG specification has a relative path ignored. */
-    const char *base = getenv(variable);
-    const bool given = base && base[0] == '/';
-    base = given ? base : getenv("HOME");
-    if (!base)
-        return;
     char folder[MAX_PATH];
-    (void)snprintf(folder, sizeof folder, "%s%s/gmpscope/lessons", base, given ? "" : under_home);
-    add_folder(library, folder);
+    Text path = TEXT_IN(folder);
+    if (xdg_add(&path, where, "lessons"))
+        add_folder(library, folder);
 }
 
 /* The lessons without their titles. */
@@ -117,8 +112,8 @@ static Library gather(void)
 {
     Library library = {0};
     add_built_ins(&library);
-    add_own(&library, "XDG_DATA_HOME", "/.local/share");
-    add_own(&library, "XDG_CONFIG_HOME", "/.config");
+    add_own(&library, FOLDER_DATA);
+    add_own(&library, FOLDER_CONFIG);
     return library;
 }
 

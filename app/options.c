@@ -46,6 +46,8 @@ static const Flag FLAGS[] = {
      .help = "The colours"},
     {"--ascii", .groups = FLAGS_SCREEN, FIELD(FLAG_SWITCH, ascii),
      .help = "Draw with ASCII characters only"},
+    {"--no-config", .groups = FLAGS_SCREEN, FIELD(FLAG_SWITCH, no_config),
+     .help = "Leave the config file unread"},
 
     {"--headless", .groups = FLAGS_OUTPUT, FIELD(FLAG_SWITCH, headless),
      .help = "Print the result in place of the dashboard"},

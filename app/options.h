@@ -4,6 +4,7 @@
 #include "engine/base/nanos.h"
 #include "engine/base/problem.h"
 #include "engine/base/text.h"
+#include "engine/scenario/settings.h"
 
 typedef enum { STATUS_FINE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } Status;
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_EVENTS, FORMAT_LOG, FORMAT_CSV } Format;
@@ -33,6 +34,8 @@ typedef struct {
     Format format;
     bool headless, paused, ascii;
     bool repeatable; /* a scenario with no seed gets 1, not a drawn one */
+    bool no_config;
+    const Settings *defaults; /* from the config file, or NULL */
     bool help, version;
     bool force; /* an existing file may be replaced */
     ExportFlags export;

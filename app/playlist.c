@@ -56,7 +56,8 @@ bool playlist_add(Playlist *playlist, const ScenarioSource *source, const Option
     ScenarioOptions wanted = {.sets = options->sets.items,
                               .set_count = options->sets.count,
                               .lines = options->lines.items,
-                              .line_count = options->lines.count};
+                              .line_count = options->lines.count,
+                              .defaults = options->defaults};
     if (source->size == 0 && options->lines.count == 0) {
         problem_set(problem, "the file is empty; 'gmpscope show steal' prints one to start from");
         return problem_at(problem, source->file, 0);

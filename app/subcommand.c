@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "app/config.h"
 #include "app/library.h"
 #include "app/usage.h"
 #include "engine/base/version.h"
@@ -80,6 +82,14 @@ static bool check_operands(const Subcommand *subcommand, const Words *operands, 
     return true;
 }
 
+/* Only then is the config file read: output for files and scripts is the same for every user. */
+static bool opens_dashboard(const Subcommand *subcommand, const Options *options)
+{
+    const uint32_t both = FLAGS_SCREEN | FLAGS_OUTPUT;
+    return (subcommand->syntax.groups & (both | FLAGS_SWEEP)) == both && !options->headless &&
+           isatty(STDOUT_FILENO);
+}
+
 /* `named` is the subcommand that the user typed, or NULL. */
 static Status carry_out(const Subcommand *named, Options *options)
 {
@@ -100,6 +110,12 @@ static Status carry_out(const Subcommand *named, Options *options)
     if (subcommand->repeatable) {
         options->repeatable = true;
         options_add_set(options, "clock=lockstep");
+    }
+    Config config;
+    if (opens_dashboard(subcommand, options) && !options->no_config) {
+        if (!config_load(&config, &problem))
+            return subcommand_refuse(&problem);
+        config_apply(&config, options);
     }
     return subcommand->run(options);
 }

@@ -1,11 +1,9 @@
 #include "themes/sheet.h"
 
-#include <ini.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "engine/base/decode.h"
+#include "engine/base/pairs.h"
 #include "engine/base/text.h"
 #include "themes/colour.h"
 
@@ -46,9 +44,7 @@ static const char *const look_words[] = {"bold", "reverse", "underline"};
 
 typedef struct {
     Sheet *sheet;
-    const char *rest; /* of the text */
     uint32_t line;
-    uint32_t failed_line; /* where `problem` arose, or 0 */
     Problem *problem;
 } Reader;
 
@@ -64,39 +60,6 @@ static size_t index_of(const char *word, const char *const *words, size_t count)
     while (index < count && strcasecmp(word, words[index]) != 0)
         index++;
     return index;
-}
-
-/* Feeds inih one tidy line. It comes without indentation, which inih would take for the rest of the
- * value above; without quotes; and without a '#' comment, which inih knows only at a line's start.
- */
-static char *next_line(char *buffer, int size, void *stream)
-{
-    Reader *reader = stream;
-    if (reader->failed_line || !*reader->rest)
-        return NULL;
-    reader->line++;
-    const char *at = reader->rest;
-    const char *end = at + strcspn(at, "\n");
-    reader->rest = *end ? end + 1 : end;
-
-    Text line = text_in(buffer, (size_t)size);
-    for (uint32_t previous = ' '; at < end;) {
-        const uint32_t character = decode_plain(utf8_next(&at, end));
-        const bool lone_hash = character == '#' && (line.length == 0 || at == end || *at == ' ');
-        if (lone_hash || character == ';')
-            break;
-        const bool padding = character == ' ' && (previous == ' ' || *buffer == '[');
-        if (character == 0 || character == '"' || character == '\'' || padding)
-            continue;
-        if (line.length + 8 > line.size) {
-            problem_set(reader->problem, "this line is too long");
-            reader->failed_line = reader->line;
-            return NULL;
-        }
-        text_add_character(&line, character);
-        previous = character;
-    }
-    return buffer;
 }
 
 /* Without this, "blod" would be called a second colour and not a slip for "bold". */
@@ -154,25 +117,11 @@ static bool read_role(Reader *reader, const char *name, const char *value)
     return parse_look(entry, value, reader->problem);
 }
 
-static bool check_version(const char *value, Problem *problem)
-{
-    char *end = NULL;
-    const long version = strtol(value, &end, 10);
-    if (version < 1 || *end != '\0')
-        return problem_set(problem, "'%.32s' is not a version; try 'version = %d'", value,
-                           THEME_FORMAT_VERSION);
-    return version <= THEME_FORMAT_VERSION ||
-           problem_set(problem,
-                       "this theme has format version '%ld', and this gmpscope reads "
-                       "version %d; try a newer gmpscope",
-                       version, THEME_FORMAT_VERSION);
-}
-
 static bool read_header(Reader *reader, const char *name, const char *value)
 {
     static const char *const keys[] = {"version", "base"};
     if (strcasecmp(name, "version") == 0)
-        return check_version(value, reader->problem);
+        return pairs_check_version(value, "theme", THEME_FORMAT_VERSION, reader->problem);
     if (strcasecmp(name, "base") == 0) {
         text_copy(reader->sheet->base, sizeof reader->sheet->base, value);
         reader->sheet->base_line = reader->line;
@@ -183,35 +132,20 @@ static bool read_header(Reader *reader, const char *name, const char *value)
     return problem_unknown(reader->problem, "key", name, keys, COUNT_OF(keys));
 }
 
-static int on_pair(void *user, const char *section, const char *name, const char *value)
+static bool take_pair(void *sheet, const Pair *pair, Problem *problem)
 {
     static const char *const sections[] = {"theme", "colours", "colors"};
-    Reader *reader = user;
-    const size_t index = section[0] ? index_of(section, sections, COUNT_OF(sections)) : 0;
-    bool fine = false;
+    Reader reader = {sheet, pair->line, problem};
+    const size_t index =
+        pair->section[0] ? index_of(pair->section, sections, COUNT_OF(sections)) : 0;
     if (index == COUNT_OF(sections))
-        problem_unknown(reader->problem, "section", section, sections, 2);
-    else
-        fine = index == 0 ? read_header(reader, name, value) : read_role(reader, name, value);
-    if (!fine)
-        reader->failed_line = reader->line;
-    return fine;
+        return problem_unknown(problem, "section", pair->section, sections, 2);
+    return index == 0 ? read_header(&reader, pair->name, pair->value)
+                      : read_role(&reader, pair->name, pair->value);
 }
 
 bool sheet_parse(Sheet *sheet, const char *file, const char *bytes, size_t size, Problem *problem)
 {
-    char *text = decode_text(file, bytes, size, problem);
-    if (!text)
-        return false;
     *sheet = (Sheet){0};
-    Reader reader = {.sheet = sheet, .rest = text, .problem = problem};
-    const int first_bad_line = ini_parse_stream(next_line, &reader, on_pair, &reader);
-    free(text);
-
-    /* inih goes on past a line that it cannot read, so a later problem may have been noted. */
-    if (first_bad_line > 0 && (uint32_t)first_bad_line != reader.failed_line) {
-        problem_set(problem, "expected 'name = value' or '[section]'");
-        return problem_at(problem, file, (uint32_t)first_bad_line);
-    }
-    return reader.failed_line == 0 || problem_at(problem, file, reader.failed_line);
+    return pairs_parse(file, bytes, size, take_pair, sheet, problem);
 }

@@ -11,10 +11,11 @@
 #include "engine/base/decode.h"
 #include "engine/base/embedded.h"
 #include "engine/base/text.h"
+#include "engine/base/xdg.h"
 #include "themes/fallback.h"
 #include "themes/sheet.h"
 
-enum { MAX_THEME_BYTES = 1 << 16, MAX_BASES = 8, MAX_THEMES = 128, MAX_PATH = 4096 };
+enum { MAX_THEME_BYTES = 1 << 16, MAX_BASES = 8, MAX_THEMES = 128 };
 
 static const char default_theme[] = "dark";
 static const char extension[] = ".ini";
@@ -30,17 +31,6 @@ static size_t stem_length(const char *file)
 {
     const char *dot = strrchr(file, '.');
     return dot && strcasecmp(dot, extension) == 0 ? (size_t)(dot - file) : strlen(file);
-}
-
-static bool add_user_folder(Text *path)
-{
-    const char *config = getenv("XDG_CONFIG_HOME");
-    const char *home = getenv("HOME");
-    if (config && config[0] == '/')
-        text_addf(path, "%s/gmpscope/themes", config);
-    else if (home && home[0])
-        text_addf(path, "%s/.config/gmpscope/themes", home);
-    return path->length > 0;
 }
 
 static void catalogue_add(Catalogue *catalogue, const char *name, size_t length)
@@ -67,7 +57,8 @@ static void catalogue_fill(Catalogue *catalogue)
     char folder[MAX_PATH];
     Text path = TEXT_IN(folder);
     struct dirent **files = NULL;
-    const int count = add_user_folder(&path) ? scandir(folder, &files, NULL, alphasort) : 0;
+    const int count =
+        xdg_add(&path, FOLDER_CONFIG, "themes") ? scandir(folder, &files, NULL, alphasort) : 0;
     for (int i = 0; i < count; i++) {
         const char *file = files[i]->d_name;
         if (file[0] != '.' && strcmp(file + stem_length(file), extension) == 0)
@@ -115,7 +106,7 @@ static bool read_sheet(Sheet *sheet, const char *name, Text *path, Problem *prob
     if (strchr(name, '/') || name[stem_length(name)] != '\0') {
         text_add(path, name);
     } else {
-        if (add_user_folder(path))
+        if (xdg_add(path, FOLDER_CONFIG, "themes"))
             text_addf(path, "/%s%s", name, extension);
         if (access(path->data, F_OK) != 0) {
             Catalogue catalogue = {0};

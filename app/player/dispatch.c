@@ -115,7 +115,7 @@ static bool restart(Player *player, Problem *problem)
 static bool open_lesson(Player *player, const char *name, Problem *problem)
 {
     Playlist playlist;
-    if (!playlist_load(&playlist, &name, 1, &(Options){0}, problem))
+    if (!playlist_load(&playlist, &name, 1, &(Options){.defaults = player->defaults}, problem))
         return false;
     script_start(&player->script, NULL, 0);
     player->source->calls->free(player->source);

@@ -19,6 +19,7 @@ Player *player_new(Source *source, const PlayerOptions *options, Nanos wall)
     const Settings usual = settings_default();
     Player *player = memory_alloc(1, sizeof *player);
     player->source = source;
+    player->defaults = options->defaults;
     player->model = model_new(MODEL_FULL);
     player->view = view_initial();
     player->view.speed = usual.speed;

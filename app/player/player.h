@@ -13,6 +13,7 @@ typedef struct {
     bool paused;
     bool unattended;    /* no one will press a key: a question goes on by itself once it is read */
     const Grid *screen; /* tells `shot` the screen's size; or NULL */
+    const Settings *defaults; /* for lessons opened later, or NULL; they outlive the player */
 } PlayerOptions;
 
 /* Takes over the source. */

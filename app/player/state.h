@@ -23,6 +23,7 @@ typedef struct {
 } Goal;
 
 struct Player {
+    const Settings *defaults;
     Source *source;
     Model *model;
     ViewState view; /* its `now` is the playhead */

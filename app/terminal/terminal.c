@@ -33,6 +33,17 @@ static bool choose_locale(void)
     return false;
 }
 
+/* The Linux console's fonts hold at most 512 glyphs, without the eighths of a block that the charts
+ * are made of; DEC's terminals know no UTF-8 at all. */
+static bool has_our_glyphs(const char *term)
+{
+    static const char *const poor[] = {"linux", "screen.linux", "vt1", "vt2", "vt3", "vt4", "vt5"};
+    for (size_t i = 0; i < COUNT_OF(poor); i++)
+        if (strncmp(term, poor[i], strlen(poor[i])) == 0)
+            return false;
+    return true;
+}
+
 /* ncurses and libtickit each change the device's settings, and each puts back what it found. So
  * they go in and out like brackets. */
 static void take(Terminal *terminal)
@@ -68,7 +79,7 @@ Terminal *terminal_open(Problem *problem)
 
     Terminal *terminal = memory_alloc(1, sizeof *terminal);
     terminal->tty = tty;
-    terminal->unicode = choose_locale();
+    terminal->unicode = choose_locale() && has_our_glyphs(term);
     terminal->display = display_open(term, tty.screen, terminal->unicode);
     take(terminal);
     terminal->keyboard = keyboard_open(term, tty.keys);

@@ -14,10 +14,11 @@
 
 #include "engine/base/limits.h"
 #include "engine/base/memory.h"
+#include "engine/base/thread.h"
 #include "engine/clock/burn.h"
 #include "engine/clock/dial.h"
 
-enum { SIGNAL_NUDGE = SIGUSR2, STACK_SIZE = 512 * 1024, SPINS = 64, YIELDS = 2000 };
+enum { SIGNAL_NUDGE = SIGUSR2, SPINS = 64, YIELDS = 2000 };
 
 /* In wall time. */
 static const Nanos SMALLEST_SLEEP = 100 * MICROSECOND;
@@ -78,17 +79,11 @@ static void install_handlers(void)
 
 /* Signals stay blocked but for the inside of a wait. Otherwise one could arrive between a thread's
  * look at its flags and its sleep, and be lost. */
-static sigset_t signal_mask(bool listening)
+static sigset_t listening_mask(void)
 {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGPROF};
-    sigset_t mask;
-    sigfillset(&mask);
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        sigdelset(&mask, faults[i]);
-    if (listening) {
-        sigdelset(&mask, SIGURG);
-        sigdelset(&mask, SIGNAL_NUDGE);
-    }
+    sigset_t mask = thread_quiet_mask();
+    sigdelset(&mask, SIGURG);
+    sigdelset(&mask, SIGNAL_NUDGE);
     return mask;
 }
 
@@ -151,7 +146,7 @@ static void park(Thread *thread, Nanos deadline)
 /* Sleeps with the signals let in: for that much wall time, or NEVER. */
 static void listen_for(Worker *self, Nanos wall)
 {
-    const sigset_t mask = signal_mask(true);
+    const sigset_t mask = listening_mask();
     const struct timespec timeout = to_timespec(wall);
     show_activity(self);
     self->signal_sent = false;
@@ -183,7 +178,7 @@ static void repay(Worker *self, bool until_signal)
 
 static Nanos burn(Worker *self, Nanos duration)
 {
-    const sigset_t open = signal_mask(true);
+    const sigset_t open = listening_mask();
     sigset_t closed;
     show_activity(self);
     pthread_sigmask(SIG_SETMASK, &open, &closed);
@@ -346,20 +341,6 @@ static void *run(void *argument)
     return NULL;
 }
 
-static bool launch(Worker *worker)
-{
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    const sigset_t closed = signal_mask(false);
-    sigset_t mine;
-    pthread_sigmask(SIG_SETMASK, &closed, &mine); /* the new thread inherits it */
-    const bool launched = pthread_create(&worker->id, &attributes, run, worker) == 0;
-    pthread_sigmask(SIG_SETMASK, &mine, NULL);
-    pthread_attr_destroy(&attributes);
-    return launched;
-}
-
 static void free_worker(Worker *worker)
 {
     pthread_cond_destroy(&worker->bell);
@@ -379,7 +360,7 @@ static bool start(Clock *base, const ThreadSpec *spec, Thread **thread)
     pthread_cond_init(&worker->bell, NULL);
 
     pthread_mutex_lock(&clock->lock);
-    const bool launched = !clock->stopping && launch(worker);
+    const bool launched = !clock->stopping && thread_launch(&worker->id, run, worker);
     if (launched) {
         *thread = &worker->thread;
         worker->next = clock->workers;

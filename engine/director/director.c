@@ -231,6 +231,7 @@ static void judge_ending(Director *director)
         sched_fail(m, END_LIMIT, 0,
                    "cues set each other off, past the limit of 100,000 at once; "
                    "give the `when` a number, so that it fires only once");
+    sched_check_time(m, m->now, 0);
     const bool cues_to_come =
         m->now - director->epoch < director->last_cue || next_cue(director) != NEVER;
     if (sched->failure.happened) {

@@ -13,6 +13,7 @@
 
 #include "engine/base/fatal.h"
 #include "engine/base/memory.h"
+#include "engine/base/thread.h"
 #include "engine/record/codec.h"
 
 enum { MOST_QUEUED_BYTES = 2 * MAX_CHUNK_BYTES, DISK_TOO_SLOW = -1, RESCUE_MILLISECONDS = 3000 };
@@ -212,16 +213,10 @@ static bool create_file(Recorder *recorder, Problem *problem)
     return problem_set(problem, "this file exists already; choose another name");
 }
 
-/* The thread takes no signal, so a file that grows past its limit gives EFBIG and not SIGXFSZ. */
+/* The thread blocks signals, so a file that grows past its limit gives EFBIG and not SIGXFSZ. */
 static bool start_thread(Recorder *recorder)
 {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const bool started = pthread_create(&recorder->thread, NULL, write_parcels, recorder) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
+    return thread_launch(&recorder->thread, write_parcels, recorder);
 }
 
 static void destroy(Recorder *recorder)

@@ -255,7 +255,7 @@ Scenario *scenario_load(const ScenarioSource *source, const ScenarioOptions *opt
     scenario->name = copy_printable(source->name);
     scenario->file = copy_printable(source->file ? source->file : source->name);
     scenario->part = loader.options->part;
-    scenario->settings = settings_default();
+    scenario->settings = loader.options->defaults ? *loader.options->defaults : settings_default();
 
     const bool compiled = compile(&loader, source);
     finish(&loader);

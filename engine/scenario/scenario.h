@@ -106,6 +106,7 @@ typedef struct {
     size_t set_count;
     const char *const *lines; /* from --do */
     size_t line_count;
+    const Settings *defaults; /* for what nothing sets; NULL for the usual ones */
 } ScenarioOptions;
 
 /* Compiles one part. Returns NULL and the problem if the text or an option is bad. */

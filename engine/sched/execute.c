@@ -126,6 +126,7 @@ static bool wait_a_while(M *m, G *g, const Op *op)
 {
     const Nanos duration = draw_duration(m, g, op);
     const Nanos until = clock_now(m->sched->clock) + duration;
+    sched_check_time(m, until, op->line);
     g->pc++;
     if (op->kind == OP_SYSCALL)
         return syscall_block(m, g, until, op->line);

@@ -193,6 +193,15 @@ P *sched_make_p(Sched *sched, int32_t id);
 void sched_fail(M *m, Ending ending, uint32_t line, const char *message);
 void sched_fail_locked(M *m, Ending ending, uint32_t line, const char *message);
 
+/* Fails the run once it reaches for a moment that is too late. A Nanos overflows at 292 years. */
+static inline void sched_check_time(M *m, Nanos moment, uint32_t line)
+{
+    if (moment > SECOND * 3600 * 24 * 365 * 100)
+        sched_fail(m, END_LIMIT, line,
+                   "the run would pass the limit of 100 years of engine time; "
+                   "end its loop, or give --for");
+}
+
 static inline void sched_lock(M *m)
 {
     race_point(m->sched->shuffler);

@@ -14,6 +14,7 @@
 
 #include "app/terminal/terminal.h"
 #include "engine/base/fatal.h"
+#include "engine/clock/live.h"
 #include "tests/support/pty.h"
 #include "views/draw.h"
 
@@ -63,6 +64,26 @@ static void *fail_fatally(void *unused)
     fatal("out of luck");
 }
 
+static void overflow_on_this_thread(void *unused)
+{
+    (void)unused;
+    overflow_the_stack(&(int32_t){0});
+}
+
+static void trap_on_this_thread(void *unused)
+{
+    (void)unused;
+    __builtin_trap();
+}
+
+static void start_an_engine_thread(void (*body)(void *))
+{
+    static Clock *clock;
+    Thread *thread = NULL;
+    clock = live_new(0);
+    REQUIRE(clock_start(clock, &(ThreadSpec){.body = body, .name = "M0"}, &thread));
+}
+
 static long context_switches(void)
 {
     struct rusage usage;
@@ -101,6 +122,10 @@ static void echo_obey(Echo *echo, const char *key)
     }
     if (strcmp(key, "F") == 0)
         pthread_create(&thread, NULL, fail_fatally, NULL);
+    if (strcmp(key, "M") == 0)
+        start_an_engine_thread(overflow_on_this_thread);
+    if (strcmp(key, "I") == 0)
+        start_an_engine_thread(trap_on_this_thread);
     echo->typing = strcmp(key, ":") == 0;
 }
 
@@ -224,6 +249,23 @@ static void a_stack_overflow_restores_the_terminal(void **state)
     Pty *pty = start(state, (PtyOptions){0});
     pty_type(pty, "O");
     assert_int_equal(pty_wait_exit(pty), 128 + SIGSEGV);
+    assert_restored(pty);
+}
+
+static void a_stack_overflow_on_an_engine_thread_restores_the_terminal(void **state)
+{
+    Pty *pty = start(state, (PtyOptions){0});
+    pty_type(pty, "M");
+    assert_int_equal(pty_wait_exit(pty), 128 + SIGSEGV);
+    assert_restored(pty);
+}
+
+static void a_crash_on_an_engine_thread_restores_the_terminal(void **state)
+{
+    Pty *pty = start(state, (PtyOptions){0});
+    pty_type(pty, "I");
+    const int32_t status = pty_wait_exit(pty);
+    assert_true(status == 128 + SIGILL || status == 128 + SIGTRAP);
     assert_restored(pty);
 }
 
@@ -446,6 +488,8 @@ int main(void)
         TEST(requests_to_quit_end_in_good_order),
         TEST(a_deadly_signal_restores_the_terminal_and_still_kills),
         TEST(a_stack_overflow_restores_the_terminal),
+        TEST(a_stack_overflow_on_an_engine_thread_restores_the_terminal),
+        TEST(a_crash_on_an_engine_thread_restores_the_terminal),
         TEST(a_fatal_error_on_another_thread_is_left_readable),
         TEST(suspending_gives_the_terminal_back_until_continued),
         TEST(a_suspended_program_can_be_terminated),

@@ -1,0 +1,91 @@
+#include "engine/base/pairs.h"
+
+#include <ini.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/base/decode.h"
+#include "engine/base/text.h"
+
+typedef struct {
+    PairTaker *take;
+    void *context;
+    const char *rest; /* of the text */
+    uint32_t line;
+    uint32_t failed_line; /* where `problem` arose, or 0 */
+    Problem *problem;
+} Reader;
+
+/* Feeds inih one tidy line. It comes without indentation, which inih would take for the rest of the
+ * value above; without quotes; and without a '#' comment, which inih knows only at a line's start.
+ */
+static char *next_line(char *buffer, int size, void *stream)
+{
+    Reader *reader = stream;
+    if (reader->failed_line || !*reader->rest)
+        return NULL;
+    reader->line++;
+    const char *at = reader->rest;
+    const char *end = at + strcspn(at, "\n");
+    reader->rest = *end ? end + 1 : end;
+
+    Text line = text_in(buffer, (size_t)size);
+    for (uint32_t previous = ' '; at < end;) {
+        const uint32_t character = decode_plain(utf8_next(&at, end));
+        const bool lone_hash = character == '#' && (line.length == 0 || at == end || *at == ' ');
+        if (lone_hash || character == ';')
+            break;
+        const bool padding = character == ' ' && (previous == ' ' || *buffer == '[');
+        if (character == 0 || character == '"' || character == '\'' || padding)
+            continue;
+        if (line.length + 8 > line.size) {
+            problem_set(reader->problem, "this line is too long");
+            reader->failed_line = reader->line;
+            return NULL;
+        }
+        text_add_character(&line, character);
+        previous = character;
+    }
+    return buffer;
+}
+
+static int on_pair(void *user, const char *section, const char *name, const char *value)
+{
+    Reader *reader = user;
+    const Pair pair = {section, name, value, reader->line};
+    const bool fine = reader->take(reader->context, &pair, reader->problem);
+    if (!fine)
+        reader->failed_line = reader->line;
+    return fine;
+}
+
+bool pairs_parse(const char *file, const char *bytes, size_t size, PairTaker *take, void *context,
+                 Problem *problem)
+{
+    char *text = decode_text(file, bytes, size, problem);
+    if (!text)
+        return false;
+    Reader reader = {.take = take, .context = context, .rest = text, .problem = problem};
+    const int first_bad_line = ini_parse_stream(next_line, &reader, on_pair, &reader);
+    free(text);
+
+    /* inih goes on past a line that it cannot read, so a later problem may have been noted. */
+    if (first_bad_line > 0 && (uint32_t)first_bad_line != reader.failed_line) {
+        problem_set(problem, "expected 'name = value' or '[section]'");
+        return problem_at(problem, file, (uint32_t)first_bad_line);
+    }
+    return reader.failed_line == 0 || problem_at(problem, file, reader.failed_line);
+}
+
+bool pairs_check_version(const char *value, const char *what, int32_t latest, Problem *problem)
+{
+    char *end = NULL;
+    const long version = strtol(value, &end, 10);
+    if (version < 1 || *end != '\0')
+        return problem_set(problem, "'%.32s' is not a version; try 'version = %d'", value, latest);
+    return version <= latest ||
+           problem_set(problem,
+                       "this %s has format version '%ld', and this gmpscope reads "
+                       "version %d; try a newer gmpscope",
+                       what, version, latest);
+}

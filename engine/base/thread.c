@@ -1,0 +1,63 @@
+#include "engine/base/thread.h"
+
+#include <stdlib.h>
+
+#include "engine/base/limits.h"
+#include "engine/base/memory.h"
+
+enum { STACK_SIZE = 512 * 1024, GUARD_SIZE = 64 * 1024, CRASH_STACK_SIZE = 64 * 1024 };
+
+typedef struct {
+    void *(*body)(void *argument);
+    void *argument;
+} Errand;
+
+sigset_t thread_quiet_mask(void)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF};
+    sigset_t mask;
+    sigfillset(&mask);
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        sigdelset(&mask, faults[i]);
+    return mask;
+}
+
+/* The crash stack is the first thing on the thread's own, where an overflow cannot reach it. It
+ * needs no allocation, and costs no memory until it is used. A sanitiser may have set one already.
+ */
+static void *run(void *parcel)
+{
+    const Errand errand = *(Errand *)parcel;
+    char crash_stack[CRASH_STACK_SIZE];
+    stack_t stack;
+    const bool ours = sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE);
+    stack = (stack_t){.ss_sp = crash_stack, .ss_size = sizeof crash_stack};
+    if (ours)
+        sigaltstack(&stack, NULL);
+
+    void *result = errand.body(errand.argument);
+
+    stack.ss_flags = SS_DISABLE;
+    if (ours)
+        sigaltstack(&stack, NULL);
+    free(parcel); /* only now: a thread's first call on glibc's heap reserves 64 MiB for it */
+    return result;
+}
+
+bool thread_launch(pthread_t *id, void *(*body)(void *argument), void *argument)
+{
+    Errand *errand = memory_copy(&(Errand){body, argument}, sizeof *errand);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setguardsize(&attributes, GUARD_SIZE);
+    const sigset_t quiet = thread_quiet_mask();
+    sigset_t mine;
+    pthread_sigmask(SIG_SETMASK, &quiet, &mine); /* the new thread inherits it */
+    const bool launched = pthread_create(id, &attributes, run, errand) == 0;
+    pthread_sigmask(SIG_SETMASK, &mine, NULL);
+    pthread_attr_destroy(&attributes);
+    if (!launched)
+        free(errand);
+    return launched;
+}

@@ -1,0 +1,14 @@
+/* Starting a thread that cannot take the terminal down with it. */
+#pragma once
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+
+/* Every signal but those that a fault raises. A fault whose signal is blocked kills the process
+ * without running the handler that restores the terminal. */
+sigset_t thread_quiet_mask(void);
+
+/* Starts a joinable thread under that mask, with room set aside to handle an overflow of its own
+ * stack. Returns false if the system refuses. */
+bool thread_launch(pthread_t *id, void *(*body)(void *argument), void *argument);
