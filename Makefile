@@ -9,6 +9,9 @@
 # make conformance      holds the engine against Go 1.26, which is `go` or GO=...: docs/conformance.md
 # make lint             checks layout, warnings and clang-tidy; FILES='a.c b.h' checks only those
 # make format           lays the code out, and takes FILES too
+# make install          puts it under PREFIX (/usr/local), in DESTDIR if given; uninstall undoes that
+# make deb              builds a Debian package
+# make test-install     installs it in fresh Debian chroots and tries it there; needs root
 # make clean
 #
 # Each installs the Debian packages that it lacks. V=1 shows the commands.
@@ -37,8 +40,11 @@ BUILD_NEEDS := \
     tool:fc-list,fontconfig,fontconfig \
     font:DejaVuSansMono.ttf,fonts-dejavu-core,font-dejavu
 TEST_NEEDS := \
+    tool:zsh,zsh,zsh \
+    tool:mandoc,mandoc,mandoc \
     lib:cmocka,libcmocka-dev,cmocka \
     lib:vterm,libvterm-dev,libvterm
+DEB_NEEDS := tool:dpkg-shlibdeps,dpkg-dev,dpkg
 LINT_NEEDS := \
     tool:gcc,gcc,gcc \
     tool:clang,clang,llvm \
@@ -46,6 +52,7 @@ LINT_NEEDS := \
     tool:clang-tidy,clang-tidy,llvm
 
 NEEDS := $(BUILD_NEEDS) \
+    $(if $(filter deb,$(MAKECMDGOALS)),$(DEB_NEEDS)) \
     $(if $(filter test% lint $(BUILD)/tests/%,$(MAKECMDGOALS)),$(TEST_NEEDS)) \
     $(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_NEEDS))
 
@@ -140,6 +147,8 @@ test-asan test-tsan: test-%: | packages
 	@setarch -R true 2>/dev/null && launch='setarch -R' || launch=; \
 	UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1 $(MAKE) test BUILD=$(BUILD)/$* \
 	    CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZE_$*)' LAUNCH="$$launch"
+
+include app/build/install.mk
 
 # ---- Soak ----
 

@@ -8,61 +8,10 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "app/subcommand.h"
 #include "engine/base/version.h"
-#include "tests/support/folder.h"
-
-typedef struct {
-    int status;
-    char out[1 << 14], err[1 << 12];
-} Result;
-
-static void read_back(FILE *file, char *buffer, size_t size)
-{
-    rewind(file);
-    buffer[fread(buffer, 1, size - 1, file)] = '\0';
-    fclose(file);
-}
-
-/* Runs a shell command in an empty folder, with the real binary as `gmpscope`. */
-static const Result *shell(const char *command)
-{
-    static Result result;
-    char *binary = realpath(getenv("GMPSCOPE") ? getenv("GMPSCOPE") : "build/gmpscope", NULL);
-    char *home = folder_make();
-    FILE *out = tmpfile();
-    FILE *err = tmpfile();
-    assert_true(binary && out && err);
-    const pid_t child = fork();
-    if (child == 0) {
-        dup2(fileno(out), STDOUT_FILENO);
-        dup2(fileno(err), STDERR_FILENO);
-        execlp("sh", "sh", "-c",
-               "binary=$1; export HOME=\"$2\"; unset XDG_DATA_HOME XDG_CONFIG_HOME; cd; "
-               "gmpscope() { \"$binary\" \"$@\"; }; eval \"$3\"",
-               "sh", binary, home, command, (char *)NULL);
-        _exit(127);
-    }
-    int status = 0;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    result.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    read_back(out, result.out, sizeof result.out);
-    read_back(err, result.err, sizeof result.err);
-    folder_remove(home);
-    free(binary);
-    return &result;
-}
-
-static const char *output_of(const char *command)
-{
-    const Result *result = shell(command);
-    assert_string_equal(result->err, "");
-    assert_int_equal(result->status, STATUS_FINE);
-    return result->out;
-}
+#include "tests/support/capture.h"
 
 static void the_version_is_one_line(void **state)
 {

@@ -18,6 +18,7 @@ typedef struct {
     int32_t width, height;   /* 80x24 if 0 */
     const char *const *env;  /* "NAME=value" sets and "NAME" unsets; LANG starts as C.UTF-8 */
     const char *input;       /* if set, stdin is a pipe that holds this short text */
+    size_t memory;           /* if set, a cap on the program's address space, in bytes */
 } PtyOptions;
 
 enum { PTY_DEFAULT_COLOUR = -1 };

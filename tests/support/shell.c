@@ -60,6 +60,8 @@ static _Noreturn void run_program(int terminal, const char *home, const PtyOptio
     char *argv[MAX_ARGS] = {memory_copy_text(binary ? binary : "build/gmpscope")};
     for (size_t i = 0; options->args && options->args[i] && i + 2 < MAX_ARGS; i++)
         argv[i + 1] = memory_copy_text(options->args[i]);
+    if (options->memory)
+        setrlimit(RLIMIT_AS, &(struct rlimit){options->memory, options->memory});
     execv(argv[0], argv);
     perror(argv[0]);
     _exit(127);

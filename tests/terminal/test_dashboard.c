@@ -148,14 +148,73 @@ static void the_layout_follows_a_resize_also_through_a_tiny_window(void **state)
     quit(pty);
 }
 
-static void lang_c_gets_only_ascii(void **state)
+static void a_locale_or_a_terminal_without_our_glyphs_gets_only_ascii(void **state)
 {
-    Pty *pty = start(state, (PtyOptions){.env = WORDS("LANG=C")});
-    pause_with_a_key(pty);
-    assert_non_null(strstr(pty_screen(pty), "-----"));
+    static const char *const settings[] = {"LANG=C",       "LANG",       "LANG=xx_YY.UTF-8",
+                                           "LC_ALL=POSIX", "TERM=linux", "TERM=vt100"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        Pty *pty = start(state, (PtyOptions){.env = WORDS(settings[i])});
+        pause_with_a_key(pty);
+        assert_non_null(strstr(pty_screen(pty), "-----"));
+        pty_type(pty, "2?");
+        pty_wait_for(pty, "close");
+        quit(pty);
+        for (const char *byte = pty_output(pty, NULL); *byte; byte++)
+            assert_in_range((uint8_t)*byte, 1, 127);
+    }
+}
+
+static void xterm_tmux_and_screen_get_lines_and_blocks(void **state)
+{
+    static const char *const terms[] = {"xterm-256color", "tmux-256color", "screen"};
+    for (size_t i = 0; i < COUNT_OF(terms); i++) {
+        Pty *pty = start(state, (PtyOptions){.term = terms[i]});
+        pty_wait_for(pty, "─────");
+        quit(pty);
+    }
+}
+
+static void a_projectors_64_by_18_keeps_the_caption_and_the_keys_with_any_number_of_ps(void **state)
+{
+    static const char *const procs[] = {"1", "4", "16", "256"};
+    for (size_t i = 0; i < COUNT_OF(procs); i++) {
+        Pty *pty = start(
+            state, (PtyOptions){.args = WORDS("/dev/stdin", "--lockstep", "--procs", procs[i]),
+                                .input = "func main\nsleep 1h\nend\nat 0 say Look here\n",
+                                .width = 64,
+                                .height = 18});
+        pty_wait_for(pty, "Look here");
+        assert_non_null(strstr(pty_screen(pty), key_line));
+        quit(pty);
+    }
+}
+
+static void arrow_keys_are_harmless_in_every_view_when_no_goroutine_is_left(void **state)
+{
+    static const char *const keys[] = {"Down",  "Down", "Up",  "Left",
+                                       "Right", "Home", "End", "Enter"};
+    Pty *pty = start(state, (PtyOptions){.args = WORDS("/dev/stdin", "--lockstep"),
+                                         .input = "func main\nend\nwhen end say All over\n"});
+    pty_wait_for(pty, "All over");
+    pty_type(pty, ":filter nothing\r");
+    for (char view[] = "1"; view[0] <= '6'; view[0]++) {
+        pty_type(pty, view);
+        for (size_t i = 0; i < COUNT_OF(keys); i++)
+            pty_key(pty, keys[i]);
+    }
+    pty_type(pty, ":say Still here\r");
+    pty_wait_until_gone(pty, "All over");
     quit(pty);
-    for (const char *byte = pty_output(pty, NULL); *byte; byte++)
-        assert_in_range((uint8_t)*byte, 1, 127);
+}
+
+static void a_seed_that_decides_nothing_is_explained(void **state)
+{
+    Pty *pty = start(
+        state, (PtyOptions){.args = WORDS("/dev/stdin", "--lockstep", "--seed=7", "--procs=1"),
+                            .width = 120,
+                            .input = "func main\ncpu 1ms\nend\n"});
+    pty_wait_for(pty, "seed 7 (no effect)");
+    quit(pty);
 }
 
 static void a_dumb_or_missing_term_is_refused_with_advice(void **state)
@@ -200,7 +259,11 @@ int main(void)
         TEST(closing_the_terminal_ends_the_run),
         TEST(a_pasted_q_does_not_quit),
         TEST(the_layout_follows_a_resize_also_through_a_tiny_window),
-        TEST(lang_c_gets_only_ascii),
+        TEST(a_locale_or_a_terminal_without_our_glyphs_gets_only_ascii),
+        TEST(xterm_tmux_and_screen_get_lines_and_blocks),
+        TEST(a_projectors_64_by_18_keeps_the_caption_and_the_keys_with_any_number_of_ps),
+        TEST(arrow_keys_are_harmless_in_every_view_when_no_goroutine_is_left),
+        TEST(a_seed_that_decides_nothing_is_explained),
         TEST(a_dumb_or_missing_term_is_refused_with_advice),
         TEST(a_scenario_can_come_down_a_pipe_while_keys_come_from_the_terminal),
         TEST(the_theme_option_sets_the_background),
