@@ -213,7 +213,8 @@ typedef enum { SEEN_M_THERE, SEEN_M_SPINNING, SEEN_M_GONE } SeenM;
 typedef enum { TORN_SAMPLE, TORN_ROLL, TORN_DROPPED } Torn;
 typedef enum { GC_MARK_BEGIN, GC_MARK_END, GC_PAUSE_BEGIN, GC_PAUSE_END } GcStep;
 
-/* A sample's numbers: these, then each P's queue length, then each P's schedtick if it has them. */
+/* A sample's numbers: these, then each P's queue length, then, as far as it has them, each
+ * P's schedtick and each P's SampledStatus. */
 typedef enum {
     SAMPLE_THREADS,
     SAMPLE_GLOBAL,
@@ -224,6 +225,8 @@ typedef enum {
     SAMPLE_FIGURES
 } SampleFigure;
 #define NOT_SAMPLED UINT32_MAX
+typedef enum { SAMPLED_IDLE, SAMPLED_RUNNING, SAMPLED_SYSCALL, SAMPLED_STOPPED } SampledStatus;
+typedef enum { LIST_LOCAL, LIST_TICKS, LIST_STATUSES, SAMPLE_LISTS } SampleList;
 
 typedef struct {
     Nanos t;
@@ -269,16 +272,14 @@ static inline uint32_t roll_special(const Event *roll)
 static inline bool sample_is_whole(const Event *sample)
 {
     const int64_t listed = (int64_t)sample->count - SAMPLE_FIGURES;
-    return sample->gs && sample->other > 0 &&
-           (listed == sample->other || listed == 2 * (int64_t)sample->other);
+    return sample->gs && sample->other > 0 && listed > 0 && listed % sample->other == 0 &&
+           listed / sample->other <= SAMPLE_LISTS;
 }
-static inline const uint32_t *sample_local(const Event *sample)
+
+/* One of a whole sample's lists, or NULL. */
+static inline const uint32_t *sample_list(const Event *sample, SampleList list)
 {
-    return sample->gs + SAMPLE_FIGURES;
-}
-static inline const uint32_t *sample_ticks(const Event *sample) /* or NULL */
-{
-    const uint32_t before = SAMPLE_FIGURES + (uint32_t)sample->other;
+    const uint32_t before = SAMPLE_FIGURES + (uint32_t)list * (uint32_t)sample->other;
     return sample->count > before ? sample->gs + before : NULL;
 }
 

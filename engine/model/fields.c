@@ -28,8 +28,7 @@ typedef enum {
     AS_PROC,
     AS_REASON,
     AS_FIGURE, /* of a sample; the source is a SampleFigure */
-    AS_LOCAL,
-    AS_TICKS,
+    AS_LIST, /* likewise a SampleList */
 } Reading;
 
 typedef struct {
@@ -126,6 +125,7 @@ static const FieldRule rules[EV_KIND_COUNT][MAX_FIELDS] = {
 
 #define UNKNOWN(name) FIELD(name, G, AS_UNKNOWN)
 #define FIGURE(name, figure) FIELD(name, (Source)(figure), AS_FIGURE)
+#define LIST(name, list) FIELD(name, (Source)(list), AS_LIST)
 #define REAL_P_M FIELD("p", P, AS_PROC), FIELD("m", M, AS_THREAD)
 #define REAL_G_P_M FIELD("g", G, AS_COUNT), REAL_P_M
 
@@ -148,10 +148,11 @@ static const FieldRule watched_rules[EV_KIND_COUNT][MAX_FIELDS] = {
     [EV_HANDOFF] = {REAL_P_M},
     [EV_SOURCE] = {THE_TEXT, FIELD("knows", EXTRA, AS_NUMBER)},
     [EV_SAMPLE] = {FIELD("procs", OTHER, AS_NUMBER), FIGURE("threads", SAMPLE_THREADS),
-                   FIGURE("global", SAMPLE_GLOBAL), FIELD("local", G, AS_LOCAL),
+                   FIGURE("global", SAMPLE_GLOBAL), LIST("local", LIST_LOCAL),
                    FIELD("uptime", VALUE, AS_TIME), FIGURE("idle_procs", SAMPLE_IDLE_PROCS),
                    FIGURE("spinning", SAMPLE_SPINNING), FIGURE("need_spinning", SAMPLE_NEED_SPINNING),
-                   FIGURE("idle_threads", SAMPLE_IDLE_THREADS), FIELD("ticks", G, AS_TICKS)},
+                   FIGURE("idle_threads", SAMPLE_IDLE_THREADS), LIST("ticks", LIST_TICKS),
+                   LIST("statuses", LIST_STATUSES)},
     [EV_SEEN_G] = {REAL_G_P_M, WORD("state", HOW, seen_gs), FIELD("reason", OTHER, AS_REASON),
                    FIELD("func", VALUE, AS_FUNC)},
     [EV_SEEN_M] = {REAL_P_M, WORD("state", HOW, seen_ms)},
@@ -246,7 +247,7 @@ static Field read_sample(const FieldRule *rule, const Event *sample)
         const uint32_t figure = sample->gs[rule->source];
         return number_if(figure != NOT_SAMPLED, FIELD_NUMBER, figure);
     }
-    const uint32_t *list = rule->reading == AS_LOCAL ? sample_local(sample) : sample_ticks(sample);
+    const uint32_t *list = sample_list(sample, (SampleList)rule->source);
     return (Field){.type = list ? FIELD_LIST : FIELD_NONE, .number = sample->other, .list = list};
 }
 

@@ -54,9 +54,11 @@ static bool fold_sample(Model *model, const Event *event)
     *sample = (Sample){.t = event->t};
     memcpy(sample->figures, event->gs, sizeof sample->figures);
     for (int32_t p = 0; p < event->other; p++) {
-        sample->local[p] = sample_local(event)[p];
-        sample->ticks[p] = sample_ticks(event) ? sample_ticks(event)[p] : NOT_SAMPLED;
-        raise_to(&watched->totals.peak_local, sample->local[p]);
+        for (SampleList list = 0; list < SAMPLE_LISTS; list++) {
+            const uint32_t *numbers = sample_list(event, list);
+            sample->lists[list][p] = numbers ? numbers[p] : NOT_SAMPLED;
+        }
+        raise_to(&watched->totals.peak_local, sample->lists[LIST_LOCAL][p]);
     }
     watched->totals.samples++;
     raise_to(&watched->totals.peak_threads, sample->figures[SAMPLE_THREADS]);
@@ -174,7 +176,7 @@ static void record_sample(Model *model)
 {
     const Sample *sample = &model->watched.sample;
     for (int32_t p = 0; p < model->p_count; p++) {
-        series_add(&model->ps[p].queue, model->now, sample->local[p], model->lane_limit);
+        series_add(&model->ps[p].queue, model->now, sample->lists[LIST_LOCAL][p], model->lane_limit);
     }
     series_add(&model->global_queue, model->now, sample->figures[SAMPLE_GLOBAL], MAX_PIECES);
     series_add(&model->threads_in_use, model->now, sample->figures[SAMPLE_THREADS], MAX_PIECES);

@@ -29,7 +29,9 @@ static void record_p(Model *model, int32_t id, uint8_t marks)
     if (p->m != NO_ID) {
         span.kind = span_of_m(&model->ms[p->m]);
     } else if (p->state == P_IDLE) {
-        span.kind = SPAN_IDLE;
+        /* Before Go 1.26, a sample does not say which thread a P in a syscall belongs to. */
+        const bool in_syscall = model->watched.sample.lists[LIST_STATUSES][id] == SAMPLED_SYSCALL;
+        span.kind = in_syscall ? SPAN_SYSCALL : SPAN_IDLE;
     }
     lane_add(&p->lane, span, model->lane_limit);
     if (!model->watched.on) {

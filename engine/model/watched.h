@@ -12,7 +12,7 @@ enum { MAX_REASONS = 64, REASON_SIZE = 40, OUTPUT_KEPT = 64, OUTPUT_SIZE = 240 }
 typedef struct {
     Nanos t;
     uint32_t figures[SAMPLE_FIGURES];
-    uint32_t local[MAX_PROCS], ticks[MAX_PROCS];
+    uint32_t lists[SAMPLE_LISTS][MAX_PROCS];
 } Sample;
 
 typedef struct {

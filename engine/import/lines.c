@@ -1,0 +1,56 @@
+#include "engine/import/lines.h"
+
+enum { PLAIN, AFTER_ESCAPE, IN_CONTROL, IN_STRING };
+enum { ESCAPE = 0x1b, BELL = 0x07 };
+
+/* ESC [ runs to a letter or the like; ESC ] and its kin to BEL or ESC \; others to their first byte
+ * that is not punctuation. */
+static uint8_t escape_after(uint8_t state, uint8_t byte)
+{
+    if (byte == ESCAPE)
+        return AFTER_ESCAPE;
+    if (state == IN_STRING)
+        return byte == BELL ? PLAIN : IN_STRING;
+    if (state == IN_CONTROL)
+        return byte >= '@' ? PLAIN : IN_CONTROL;
+    if (byte == ']' || byte == 'P' || byte == '_' || byte == '^' || byte == 'X')
+        return IN_STRING;
+    return byte == '[' ? IN_CONTROL : byte < '0' ? AFTER_ESCAPE : PLAIN;
+}
+
+static const char *take(Lines *lines)
+{
+    lines->text[lines->length] = '\0';
+    lines->length = 0;
+    return lines->text;
+}
+
+/* A return ends a line too, so that each state of a progress bar is one. No sequence outlasts its
+ * line, so a stray ESC cannot swallow the samples. */
+const char *lines_next(Lines *lines, const char **cursor, const char *end)
+{
+    while (*cursor < end) {
+        const uint8_t byte = (uint8_t)**cursor;
+        const bool continues = (byte & 0xc0) == 0x80;
+        if (lines->length >= LONGEST_LINE + (continues ? 4U : 0U))
+            return take(lines);
+        ++*cursor;
+        const bool after_return = lines->after_return;
+        lines->after_return = byte == '\r';
+        if (byte == '\r' || byte == '\n') {
+            lines->escape = PLAIN;
+            if (lines->length > 0 || (byte == '\n' && !after_return))
+                return take(lines);
+        } else if (byte == ESCAPE || lines->escape != PLAIN) {
+            lines->escape = escape_after(lines->escape, byte);
+        } else if (byte != '\0') {
+            lines->text[lines->length++] = (char)byte;
+        }
+    }
+    return NULL;
+}
+
+const char *lines_flush(Lines *lines)
+{
+    return lines->length > 0 ? take(lines) : NULL;
+}

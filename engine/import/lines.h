@@ -1,0 +1,23 @@
+/* Cuts a stream into lines, and takes the terminal's escape sequences out of them. A zeroed Lines is
+ * at the start of one. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { LONGEST_LINE = 8192 }; /* a longer one comes in pieces */
+
+typedef struct {
+    char text[LONGEST_LINE + 8];
+    size_t length;
+    uint8_t escape; /* how far into a sequence it is */
+    bool after_return;
+} Lines;
+
+/* Takes bytes from *cursor until a line is whole, and returns it; NULL if `end` comes first. The
+ * line is valid until the next call. It may still hold control characters, but no NUL. */
+const char *lines_next(Lines *lines, const char **cursor, const char *end);
+
+/* What has come of a line that has no end yet, or NULL. */
+const char *lines_flush(Lines *lines);
