@@ -22,7 +22,7 @@ static const Flag FLAGS[] = {
      .help = "Run on real threads, which race"},
     {"--lockstep", .groups = FLAGS_SCENARIO, .kind = FLAG_SET, .preset = "clock=lockstep",
      .help = "Run in virtual time: one seed, one run"},
-    {"--for", .value = "DUR", .groups = FLAGS_SCENARIO, FIELD(FLAG_DURATION, duration),
+    {"--for", .value = "DUR", .groups = FLAGS_SCENARIO | FLAGS_WATCH, FIELD(FLAG_DURATION, duration),
      .help = "End the run after this much engine time"},
     {"--part", .value = "NAME", .groups = FLAGS_SCENARIO, FIELD(FLAG_TEXT, part),
      .help = "Run one part of a lesson that has several"},
@@ -39,6 +39,11 @@ static const Flag FLAGS[] = {
      .help = "What to report, such as threads.created; may repeat"},
     {"--jobs", .value = "N", .groups = FLAGS_SWEEP, FIELD(FLAG_NUMBER, jobs), .max = 256,
      .help = "How many run at once (one for each core)"},
+
+    {"--every", .value = "DUR", .groups = FLAGS_WATCH, FIELD(FLAG_DURATION, every),
+     .help = "How often to sample the program; 100ms if not given"},
+    {"--process", .value = "N", .groups = FLAGS_WATCH, FIELD(FLAG_NUMBER, process), .max = 1000000,
+     .help = "Which to follow, if several processes give samples"},
 
     {"--paused", .groups = FLAGS_SCREEN, FIELD(FLAG_SWITCH, paused),
      .help = "Start with the clock stopped"},
@@ -259,6 +264,7 @@ bool options_parse(Options *options, Syntax syntax, const char *const *arguments
         const char *argument = arguments[next];
         if (flags_ended || argument[0] != '-' || argument[1] == '\0') {
             words_add(&options->operands, arguments[next++]);
+            options->after_dashes += flags_ended;
         } else if (strcmp(argument, "--") == 0) {
             flags_ended = true;
             next++;

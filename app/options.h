@@ -24,6 +24,9 @@ typedef struct {
 
 typedef struct {
     Words operands;
+    size_t after_dashes; /* how many of them followed "--" */
+    Nanos every;         /* --every, or 0 */
+    int64_t process;     /* --process, or 0 */
     Words sets;  /* "KEY=VALUE", from --set and from --procs, --seed, --speed, --live, --lockstep */
     Words lines; /* --do */
     Words varies;             /* --vary */
@@ -53,6 +56,7 @@ typedef enum {
     FLAGS_SWEEP = 1 << 9,    /* many runs */
     FLAGS_FILE = 1 << 12,    /* it writes a file */
     FLAGS_EXPORT = 1 << 13,
+    FLAGS_WATCH = 1 << 14,   /* a real Go program */
 } FlagGroup;
 
 /* What a flag does with its value. The first five fill the field of Options at `field`. */

@@ -123,6 +123,11 @@ static void take(Player *player, const Event *event)
     player->view.now = nanos_max(player->view.now, event->t);
     if (event->kind == EV_START)
         begin_run(player);
+    if (event->kind == EV_SET && player->model->watched.on && event->other != SETTING_PROCS &&
+        !player->own_speed) {
+        player->view.speed = player->model->settings.speed;
+        player->view.pace = player->model->settings.pace;
+    }
     if (event->kind == EV_COMMAND)
         hear_answer(player, event);
     const bool arrived = reaches_goal(player, event);
@@ -146,7 +151,7 @@ static bool is_held(const Player *player)
 
 static bool opens_run(const Event *event)
 {
-    return event->kind == EV_START || event->kind == EV_NAME ||
+    return event->kind == EV_START || event->kind == EV_NAME || event->kind == EV_SOURCE ||
            (event->kind == EV_SET && event->how == 0);
 }
 

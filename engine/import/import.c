@@ -50,6 +50,7 @@ static const char *objection(const char *head, size_t size)
     } KNOWN[] = {
         {"\x1f\x8b", "it is compressed with gzip, as profiles are; if it is a trace or a log, pipe "
                      "it through zcat"},
+        {"\x89GMPREC", "it is a recording; play it with gmpscope replay"},
         {"\177ELF", "it is a program; to run it, put -- before its name"},
         {"\xcf\xfa\xed\xfe", "it is a program; to run it, put -- before its name"},
         {"\xff\xfe", "it is UTF-16; pipe it through iconv -f UTF-16 -t UTF-8"},

@@ -30,7 +30,7 @@ static const char *take(Lines *lines)
 const char *lines_next(Lines *lines, const char **cursor, const char *end)
 {
     while (*cursor < end) {
-        const uint8_t byte = (uint8_t)**cursor;
+        const uint8_t byte = (uint8_t) * *cursor;
         const bool continues = (byte & 0xc0) == 0x80;
         if (lines->length >= LONGEST_LINE + (continues ? 4U : 0U))
             return take(lines);

@@ -1,5 +1,5 @@
-/* Cuts a stream into lines, and takes the terminal's escape sequences out of them. A zeroed Lines is
- * at the start of one. */
+/* Cuts a stream into lines, and takes the terminal's escape sequences out of them. A zeroed Lines
+ * is at the start of one. */
 #pragma once
 
 #include <stdbool.h>

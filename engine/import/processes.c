@@ -7,7 +7,8 @@
 /* One that has missed this many of the stream's samples has gone. */
 enum { LONGEST_SILENCE = 32 };
 
-static bool could_give(const Processes *processes, const Process *process, uint64_t ms, uint32_t tick)
+static bool could_give(const Processes *processes, const Process *process, uint64_t ms,
+                       uint32_t tick)
 {
     return process->number != 0 && ms > process->ms && tick - process->tick <= INT32_MAX &&
            processes->samples - process->sample <= LONGEST_SILENCE;
@@ -23,7 +24,8 @@ static Process *likeliest(Processes *processes, uint64_t ms, uint32_t tick)
             continue;
         if (process->number == processes->latest && 2 * (ms - process->ms) <= 3 * processes->period)
             return process;
-        if (!best || process->ms > best->ms || (process->ms == best->ms && process->number > best->number))
+        if (!best || process->ms > best->ms ||
+            (process->ms == best->ms && process->number > best->number))
             best = process;
     }
     return best;
@@ -40,7 +42,8 @@ int32_t processes_attribute(Processes *processes, uint64_t ms, uint32_t tick)
     } else {
         process = &processes->recent[0];
         for (size_t i = 1; i < COUNT_OF(processes->recent); i++)
-            process = processes->recent[i].sample < process->sample ? &processes->recent[i] : process;
+            process =
+                processes->recent[i].sample < process->sample ? &processes->recent[i] : process;
         processes->count += processes->count < INT32_MAX;
         process->number = processes->count;
     }

@@ -187,7 +187,9 @@ static int32_t free_slot(Reporter *reporter)
 int16_t reporter_thread(Reporter *reporter, uint64_t id)
 {
     const IdEntry *known = id_map_find(&reporter->slots, id);
-    const int32_t slot = known ? (int32_t)known->number : id <= INT64_MAX ? free_slot(reporter) : NO_ID;
+    const int32_t slot = known             ? (int32_t)known->number
+                         : id <= INT64_MAX ? free_slot(reporter)
+                                           : NO_ID;
     if (slot == NO_ID)
         return NO_ID;
     if (!known) {

@@ -6,7 +6,8 @@
 
 static const char DIE[] = "🎲";
 
-/* A space in the words stands for any number of them. Leaves *cursor alone if they are not there. */
+/* A space in the words stands for any number of them. Leaves *cursor alone if they are not there.
+ */
 static bool read_words(const char **cursor, const char *words)
 {
     const char *at = *cursor;
@@ -34,6 +35,7 @@ RollLine roll_line_find(const char *text)
         !read_words(at, " ... rolled ") || !read_digits(at, &roll.face) || !read_words(at, " . "))
         return roll;
     roll.stole = read_words(at, "Stole!");
-    roll.whole = (roll.stole || read_words(at, "Failed!")) && roll.face >= 1 && roll.face <= DIE_FACES;
+    roll.whole =
+        (roll.stole || read_words(at, "Failed!")) && roll.face >= 1 && roll.face <= DIE_FACES;
     return roll;
 }

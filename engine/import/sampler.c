@@ -71,7 +71,8 @@ static void add_g(Sampler *sampler, const SchedLine *line)
     sampler->g_lines++;
     if (seen == SEEN_GONE || line->id == 0 || sampler->g_count == MAX_GOROUTINES)
         return;
-    sampler->gs = memory_reserve(sampler->gs, &sampler->g_capacity, sampler->g_count + 1, sizeof(SampledG));
+    sampler->gs =
+        memory_reserve(sampler->gs, &sampler->g_capacity, sampler->g_count + 1, sizeof(SampledG));
     sampler->gs[sampler->g_count++] = (SampledG){
         .m = seen == SEEN_RUNNING || seen == SEEN_SYSCALL ? line->numbers[KEY_M] : NO_NUMBER,
         .id = reporter_g(line->id),
@@ -86,8 +87,10 @@ void sampler_add(Sampler *sampler, const SchedLine *line)
     } else if (line->kind == LINE_G) {
         add_g(sampler, line);
     } else if (sampler->m_count < MOST_MS) {
-        sampler->ms = memory_reserve(sampler->ms, &sampler->m_capacity, sampler->m_count + 1, sizeof(SampledM));
-        sampler->ms[sampler->m_count++] = (SampledM){line->id, line->numbers[KEY_P], line->numbers[KEY_SPINNING] == 1};
+        sampler->ms = memory_reserve(sampler->ms, &sampler->m_capacity, sampler->m_count + 1,
+                                     sizeof(SampledM));
+        sampler->ms[sampler->m_count++] =
+            (SampledM){line->id, line->numbers[KEY_P], line->numbers[KEY_SPINNING] == 1};
     }
 }
 
@@ -99,7 +102,8 @@ bool sampler_is_usable(const Sampler *sampler)
 /* The runtime lists dead goroutines too and never forgets one, so the list never gets shorter. */
 bool sampler_is_complete(const Sampler *sampler)
 {
-    return !sampler->head.detailed || (sampler->g_lines > 0 && sampler->g_lines >= sampler->most_g_lines);
+    return !sampler->head.detailed ||
+           (sampler->g_lines > 0 && sampler->g_lines >= sampler->most_g_lines);
 }
 
 static int16_t p_in_range(const Reporter *reporter, uint64_t p)
@@ -112,7 +116,8 @@ static void note_ms(Sampler *sampler, Reporter *reporter)
 {
     for (size_t i = sampler->m_count; i-- > 0;) { /* the oldest is listed last */
         const SampledM *m = &sampler->ms[i];
-        if (sampler->known_ms.count >= 2 * (size_t)MOST_MS || reporter_thread(reporter, m->id) == NO_ID)
+        if (sampler->known_ms.count >= 2 * (size_t)MOST_MS ||
+            reporter_thread(reporter, m->id) == NO_ID)
             continue;
         IdEntry *known = id_map_add(&sampler->known_ms, m->id);
         known->state = known->stamp == 0 || m->p != NO_NUMBER || known->number != NO_NUMBER;
@@ -168,7 +173,8 @@ static void report_gs(Sampler *sampler, Reporter *reporter)
             event.p = p_in_range(reporter, m->number);
         }
         IdEntry *known = id_map_add(&sampler->known_gs, g->id);
-        if (m || known->stamp == 0 || known->state != g->seen || known->number != (uint64_t)event.other)
+        if (m || known->stamp == 0 || known->state != g->seen ||
+            known->number != (uint64_t)event.other)
             reporter_emit(reporter, event);
         known->state = g->seen;
         known->number = (uint64_t)event.other;

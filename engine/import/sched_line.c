@@ -39,9 +39,9 @@ static const struct {
 };
 
 /* No program is likely to print these itself. */
-static const char *const TELLTALES[] = {"ms: gomaxprocs=", " idlethreads=", " sysmonwait=",
-                                        "schedticks=[",    " gfreecnt=",    " timerslen=",
-                                        " lockedg=",       " lockedm="};
+static const char *const TELLTALES[] = {
+    "ms: gomaxprocs=", " idlethreads=", " sysmonwait=", "schedticks=[",
+    " gfreecnt=",      " timerslen=",   " lockedg=",    " lockedm="};
 
 bool read_digits(const char **cursor, uint64_t *number)
 {
@@ -160,20 +160,23 @@ static LineKind read_head(SchedLine *line, const char *cursor)
     if (!read_pairs(line, &cursor, &seen))
         return LINE_TORN;
     line->detailed = seen >> KEY_LAST & 1;
-    LineKind kind = line->detailed ? LINE_HEAD : read_list(&cursor, line->local, numbers[KEY_PROCS]);
+    LineKind kind =
+        line->detailed ? LINE_HEAD : read_list(&cursor, line->local, numbers[KEY_PROCS]);
     line->has_ticks = kind == LINE_HEAD && read_word(&cursor, "schedticks=");
     if (line->has_ticks)
         kind = read_list(&cursor, line->ticks, numbers[KEY_PROCS]);
-    const bool sound = is_end(cursor) && numbers[KEY_PROCS] > 0 && numbers[KEY_PROCS] < UINT32_MAX &&
-                       numbers[KEY_THREADS] < UINT32_MAX && numbers[KEY_GLOBAL] < UINT32_MAX;
+    const bool sound = is_end(cursor) && numbers[KEY_PROCS] > 0 &&
+                       numbers[KEY_PROCS] < UINT32_MAX && numbers[KEY_THREADS] < UINT32_MAX &&
+                       numbers[KEY_GLOBAL] < UINT32_MAX;
     return kind == LINE_HEAD && !sound ? LINE_TORN : kind;
 }
 
 static LineKind read_detail(SchedLine *line, const char *cursor, char letter)
 {
-    const uint32_t needed = 1U << KEY_LAST | (letter == 'M'   ? 1U << KEY_P | 1U << KEY_SPINNING
-                                              : letter == 'G' ? 1U << KEY_STATUS | 1U << KEY_M
-                                              : 1U << KEY_STATUS | 1U << KEY_TICK | 1U << KEY_QUEUE);
+    const uint32_t needed =
+        1U << KEY_LAST | (letter == 'M'   ? 1U << KEY_P | 1U << KEY_SPINNING
+                          : letter == 'G' ? 1U << KEY_STATUS | 1U << KEY_M
+                                          : 1U << KEY_STATUS | 1U << KEY_TICK | 1U << KEY_QUEUE);
     uint32_t seen = 0;
     if (!read_pairs(line, &cursor, &seen) || !is_end(cursor) || (seen & needed) != needed)
         return LINE_TORN;
@@ -187,7 +190,9 @@ static LineKind read_from(SchedLine *line, const char *at, bool starts_word)
     if (read_word(&cursor, "SCHED ") && read_digits(&cursor, &line->id)) {
         if (read_word(&cursor, "ms:"))
             return read_head(line, cursor);
-        return *cursor == '\0' || strcmp(cursor, "m") == 0 || strcmp(cursor, "ms") == 0 ? LINE_TORN : LINE_OTHER;
+        return *cursor == '\0' || strcmp(cursor, "m") == 0 || strcmp(cursor, "ms") == 0
+                   ? LINE_TORN
+                   : LINE_OTHER;
     }
     cursor = at + 1;
     if (*at == 'S' || !starts_word || !read_digits(&cursor, &line->id) || !read_word(&cursor, ": "))

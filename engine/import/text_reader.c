@@ -121,7 +121,8 @@ static void post_output(TextReader *reader, const char *text, size_t length)
 /* What stands before the runtime's words is a log's prefix, or output that had no line's end. */
 static void post_prefix(TextReader *reader, const char *text, size_t length)
 {
-    const bool is_logs = !reader->options.launched && length > 0 && strchr(" \t\"", text[length - 1]);
+    const bool is_logs =
+        !reader->options.launched && length > 0 && strchr(" \t\"", text[length - 1]);
     if (!is_logs && strspn(text, " ") < length)
         post_output(reader, text, length);
 }
@@ -141,7 +142,8 @@ static bool should_follow(TextReader *reader, int32_t process)
     const int32_t follow = reader->options.follow;
     if (follow > 0)
         return process == follow;
-    reader->unheard = process == reader->followed ? 0 : reader->unheard + (reader->unheard < PATIENCE);
+    reader->unheard =
+        process == reader->followed ? 0 : reader->unheard + (reader->unheard < PATIENCE);
     return reader->followed == 0 || process == reader->followed || reader->unheard == PATIENCE ||
            (follow == FOLLOW_NEWEST && process > reader->followed);
 }
@@ -179,12 +181,15 @@ static void close_sample(TextReader *reader)
         return;
     }
     const SchedLine *head = &sampler->head;
-    const int32_t process = processes_attribute(&reader->processes, head->id, head->has_ticks ? head->ticks[0] : 0);
+    const int32_t process =
+        processes_attribute(&reader->processes, head->id, head->has_ticks ? head->ticks[0] : 0);
     if (should_follow(reader, process)) {
         if (process != reader->followed)
             turn_to(reader, process);
         learn(reader, KNOWS_TIME | KNOWS_SAMPLES | (head->detailed ? KNOWS_STATES : 0));
-        reporter_move_to(reader->reporter, reader->options.launched ? reader->sampled_at : reader->epoch + sampler_uptime(sampler));
+        reporter_move_to(reader->reporter, reader->options.launched
+                                               ? reader->sampled_at
+                                               : reader->epoch + sampler_uptime(sampler));
         sampler_report(sampler, reader->reporter);
     }
     release_held(reader);
@@ -317,17 +322,20 @@ static void take_gap(TextReader *reader, uint64_t bytes)
 
 void text_reader_feed(TextReader *reader, Chunk chunk)
 {
-    reader->chunk = (Chunk){.on_stderr = chunk.on_stderr, .at = reader->options.launched ? chunk.at : 0};
+    reader->chunk =
+        (Chunk){.on_stderr = chunk.on_stderr, .at = reader->options.launched ? chunk.at : 0};
     if (chunk.dropped > 0)
         take_gap(reader, chunk.dropped);
     if (chunk.size == 0) {
-        if (sampler_is_complete(&reader->sampler) && reader->lines[0].length + reader->lines[1].length == 0)
+        if (sampler_is_complete(&reader->sampler) &&
+            reader->lines[0].length + reader->lines[1].length == 0)
             close_sample(reader);
         return;
     }
     const char *end = chunk.bytes + chunk.size;
-    for (const char *text; !reader->reporter->failed &&
-                           (text = lines_next(&reader->lines[chunk.on_stderr], &chunk.bytes, end)) != NULL;)
+    for (const char *text;
+         !reader->reporter->failed &&
+         (text = lines_next(&reader->lines[chunk.on_stderr], &chunk.bytes, end)) != NULL;)
         take_line(reader, text);
 }
 
@@ -338,11 +346,14 @@ static void refuse_text(TextReader *reader)
         reporter_fail(reporter, END_CUT, "there is no process %d: only %d gave samples",
                       reader->options.follow, reader->processes.count);
     else if (reader->torn > 0)
-        reporter_fail(reporter, END_CUT, "every sample or roll in it is torn or cut off (%" PRIu64 " in all)", reader->torn);
-    else
         reporter_fail(reporter, END_CUT,
-                      "this is no Go execution trace, and it has no SCHED line of GODEBUG=schedtrace "
-                      "and no dice roll; Go writes those to stderr, so capture them with 2>&1");
+                      "every sample or roll in it is torn or cut off (%" PRIu64 " in all)",
+                      reader->torn);
+    else
+        reporter_fail(
+            reporter, END_CUT,
+            "this is no Go execution trace, and it has no SCHED line of GODEBUG=schedtrace "
+            "and no dice roll; Go writes those to stderr, so capture them with 2>&1");
 }
 
 void text_reader_finish(TextReader *reader)

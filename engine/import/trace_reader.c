@@ -42,7 +42,9 @@ static uint32_t version_in(const char *head, size_t size)
     uint32_t version = 0;
     for (; at < size && version < 1000 && head[at] >= '0' && head[at] <= '9'; at++)
         version = version * 10 + (uint32_t)(head[at] - '0');
-    return at < size && size - at <= sizeof after && memcmp(head + at, after, size - at) == 0 ? version : 0;
+    return at < size && size - at <= sizeof after && memcmp(head + at, after, size - at) == 0
+               ? version
+               : 0;
 }
 
 bool trace_is_header(const char *head, size_t size)
@@ -57,12 +59,13 @@ TraceReader *trace_reader_new(Reporter *reporter, const char *head, size_t size)
     reader->generation = (Generation){.reporter = reporter, .version = version, .position = size};
     reader->state = (TraceState){.reporter = reporter, .generation = &reader->generation};
     if (version < OLDEST_VERSION || version > NEWEST_VERSION)
-        reporter_fail(reporter, END_CUT,
-                      "this trace has the format of Go 1.%u, and gmpscope reads those of Go 1.%d to "
-                      "1.%d; %s",
-                      version, OLDEST_VERSION, NEWEST_VERSION,
-                      version < OLDEST_VERSION ? "trace the program with a newer Go"
-                                               : "a newer gmpscope may read it");
+        reporter_fail(
+            reporter, END_CUT,
+            "this trace has the format of Go 1.%u, and gmpscope reads those of Go 1.%d to "
+            "1.%d; %s",
+            version, OLDEST_VERSION, NEWEST_VERSION,
+            version < OLDEST_VERSION ? "trace the program with a newer Go"
+                                     : "a newer gmpscope may read it");
     return reader;
 }
 

@@ -5,7 +5,12 @@
 #include <string.h>
 
 enum { G_IS_RUNNABLE = 1, G_IS_RUNNING, G_IS_IN_SYSCALL, G_IS_WAITING };
-enum { P_IS_RUNNING = 1, P_IS_IDLE, P_IS_IN_SYSCALL, P_IS_ABANDONED /* in a syscall of no known M */ };
+enum {
+    P_IS_RUNNING = 1,
+    P_IS_IDLE,
+    P_IS_IN_SYSCALL,
+    P_IS_ABANDONED /* in a syscall of no known M */
+};
 
 typedef struct {
     TraceState *state;
@@ -148,7 +153,8 @@ static void on_proc_status(Step step)
 {
     const uint64_t id = step.event->args[0];
     const uint64_t status = step.event->args[1];
-    TraceP *p = id < MAX_PROCS && step.state->ps[id].generation != 0 ? &step.state->ps[id] : named_p(step);
+    TraceP *p =
+        id < MAX_PROCS && step.state->ps[id].generation != 0 ? &step.state->ps[id] : named_p(step);
     if (!p)
         return;
     if (status < P_IS_RUNNING || status > P_IS_ABANDONED) {
@@ -171,7 +177,6 @@ static void on_proc_start(Step step)
     hold_p(step, p, EV_ACQUIRE);
 }
 
-/* A thread that expects its syscall to block gives its P away itself. That is a handoff too. */
 static void on_proc_stop(Step step)
 {
     if (p_of(step.state, step.thread) == NO_ID) {
@@ -179,7 +184,7 @@ static void on_proc_stop(Step step)
         return;
     }
     TraceP *p = &step.state->ps[step.thread->p];
-    let_go(step, p, p->status == P_IS_IN_SYSCALL ? EV_HANDOFF : EV_RELEASE, P_IS_IDLE);
+    let_go(step, p, EV_RELEASE, P_IS_IDLE);
 }
 
 /* This is not work stealing: a P is taken from a thread that is in a syscall. */
@@ -196,7 +201,8 @@ static IdEntry *add_g(Step step, uint8_t status)
     TraceState *state = step.state;
     const GId id = reporter_g(step.event->args[0]);
     if (state->gs.count >= MAX_GOROUTINES) {
-        reporter_fail(state->reporter, END_LIMIT, "more than %d goroutines are alive", MAX_GOROUTINES);
+        reporter_fail(state->reporter, END_LIMIT, "more than %d goroutines are alive",
+                      MAX_GOROUTINES);
         return NULL;
     }
     if (id == NO_G || id_map_find(&state->gs, id)) {
@@ -230,7 +236,8 @@ static void on_create(Step step)
     if (type == GO_CREATE)
         return;
     /* A coroutine starts out waiting, and a call from C starts out in a syscall. */
-    event = type == GO_CREATE_SYSCALL ? event_here(step, EV_SEEN_G, event.g) : reporter_event(EV_SEEN_G);
+    event = type == GO_CREATE_SYSCALL ? event_here(step, EV_SEEN_G, event.g)
+                                      : reporter_event(EV_SEEN_G);
     event.g = (GId)g->id;
     event.how = type == GO_CREATE_SYSCALL ? SEEN_SYSCALL : SEEN_WAITING;
     event.value = func;
@@ -260,14 +267,17 @@ static void on_status(Step step)
         return;
     g->stamp = generation_of(state);
     g->number = 0;
-    const bool mine = status == G_IS_RUNNING || (status == G_IS_IN_SYSCALL && args[1] == step.thread->id);
+    const bool mine =
+        status == G_IS_RUNNING || (status == G_IS_IN_SYSCALL && args[1] == step.thread->id);
     if (mine)
         step.thread->g = (GId)g->id;
     else if (status == G_IS_IN_SYSCALL && !known)
         trace_thread_suspend(state, &(TraceThread){.id = args[1], .g = (GId)g->id});
     if (known)
         return;
-    const int32_t func = step.event->type == GO_STATUS_STACK ? generation_func(state->generation, args[3]) : UNKNOWN_FUNC;
+    const int32_t func = step.event->type == GO_STATUS_STACK
+                             ? generation_func(state->generation, args[3])
+                             : UNKNOWN_FUNC;
     g->flag = func != UNKNOWN_FUNC;
     Event event = mine ? event_here(step, EV_SEEN_G, NO_G) : reporter_event(EV_SEEN_G);
     if (!mine && status == G_IS_IN_SYSCALL)
@@ -293,7 +303,8 @@ static IdEntry *own_g(Step step, uint8_t status)
 static IdEntry *running_g(Step step, uint64_t stack)
 {
     IdEntry *g = own_g(step, G_IS_RUNNING);
-    const int32_t func = g && !g->flag ? generation_func(step.state->generation, stack) : UNKNOWN_FUNC;
+    const int32_t func =
+        g && !g->flag ? generation_func(step.state->generation, stack) : UNKNOWN_FUNC;
     if (func != UNKNOWN_FUNC) {
         g->flag = true;
         Event event = event_here(step, EV_SEEN_G, step.thread->g);
@@ -348,7 +359,8 @@ static void on_unblock(Step step)
 
 static void on_destroy(Step step)
 {
-    IdEntry *g = own_g(step, step.event->type == GO_DESTROY_SYSCALL ? G_IS_IN_SYSCALL : G_IS_RUNNING);
+    IdEntry *g =
+        own_g(step, step.event->type == GO_DESTROY_SYSCALL ? G_IS_IN_SYSCALL : G_IS_RUNNING);
     if (!g)
         return;
     id_map_remove(&step.state->gs, g);
@@ -378,7 +390,8 @@ static void on_block(Step step)
     if (!g)
         return;
     g->state = G_IS_WAITING;
-    leave(step, EV_PARK, WAIT_NAMED, generation_reason(step.state->generation, step.event->args[0]));
+    leave(step, EV_PARK, WAIT_NAMED,
+          generation_reason(step.state->generation, step.event->args[0]));
 }
 
 /* A coroutine hands its thread straight to another, which is never runnable. */
@@ -392,7 +405,8 @@ static void on_switch(Step step)
         on_destroy(step);
     } else {
         g->state = G_IS_WAITING;
-        leave(step, EV_PARK, WAIT_NAMED, reporter_reason(step.state->reporter, COROUTINE, strlen(COROUTINE)));
+        leave(step, EV_PARK, WAIT_NAMED,
+              reporter_reason(step.state->reporter, COROUTINE, strlen(COROUTINE)));
     }
     on_start(step);
 }

@@ -28,7 +28,7 @@ typedef enum {
     AS_PROC,
     AS_REASON,
     AS_FIGURE, /* of a sample; the source is a SampleFigure */
-    AS_LIST, /* likewise a SampleList */
+    AS_LIST,   /* likewise a SampleList */
 } Reading;
 
 typedef struct {

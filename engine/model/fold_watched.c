@@ -176,7 +176,8 @@ static void record_sample(Model *model)
 {
     const Sample *sample = &model->watched.sample;
     for (int32_t p = 0; p < model->p_count; p++) {
-        series_add(&model->ps[p].queue, model->now, sample->lists[LIST_LOCAL][p], model->lane_limit);
+        series_add(&model->ps[p].queue, model->now, sample->lists[LIST_LOCAL][p],
+                   model->lane_limit);
     }
     series_add(&model->global_queue, model->now, sample->figures[SAMPLE_GLOBAL], MAX_PIECES);
     series_add(&model->threads_in_use, model->now, sample->figures[SAMPLE_THREADS], MAX_PIECES);

@@ -1,0 +1,23 @@
+/* What to run so that the user's program, and not Go's toolchain, reports its scheduler. */
+#pragma once
+
+#include "app/options.h"
+
+/* Under `go run` and `go test` the program's stderr is this descriptor, which leads straight to us:
+ * `go test` would hold back what it writes to its own. */
+enum { DIRECT_STDERR = 9 };
+
+typedef struct {
+    char **arguments;     /* ends with NULL */
+    const char *variable; /* to set in its environment */
+    char *value;
+    bool through_go;
+} Launch;
+
+/* `godebug` is the user's own GODEBUG or NULL; `every` is the time between samples, or 0 for the
+ * user's own schedtrace or else the usual. */
+Launch launch_plan(const Words *command, const char *godebug, Nanos every);
+void launch_free(Launch *launch);
+
+/* Whether the file that the name finds on the PATH was built by Go. */
+bool launch_is_go_binary(const char *name);

@@ -1,0 +1,207 @@
+#include "app/watch/spool.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "engine/base/fatal.h"
+#include "engine/base/memory.h"
+
+enum { READ_SIZE = 64 << 10, LULL_MS = 20 };
+
+/* The runtime writes a few bytes at a time. After a short read, resting lets them gather. */
+static const struct timespec REST = {0, MILLISECOND};
+
+typedef struct Parcel {
+    struct Parcel *next;
+    Chunk chunk;
+    char bytes[];
+} Parcel;
+
+struct Spool {
+    SpoolOptions options;
+    Nanos started;
+    pthread_t thread;
+    Parcel *taken;    /* the caller's */
+    uint64_t dropped; /* the reader's: since the last parcel */
+
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t changed;
+    Parcel *first, *last;
+    size_t size;
+    bool quitting, over;
+    Nanos over_at;
+    int error;
+};
+
+Nanos spool_now(const Spool *spool)
+{
+    return nanos_wall() - spool->started;
+}
+
+/* After a drop it lets half the room clear, so that there are few gaps and not many. */
+static bool has_room(const Spool *spool)
+{
+    return spool->size <= spool->options.room / (spool->dropped > 0 ? 2 : 1);
+}
+
+/* The caller holds the lock. */
+static void append(Spool *spool, const char *bytes, size_t size, bool on_stderr)
+{
+    Parcel *parcel = memory_alloc(1, sizeof *parcel + size);
+    memcpy(parcel->bytes, bytes, size);
+    parcel->chunk = (Chunk){parcel->bytes, size, on_stderr, spool_now(spool), spool->dropped};
+    spool->dropped = 0;
+    *(spool->last ? &spool->last->next : &spool->first) = parcel;
+    spool->last = parcel;
+    spool->size += sizeof *parcel + size;
+    pthread_cond_broadcast(&spool->changed);
+}
+
+static void store(Spool *spool, const char *bytes, size_t size, bool on_stderr)
+{
+    pthread_mutex_lock(&spool->lock);
+    while (!has_room(spool) && !spool->options.drops && !spool->quitting)
+        pthread_cond_wait(&spool->changed, &spool->lock);
+    if (has_room(spool))
+        append(spool, bytes, size, on_stderr);
+    else
+        spool->dropped += size;
+    pthread_mutex_unlock(&spool->lock);
+}
+
+static bool is_quitting(Spool *spool)
+{
+    pthread_mutex_lock(&spool->lock);
+    const bool quitting = spool->quitting;
+    pthread_mutex_unlock(&spool->lock);
+    return quitting;
+}
+
+/* Returns how much it read. A pipe that has ended leaves the poll. */
+static size_t read_pipe(Spool *spool, struct pollfd *pipe, int *error)
+{
+    char bytes[READ_SIZE];
+    if (pipe->revents == 0)
+        return 0;
+    const ssize_t size = read(pipe->fd, bytes, sizeof bytes);
+    if (size > 0) {
+        store(spool, bytes, (size_t)size, pipe->fd == spool->options.errors);
+    } else if (size == 0 || (errno != EINTR && errno != EAGAIN)) {
+        *error = size == 0 ? *error : errno;
+        pipe->fd = -1;
+    }
+    return size > 0 ? (size_t)size : 0;
+}
+
+static void *read_pipes(void *argument)
+{
+    enum { SHORT_READ = 1024 };
+    Spool *spool = argument;
+    const SpoolOptions *options = &spool->options;
+    struct pollfd pipes[] = {
+        {options->output, POLLIN, 0}, {options->errors, POLLIN, 0}, {options->news, POLLIN, 0}};
+    int error = 0;
+    bool spoke = false;
+    while ((pipes[0].fd >= 0 || pipes[1].fd >= 0 || pipes[2].fd >= 0) && !is_quitting(spool)) {
+        if (poll(pipes, COUNT_OF(pipes), LULL_MS) <= 0) {
+            if (options->news >= 0 && pipes[2].fd < 0)
+                break;
+            if (spoke)
+                store(spool, "", 0, false);
+            spoke = false;
+            continue;
+        }
+        size_t size = read_pipe(spool, &pipes[0], &error);
+        size += read_pipe(spool, &pipes[1], &error);
+        pipes[2].fd = pipes[2].revents ? -1 : pipes[2].fd;
+        spoke = true;
+        if (size > 0 && size < SHORT_READ)
+            nanosleep(&REST, NULL);
+    }
+    pthread_mutex_lock(&spool->lock);
+    if (spool->dropped > 0)
+        append(spool, "", 0, false);
+    spool->over = true;
+    spool->over_at = spool_now(spool);
+    spool->error = error;
+    pthread_cond_broadcast(&spool->changed);
+    pthread_mutex_unlock(&spool->lock);
+    return NULL;
+}
+
+Spool *spool_start(const SpoolOptions *options)
+{
+    Spool *spool = memory_alloc(1, sizeof *spool);
+    spool->options = *options;
+    spool->started = nanos_wall();
+    pthread_mutex_init(&spool->lock, NULL);
+    pthread_cond_init(&spool->changed, NULL);
+    /* Signals are for the thread that has the terminal. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int error = pthread_create(&spool->thread, NULL, read_pipes, spool);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (error != 0)
+        fatal("cannot start a thread: %s", strerror(error));
+    return spool;
+}
+
+void spool_free(Spool *spool)
+{
+    pthread_mutex_lock(&spool->lock);
+    spool->quitting = true;
+    pthread_cond_broadcast(&spool->changed);
+    pthread_mutex_unlock(&spool->lock);
+    pthread_join(spool->thread, NULL);
+    for (Chunk chunk; spool_take(spool, &chunk);) {
+    }
+    pthread_cond_destroy(&spool->changed);
+    pthread_mutex_destroy(&spool->lock);
+    free(spool);
+}
+
+bool spool_take(Spool *spool, Chunk *chunk)
+{
+    free(spool->taken);
+    pthread_mutex_lock(&spool->lock);
+    Parcel *parcel = spool->taken = spool->first;
+    if (parcel) {
+        *chunk = parcel->chunk;
+        spool->first = parcel->next;
+        spool->last = spool->first ? spool->last : NULL;
+        spool->size -= sizeof *parcel + chunk->size;
+        pthread_cond_broadcast(&spool->changed);
+    }
+    pthread_mutex_unlock(&spool->lock);
+    return parcel != NULL;
+}
+
+bool spool_is_over(Spool *spool, Nanos *at, int *error)
+{
+    pthread_mutex_lock(&spool->lock);
+    const bool over = spool->over && !spool->first;
+    *at = spool->over_at;
+    *error = spool->error;
+    pthread_mutex_unlock(&spool->lock);
+    return over;
+}
+
+void spool_wait(Spool *spool)
+{
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    const Nanos nanos = until.tv_nsec + LULL_MS * MILLISECOND;
+    until = (struct timespec){until.tv_sec + nanos / SECOND, nanos % SECOND};
+    pthread_mutex_lock(&spool->lock);
+    if (!spool->first && !spool->over)
+        pthread_cond_timedwait(&spool->changed, &spool->lock, &until);
+    pthread_mutex_unlock(&spool->lock);
+}
