@@ -56,7 +56,7 @@ typedef enum {
     FLAGS_SWEEP = 1 << 9,    /* many runs */
     FLAGS_FILE = 1 << 12,    /* it writes a file */
     FLAGS_EXPORT = 1 << 13,
-    FLAGS_WATCH = 1 << 14,   /* a real Go program */
+    FLAGS_WATCH = 1 << 14, /* a real Go program */
 } FlagGroup;
 
 /* What a flag does with its value. The first five fill the field of Options at `field`. */

@@ -41,6 +41,7 @@ typedef struct {
     const char *hint;
     bool hint_follows; /* the command's first word replaces it: "resume" for "pause" */
     uint8_t rank, rank_at_end;
+    bool steers; /* the engine, so that a real program's bottom line leaves it out */
 } KeyInfo;
 
 /* Row i of the table, or NULL past its end. Of the rows for a key, the first in scope counts. */

@@ -36,7 +36,11 @@ bool scene_die_is_rolling(const Scene *scene)
 void scene_sentence(Text *out, const Scene *scene, const Note *note)
 {
     const Event *event = &note->event;
-    if (scene_die_is_rolling(scene) && note->number == scene->state->spotlight.note.number)
+    const bool rolling =
+        scene_die_is_rolling(scene) && note->number == scene->state->spotlight.note.number;
+    if (rolling && roll_dc(event) == 0)
+        text_addf(out, "P%d rolls to steal from P%d…", event->p, event->other);
+    else if (rolling)
         text_addf(out, "P%d rolls to steal from P%d, and needs %u…", event->p, event->other,
                   roll_dc(event));
     else
@@ -61,6 +65,8 @@ Ink ink_of_event(const Event *event)
     case EV_BLOCK:
     case EV_UNBLOCK:
         return ROLE_SYSCALL;
+    case EV_GC:
+        return ROLE_CRIT;
     case EV_SPILL:
     case EV_REFILL:
     case EV_BURST:

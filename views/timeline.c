@@ -39,13 +39,19 @@ static void write_stretch(Text *out, const Scene *scene)
 static void draw_timeline(const Scene *scene, Rect area)
 {
     const Model *model = scene->model;
+    if (!watched_knows(&model->watched, KNOWS_STATES)) {
+        area = rect_inset(draw_rule(scene->grid, area, ROLE_HEADING, "timeline", ""), 1, 0);
+        draw_wrapped(scene->grid, area, ROLE_DIM, "This source does not show who ran when.");
+        return;
+    }
+    const bool collector = model->watched.knows & KNOWS_CHANGES;
     Group procs = {"processors", 0, model->p_count, 1};
     Group threads = {"threads", model->p_count, model->m_count, 1};
-    const int32_t legend = area.height >= 12 ? lanes_legend_height(area.width) : 0;
+    const int32_t legend = area.height >= 12 ? lanes_legend_height(model, area.width) : 0;
     lanes_draw_legend(scene, rect_cut_bottom(&area, legend));
 
     /* Room is kept for a few more threads, so that a new one does not rearrange the screen. */
-    const int32_t rows = area.height - 3;
+    const int32_t rows = area.height - 3 - collector;
     const int32_t expected = int_max(threads.count, procs.count + 2);
     if (3 * procs.count + 2 * expected <= rows)
         procs.pitch = 3;
@@ -59,6 +65,8 @@ static void draw_timeline(const Scene *scene, Rect area)
     Text text = TEXT_IN(stretch);
     write_stretch(&text, scene);
     draw_group(scene, rect_cut_top(&area, 1 + proc_rows), procs, stretch);
+    if (collector)
+        lanes_draw_collector(scene, rect_cut_top(&area, 1), window_chosen(scene->state, model));
     lanes_draw_axis(scene, rect_cut_top(&area, 1), window_chosen(scene->state, model));
     draw_group(scene, area, threads, "");
 }

@@ -1,6 +1,7 @@
 #include "views/view.h"
 
 #include "views/frame/frame.h"
+#include "views/watched/watched.h"
 
 static const ViewInfo *const VIEWS[VIEW_COUNT] = {
     [VIEW_OVERVIEW] = &OVERVIEW_VIEW,     [VIEW_DICE] = &DICE_VIEW,
@@ -73,7 +74,10 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state)
     Rect body = area;
     const Rect caption = caption_take_room(&scene, &body);
     result_draw(&scene, &body);
-    const ViewInfo *view = view_info(state->view);
+    if (model->watched.on)
+        watched_draw_caveat(&scene, rect_cut_bottom(&body, 1));
+    const ViewInfo *own = watched_view(state->view, model);
+    const ViewInfo *view = own ? own : view_info(state->view);
     (view ? view : &OVERVIEW_VIEW)->draw(&scene, body);
     caption_draw(&scene, caption);
 

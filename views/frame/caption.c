@@ -20,12 +20,14 @@ static bool has_ended(const Scene *scene)
 static void word_result(Words *words, const Scene *scene)
 {
     const Ending ending = scene->model->ending;
-    const bool failed = ending == END_DEADLOCK || ending == END_LIMIT || ending == END_PANIC;
+    const bool failed = ending == END_DEADLOCK || ending >= END_LIMIT;
     *words = (Words){.ink = failed ? ROLE_BAD : ROLE_CAPTION,
                      .sign = failed ? L'✗' : L'✓',
                      .sign_ink = failed ? ROLE_BAD : ROLE_GOOD,
                      .how = " r runs it again, g adds work ",
                      .action = "key r"};
+    if (scene->model->watched.on)
+        words->how = NULL;
     Text text = TEXT_IN(words->text);
     sentence_ending(&text, scene->model);
 }

@@ -24,7 +24,8 @@ void key_line_draw_table(const Scene *scene, Rect line, const KeyInfo *(*table)(
     size_t count = 0;
     for (size_t i = 0; table(i) && count < MOST_KEYS; i++) {
         const KeyInfo *info = table(i);
-        if (!info->hint || !key_in_scope(info, scene->state))
+        if (!info->hint || !key_in_scope(info, scene->state) ||
+            (info->steers && scene->model->watched.on))
             continue;
         Text hint = TEXT_IN(hints[count]);
         write_hint(&hint, scene, info);

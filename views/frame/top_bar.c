@@ -53,7 +53,7 @@ static void write_item(Text *out, const Scene *scene, Item item)
         text_addf(out, " %s ", state->source_kind);
     else if (item == ITEM_SPEED)
         text_addf(out, " %sx ", speed_label(state->speed).text);
-    else if (item == ITEM_TIME)
+    else if (item == ITEM_TIME && watched_knows(&scene->model->watched, KNOWS_TIME))
         text_addf(out, " %7s ", time_shown(scene).text);
     else if (item == ITEM_DC && dice)
         text_addf(out, " DC %d ", settings->dc);

@@ -101,6 +101,8 @@ void census_select(ViewState *state, const Model *model, GId id)
 
 void census_write_name(Text *out, const Model *model, const ModelG *g)
 {
+    if (model->watched.on && g->func == UNKNOWN_FUNC)
+        return;
     text_add(out, model_func_name(model, g->func));
     if (g->n > 0)
         text_addf(out, "#%u", g->n);

@@ -60,7 +60,7 @@ static void write_now(Text *out, const Scene *scene, const ModelG *g)
     const Model *model = scene->model;
     if (g->place == G_FREE) {
         text_add(out, "It finished");
-        if (g->since != NEVER)
+        if (g->since != NEVER && (g->n > 0 || !model->watched.on))
             text_addf(out, " at %s, after a life of %s",
                       nanos_stamp(g->since - model->started).text,
                       nanos_label(g->since - g->born).text);
@@ -82,6 +82,11 @@ static void write_now(Text *out, const Scene *scene, const ModelG *g)
 /* What a goroutine does from this note on. */
 static Doing doing_after(const Note *note, Doing before)
 {
+    static const Doing seen[] = {[SEEN_RUNNABLE] = DOING_QUEUED,
+                                 [SEEN_RUNNING] = DOING_RUNNING,
+                                 [SEEN_SYSCALL] = DOING_SYSCALL,
+                                 [SEEN_WAITING] = DOING_WAITING,
+                                 [SEEN_GONE] = DOING_NOTHING};
     if (note->event.g != note->about)
         return before == DOING_NOTHING ? DOING_QUEUED : before;
     switch (note->event.kind) {
@@ -97,6 +102,8 @@ static Doing doing_after(const Note *note, Doing before)
         return DOING_WAITING;
     case EV_SYSCALL:
         return DOING_SYSCALL;
+    case EV_SEEN_G:
+        return seen[note->event.how];
     default:
         return before;
     }
@@ -225,6 +232,8 @@ void life_draw(const Scene *scene, Rect area, GId id)
         Text text = TEXT_IN(words);
         if (id == NO_G)
             text_add(&text, "Click a goroutine to read its life story, or type :follow G1.");
+        else if (model->watched.on)
+            text_addf(&text, "G%u is not to be seen at this moment.", id);
         else
             text_addf(&text,
                       id > model->totals.created ? "G%u has not started yet."

@@ -88,7 +88,7 @@ static int64_t sort_key(const ModelG *g, SortOrder order)
     case SORT_STATE:
         return (int64_t)doing_of(g) << 16 |
                (g->place == G_WAITING
-                    ? g->reason
+                    ? (g->reason == WAIT_NAMED ? WAIT_NAMED + 1 + g->object : g->reason)
                     : g->place << 9 | (g->place == G_GLOBAL || g->place == G_FREE ? 0 : g->p + 1));
     case SORT_TIME:
         return g->since;
@@ -197,7 +197,7 @@ static void draw_row(const Scene *scene, Rect line, const Columns *columns, cons
     write_state(&text, scene->model, g);
     pen_move(&pen, at[SORT_STATE]);
     pen_fit(&pen, doing_info(doing_of(g))->ink, words, at[SORT_TIME] - at[SORT_STATE]);
-    if (g->place != G_FREE && watched_knows(&scene->model->watched, KNOWS_TIME))
+    if (g->place != G_FREE && watched_knows(&scene->model->watched, KNOWS_CHANGES))
         pen_right(&pen, ROLE_TEXT, nanos_label(nanos_max(0, scene_now(scene) - g->since)).text);
     if (selected)
         grid_paint(scene->grid, line, ROLE_SELECTED);

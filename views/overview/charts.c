@@ -83,7 +83,11 @@ void history_draw(Overview *overview, Rect area)
     char span[MAX_NAME];
     Text text = TEXT_IN(span);
     text_addf(&text, "%s across", nanos_label(window.span).text);
-    area = draw_rule(scene->grid, area, ROLE_HEADING, "who ran when", span);
+    area = draw_rule(
+        scene->grid, area, ROLE_HEADING,
+        model->watched.knows & KNOWS_SAMPLES ? "who ran at each sample" : "who ran when", span);
+    if (model->watched.knows & KNOWS_CHANGES)
+        lanes_draw_collector(scene, rect_cut_top(&area, 1), window);
     const int32_t procs = procs_in_use(model);
     const Rect axis = rect_cut_bottom(&area, area.height > procs ? 1 : 0);
     const int32_t pitch = int_clamp(area.height / procs, 1, 3);

@@ -36,6 +36,9 @@ typedef void PaneDraw(Overview *overview, Rect area);
 PaneDraw procs_draw, global_draw, waiting_draw, threads_draw, last_roll_draw, charts_draw,
     totals_draw, story_draw, looked_draw, history_draw, source_draw;
 
+/* A name and its figure, on a row that it cuts off the top of the area. */
+void totals_draw_one(const Scene *scene, Rect *area, const char *name, const char *figure);
+
 /* A series over the recent past, the area's height standing for `most`. */
 void chart_draw(const Scene *scene, Rect area, const Series *series, uint32_t most);
 

@@ -2,7 +2,7 @@
 #include "views/overview/overview.h"
 #include "views/widgets/chip.h"
 
-static void draw_total(const Scene *scene, Rect *area, const char *name, const char *figure)
+void totals_draw_one(const Scene *scene, Rect *area, const char *name, const char *figure)
 {
     Pen pen = pen_at(scene->grid, rect_cut_top(area, 1), 0);
     pen_fit(&pen, ROLE_DIM, name, area->width - text_width(figure) - 1);
@@ -17,7 +17,7 @@ static void draw_share(const Scene *scene, Rect *area, const char *name, uint64_
     Text text = TEXT_IN(figure);
     text_addf(&text, "%s of %s", count_label(part).text, count_label(whole).text);
     const bool fits = text_width(name) + 1 + text_width(figure) <= area->width;
-    draw_total(scene, area, name, fits ? figure : count_label(part).text);
+    totals_draw_one(scene, area, name, fits ? figure : count_label(part).text);
 }
 
 void totals_draw(Overview *overview, Rect area)
@@ -30,15 +30,15 @@ void totals_draw(Overview *overview, Rect area)
     area.width = int_min(area.width, WIDEST);
     draw_share(scene, &area, "finished", totals->finished, totals->created);
     if (totals->dice.rolls > 0 || model->settings.dice != DICE_OFF)
-        draw_total(scene, &area, "rolls", count_label(totals->dice.rolls).text);
+        totals_draw_one(scene, &area, "rolls", count_label(totals->dice.rolls).text);
     draw_share(scene, &area, "steals", totals->steals, totals->attempts);
-    draw_total(scene, &area, "preemptions", count_label(totals->preemptions).text);
-    draw_total(scene, &area, "handoffs", count_label(totals->handoffs).text);
+    totals_draw_one(scene, &area, "preemptions", count_label(totals->preemptions).text);
+    totals_draw_one(scene, &area, "handoffs", count_label(totals->handoffs).text);
     if (totals->lock_waits > 0)
-        draw_total(scene, &area, "lock waits", count_label(totals->lock_waits).text);
-    draw_total(scene, &area, "threads", count_label((uint64_t)model->m_count).text);
-    draw_total(scene, &area, "Gs stolen", count_label(totals->stolen).text);
-    draw_total(scene, &area, "Gs queued", count_label(model->queued).text);
-    draw_total(scene, &area, "syscalls", count_label(totals->syscalls).text);
-    draw_total(scene, &area, "spills", count_label(totals->spills).text);
+        totals_draw_one(scene, &area, "lock waits", count_label(totals->lock_waits).text);
+    totals_draw_one(scene, &area, "threads", count_label((uint64_t)model->m_count).text);
+    totals_draw_one(scene, &area, "Gs stolen", count_label(totals->stolen).text);
+    totals_draw_one(scene, &area, "Gs queued", count_label(model->queued).text);
+    totals_draw_one(scene, &area, "syscalls", count_label(totals->syscalls).text);
+    totals_draw_one(scene, &area, "spills", count_label(totals->spills).text);
 }

@@ -5,6 +5,7 @@
 
 #include "engine/model/sentence.h"
 #include "views/overview/overview.h"
+#include "views/watched/watched.h"
 #include "views/widgets/chip.h"
 #include "views/widgets/window.h"
 
@@ -113,6 +114,12 @@ static void draw_thread_counts(const Scene *scene, Rect line)
     int32_t counts[COUNT_OF(words)] = {0};
     for (int32_t m = 0; m < model->m_count; m++)
         counts[groups[model->ms[m].blocked ? M_SYSCALL : model->ms[m].state]]++;
+    /* Of a real program's threads that have gone there is no true count, and a trace cannot tell
+     * them from those asleep. */
+    if (model->watched.on)
+        counts[groups[M_RETIRED]] = 0;
+    if (model->watched.knows & KNOWS_CHANGES)
+        counts[groups[M_PARKED]] = 0;
     char all[2 * MAX_NAME];
     Text text = TEXT_IN(all);
     for (size_t i = 0; i < COUNT_OF(words); i++)
@@ -150,10 +157,14 @@ static void draw_stats(const Scene *scene, Rect area)
     const int32_t upper = left.height >= 8 ? left.height / 2 : left.height;
     draw_busy(scene, rect_cut_top(&left, upper));
     draw_threads(scene, rect_cut_top(&area, upper));
-    if (left.height > 0 && procs_in_use(scene->model) > 0)
+    if (scene->model->watched.on)
+        watched_draw_chart(scene, left);
+    else if (left.height > 0 && procs_in_use(scene->model) > 0)
         charts_draw(&overview, left);
     draw_series(scene, area, "goroutines alive", &scene->model->alive);
-    if (!rect_is_empty(totals))
+    if (scene->model->watched.on)
+        watched_draw_totals(scene, totals);
+    else if (!rect_is_empty(totals))
         totals_draw(&overview, totals);
     for (size_t i = 0; i < COUNT_OF(dividers); i++)
         draw_divider(scene->grid, dividers[i]);

@@ -1,5 +1,6 @@
 #include "views/widgets/chip.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const char LETTERS[] = {[TARGET_P] = 'P', [TARGET_M] = 'M', [TARGET_G] = 'G'};
@@ -10,7 +11,9 @@ static Rect chip(Pen *pen, const Scene *scene, Target target, Ink ink)
     const bool pointed = target_is(scene->state->pointed, target.kind, target.id);
     if (pointed)
         ink = ROLE_POINTED;
-    const Rect drawn = pen_format(pen, ink, "%c%u", letter, target.id);
+    const int64_t shown =
+        target.kind == TARGET_M ? model_m_id(scene->model, (int32_t)target.id) : target.id;
+    const Rect drawn = pen_format(pen, ink, "%c%" PRId64, letter, shown);
     if (pointed && !rect_is_empty(drawn))
         grid_put(pen->grid, drawn.x - 1, drawn.y, L'►', ROLE_POINTED);
     grid_add_hotspot(pen->grid, drawn, "select %c%u", letter, target.id);

@@ -31,6 +31,9 @@ static const struct {
     {MARK_FAILED, {L'✗', ROLE_BAD, "failed roll"}},
 };
 
+static const Symbol MARKING = {L'━', ROLE_CRIT, "GC marks"};
+static const Symbol PAUSE = {L'‖', ROLE_BAD, "world stops"};
+
 enum { MOST_COLUMNS = 1024, FULL = 255 };
 
 int32_t lanes_count(const Model *model)
@@ -40,7 +43,9 @@ int32_t lanes_count(const Model *model)
 
 int32_t lanes_margin(const Model *model)
 {
-    return int_max(3, chip_width((uint64_t)int_max(model->p_count, model->m_count))) + 2;
+    const int32_t widest =
+        int_max(chip_width((uint64_t)model->p_count), chip_width(model_widest_m(model)));
+    return int_max(3, widest) + 2;
 }
 
 /* Sums up [from, to) as its longest span, with the marks of all; or, if no span takes a good part
@@ -167,6 +172,27 @@ void lane_draw(const Scene *scene, Rect area, int32_t lane, Window window)
     draw_history(scene, area, m < 0 ? &model->ps[lane].lane : &model->ms[m].lane, window);
 }
 
+/* A pause is so short that it shows as its mark alone, and so may be the marking. */
+void lanes_draw_collector(const Scene *scene, Rect line, Window window)
+{
+    const Lane *lane = &scene->model->watched.collector;
+    const Nanos now = scene_now(scene);
+    Pen pen = pen_at(scene->grid, rect_cut_left(&line, lanes_margin(scene->model)), 0);
+    pen_text(&pen, ROLE_HEADING, " GC");
+    rect_cut_right(&line, 1);
+    const int32_t width = int_min(line.width, MOST_COLUMNS);
+    pen = pen_at(scene->grid, line, 0);
+    for (int32_t x = 0; x < width && window_column(window, x, width) <= now; x++) {
+        const Span span =
+            sum_up(lane, window_column(window, x, width), window_column(window, x + 1, width), now);
+        const bool marking = span.kind == SPAN_RUNNING || (span.kind == SPAN_MANY && span.busy > 0);
+        const Symbol *symbol = span.marks || span.kind == SPAN_BLOCKED ? &PAUSE
+                               : marking                               ? &MARKING
+                                                                       : &FILLS[SPAN_IDLE];
+        pen_repeat(&pen, symbol->ink, symbol->glyph, 1);
+    }
+}
+
 /* With as many decimals as tell one tick from the next. */
 static Label tick_label(Nanos moment, Nanos step)
 {
@@ -202,14 +228,31 @@ void lanes_draw_axis(const Scene *scene, Rect line, Window window)
     }
 }
 
+/* The legend's entry i, or NULL past the last. A real program's has only what its source shows. */
+static const Symbol *legend_entry(const Watched *watched, size_t i)
+{
+    static const Symbol SCHEDULING = {L'░', ROLE_STEAL, "scheduling"};
+    static const Symbol *const WATCHED[] = {
+        &FILLS[SPAN_RUNNING], &SCHEDULING,       &FILLS[SPAN_SYSCALL],
+        &FILLS[SPAN_IDLE],    &FILLS[SPAN_MANY], &MARKS[0].symbol,
+        &MARKS[1].symbol,     &MARKING,          &PAUSE};
+    enum { IN_SAMPLES = 5 };
+    if (watched->on)
+        return i < (watched->knows & KNOWS_CHANGES ? COUNT_OF(WATCHED) : IN_SAMPLES) ? WATCHED[i]
+                                                                                     : NULL;
+    if (i < COUNT_OF(MARKS))
+        return &MARKS[i].symbol;
+    return i - COUNT_OF(MARKS) < COUNT_OF(FILLS) ? &FILLS[i - COUNT_OF(MARKS)] : NULL;
+}
+
 /* Flows the legend over the area's rows, and returns how many it needs. With no grid, and an area
  * with no height, it only measures. */
-static int32_t flow_legend(Grid *grid, Rect area)
+static int32_t flow_legend(Grid *grid, const Model *model, Rect area)
 {
     int32_t row = 0;
     int32_t column = 1;
-    for (size_t i = 0; i < COUNT_OF(FILLS) + COUNT_OF(MARKS); i++) {
-        const Symbol *symbol = i < COUNT_OF(MARKS) ? &MARKS[i].symbol : &FILLS[i - COUNT_OF(MARKS)];
+    for (size_t i = 0; legend_entry(&model->watched, i); i++) {
+        const Symbol *symbol = legend_entry(&model->watched, i);
         if (!symbol->meaning)
             continue;
         const int32_t width = 2 + text_width(symbol->meaning);
@@ -228,10 +271,10 @@ static int32_t flow_legend(Grid *grid, Rect area)
 
 void lanes_draw_legend(const Scene *scene, Rect area)
 {
-    flow_legend(scene->grid, area);
+    flow_legend(scene->grid, scene->model, area);
 }
 
-int32_t lanes_legend_height(int32_t width)
+int32_t lanes_legend_height(const Model *model, int32_t width)
 {
-    return flow_legend(NULL, (Rect){.width = width});
+    return flow_legend(NULL, model, (Rect){.width = width});
 }
