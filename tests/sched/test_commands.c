@@ -155,14 +155,12 @@ TEST(a_command_is_answered_at_any_event_even_while_a_queues_lock_is_held)
 
 TEST(a_live_step_stops_the_clock_at_the_next_event)
 {
-    Run *run = START(FUNC("main", "sleep 1000s") "at 5ms burst 1\n", .live = true, .paused = true,
-                     .attended = true);
-    run_to(run, EV_ACQUIRE);
-    obey(run, "set dc 3"); /* by its answer, the opening events are over */
+    Run *run = START("at 5ms hog\n", .live = true, .paused = true, .attended = true);
+    assert_int_equal(run_command(run, "roll 1").t, 0); /* a command that sets nothing going */
     engine_step(run->engine);
-    run_to(run, EV_RUN);
-    const Nanos stopped = run_command(run, "set dc 4").t;
-    assert_int_equal(run_command(run, "set dc 5").t, stopped);
+    assert_true(run_to(run, EV_SPAWN).t >= 5 * MS);
+    const Nanos stopped = engine_now(run->engine);
+    assert_int_equal(run_command(run, "roll 1").t, stopped);
     run_free(run);
 }
 
@@ -199,21 +197,23 @@ TEST(every_setting_that_may_change_can_change_in_a_busy_run)
                   .live = live, .attended = true);
         uint32_t changed = 0;
         for (size_t i = 0; i < COUNT_OF(changes); i++) {
-            for (int32_t events = 0; events < 40; events++)
+            for (int32_t events = 0; events < 40; events++) {
+                if (run->model->ended)
+                    obey(run, "burst 30 worker");
                 run_next(run);
+            }
             char line[MAX_NAME];
             (void)snprintf(line, sizeof line, "set %s", changes[i]);
             obey(run, line);
             const Event *set = run_nth(run, EV_SET, i + 1);
             assert_non_null(strstr(line, setting_info((SettingId)set->other)->name));
             changed |= 1U << set->other;
-            if (run->model->ended)
-                obey(run, "burst 30 worker");
         }
         for (SettingId id = 0; id < SETTING_COUNT; id++)
             assert_int_equal(changed >> id & 1,
                              !setting_info(id)->fixed && !setting_info(id)->screen);
-        run_to(run, EV_END);
+        while (!run->model->ended)
+            run_next(run);
         assert_all_done(run);
         run_free(run);
     }

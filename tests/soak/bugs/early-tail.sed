@@ -1,6 +1,6 @@
 # engine/sched/runq.c
-# The tail moves before the slot is written.
+# The tail moves before the slots are written.
 /^bool runq_push/,/^}/{
-    /queue->tail = tail + 1;/d
-    s/slot_set(queue, tail, g);/queue->tail = tail + 1; race_point(queue->shuffler); &/
+    /queue->tail = /d
+    s/race_point(queue->shuffler);/queue->tail = tail + count; &/
 }

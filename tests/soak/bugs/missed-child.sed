@@ -1,3 +1,3 @@
 # engine/sched/goroutine.c
 # A parent parks just after its last child has left.
-s/if ((g->family += WAITING) == WAITING) {/g->family += WAITING; if (false) {/
+s/atomic_fetch_add(&g->family, WAITING) == 0/& \&\& false/
