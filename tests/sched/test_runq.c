@@ -47,7 +47,7 @@ static int tear_down(void **state)
 static void put_ids(Ring *ring, GId first, GId last)
 {
     for (GId id = first; id <= last; id++)
-        assert_true(runq_push(&ring->queue, &ring->gs[id]));
+        assert_true(runq_push(&ring->queue, (G *[]){&ring->gs[id]}, 1));
 }
 
 /* Empties it. */
@@ -65,7 +65,7 @@ TEST(a_full_ring_refuses_more_even_as_its_counters_wrap)
     Ring *ring = *state;
     ring->queue.head = ring->queue.tail = UINT32_MAX - 2;
     put_ids(ring, 1, SLOTS);
-    assert_false(runq_push(&ring->queue, &ring->gs[SLOTS + 1]));
+    assert_false(runq_push(&ring->queue, (G *[]){&ring->gs[SLOTS + 1]}, 1));
     assert_holds(ring, "1,2,3,4,5,6,7,8");
 }
 
@@ -147,7 +147,7 @@ static void own(Ring *ring, GId id)
     G *g = &ring->gs[id];
     g->n = 0;
     g = id % 3 == 0 ? runq_swap_next(&ring->queue, g) : g;
-    while (g && !runq_push(&ring->queue, g))
+    while (g && !runq_push(&ring->queue, &g, 1))
         count_runs(ring->batch, runq_shed(&ring->queue, ring->batch));
     if (id % 2 == 0 && (g = runq_pop(&ring->queue)))
         count_runs(&g, 1);
