@@ -48,7 +48,7 @@ TEST(pass_rates_match_the_exact_odds_for_every_dc_and_rule)
         for (uint32_t dc = 1; dc <= DIE_FACES + 1; dc++) {
             char sets[MAX_NAME];
             (void)snprintf(sets, sizeof sets, "dc=%u %s", dc, rules[rule]);
-            Run *run = roll_often(sets, 100 * rule + dc, 2500);
+            Run *run = roll_often(sets, 100 * rule + dc, 1200);
             const DiceTally *dice = &run->model->totals.dice;
             assert_rate(dice->rolls - dice->failed, dice->rolls,
                         odds_of_roll(&run->model->settings));

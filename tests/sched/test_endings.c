@@ -82,6 +82,12 @@ TEST(too_many_threads_end_the_run)
     run_free(run);
 }
 
+TEST(too_many_goroutines_end_the_run)
+{
+    assert_ends(FUNC("main", "go task x10000000 on P1"), END_LIMIT, "10,000,000 live goroutines",
+                0);
+}
+
 TEST(cues_that_set_each_other_off_end_the_run)
 {
     Run *run = RUN("at 0 burst 1\nwhen spawn burst 50\n");
@@ -145,6 +151,7 @@ int main(void)
         cmocka_unit_test(a_thread_that_no_one_will_unblock_is_a_deadlock),
         cmocka_unit_test(misuse_of_a_channel_or_a_mutex_is_a_panic_on_its_line),
         cmocka_unit_test(too_many_threads_end_the_run),
+        cmocka_unit_test(too_many_goroutines_end_the_run),
         cmocka_unit_test(cues_that_set_each_other_off_end_the_run),
         cmocka_unit_test(a_burst_after_the_end_starts_the_run_again_where_it_stopped),
         cmocka_unit_test(a_run_that_panicked_takes_no_burst),

@@ -7,7 +7,7 @@
 
 static Nanos wait_behind(const char *text, const char *sets)
 {
-    Run *run = START(text, .sets = sets);
+    Run *run = START(text, .sets = sets, .attended = true);
     run_to(run, EV_PRINT);
     const Nanos wait = run_first_of(run, EV_RUN, 2)->t - run_first_of(run, EV_SPAWN, 2)->t;
     run_free(run);

@@ -14,7 +14,8 @@
 
 enum { MOST_SETS = 32 };
 
-/* In wall time: only a hang takes this long. */
+/* Only a hang takes this many events in lockstep, or this much wall time on the live clock. */
+enum { MOST_EVENTS = 5000000 };
 static const Nanos PATIENCE = 60 * SECOND;
 
 static Scenario *load(const char *text, const RunOptions *options)
@@ -114,7 +115,7 @@ bool run_take(Run *run, Nanos until)
 static Event next_by(Run *run, Nanos until)
 {
     const bool live = run->scenario->settings.clock == CLOCK_LIVE;
-    while (nanos_wall() - run->wall_start < PATIENCE) {
+    while (live ? nanos_wall() - run->wall_start < PATIENCE : run->count < MOST_EVENTS) {
         if (run_take(run, until))
             return run->events[run->count - 1];
         if (!live)
