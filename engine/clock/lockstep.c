@@ -277,18 +277,18 @@ Clock *lockstep_new(uint64_t seed, Nanos epoch)
     return &clock->clock;
 }
 
-bool lockstep_run(Clock *base, Nanos until)
+bool lockstep_run(Clock *clock, Nanos until)
 {
-    Lockstep *clock = (Lockstep *)base;
-    clock->until = nanos_max(until, clock->now);
-    clock->host_wanted = false;
-    const Strand *next = clock->stalled ? clock->stalled : next_turn(clock);
-    clock->stalled = NULL;
+    Lockstep *lockstep = (Lockstep *)clock;
+    lockstep->until = nanos_max(until, lockstep->now);
+    lockstep->host_wanted = false;
+    const Strand *next = lockstep->stalled ? lockstep->stalled : next_turn(lockstep);
+    lockstep->stalled = NULL;
     if (next)
-        fiber_switch(clock->host, next->fiber);
-    if (!clock->host_wanted && !clock->held && until != NEVER)
-        clock->now = clock->until;
-    return clock->host_wanted;
+        fiber_switch(lockstep->host, next->fiber);
+    if (!lockstep->host_wanted && !lockstep->held && until != NEVER)
+        lockstep->now = lockstep->until;
+    return lockstep->host_wanted;
 }
 
 void lockstep_want_host(Clock *clock)
@@ -301,30 +301,31 @@ uint64_t lockstep_turn(Clock *clock)
     return ((Lockstep *)clock)->turn;
 }
 
-void lockstep_set_alarm(Clock *base, uint64_t turn, Nanos t, void (*ring)(void *context),
+void lockstep_set_alarm(Clock *clock, uint64_t turn, Nanos t, void (*ring)(void *context),
                         void *context)
 {
-    Lockstep *clock = (Lockstep *)base;
-    clock->alarm.turn = turn;
-    clock->alarm.t = t;
-    clock->alarm.ring = ring;
-    clock->alarm.context = context;
+    Lockstep *lockstep = (Lockstep *)clock;
+    lockstep->alarm.turn = turn;
+    lockstep->alarm.t = t;
+    lockstep->alarm.ring = ring;
+    lockstep->alarm.context = context;
 }
 
-void lockstep_set_inspector(Clock *base, void (*inspect)(void *context), void *context)
+void lockstep_set_inspector(Clock *clock, void (*inspect)(void *context), void *context)
 {
-    Lockstep *clock = (Lockstep *)base;
-    clock->inspector.inspect = inspect;
-    clock->inspector.context = context;
+    Lockstep *lockstep = (Lockstep *)clock;
+    lockstep->inspector.inspect = inspect;
+    lockstep->inspector.context = context;
 }
 
-void lockstep_shuffle(Clock *base)
+void lockstep_shuffle(Clock *clock)
 {
-    Lockstep *clock = (Lockstep *)base;
-    if (clock->current->urgent) /* it races with no one, and may be holding the clock */
+    Lockstep *lockstep = (Lockstep *)clock;
+    if (lockstep->current->urgent) /* it races with no one, and may be holding the clock */
         return;
     /* Mostly no delay or a tiny one; now and then as long as a whole wake-up of another thread. */
-    const uint32_t scale = random_below(&clock->current->ties, 32);
+    const uint32_t scale = random_below(&lockstep->current->ties, 32);
     if (scale < 16)
-        end_turn(clock->current, clock->now + random_below(&clock->current->ties, 1U << scale));
+        end_turn(lockstep->current,
+                 lockstep->now + random_below(&lockstep->current->ties, 1U << scale));
 }

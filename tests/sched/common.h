@@ -21,7 +21,7 @@
 /* main starts that many workers, and waits for them. */
 #define WORKERS(count, body) FUNC("worker", body) FUNC("main", "go worker x" #count "\nwait")
 
-#define TEST(name) static void name(void **state)
+#define TEST(name) static void name(void **state __attribute__((unused)))
 
 /* A comma-separated list of the Gs that an event moves. */
 static inline void assert_moves(const Event *event, const char *expected)

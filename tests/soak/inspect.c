@@ -5,14 +5,12 @@
 /* sysmon needs two looks, each up to 10 ms apart, and the shuffle delays it a little. */
 static const Nanos TWO_LOOKS = 22 * MILLISECOND;
 
-typedef const char *Check(Inspection *inspection, const Sched *sched, Nanos now);
-
 static uint32_t queued_on(const P *p)
 {
     return runq_length(&p->runq) + (p->runq.runnext != NULL);
 }
 
-static const char *check_ps(Inspection *inspection, const Sched *sched, Nanos now)
+static const char *check_ps(const Sched *sched)
 {
     int32_t idle = 0;
     int32_t held = 0;
@@ -30,7 +28,7 @@ static const char *check_ps(Inspection *inspection, const Sched *sched, Nanos no
     return held > 0 && sched->sysmon_waiting ? "sysmon sleeps while a P is in use" : NULL;
 }
 
-static const char *check_ms(Inspection *inspection, const Sched *sched, Nanos now)
+static const char *check_ms(const Sched *sched)
 {
     int32_t spinning = 0;
     for (int32_t i = 0; i < sched->mcount; i++) {
@@ -44,7 +42,7 @@ static const char *check_ms(Inspection *inspection, const Sched *sched, Nanos no
     return spinning == sched->nmspinning ? NULL : "the spinning Ms are miscounted";
 }
 
-static const char *check_work_is_sought(Inspection *inspection, const Sched *sched, Nanos now)
+static const char *check_work_is_sought(const Sched *sched)
 {
     /* main is started on P0, and wakes no one else. */
     if (sched->npidle == 0 || sched->nmspinning > 0 || sched->created == 1)
@@ -60,7 +58,7 @@ static const char *check_work_is_sought(Inspection *inspection, const Sched *sch
     return NULL;
 }
 
-static const char *check_timers_are_watched(Inspection *inspection, const Sched *sched, Nanos now)
+static const char *check_timers_are_watched(const Sched *sched, Inspection *inspection, Nanos now)
 {
     Nanos due = sched->network.earliest;
     for (int32_t i = 0; i < MAX_PROCS && sched->allp[i]; i++)
@@ -81,9 +79,8 @@ static bool model_is_up_to_date(const Sched *sched)
     return sched->stream.read == sched->stream.taken;
 }
 
-static const char *check_model_agrees(Inspection *inspection, const Sched *sched, Nanos now)
+static const char *check_model_agrees(const Sched *sched, const Model *model)
 {
-    const Model *model = inspection->model;
     if (!model_is_up_to_date(sched))
         return NULL;
     if (model->global.length != sched->runqsize)
@@ -98,7 +95,7 @@ static const char *check_model_agrees(Inspection *inspection, const Sched *sched
     return NULL;
 }
 
-static const char *check_sysmon_acts(Inspection *inspection, const Sched *sched, Nanos now)
+static const char *check_sysmon_acts(const Sched *sched, const Inspection *inspection, Nanos now)
 {
     const Settings *settings = &sched->settings;
     for (int32_t i = 0; i < settings->procs && model_is_up_to_date(sched); i++) {
@@ -124,13 +121,18 @@ static bool all_are_waiting(const Sched *sched)
 
 void inspect_scheduler(void *context, const Sched *sched)
 {
-    static Check *const checks[] = {check_ps,           check_ms,
-                                    check_model_agrees, check_work_is_sought,
-                                    check_sysmon_acts,  check_timers_are_watched};
     Inspection *inspection = context;
     if (inspection->complaint || !all_are_waiting(sched))
         return;
-    inspection->when = clock_now(sched->clock);
-    for (size_t i = 0; i < COUNT_OF(checks) && !inspection->complaint; i++)
-        inspection->complaint = checks[i](inspection, sched, inspection->when);
+    const Nanos now = inspection->when = clock_now(sched->clock);
+    const char *const complaints[] = {
+        check_ps(sched),
+        check_ms(sched),
+        check_model_agrees(sched, inspection->model),
+        check_work_is_sought(sched),
+        check_sysmon_acts(sched, inspection, now),
+        check_timers_are_watched(sched, inspection, now),
+    };
+    for (size_t i = 0; i < COUNT_OF(complaints) && !inspection->complaint; i++)
+        inspection->complaint = complaints[i];
 }

@@ -21,11 +21,13 @@ static void run_trials(uint64_t count, bool live)
 
 static void random_runs_keep_every_invariant_in_lockstep(void **state)
 {
+    (void)state;
     run_trials(1000, false);
 }
 
 static void random_runs_keep_every_invariant_on_real_threads(void **state)
 {
+    (void)state;
     run_trials(100, true);
 }
 

@@ -66,5 +66,5 @@ void assert_same_events(const Run *a, const Run *b);
 bool events_equal(const Event *a, const Event *b);
 
 #define FOR_EACH_EVENT(event, run, wanted)                                                         \
-    for (const Event *event = (run)->events; event < (run)->events + (run)->count; event++)        \
-        if (event->kind == (wanted))
+    for (const Event *(event) = (run)->events; (event) < (run)->events + (run)->count; (event)++)  \
+        if ((event)->kind == (wanted))
