@@ -4,7 +4,7 @@
 #include <glob.h>
 #include <stdio.h>
 
-#define FOR_BOTH_CLOCKS(live) for (int32_t live = 0; live < 2; live++)
+#define FOR_BOTH_CLOCKS(live) for (int32_t live = 0; (live) < 2; (live)++)
 
 /* Keeps a run going, whatever else happens. */
 #define ENDLESS "at 1000s set dc 11\n"
