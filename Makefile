@@ -12,6 +12,7 @@
 # make install          puts it under PREFIX (/usr/local), in DESTDIR if given; uninstall undoes that
 # make deb              builds a Debian package
 # make test-install     installs it in fresh Debian chroots and tries it there; needs root
+# make screenshots      makes all of screenshots/ again
 # make clean
 #
 # Each installs the Debian packages that it lacks. V=1 shows the commands.
@@ -100,6 +101,10 @@ all: $(BUILD)/gmpscope
 
 run: $(BUILD)/gmpscope
 	@$< $(ARGS)
+
+.PHONY: screenshots
+screenshots: $(BUILD)/gmpscope
+	@sh app/build/screenshots $< screenshots
 
 packages:
 	@CC='$(CC)' sh app/build/require $(NEEDS)

@@ -11,3 +11,7 @@ bench: $(BUILD)/gmpscope $(BUILD)/tests/bench/bench_engine
 
 $(BUILD)/tests/bench/bench_engine: %: %.o $(BUILD)/libgmpscope.a
 	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+.PHONY: bench-export
+bench-export: $(BUILD)/gmpscope
+	@python3 -B tests/bench/export.py $< $(ROUNDS)
