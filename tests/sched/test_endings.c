@@ -111,6 +111,16 @@ TEST(a_burst_after_the_end_starts_the_run_again_where_it_stopped)
     }
 }
 
+TEST(a_cue_on_the_end_starts_the_run_again_only_if_someone_is_watching)
+{
+    for (int32_t attended = 0; attended < 2; attended++) {
+        Run *run = RUN(FUNC("main", "") "when end 1 burst 2\n", .attended = attended);
+        run_until(run, NEVER);
+        assert_int_equal(run->model->totals.finished, attended ? 3 : 1);
+        run_free(run);
+    }
+}
+
 TEST(a_run_that_panicked_takes_no_burst)
 {
     Run *run = RUN("mutex m\n" FUNC("main", "unlock m"), .attended = true);
@@ -154,6 +164,7 @@ int main(void)
         cmocka_unit_test(too_many_goroutines_end_the_run),
         cmocka_unit_test(cues_that_set_each_other_off_end_the_run),
         cmocka_unit_test(a_burst_after_the_end_starts_the_run_again_where_it_stopped),
+        cmocka_unit_test(a_cue_on_the_end_starts_the_run_again_only_if_someone_is_watching),
         cmocka_unit_test(a_run_that_panicked_takes_no_burst),
         cmocka_unit_test(an_engine_can_be_stopped_at_any_moment),
         cmocka_unit_test(real_threads_wait_for_a_host_that_lags_and_can_be_stopped_there),

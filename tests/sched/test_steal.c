@@ -77,6 +77,22 @@ TEST(work_spreads_over_all_ps_unless_steal_is_none)
     assert_in_range(time_taken(WORKERS(16, "cpu 5ms"), "steal=none preempt=off"), 80 * MS, 81 * MS);
 }
 
+/* They are born on one M and die on others, so their memory has to find its way back. */
+TEST(goroutines_that_finish_on_other_ps_each_run_once)
+{
+    for (int32_t live = 0; live < 2; live++) {
+        Run *run = RUN(FUNC("worker", "print {n}")
+                           FUNC("main", "repeat 10\ngo worker x500 on global\nwait\nend"),
+                       .live = live, .sets = live ? "op-cost=0" : "");
+        assert_all_done(run);
+        uint64_t sum = 0;
+        FOR_EACH_EVENT(print, run, EV_PRINT)
+            sum += strtoull(print->text, NULL, 10);
+        assert_int_equal(sum, 5000 * 5001 / 2);
+        run_free(run);
+    }
+}
+
 static From third_task_comes_from(const char *sets)
 {
     Run *run = START("at 0 hog P0\nat 0 burst 1 on P1\nat 1ms burst 4 on P0\n"
@@ -170,6 +186,7 @@ int main(void)
         cmocka_unit_test(one_new_goroutine_wakes_one_thread_and_that_wakes_one_more),
         cmocka_unit_test(no_more_than_half_the_busy_ps_spin),
         cmocka_unit_test(work_spreads_over_all_ps_unless_steal_is_none),
+        cmocka_unit_test(goroutines_that_finish_on_other_ps_each_run_once),
         cmocka_unit_test(the_global_queue_comes_before_stealing_unless_search_says_otherwise),
         cmocka_unit_test(the_textbook_scheduler_takes_500_or_600ms_and_1000_without_stealing),
         cmocka_unit_test(a_textbook_thief_takes_the_middle_task_of_the_first_queue_with_two),
