@@ -1,9 +1,12 @@
 #include "app/dashboard.h"
 
+#include <string.h>
+
 #include "app/player/player.h"
 #include "app/player/stage.h"
 #include "app/spectacle.h"
 #include "app/subcommand.h"
+#include "app/taping.h"
 
 typedef struct {
     Spectacle spectacle;
@@ -32,6 +35,10 @@ static void take(Spectacle *spectacle, const Input *input)
         break;
     case INPUT_CLICK:
         if (input->text[0])
+            player_act(player, input->text);
+        break;
+    case INPUT_DRAG:
+        if (strncmp(input->text, SCRUB_ACTION, strlen(SCRUB_ACTION)) == 0)
             player_act(player, input->text);
         break;
     case INPUT_WHEEL:
@@ -69,16 +76,20 @@ static void destroy(Spectacle *spectacle)
 Status dashboard_show(Source *source, const Options *options)
 {
     static const SpectacleCalls calls = {update, take, draw, state, destroy};
-    PlayerOptions wanted = {.paused = options->paused, .defaults = options->defaults};
+    PlayerOptions wanted = {.paused = options->paused,
+                            .defaults = options->defaults,
+                            .explore = options->explore,
+                            .keep_theme = options->theme != NULL};
     Problem problem;
-    if (!spectacle_theme(&wanted.theme, options, &problem)) {
+    if (!spectacle_theme(&wanted.theme, options, &problem) ||
+        !taping_open(options, &wanted.recorder, &problem)) {
         source->calls->free(source);
         return subcommand_refuse(&problem);
     }
     Dashboard dashboard = {.spectacle = {.calls = &calls, .screen.ascii = options->ascii}};
     wanted.screen = &dashboard.spectacle.screen;
     dashboard.player = player_new(source, &wanted, nanos_wall());
-    return spectacle_show(&dashboard.spectacle, options);
+    return taping_close(wanted.recorder, spectacle_show(&dashboard.spectacle, options));
 }
 
 Status dashboard_run(Playlist *playlist, const Options *options)

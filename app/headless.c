@@ -1,11 +1,15 @@
 #include "app/headless.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "app/interrupt.h"
 #include "app/output/captions.h"
 #include "app/output/sink.h"
+#include "app/player/act.h"
+#include "app/subcommand.h"
+#include "app/taping.h"
 #include "engine/engine.h"
 #include "engine/model/sentence.h"
 
@@ -47,17 +51,11 @@ static void fire_cues_until(Act *act, Nanos t)
     }
 }
 
-static bool is_opening(const Event *event)
-{
-    return event->kind == EV_START || event->kind == EV_NAME ||
-           (event->kind == EV_SET && event->how == 0);
-}
-
 /* A timed cue sees all that happened at its instant, but for the end. `start` cues wait for the
  * names and the settings, so that their figures have values. */
 static void take_event(Act *act, const Event *event)
 {
-    if (!act->begun && !is_opening(event)) {
+    if (!act->begun && !event_opens_run(event)) {
         const Event start = {.t = act->model->started,
                              .kind = EV_START,
                              .p = NO_ID,
@@ -218,6 +216,15 @@ static void remark_on_seed(const Act *act, const Options *options)
     }
 }
 
+static void record_act(Tape *tape, const Source *source, Nanos epoch)
+{
+    if (tape) {
+        char *description = act_describe(source);
+        tape_add(tape, &(Event){.kind = ASIDE_ACT, .t = epoch, .text = description});
+        free(description);
+    }
+}
+
 /* A part that fails does not stop the next: a lesson may show the problem first. */
 static Status play_all(const Playlist *playlist, const Options *options, Sink *sink)
 {
@@ -228,6 +235,12 @@ static Status play_all(const Playlist *playlist, const Options *options, Sink *s
         if (scenario->part == 0 || options->part) {
             sink_conclude(sink);
         }
+        record_act(sink_tape(sink),
+                   &(Source){.scenario = scenario,
+                             .act = i,
+                             .acts = playlist->count,
+                             .duration = options->duration},
+                   epoch);
         Act act = {.scenario = scenario,
                    .sink = sink,
                    .model = sink_model(sink),
@@ -247,9 +260,16 @@ static Status play_all(const Playlist *playlist, const Options *options, Sink *s
 
 Status headless_run(Playlist *playlist, const Options *options)
 {
+    Recorder *recorder = NULL;
+    Problem problem;
+    if (!taping_open(options, &recorder, &problem)) {
+        playlist_free(playlist);
+        return subcommand_refuse(&problem);
+    }
     interrupt_catch();
     Sink *sink = sink_open(stdout, options->format, options->ascii);
-    const Status status = play_all(playlist, options, sink);
+    sink_record(sink, recorder);
+    const Status status = taping_close(recorder, play_all(playlist, options, sink));
     const int error = sink_close(sink);
     interrupt_tell_write_error(error);
     interrupt_release();

@@ -24,7 +24,7 @@ static void on_interrupt(int number)
 }
 
 /* The last two are ignored, so that a write fails with an error that we can report. */
-static const int signals[] = {SIGINT, SIGTERM, SIGPIPE, SIGXFSZ};
+static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
 
 static struct sigaction saved[COUNT_OF(signals)];
 
@@ -33,9 +33,12 @@ void interrupt_catch(void)
     interrupted = false;
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         struct sigaction action = {.sa_flags = SA_RESTART};
-        action.sa_handler = signals[i] == SIGINT || signals[i] == SIGTERM ? on_interrupt : SIG_IGN;
+        action.sa_handler = signals[i] == SIGPIPE || signals[i] == SIGXFSZ ? SIG_IGN : on_interrupt;
         sigemptyset(&action.sa_mask);
         sigaction(signals[i], &action, &saved[i]);
+        if (signals[i] == SIGHUP && saved[i].sa_handler == SIG_IGN) { /* under nohup */
+            sigaction(SIGHUP, &saved[i], NULL);
+        }
     }
 }
 

@@ -59,6 +59,11 @@ static const Flag FLAGS[] = {
     {"--format", .value = "FORMAT", .groups = FLAGS_OUTPUT, .kind = FLAG_FORMAT,
      .help = "What to print; implies --headless"},
 
+    {"--explore", .groups = FLAGS_REPLAY, FIELD(FLAG_SWITCH, explore),
+     .help = "Explore the run freely, not as it was presented"},
+    {"--record", .value = "FILE", .groups = FLAGS_RECORD, FIELD(FLAG_TEXT, record),
+     .help = "Keep a recording, such as talk.gmprec"},
+
     {"--output", "-o", .value = "FILE", .groups = FLAGS_EXPORT, FIELD(FLAG_TEXT, export.output),
      .help = "A .cast, .gif, .mp4, .png, .svg, .txt or .json"},
     {"--force", .groups = FLAGS_FILE, FIELD(FLAG_SWITCH, force),

@@ -36,6 +36,9 @@ typedef struct {
     Nanos duration;           /* --for, or 0 */
     Format format;
     bool headless, paused, ascii;
+    bool force;         /* an existing file may be replaced */
+    const char *record; /* or NULL */
+    bool explore;
     bool repeatable; /* a scenario with no seed gets 1, not a drawn one */
     bool no_config;
     const Settings *defaults; /* from the config file, or NULL */
@@ -52,6 +55,8 @@ typedef enum {
     FLAGS_SCREEN = 1 << 1,   /* how it looks */
     FLAGS_OUTPUT = 1 << 2,   /* text in place of the dashboard */
     FLAGS_GENERAL = 1 << 3,  /* every subcommand takes these */
+    FLAGS_RECORD = 1 << 4,   /* keeping a recording */
+    FLAGS_REPLAY = 1 << 5,   /* playing one */
     FLAGS_VARY = 1 << 8,     /* several values of one setting */
     FLAGS_SWEEP = 1 << 9,    /* many runs */
     FLAGS_FILE = 1 << 12,    /* it writes a file */

@@ -27,6 +27,7 @@ Status run_main(const Options *options);
 Status compare_main(const Options *options);
 Status sweep_main(const Options *options);
 Status watch_main(const Options *options); /* may return the watched program's own status */
+Status replay_main(const Options *options);
 Status lessons_main(const Options *options);
 Status show_main(const Options *options);
 Status check_main(const Options *options);

@@ -112,6 +112,13 @@ static const KeyInfo KEYS[] = {
      .help = "Pause, or resume"},
     {"n", .line = "step", .label = "n", .hint = "step", .rank = 80,
      .help = "Step to the next event"},
+    {"p", KEY_IN_PAST, .line = "back", .label = "p", .hint = "back", .rank = 81, .rank_at_end = 81},
+    {"p", .line = "back", .label = "p", .hint = "back", .rank = 33, .rank_at_end = 33,
+     .help = "Go back to the previous event"},
+    {"w", KEY_CAN_FORK, .line = "fork", .label = "w", .hint = "what if", .rank = 79, .rank_at_end = 79},
+    {"w", .line = "fork", .label = "w", .help = "What if: drop the future, go on from here"},
+    {"e", KEY_IN_PAST, .line = "seek end", .label = "e", .hint = "present", .rank = 76, .rank_at_end = 76},
+    {"e", .line = "seek end", .label = "e", .help = "Go to the present, or a replay's end"},
     {"r", .line = "restart", .steers = true, .label = "r", .hint = "restart", .rank = 25, .rank_at_end = 90,
      .help = "Start the run again"},
     {"g", .write = write_burst, .steers = true, .label = "g", .hint = "burst", .rank = 70, .rank_at_end = 80,
@@ -201,6 +208,10 @@ bool key_in_scope(const KeyInfo *info, const ViewState *state)
         return !covered && (info->views >> state->view & 1);
     case KEY_IN_OVERLAY:
         return covered && (info->overlay == OVERLAY_NONE || info->overlay == state->overlay);
+    case KEY_IN_PAST:
+        return state->scrub.in_past;
+    case KEY_CAN_FORK:
+        return state->scrub.can_fork;
     case KEY_ASKING:
         return state->play == PLAY_ASKING;
     default:

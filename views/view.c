@@ -71,6 +71,7 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state)
     top_bar_draw(&scene, rect_cut_top(&area, 1));
     const Rect bottom_line = rect_cut_bottom(&area, 1);
 
+    scrub_bar_draw(&scene, &area);
     Rect body = area;
     const Rect caption = caption_take_room(&scene, &body);
     result_draw(&scene, &body);
@@ -89,6 +90,7 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state)
         prompt_draw(&scene, bottom_line, area);
     } else {
         key_line_draw(&scene, bottom_line);
+        pressed_key_draw(&scene, bottom_line);
         notice_draw(&scene, area);
     }
 }

@@ -39,6 +39,18 @@ typedef struct {
     bool broken;
 } LessonEntry;
 
+/* What the scrub bar shows. A click on it means SCRUB_ACTION and a time, or "m" and a mark's index.
+ */
+typedef struct {
+    const struct Tape *tape; /* NULL for no bar */
+    uint64_t tip;            /* of the branch on screen */
+    Nanos end;               /* the end of the history */
+    bool wanted;             /* it gets a row even where rows are scarce */
+    bool only_if_wanted;     /* and none otherwise */
+    bool in_past, replay, can_fork;
+} Scrub;
+#define SCRUB_ACTION "scrub "
+
 typedef struct {
     /* Filled in by the player. */
     Nanos now; /* the playhead: no earlier than the model's */
@@ -54,6 +66,8 @@ typedef struct {
     bool notice_is_error;
     Spotlight spotlight;
     PromptState prompt;
+    Scrub scrub;
+    char pressed[128]; /* a replay: the key that the presenter has just pressed, or "" */
     const LessonEntry *lessons;
     int32_t lesson_count;
 

@@ -14,6 +14,8 @@ struct Sink {
     bool follows_summary; /* so a blank line is due */
     int error;
     Model *model;
+    Tape *tape;
+    Model *taped; /* a keyframe needs all that a screen would, of all the runs so far */
 };
 
 static Model *new_model(Format format)
@@ -26,6 +28,25 @@ Sink *sink_open(FILE *stream, Format format, bool ascii)
     Sink *sink = memory_alloc(1, sizeof *sink);
     *sink = (Sink){.stream = stream, .format = format, .ascii = ascii, .model = new_model(format)};
     return sink;
+}
+
+void sink_record(Sink *sink, Recorder *recorder)
+{
+    if (recorder) {
+        sink->tape = tape_new(0, recorder);
+        sink->taped = model_new(MODEL_FULL);
+    }
+}
+
+Tape *sink_tape(const Sink *sink)
+{
+    return sink->tape;
+}
+
+void sink_resume(Sink *sink, const Model *model)
+{
+    model_free(sink->model);
+    sink->model = model_clone(model);
 }
 
 const Model *sink_model(const Sink *sink)
@@ -102,6 +123,10 @@ bool sink_event(Sink *sink, const Event *event)
         sum_up(sink, event->other <= sink->model->part_index);
     }
     const bool sound = model_apply(sink->model, event);
+    if (sink->tape) {
+        model_apply(sink->taped, event);
+        tape_add_event(sink->tape, event, sink->taped);
+    }
     if (sink->error != 0 || sink->format == FORMAT_JSON) {
         return sound;
     }
@@ -144,6 +169,8 @@ int sink_close(Sink *sink)
     sink_flush(sink);
     const int error = sink->error;
     model_free(sink->model);
+    model_free(sink->taped);
+    tape_free(sink->tape);
     free(sink);
     return error;
 }

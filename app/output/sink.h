@@ -6,6 +6,7 @@
 
 #include "app/options.h"
 #include "engine/model/model.h"
+#include "engine/record/tape.h"
 
 typedef struct Sink Sink;
 
@@ -15,6 +16,15 @@ Sink *sink_open(FILE *stream, Format format, bool ascii);
 
 /* Concludes, flushes and frees the sink. Returns what sink_error would. */
 int sink_close(Sink *sink);
+
+/* From now on the events also go to the recorder, unless that is NULL. It stays the caller's. */
+void sink_record(Sink *sink, Recorder *recorder);
+
+/* The tape that leads to the recorder, for asides and marks; or NULL. */
+Tape *sink_tape(const Sink *sink);
+
+/* Takes up a run midway, from a copy of the model. */
+void sink_resume(Sink *sink, const Model *model);
 
 /* What the events so far add up to. Valid until sink_conclude or sink_close. */
 const Model *sink_model(const Sink *sink);

@@ -48,9 +48,12 @@ static void set_paused(Player *player, bool paused)
 
 static bool step(Player *player, EventKind kind, Problem *problem)
 {
-    if (player->model->ended && !script_peek(&player->script))
+    const bool more_on_tape = past_is_showing(player);
+    if (past_is_spent(player))
+        return problem_set(problem, "the recording ends here: p goes back, and r plays it again");
+    if (player->model->ended && !script_peek(&player->script) && !more_on_tape)
         return problem_set(problem, "the run has ended: r starts it again, and g adds work");
-    if (player->model->awaiting_roll &&
+    if (player->model->awaiting_roll && !more_on_tape &&
         !player->source->calls->peek(player->source, player->view.now))
         return problem_set(problem, "the clock waits for a roll: type the number");
     set_paused(player, true);
@@ -67,8 +70,10 @@ static void go_on(Player *player)
         player->dwell_end = player->caption_end = 0;
         if (player->paused)
             playhead_aim(player, GOAL_CAPTION, EV_KIND_COUNT);
-    } else if (!player->model->ended) {
-        const bool captions = script_has_captions_ahead(&player->script, player->model);
+    } else if (!player->model->ended || past_is_showing(player)) {
+        const bool captions = past_is_showing(player)
+                                  ? past_has_captions_ahead(player)
+                                  : script_has_captions_ahead(&player->script, player->model);
         playhead_aim(player, captions ? GOAL_CAPTION : GOAL_NOTABLE, EV_KIND_COUNT);
     } else if (source->calls->start && source->act + 1 < source->acts) {
         playhead_start_act(player, source->act + 1);
@@ -77,6 +82,12 @@ static void go_on(Player *player)
 
 static void show_caption(Player *player, const Command *command, const ScriptLine *cue)
 {
+    if (!cue) {
+        ScriptLine typed = {.first = true};
+        Text line = TEXT_IN(typed.command);
+        text_addf(&line, "%s %s", command_info(command->kind)->name, command->text);
+        past_note_cue(player, &typed);
+    }
     text_copy(player->view.caption, sizeof player->view.caption, command->text);
     const Nanos reading = pacing_reading_time(command->text);
     const bool arrived = player->goal.kind == GOAL_CAPTION && reading > 0;
@@ -89,10 +100,14 @@ static void show_caption(Player *player, const Command *command, const ScriptLin
         player->goal.kind = GOAL_NONE;
 }
 
-static bool change_theme(Player *player, const char *name, Problem *problem)
+static bool change_theme(Player *player, const char *name, bool by_cue, Problem *problem)
 {
+    if (by_cue && player->past.foreign && name[0] && !look_is_theme_name(name))
+        return problem_set(problem, "a recording may not load the theme file '%s'", name);
     if (!theme_load(&player->theme, name[0] ? name : theme_after(player->theme.name), problem))
         return false;
+    if (!by_cue)
+        player->past.own_theme = player->theme;
     if (!name[0])
         player_notify(player, false, "Theme: %s", player->theme.name);
     return true;
@@ -117,6 +132,7 @@ static bool open_lesson(Player *player, const char *name, Problem *problem)
     Playlist playlist;
     if (!playlist_load(&playlist, &name, 1, &(Options){.defaults = player->defaults}, problem))
         return false;
+    past_leave_source(player);
     script_start(&player->script, NULL, 0);
     player->source->calls->free(player->source);
     player->source = stage_new(playlist, 0, player->view.now);
@@ -140,6 +156,11 @@ static bool take_shot(Player *player, const char *path, Problem *problem)
 bool dispatch_command(Player *player, const Command *command, const char *line,
                       const ScriptLine *cue, Problem *problem)
 {
+    if (!cue && show_intercept(player, command))
+        return true;
+    const bool needs_present = command_is_for_engine(command) || command->kind == COMMAND_RESTART;
+    if (needs_present && !travel_to_present(player, command, problem))
+        return false;
     if (command_is_for_engine(command))
         return command_engine(player, command, line, problem);
     switch (command->kind) {
@@ -168,7 +189,18 @@ bool dispatch_command(Player *player, const Command *command, const char *line,
         show_caption(player, command, cue);
         return true;
     case COMMAND_THEME:
-        return change_theme(player, command->text, problem);
+        return change_theme(player, command->text, cue != NULL, problem);
+    case COMMAND_MARK:
+        tape_mark(player->past.tape, past_here(player), command->text);
+        if (!cue)
+            player_notify(player, false, "Marked: `seek %s` comes back here.", command->text);
+        return true;
+    case COMMAND_BACK:
+    case COMMAND_PREVIOUS:
+    case COMMAND_SEEK:
+    case COMMAND_FORK:
+    case COMMAND_SAVE:
+        return travel_command(player, command, problem);
     case COMMAND_RESTART:
         return restart(player, problem);
     case COMMAND_OPEN:
@@ -205,6 +237,7 @@ void dispatch_script(Player *player)
         const ScriptLine line = *next;
         const uint32_t where = line.cue->line;
         script_pop(&player->script);
+        past_note_cue(player, &line);
         Command command;
         Problem problem;
         if (!command_parse(line.command, player->source->scenario, &command, &problem) ||

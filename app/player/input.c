@@ -1,15 +1,22 @@
 /* Keys, clicks and typed lines, on their way to becoming commands. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/player/state.h"
 #include "views/keys.h"
 
-static Vocabulary vocabulary(const Player *player)
+static Vocabulary vocabulary(Player *player)
 {
+    const char **marks = player->past.mark_names;
+    size_t count = 0;
+    for (const Mark *mark; (mark = tape_mark_at(player->past.tape, count));)
+        marks[count++] = mark->name;
+    memcpy(marks + count, (const char *[]){"start", "end", NULL}, 3 * sizeof *marks);
     return (Vocabulary){.scenario = player->source->scenario,
                         .procs = player->model->settings.procs,
                         .threads = player->model->m_count,
                         .lessons = player->shelf.names,
+                        .marks = marks,
                         .themes = theme_names()};
 }
 
@@ -46,7 +53,10 @@ static void type_at_prompt(Player *player, const char *key)
 {
     PromptState *prompt = &player->view.prompt;
     const Vocabulary words = vocabulary(player);
-    if (!prompt_key(prompt, &player->history, key, &words))
+    const bool entered = prompt_key(prompt, &player->history, key, &words);
+    if (prompt->open)
+        show_write_key(player, ":", prompt->line);
+    if (!entered)
         return;
     Problem problem;
     prompt->open = false; /* so that a `shot` shows the screen without it */
@@ -58,6 +68,7 @@ static void type_at_prompt(Player *player, const char *key)
 
 static void open_prompt(Player *player, const char *line)
 {
+    show_leave(player);
     if (!player->shelf.names)
         shelf_stock(&player->shelf, &player->view);
     const Vocabulary words = vocabulary(player);
@@ -79,6 +90,7 @@ void player_key(Player *player, const char *key)
         text_addf(&line, "roll %s", key);
         open_prompt(player, buffer);
     } else if (key_command(key, &player->view, player->model, &line, &why_not)) {
+        show_write_key(player, key, buffer);
         if (buffer[0] == ':')
             open_prompt(player, buffer + 1);
         else
@@ -97,6 +109,20 @@ void player_paste(Player *player, const char *text)
         player_notify(player, false, "To paste a command, open the prompt with : first.");
 }
 
+static void scrub_to(Player *player, const char *place)
+{
+    const bool is_mark = place[0] == 'm';
+    const int64_t number = strtoll(place + is_mark, NULL, 10);
+    const Mark *mark = is_mark ? tape_mark_at(player->past.tape, (size_t)number) : NULL;
+    Problem problem;
+    show_leave(player);
+    if (!travel_to(player, mark ? mark->at : (Spot){NO_POSITION, number}, &problem))
+        player_notify(player, true, "%s", problem.message);
+    else if (mark)
+        player_notify(player, false, "Mark: %s", mark->name);
+    player_refresh_view(player);
+}
+
 void player_act(Player *player, const char *hotspot_action)
 {
     static const char key_prefix[] = "key ";
@@ -109,6 +135,8 @@ void player_act(Player *player, const char *hotspot_action)
         rest += length + (rest[length] == '\n');
         if (strncmp(action, key_prefix, strlen(key_prefix)) == 0)
             player_key(player, action + strlen(key_prefix));
+        else if (strncmp(action, SCRUB_ACTION, strlen(SCRUB_ACTION)) == 0)
+            scrub_to(player, action + strlen(SCRUB_ACTION));
         else
             do_or_complain(player, action);
     }

@@ -33,12 +33,16 @@ Player *player_new(Source *source, const PlayerOptions *options, Nanos wall)
     player->wall = wall;
     script_start(&player->script, NULL, 0);
     playhead_aim(player, options->paused ? GOAL_EVENT : GOAL_NONE, EV_KIND_COUNT);
+    past_begin(player, options);
+    show_begin(player, options);
     player_refresh_view(player);
     return player;
 }
 
 void player_free(Player *player)
 {
+    show_end(player);
+    past_end(player);
     player->source->calls->free(player->source);
     model_free(player->model);
     prompt_history_free(&player->history);
@@ -67,19 +71,28 @@ static bool seed_matters(const Player *player)
            player->model->p_count > 1;
 }
 
+static PlayState play_state(const Player *player)
+{
+    const bool over = (player->model->ended && !player->opening) || past_is_spent(player);
+    return player->asking   ? PLAY_ASKING
+           : over           ? PLAY_ENDED
+           : player->paused ? PLAY_PAUSED
+                            : PLAY_RUNNING;
+}
+
 void player_refresh_view(Player *player)
 {
     const Source *source = player->source;
     ViewState *view = &player->view;
-    view->play = player->asking                             ? PLAY_ASKING
-                 : player->model->ended && !player->opening ? PLAY_ENDED
-                 : player->paused                           ? PLAY_PAUSED
-                                                            : PLAY_RUNNING;
+    view->play = player->show.presenting ? view->play : play_state(player);
     view->source_kind = source->kind;
     view->source_text = source->scenario ? source->scenario->text : NULL;
     view->seed_matters = seed_matters(player);
     view->act = (int32_t)source->act + 1;
     view->acts = (int32_t)source->acts;
+    travel_describe(player);
+    if (player->show.presenting)
+        return;
     if (player->animation_length > 0) {
         const Nanos passed = player->wall - player->animation_start;
         view->spotlight.progress = (int32_t)(SPOTLIGHT_DONE * passed / player->animation_length);
@@ -160,7 +173,8 @@ static Nanos next_update(const Player *player, Advance advance, uint64_t events)
         player->goal.kind != GOAL_NONE || player->opening || events > FLOOD_EVENTS;
     if (advance == ADVANCE_CAUGHT_UP && expecting && player->source->own_clock)
         return wall + POLL;
-    const bool stopped = player->model->ended || player->model->awaiting_roll;
+    const bool stopped =
+        player->model->ended || player->model->awaiting_roll || past_is_spent(player);
     Nanos next = player->view.notice[0] ? player->notice_end : NEVER;
     if (player->animation_length > 0 ||
         (advance == ADVANCE_CAUGHT_UP && (!stopped || player->opening)))
@@ -172,7 +186,10 @@ static Nanos next_update(const Player *player, Advance advance, uint64_t events)
 
 Nanos player_update(Player *player, Nanos wall)
 {
+    if (player->show.presenting)
+        return show_present(player, wall);
     move_target(player, wall);
+    past_watch_recorder(player);
     const uint64_t events = player->model->events;
     const Advance advance = playhead_advance(player);
     player->behind = advance == ADVANCE_BUSY;
@@ -185,7 +202,10 @@ Nanos player_update(Player *player, Nanos wall)
         playhead_drive_source(player, player->paused ? 0 : player->view.speed);
     const Nanos unasked = move_on_unasked(player);
     player_refresh_view(player);
-    return nanos_min(unasked, next_update(player, advance, player->model->events - events));
+    const uint64_t folded = player->model->events > events ? player->model->events - events : 0;
+    const Nanos next = nanos_min(unasked, next_update(player, advance, folded));
+    show_write(player, next <= wall + FRAME);
+    return next;
 }
 
 void player_suspend(Player *player)
@@ -226,6 +246,10 @@ bool player_has_quit(const Player *player)
 
 bool player_is_finished(const Player *player)
 {
+    if (player->show.presenting)
+        return player->show.finished;
+    if (past_is_showing(player))
+        return past_is_spent(player) && !player->asking && player->wall >= reading_end(player);
     return run_is_over(player) && player->source->act + 1 >= player->source->acts &&
            player->wall >= reading_end(player);
 }

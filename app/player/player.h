@@ -14,6 +14,10 @@ typedef struct {
     bool unattended;    /* no one will press a key: a question goes on by itself once it is read */
     const Grid *screen; /* tells `shot` the screen's size; or NULL */
     const Settings *defaults; /* for lessons opened later, or NULL; they outlive the player */
+    Recorder *recorder; /* gets all that happens, or NULL; close it after the player is freed */
+    size_t history_bytes; /* 0 for HISTORY_BYTES */
+    bool explore;         /* a recording is not shown as it was presented, but paced afresh */
+    bool keep_theme;      /* nor in the presenter's theme */
 } PlayerOptions;
 
 /* Takes over the source. */
@@ -38,6 +42,14 @@ void player_act(Player *player, const char *hotspot_action);
 
 /* Carries out a command line as if it were typed. */
 bool player_do(Player *player, const char *line, Problem *problem);
+
+/* The place that a mark names, or "start" or "end", or a time. Unlike that of `seek`, this time is
+ * the events' own, which goes on rising from one run to the next. */
+bool player_find(const Player *player, const char *time_or_mark, Spot *spot, Problem *problem);
+
+/* Goes there, or as near as the history reaches, and plays on from there unless it is paused. A
+ * presentation goes to where it first came to that place. */
+bool player_seek(Player *player, Spot spot, Problem *problem);
 
 void player_draw(const Player *player, Grid *grid);
 

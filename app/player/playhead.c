@@ -60,7 +60,8 @@ static void begin_run(Player *player)
     }
     player->pacing = (Pacing){0};
     player->opening = true;
-    script_start(&player->script, scenario, player->model->started);
+    script_start(&player->script, past_is_showing(player) ? NULL : scenario,
+                 player->model->started);
 }
 
 static bool reaches_goal(const Player *player, const Event *event)
@@ -76,7 +77,7 @@ static bool reaches_goal(const Player *player, const Event *event)
            (goal->kind == GOAL_NOTABLE && event_weight(event) == WEIGHT_NOTABLE);
 }
 
-static void shine(Player *player, Nanos animation)
+void playhead_shine(Player *player, Nanos animation)
 {
     const Model *model = player->model;
     const Note *told = notes_recent(&model->story, 0);
@@ -99,7 +100,7 @@ static void present(Player *player, const Event *event, bool arrived)
     Nanos dwell = paced ? pacing_dwell(&player->pacing, player->model, player->view.speed) : 0;
     if (goal != GOAL_NONE && goal != GOAL_ANSWER && !arrived)
         dwell = 0;
-    shine(player, stepped_to && !paced ? pacing_animation(event) : dwell * 4 / 5);
+    playhead_shine(player, stepped_to && !paced ? pacing_animation(event) : dwell * 4 / 5);
     player->dwell_end = player->wall + dwell;
 }
 
@@ -120,6 +121,7 @@ static void take(Player *player, const Event *event)
     if (!model_apply(player->model, event))
         player_notify(player, true, "The scheduler broke an invariant: %s",
                       player->model->violation);
+    past_note_event(player, event);
     player->view.now = nanos_max(player->view.now, event->t);
     if (event->kind == EV_START)
         begin_run(player);
@@ -136,6 +138,7 @@ static void take(Player *player, const Event *event)
         player->goal.kind = GOAL_NONE;
     script_fire_after(&player->script, event, player->model);
     player->source->calls->pop(player->source);
+    past_recall_cues(player, false);
 }
 
 static bool is_held(const Player *player)
@@ -147,12 +150,6 @@ static bool is_held(const Player *player)
     const bool reading = player->wall < player->dwell_end || player->wall < player->caption_end;
     return player->asking || script_peek(&player->script) ||
            (player->goal.kind == GOAL_NONE && (player->paused || reading));
-}
-
-static bool opens_run(const Event *event)
-{
-    return event->kind == EV_START || event->kind == EV_NAME || event->kind == EV_SOURCE ||
-           (event->kind == EV_SET && event->how == 0);
 }
 
 static Nanos source_now(Player *player, Nanos otherwise)
@@ -181,7 +178,7 @@ static void drift(Player *player, Nanos until)
     if (goal->kind == GOAL_NONE || goal->kind == GOAL_ANSWER || player->opening)
         return;
     if (stopped || reached >= goal->give_up) {
-        if (!stopped)
+        if (!stopped && goal->kind != GOAL_TIME)
             player_notify(player, false, "Nothing like that happened in %s of the run.",
                           nanos_label(FARTHEST_GOAL).text);
         player->goal.kind = GOAL_NONE;
@@ -194,10 +191,12 @@ static void drift(Player *player, Nanos until)
 /* Does one thing: fires a cue or takes an event. False if there was nothing to do. */
 static bool advance_once(Player *player, Nanos until)
 {
+    if (past_recall(player, until))
+        return true;
     const bool cues_on = !player->model->ended && !player->opening;
     const Nanos due = cues_on ? script_next_due(&player->script) : NEVER;
     const Event *event = player->source->calls->peek(player->source, nanos_min(until, due));
-    if (event && player->opening && !opens_run(event)) {
+    if (event && player->opening && !event_opens_run(event)) {
         player->opening = false;
         return true;
     }
@@ -220,6 +219,7 @@ Advance playhead_advance(Player *player)
     Nanos until = horizon(player);
     for (int32_t done = 0; done < EVENTS_IN_ONE_GO; done++) {
         const GoalKind goal = player->goal.kind;
+        const Source *source = player->source;
         if (script_peek(&player->script)) {
             dispatch_script(player);
             until = horizon(player);
@@ -230,7 +230,7 @@ Advance playhead_advance(Player *player)
             drift(player, until);
             return ADVANCE_CAUGHT_UP;
         }
-        if (player->goal.kind != goal)
+        if (player->goal.kind != goal || player->source != source)
             return ADVANCE_BUSY; /* it has arrived, and `until` no longer holds */
     }
     return ADVANCE_BUSY;

@@ -34,14 +34,20 @@ void script_start(Script *script, const Scenario *scenario, Nanos epoch)
 }
 
 /* In a flood the latest lines matter most, so the oldest make room. */
-static void fire(Script *script, const Cue *cue, bool first, const Event *event, const Model *model,
-                 Nanos now)
+static ScriptLine *add_line(Script *script, const Cue *cue, bool first)
 {
     if (script->count == MOST_WAITING_LINES)
         script_pop(script);
     ScriptLine *line = &script->waiting[(script->head + script->count++) % MOST_WAITING_LINES];
     line->cue = cue;
     line->first = first;
+    return line;
+}
+
+static void fire(Script *script, const Cue *cue, bool first, const Event *event, const Model *model,
+                 Nanos now)
+{
+    ScriptLine *line = add_line(script, cue, first);
     Text text = TEXT_IN(line->command);
     cue_expand(&text, cue, event, model, now);
 }
@@ -86,12 +92,32 @@ bool script_fire_before(Script *script, const Event *event, const Model *model)
     return fire_matching(script, CUE_BEFORE, event, model);
 }
 
-void script_fire_after(Script *script, const Event *event, const Model *model)
+static void hear_engine(Script *script, const Event *event)
 {
     if (script->with_engine && event->kind == EV_COMMAND && event->how == ORIGIN_CUE &&
         event->line == script->scenario->cues[script->cue].line)
         find_next_timed(script, script->due, script->cue);
+}
+
+void script_fire_after(Script *script, const Event *event, const Model *model)
+{
+    hear_engine(script, event);
     fire_matching(script, CUE_WHEN, event, model);
+}
+
+void script_recall(Script *script, const Cue *cue, bool first, const char *command)
+{
+    text_copy(add_line(script, cue, first)->command, MAX_TEXT, command);
+}
+
+void script_skip(Script *script, const Event *entry)
+{
+    while (script_next_due(script) <= entry->t) {
+        script->with_engine = script->scenario->cues[script->cue].for_engine;
+        if (!script->with_engine)
+            find_next_timed(script, script->due, script->cue);
+    }
+    hear_engine(script, entry);
 }
 
 const ScriptLine *script_peek(const Script *script)

@@ -39,6 +39,12 @@ void script_fire_timed(Script *script, const Model *model);
 bool script_fire_before(Script *script, const Event *event, const Model *model);
 void script_fire_after(Script *script, const Event *event, const Model *model);
 
+/* Puts in line what a cue said when it first fired, as a tape has it. */
+void script_recall(Script *script, const Cue *cue, bool first, const char *command);
+
+/* Passes over the timed cues that came before one of a tape's entries, without firing them. */
+void script_skip(Script *script, const Event *entry);
+
 /* The line that has waited longest, or NULL. */
 const ScriptLine *script_peek(const Script *script);
 void script_pop(Script *script);

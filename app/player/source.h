@@ -2,6 +2,7 @@
  * struct starts with a Source. */
 #pragma once
 
+#include "engine/record/tape.h"
 #include "engine/scenario/scenario.h"
 
 typedef struct Source Source;
@@ -35,4 +36,6 @@ struct Source {
     const Scenario *scenario; /* of the run under way, or NULL */
     bool own_clock;           /* time passes there by itself, and the player follows it */
     size_t act, acts;
+    Nanos duration; /* each run ends after this long, unless it is 0 */
+    Tape *tape;     /* a recording's, which the player reads in place of peek and pop; or NULL */
 };

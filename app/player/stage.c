@@ -8,7 +8,6 @@
 typedef struct {
     Source source;
     Playlist playlist;
-    Nanos duration;
     Engine *engine;
     /* The act's settings with what the user has set since, which a restart keeps: whoever changes
      * the DC and starts again means to try that DC. */
@@ -63,7 +62,7 @@ static void command(Source *source, const Command *parsed, const char *line)
     engine_command(stage->engine, line);
 }
 
-static void start(Source *source, size_t act, Nanos epoch)
+static void turn_to(Source *source, size_t act)
 {
     Stage *stage = (Stage *)source;
     const Scenario *scenario = stage->playlist.acts[act];
@@ -75,9 +74,15 @@ static void start(Source *source, size_t act, Nanos epoch)
     source->act = act;
     source->own_clock = scenario->settings.clock == CLOCK_LIVE;
     source->kind = source->own_clock ? "live" : "lockstep";
-    stage->engine = engine_start(
-        scenario,
-        &(EngineOptions){.settings = stage->settings, .epoch = epoch, .duration = stage->duration});
+}
+
+static void start(Source *source, size_t act, Nanos epoch)
+{
+    Stage *stage = (Stage *)source;
+    turn_to(source, act);
+    stage->engine = engine_start(source->scenario, &(EngineOptions){.settings = stage->settings,
+                                                                    .epoch = epoch,
+                                                                    .duration = source->duration});
 }
 
 static void destroy(Source *source)
@@ -102,9 +107,22 @@ Source *stage_new(Playlist playlist, Nanos duration, Nanos epoch)
         .start = start,
     };
     Stage *stage = memory_alloc(1, sizeof *stage);
-    *stage = (Stage){.source = {.calls = &calls, .acts = playlist.count},
-                     .playlist = playlist,
-                     .duration = duration};
+    *stage = (Stage){.source = {.calls = &calls, .acts = playlist.count, .duration = duration},
+                     .playlist = playlist};
     start(&stage->source, 0, epoch);
     return &stage->source;
+}
+
+const Scenario *stage_scenario(const Source *source, size_t act)
+{
+    const bool has_it = source->calls->start == start && act < source->acts;
+    return has_it ? ((const Stage *)source)->playlist.acts[act] : NULL;
+}
+
+void stage_adopt(Source *source, size_t act, Engine *engine)
+{
+    turn_to(source, act);
+    ((Stage *)source)->engine = engine;
+    source->own_clock = false;
+    source->kind = "lockstep";
 }

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "app/player/pacing.h"
+#include "app/player/past.h"
 #include "app/player/player.h"
 #include "app/player/prompt.h"
 #include "app/player/script.h"
 #include "app/player/shelf.h"
+#include "app/player/show.h"
 
 /* Something that the playhead hurries towards, whether or not the player is paused. */
 typedef enum {
@@ -13,6 +15,7 @@ typedef enum {
     GOAL_EVENT,   /* the next of Goal.event's kind, or of any that is not quiet */
     GOAL_NOTABLE, /* the next notable event */
     GOAL_CAPTION, /* the next caption */
+    GOAL_TIME,    /* Goal.give_up */
     GOAL_ANSWER,  /* the engine's answer to a typed command */
 } GoalKind;
 
@@ -55,6 +58,8 @@ struct Player {
     bool own_speed;   /* the user chose it, so a restart keeps it */
     bool view_by_cue; /* a lesson chose the view, so the next run does not keep it */
     PromptHistory history;
+    Past past;
+    Show show;
     Shelf shelf;
 };
 
@@ -76,6 +81,9 @@ void playhead_drive_source(Player *player, Speed speed);
 
 /* Has the source start one of its acts. */
 void playhead_start_act(Player *player, size_t act);
+
+/* Turns the spotlight on the event folded last, with an animation of that length. */
+void playhead_shine(Player *player, Nanos animation);
 
 /* Shows the spotlight's animation as it ends. */
 void playhead_settle_spotlight(Player *player);

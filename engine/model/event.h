@@ -315,6 +315,13 @@ static inline bool event_fires_cues(const Event *event)
            !(event->kind == EV_SET && event->how == 0);
 }
 
+/* Whether it is a run's START, or one of the names and settings that follow that. */
+static inline bool event_opens_run(const Event *event)
+{
+    return event->kind == EV_START || event->kind == EV_NAME || event->kind == EV_SOURCE ||
+           (event->kind == EV_SET && event->how == 0);
+}
+
 typedef enum {
     WEIGHT_QUIET,   /* bookkeeping: `step` passes over it, and it is left out of the narration */
     WEIGHT_ROUTINE, /* one step, and one line of narration */

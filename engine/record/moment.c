@@ -57,10 +57,15 @@ bool moment_seek(Moment *moment, Tape *tape, uint64_t tip, Spot goal)
     return true;
 }
 
-bool moment_take(Moment *moment, const Event *entry)
+void moment_pass(Moment *moment, const Event *entry)
 {
     reader_pop(&moment->reader);
     moment->at = (Spot){moment->reader.position, nanos_max(moment->at.t, entry->t)};
+}
+
+bool moment_take(Moment *moment, const Event *entry)
+{
+    moment_pass(moment, entry);
     if (entry_is_event(entry))
         return model_apply(moment->model, entry);
     props_add(&moment->props, entry, moment->at.position);

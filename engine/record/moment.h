@@ -19,4 +19,7 @@ bool moment_seek(Moment *moment, Tape *tape, uint64_t tip, Spot goal);
  * The entry stays valid until the next peek. */
 bool moment_take(Moment *moment, const Event *entry);
 
+/* The same, for an event that the caller has folded itself. */
+void moment_pass(Moment *moment, const Event *entry);
+
 void moment_free(Moment *moment);

@@ -164,15 +164,17 @@ void tape_add(Tape *tape, const Event *entry)
         recorder_add(tape->recorder, entry);
 }
 
-bool tape_fork(Tape *tape, Spot from, const Model *model, const Props *props)
+bool tape_can_fork(const Tape *tape)
 {
-    if (tape->fork_count == MAX_FORKS)
-        return false;
+    return tape->fork_count < MAX_FORKS;
+}
+
+void tape_fork(Tape *tape, Spot from, const Model *model, const Props *props)
+{
     tape_seal(tape);
     add_to_story(tape, &(Event){.kind = ASIDE_FORK, .t = from.t, .value = (int64_t)from.position});
     props_copy(&tape->props, props);
     add_keyframe(tape, model);
-    return true;
 }
 
 void tape_mark(Tape *tape, Spot at, const char *name)

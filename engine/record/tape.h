@@ -33,8 +33,11 @@ void tape_add_event(Tape *tape, const Event *event, const Model *model);
 /* An ASIDE_ACT, an ASIDE_CUE or an ENTRY_SHOW. */
 void tape_add(Tape *tape, const Event *entry);
 
-/* Drops all after `from`, where the model and the props were these. False after MAX_FORKS. */
-bool tape_fork(Tape *tape, Spot from, const Model *model, const Props *props);
+/* Drops all after `from`, where the model and the props were these. */
+void tape_fork(Tape *tape, Spot from, const Model *model, const Props *props);
+
+/* False once it has MAX_FORKS. */
+bool tape_can_fork(const Tape *tape);
 
 /* Writes all that the tape still holds to a new file. An existing one is refused. */
 bool tape_save(Tape *tape, const char *path, Problem *problem);

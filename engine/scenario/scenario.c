@@ -245,6 +245,14 @@ static char *copy_printable(const char *text)
     return memory_copy_text(buffer);
 }
 
+static char **copy_texts(const char *const *texts, size_t count)
+{
+    char **copies = memory_alloc(count + 1, sizeof *copies);
+    for (size_t i = 0; i < count; i++)
+        copies[i] = memory_copy_text(texts[i]);
+    return copies;
+}
+
 Scenario *scenario_load(const ScenarioSource *source, const ScenarioOptions *options,
                         Problem *problem)
 {
@@ -256,6 +264,10 @@ Scenario *scenario_load(const ScenarioSource *source, const ScenarioOptions *opt
     scenario->file = copy_printable(source->file ? source->file : source->name);
     scenario->part = loader.options->part;
     scenario->settings = loader.options->defaults ? *loader.options->defaults : settings_default();
+    scenario->set_count = loader.options->set_count;
+    scenario->sets = copy_texts(loader.options->sets, scenario->set_count);
+    scenario->line_count = loader.options->line_count;
+    scenario->lines = copy_texts(loader.options->lines, scenario->line_count);
 
     const bool compiled = compile(&loader, source);
     finish(&loader);
@@ -275,6 +287,8 @@ void scenario_free(Scenario *scenario)
         free(scenario->chans[i].name);
     for (size_t i = 0; i < scenario->cue_count; i++)
         free(scenario->cues[i].command);
+    free_texts(scenario->sets, scenario->set_count);
+    free_texts(scenario->lines, scenario->line_count);
     free_texts(scenario->parts, scenario->part_count);
     free_texts(scenario->mutexes, scenario->mutex_count);
     symbols_free(&scenario->func_names);

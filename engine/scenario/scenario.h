@@ -71,6 +71,9 @@ struct Scenario {
     char *title; /* the name, if it has none */
     char *text;  /* the whole source as clean UTF-8 with "\n" line ends */
 
+    char **sets, **lines; /* the options that it was loaded with */
+    size_t set_count, line_count;
+
     char **parts; /* the names of all the file's parts; none if it has no `part` line */
     size_t part_count;
     size_t part; /* which of them this is */

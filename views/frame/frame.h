@@ -23,6 +23,12 @@ void notice_draw(const Scene *scene, Rect area);
 void key_line_draw(const Scene *scene, Rect line);
 void key_line_draw_table(const Scene *scene, Rect line, const KeyInfo *(*table)(size_t i));
 
+/* In a replay, covers the key line with the key that the presenter has just pressed. */
+void pressed_key_draw(const Scene *scene, Rect line);
+
+/* Cuts a row off the bottom of the area for the scrub bar, if that is to be shown. */
+void scrub_bar_draw(const Scene *scene, Rect *area);
+
 /* The ":" line. Its usage, completions and error cover the last rows of `above`. */
 void prompt_draw(const Scene *scene, Rect line, Rect above);
 

@@ -25,7 +25,8 @@ void key_line_draw_table(const Scene *scene, Rect line, const KeyInfo *(*table)(
     for (size_t i = 0; table(i) && count < MOST_KEYS; i++) {
         const KeyInfo *info = table(i);
         if (!info->hint || !key_in_scope(info, scene->state) ||
-            (info->steers && scene->model->watched.on))
+            (info->steers && (scene->model->watched.on || scene->state->scrub.replay)) ||
+            (count > 0 && strcmp(keys[count - 1]->key, info->key) == 0))
             continue;
         Text hint = TEXT_IN(hints[count]);
         write_hint(&hint, scene, info);

@@ -1,0 +1,111 @@
+/* The scrub bar: all the history there is on one line, with its notable moments and the playhead.
+ */
+#include <inttypes.h>
+
+#include "engine/record/tape.h"
+#include "views/frame/frame.h"
+
+/* From this height on there is a row to spare; below the other there never is. */
+enum { ROOMY_HEIGHT = 32, CRAMPED_HEIGHT = 12 };
+
+static const struct {
+    uint32_t character;
+    Ink ink;
+} SIGHTS[] = {
+    [SIGHT_ROLL] = {L'·', ROLE_DIE},        [SIGHT_STEAL] = {L'•', ROLE_STEAL},
+    [SIGHT_PREEMPT] = {L'!', ROLE_PREEMPT}, [SIGHT_HANDOFF] = {L'»', ROLE_SYSCALL},
+    [SIGHT_COMMAND] = {L'+', ROLE_HEADING}, [SIGHT_CAPTION] = {L'◇', ROLE_CAPTION},
+    [SIGHT_START] = {L'├', ROLE_TEXT},      [SIGHT_MARK] = {L'▼', ROLE_QUESTION},
+};
+
+typedef struct {
+    Nanos from, length;
+    int32_t width;
+} Scale;
+
+/* When a column starts. */
+static Nanos time_at(Scale scale, int32_t column)
+{
+    return scale.from + scale.length / scale.width * column +
+           scale.length % scale.width * column / scale.width;
+}
+
+static int32_t column_of(Scale scale, Nanos t)
+{
+    int32_t column = 0;
+    while (column + 1 < scale.width && time_at(scale, column + 1) <= t)
+        column++;
+    return column;
+}
+
+static void draw_track(const Scene *scene, Rect track, Scale scale)
+{
+    const Scrub *scrub = &scene->state->scrub;
+    const int32_t playhead = column_of(scale, scene->state->now);
+    for (int32_t column = 0; column < track.width; column++) {
+        const bool last = column + 1 == track.width;
+        const Nanos start = time_at(scale, column);
+        const Sight sight =
+            outline_between(tape_outline(scrub->tape), start, time_at(scale, column + 1) + last);
+        const int32_t x = track.x + column;
+        if (sight != SIGHT_NONE)
+            grid_put(scene->grid, x, track.y, SIGHTS[sight].character, SIGHTS[sight].ink);
+        else
+            grid_put(scene->grid, x, track.y, column < playhead ? L'━' : L'─',
+                     column < playhead ? ROLE_DIM : ROLE_BORDER);
+        grid_add_hotspot(scene->grid, (Rect){x, track.y, 1, 1}, SCRUB_ACTION "%" PRId64,
+                         last ? NEVER : start);
+    }
+    const Mark *mark = NULL;
+    for (size_t i = 0; (mark = tape_mark_at(scrub->tape, i)); i++) {
+        if (!tape_holds(scrub->tape, scrub->tip, mark->at.position))
+            continue;
+        const int32_t x = track.x + column_of(scale, mark->at.t);
+        grid_put(scene->grid, x, track.y, SIGHTS[SIGHT_MARK].character, SIGHTS[SIGHT_MARK].ink);
+        grid_add_hotspot(scene->grid, (Rect){x, track.y, 1, 1}, SCRUB_ACTION "m%zu", i);
+    }
+    grid_put(scene->grid, track.x + playhead, track.y, L'█', ROLE_HEADING);
+}
+
+void scrub_bar_draw(const Scene *scene, Rect *area)
+{
+    const Scrub *scrub = &scene->state->scrub;
+    const int32_t height = scene->grid->height;
+    if (!scrub->tape || height < CRAMPED_HEIGHT ||
+        (!scrub->wanted && (height < ROOMY_HEIGHT || scrub->only_if_wanted)))
+        return;
+    Rect line = rect_inset(rect_cut_bottom(area, 1), 1, 0);
+    const Spot oldest = tape_oldest(scrub->tape, scrub->tip);
+    const Nanos now = scene->state->now;
+    const Nanos end = nanos_max(scrub->end, now);
+
+    char label[2 * sizeof(Label)];
+    Text text = TEXT_IN(label);
+    if (scrub->replay)
+        text_addf(&text, " %s left ", nanos_label(end - now).text);
+    else if (scrub->in_past)
+        text_addf(&text, " %s ago ", nanos_label(end - now).text);
+    else
+        text_add(&text, " now ");
+    Pen pen = pen_at(scene->grid, rect_cut_right(&line, 13), 0);
+    const Rect drawn = pen_right(&pen, scrub->in_past ? ROLE_PAUSED : ROLE_DIM, label);
+    grid_add_hotspot(scene->grid, drawn, "seek end");
+    if (oldest.position > 0) {
+        pen = pen_at(scene->grid, rect_cut_left(&line, 1), 0);
+        pen_text(&pen, ROLE_DIM, "…");
+    }
+    draw_track(scene, line, (Scale){oldest.t, nanos_max(end - oldest.t, 0), line.width});
+}
+
+void pressed_key_draw(const Scene *scene, Rect line)
+{
+    char label[sizeof scene->state->pressed + 8];
+    Text text = TEXT_IN(label);
+    if (!scene->state->pressed[0])
+        return;
+    text_addf(&text, " %s ", scene->state->pressed);
+    draw_fill(scene->grid, line, ROLE_BAR, ' ');
+    Pen pen = pen_at(scene->grid, line, 0);
+    pen_text(&pen, ROLE_BAR, " pressed ");
+    pen_fit(&pen, ROLE_SELECTED | INK_BOLD, label, pen_room(&pen));
+}
