@@ -71,6 +71,7 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state)
     top_bar_draw(&scene, rect_cut_top(&area, 1));
     const Rect bottom_line = rect_cut_bottom(&area, 1);
 
+    const Rect above_line = area;
     scrub_bar_draw(&scene, &area);
     Rect body = area;
     const Rect caption = caption_take_room(&scene, &body);
@@ -87,7 +88,7 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state)
         overlay->draw(&scene, area);
 
     if (state->prompt.open) {
-        prompt_draw(&scene, bottom_line, area);
+        prompt_draw(&scene, bottom_line, above_line);
     } else {
         key_line_draw(&scene, bottom_line);
         pressed_key_draw(&scene, bottom_line);

@@ -58,8 +58,7 @@ static void add_cue(CuedLook *look, const Model *model, const Command *command, 
 
 void look_find(const Player *player, CuedLook *look)
 {
-    const Past *past = &player->past;
-    const Props *props = past_is_showing(player) ? &past->moment.props : tape_props(past->tape);
+    const Props *props = past_props(player);
     const Scenario *scenario = player->source->scenario;
     const Prop *act = props_act(props);
     *look = (CuedLook){.view = view_initial()};

@@ -38,27 +38,23 @@ bool past_is_spent(const Player *player)
     return past_is_replay(player) && past->moment.reader.position >= past->tip.position;
 }
 
-static bool has_captions(const Scenario *scenario)
-{
-    for (size_t i = 0; scenario && i < scenario->cue_count; i++)
-        if (scenario->cues[i].command_kind == COMMAND_SAY ||
-            scenario->cues[i].command_kind == COMMAND_ASK)
-            return true;
-    return false;
-}
-
 bool past_has_captions_ahead(const Player *player)
 {
     const Past *past = &player->past;
     Reader reader = {0};
     const Event *entry = NULL;
-    if (has_captions(past->source.scenario) &&
+    if (script_has_captions(past->source.scenario) &&
         reader_start(&reader, past->tape, past->tip.position, past->moment.at.position))
         while ((entry = reader_peek(&reader)) && !entry_is_caption(entry))
             reader_pop(&reader);
     reader_free(&reader);
     return entry || (!past_is_replay(player) &&
                      script_has_captions_ahead(&past->present.script, past->present.model));
+}
+
+const Props *past_props(const Player *player)
+{
+    return past_is_showing(player) ? &player->past.moment.props : tape_props(player->past.tape);
 }
 
 Spot past_here(const Player *player)

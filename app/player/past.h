@@ -51,8 +51,9 @@ bool past_is_spent(const Player *player);
 /* Whether a caption is still to come, now or once the present is reached. */
 bool past_has_captions_ahead(const Player *player);
 
-/* Where the playhead is on the tape. */
+/* Where the playhead is on the tape, and the props there. */
 Spot past_here(const Player *player);
+const Props *past_props(const Player *player);
 
 /* Moves the playhead and the model alone, as moment_seek does. */
 bool past_move(Player *player, Spot tip, Spot goal);

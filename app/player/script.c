@@ -131,11 +131,24 @@ void script_pop(Script *script)
     script->count--;
 }
 
+static bool is_caption(const Cue *cue)
+{
+    return cue->command_kind == COMMAND_SAY || cue->command_kind == COMMAND_ASK;
+}
+
+bool script_has_captions(const Scenario *scenario)
+{
+    for (size_t i = 0; scenario && i < scenario->cue_count; i++)
+        if (is_caption(&scenario->cues[i]))
+            return true;
+    return false;
+}
+
 bool script_has_captions_ahead(const Script *script, const Model *model)
 {
     for (size_t i = 0; script->scenario && i < script->scenario->cue_count; i++) {
         const Cue *cue = &script->scenario->cues[i];
-        if (cue->command_kind != COMMAND_SAY && cue->command_kind != COMMAND_ASK)
+        if (!is_caption(cue))
             continue;
         if (is_timed(cue) ? cue_last_due(cue) >= script->due
                           : cue->nth == 0 || model->fired[cue->event] < cue->nth)

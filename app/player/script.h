@@ -51,3 +51,6 @@ void script_pop(Script *script);
 
 /* Whether some caption may yet be shown before the run's end. */
 bool script_has_captions_ahead(const Script *script, const Model *model);
+
+/* Whether the scenario, which may be NULL, has any at all. */
+bool script_has_captions(const Scenario *scenario);

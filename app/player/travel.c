@@ -185,30 +185,34 @@ static bool go_back(Player *player, EventKind kind, Problem *problem)
     Spot found;
     const bool any = find_event(player, is_step, &kind, &found);
     if (!any && kind != EV_KIND_COUNT)
-        return problem_set(problem, "the history has no %s before this", event_name(kind));
+        return problem_set(problem, "the history has no earlier %s", event_name(kind));
     player->paused = true;
     return any ? land(player, current_tip(player), (Spot){found.position, NEVER}, LAND_WITH_CUES,
                       problem)
                : go_to_edge(player, problem);
 }
 
+/* The position of the caption on screen, or that just after the playhead if there is none. */
+static uint64_t caption_position(const Player *player)
+{
+    const Props *props = past_props(player);
+    for (size_t i = props->count; player->view.caption[0] && i-- > 0;) {
+        const Event entry = prop_entry(&props->items[i]);
+        if (entry_is_caption(&entry))
+            return props->items[i].at.position;
+    }
+    return past_here(player).position + 1;
+}
+
 /* It waits there as for a question, so that a clicker's other button carries on as before. */
 static bool go_to_previous(Player *player, Problem *problem)
 {
     Spot found = {0, 0};
-    const Props *props =
-        past_is_showing(player) ? &player->past.moment.props : tape_props(player->past.tape);
-    bool captioned = false;
-    for (size_t i = 0; i < props->count; i++) {
-        const Event entry = prop_entry(&props->items[i]);
-        if (entry_is_caption(&entry))
-            found = props->items[i].at;
-        captioned |= entry_is_caption(&entry);
-    }
+    const bool captioned = script_has_captions(player->source->scenario);
+    const bool any =
+        captioned ? find_before(player, caption_position(player) - 1, is_caption, NULL, &found)
+                  : find_event(player, is_notable, NULL, &found);
     const Landing landing = captioned ? LAND_WITH_POINTER : LAND_WITH_CUES;
-    const bool any = captioned ? !player->view.caption[0] || find_before(player, found.position - 1,
-                                                                         is_caption, NULL, &found)
-                               : find_event(player, is_notable, NULL, &found);
     if (!(any ? land(player, current_tip(player), (Spot){found.position, NEVER}, landing, problem)
               : go_to_edge(player, problem)))
         return false;

@@ -29,3 +29,15 @@ void folder_remove(char *path)
     REQUIRE(nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0);
     free(path);
 }
+
+int folder_setup(void **state)
+{
+    *state = folder_make();
+    return 0;
+}
+
+int folder_teardown(void **state)
+{
+    folder_remove(*state);
+    return 0;
+}

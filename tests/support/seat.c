@@ -12,34 +12,39 @@
 
 enum { SCREEN_BYTES = 16384 };
 
-static Seat *seat_for(Playlist playlist, bool paused)
+Seat *seat_for_source(Source *source, PlayerOptions options)
 {
-    PlayerOptions options = {.paused = paused};
     Problem problem;
     assert_true(theme_load(&options.theme, "dark", &problem));
     Seat *seat = memory_alloc(1, sizeof *seat);
     seat->wall = SECOND;
     seat->screen = memory_alloc(SCREEN_BYTES, 1);
-    seat->player = player_new(stage_new(playlist, 0, 0), &options, seat->wall);
+    seat->player = player_new(source, &options, seat->wall);
     seat_wait(seat, 0);
     return seat;
 }
 
-Seat *seat_for_text(const char *text, bool paused)
+Source *seat_source(const char *text, const char *set)
 {
-    static const char *const sets[] = {"clock=lockstep", "seed=1"};
+    const char *const sets[] = {"clock=lockstep", "seed=1", set};
     const ScenarioSource source = {"test", "test.gmp", text, strlen(text)};
     Playlist playlist = {.acts = memory_alloc(8, sizeof(Scenario *))};
     for (size_t parts = 1; playlist.count < parts;) {
         Problem problem;
-        const ScenarioOptions options = {.part = playlist.count, .sets = sets, .set_count = 2};
+        const ScenarioOptions options = {
+            .part = playlist.count, .sets = sets, .set_count = set ? 3 : 2};
         Scenario *act = scenario_load(&source, &options, &problem);
         if (!act)
             fail_msg("line %u: %s", problem.line, problem.message);
         playlist.acts[playlist.count++] = act;
         parts = act ? act->part_count : 0;
     }
-    return seat_for(playlist, paused);
+    return stage_new(playlist, 0, 0);
+}
+
+Seat *seat_for_text(const char *text, bool paused)
+{
+    return seat_for_source(seat_source(text, NULL), (PlayerOptions){.paused = paused});
 }
 
 Seat *seat_for_lesson(const char *name, int64_t seed)
@@ -50,7 +55,7 @@ Seat *seat_for_lesson(const char *name, int64_t seed)
     Playlist playlist;
     Problem problem;
     assert_true(playlist_load(&playlist, &name, 1, &(Options){.sets = {sets, 2}}, &problem));
-    return seat_for(playlist, false);
+    return seat_for_source(stage_new(playlist, 0, 0), (PlayerOptions){0});
 }
 
 void seat_free(Seat *seat)

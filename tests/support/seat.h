@@ -13,6 +13,12 @@ typedef struct {
 /* Plays a scenario's text, or a built-in lesson, in lockstep, from seed 1 unless one is given. */
 Seat *seat_for_text(const char *text, bool paused);
 Seat *seat_for_lesson(const char *name, int64_t seed);
+/* Takes over any source. The theme is dark, whatever the options say. */
+Seat *seat_for_source(Source *source, PlayerOptions options);
+
+/* The source that seat_for_text plays, with more "KEY=VALUE" settings or NULL. */
+Source *seat_source(const char *text, const char *set);
+
 void seat_free(Seat *seat);
 
 /* Lets wall time pass, updating the player whenever it asks. */

@@ -1,0 +1,417 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#include "app/player/recording.h"
+#include "engine/base/random.h"
+#include "engine/record/reader.h"
+#include "tests/support/folder.h"
+#include "tests/support/portrait.h"
+#include "tests/support/seat.h"
+
+#define WORKERS                                                                                    \
+    "set dice on\nset roll-cost 1ms\n"                                                             \
+    "func worker\n cpu 4ms..9ms\nend\nfunc main\n go worker x20\n wait\nend\n"
+
+static const char PLAIN[] = WORKERS;
+static const char LESSON[] = WORKERS "part easy\n"
+                                     "at 0 say One.\n"
+                                     "before roll 1 point dice\n"
+                                     "before roll 1 ask Two?\n"
+                                     "when roll 1 say Three.\n"
+                                     "at 12ms view timeline\n"
+                                     "at 12ms theme light\n"
+                                     "at 12ms say Four.\n"
+                                     "at 15ms set dc 3\n"
+                                     "at 20ms view overview\n"
+                                     "at 20ms panes procs dice\n"
+                                     "at 20ms point P2\n"
+                                     "at 20ms say Five.\n"
+                                     "part hard dc=18\n"
+                                     "at 5ms say Six.\n"
+                                     "when end say Seven.\n";
+
+#define MODEL player_model(seat->player)
+#define VIEW player_view(seat->player)
+
+static void assert_has(const char *text, const char *part)
+{
+    if (!strstr(text, part))
+        fail_msg("no '%s' in:\n%s", part, text);
+}
+
+static const char *refusal(Seat *seat, const char *line)
+{
+    static Problem problem;
+    assert_false(player_do(seat->player, line, &problem));
+    return problem.message;
+}
+
+static void play_to_the_end(Seat *seat)
+{
+    for (int32_t presses = 0; presses < 400 && !player_is_finished(seat->player); presses++) {
+        if (VIEW->play == PLAY_ASKING || VIEW->play == PLAY_PAUSED)
+            seat_do(seat, "resume");
+        seat_wait(seat, 2 * SECOND);
+    }
+    assert_true(player_is_finished(seat->player));
+}
+
+static Seat *seat_for_recording(const char *path, bool explore)
+{
+    Problem problem;
+    Source *source = recording_open(path, &problem);
+    assert_non_null(source);
+    return seat_for_source(source, (PlayerOptions){.explore = explore, .paused = explore});
+}
+
+static char *save(Seat *seat, void **state)
+{
+    static char line[1024];
+    static int32_t count;
+    snprintf(line, sizeof line, "save %s/%d.gmprec", (char *)*state, count++);
+    seat_do(seat, line);
+    return line + strlen("save ");
+}
+
+static void back_undoes_step_and_step_redoes_it(void **state)
+{
+    enum { STEPS = 60 };
+    uint64_t portraits[STEPS];
+    Seat *seat = seat_for_text(PLAIN, true);
+    for (size_t i = 0; i < STEPS; i++, seat_press(seat, "n"))
+        portraits[i] = portrait_of(MODEL);
+    for (size_t i = STEPS; i-- > 0;) {
+        seat_press(seat, "p");
+        assert_int_equal(portrait_of(MODEL), portraits[i]);
+    }
+    seat_press(seat, "p");
+    assert_has(seat_screen(seat), "This is the start");
+    for (size_t i = 0; i < STEPS; i++) {
+        seat_press(seat, "n");
+        assert_int_equal(portrait_of(MODEL), portraits[i]);
+    }
+    seat_press(seat, "n");
+    seat_press(seat, "n");
+    assert_false(VIEW->scrub.in_past);
+    seat_free(seat);
+}
+
+static void a_live_run_goes_back_and_plays_on_to_the_present(void **state)
+{
+    Seat *seat = seat_for_source(seat_source(PLAIN, "clock=live"), (PlayerOptions){0});
+    seat_do(seat, "set pace off");
+    seat_do(seat, "speed 1");
+    while (!MODEL->ended)
+        seat_wait(seat, MILLISECOND);
+    const uint64_t end = portrait_of(MODEL);
+    seat_do(seat, "back spawn");
+    assert_true(VIEW->scrub.in_past && MODEL->totals.created == 21 && !MODEL->ended);
+    assert_has(refusal(seat, "fork"), "--lockstep");
+    play_to_the_end(seat);
+    assert_false(VIEW->scrub.in_past);
+    assert_int_equal(portrait_of(MODEL), end);
+    seat_free(seat);
+}
+
+static void a_seek_sets_the_screen_as_the_cues_had_left_it(void **state)
+{
+    Seat *seat = seat_for_text(LESSON, false);
+    play_to_the_end(seat);
+    seat_do(seat, "seek 6ms");
+    assert_true(VIEW->act == 2 && MODEL->settings.dc == 18 && VIEW->panes == ALL_PANES);
+    assert_string_equal(VIEW->caption, "Six.");
+
+    seat_do(seat, "seek start");
+    assert_true(VIEW->act == 1 && MODEL->settings.dc == 11 && MODEL->p_count == 4);
+    assert_string_equal(player_theme(seat->player)->name, "dark");
+    seat_do(seat, "seek 21ms");
+    assert_string_equal(VIEW->caption, "Five.");
+    assert_string_equal(player_theme(seat->player)->name, "light");
+    assert_true(VIEW->view == VIEW_OVERVIEW && VIEW->panes == (1 << PANE_PROCS | 1 << PANE_DICE));
+    assert_true(VIEW->pointed.kind == TARGET_P && VIEW->pointed.id == 2 && MODEL->settings.dc == 3);
+    seat_do(seat, "seek 13ms");
+    assert_string_equal(VIEW->caption, "Four.");
+    assert_true(VIEW->view == VIEW_TIMELINE && VIEW->panes == ALL_PANES);
+    assert_true(VIEW->pointed.kind == TARGET_PANE && MODEL->settings.dc == 11);
+
+    seat_do(seat, "view stats");
+    seat_do(seat, "seek 14ms");
+    assert_int_equal(VIEW->view, VIEW_STATS); /* no cue lay between */
+    seat_free(seat);
+}
+
+static void a_clicker_goes_back_through_every_caption_and_on_again(void **state)
+{
+    static const char *const captions[] = {"One.",  "Two?", "Three.", "Four.",
+                                           "Five.", "Six.", "Seven."};
+    Seat *seat = seat_for_text(LESSON, false);
+    play_to_the_end(seat);
+    for (size_t i = COUNT_OF(captions) - 1; i-- > 0;) {
+        seat_press(seat, "PageUp");
+        seat_wait(seat, 60 * SECOND);
+        assert_string_equal(VIEW->caption, captions[i]);
+    }
+    for (size_t i = 1; i < COUNT_OF(captions); i++) {
+        for (int32_t presses = 0; presses < 3 && strcmp(VIEW->caption, captions[i]) != 0; presses++)
+            seat_press(seat, "PageDown");
+        assert_string_equal(VIEW->caption, captions[i]);
+    }
+    seat_free(seat);
+}
+
+static void marks_and_the_scrub_bar_lead_back_and_a_command_returns(void **state)
+{
+    Seat *seat = seat_for_text(PLAIN, true);
+    seat_do(seat, "seek 10ms");
+    assert_int_equal(VIEW->now, 10 * MILLISECOND);
+    seat_do(seat, "mark Early");
+    const uint64_t marked = portrait_of(MODEL);
+    seat_do(seat, "seek 30ms");
+    assert_has(refusal(seat, "seek erly"), "Early");
+    seat_do(seat, "seek early");
+    assert_int_equal(portrait_of(MODEL), marked);
+    assert_has(seat_screen(seat), "20ms ago");
+
+    player_act(seat->player, grid_action_at(&seat->grid, 45, 22));
+    assert_in_range(VIEW->now, 19 * MILLISECOND, 22 * MILLISECOND);
+    seat_press(seat, "g");
+    assert_true(VIEW->now == 30 * MILLISECOND && MODEL->totals.created == 121);
+    assert_has(VIEW->notice, "Back in the present");
+    assert_has(VIEW->notice, "fork");
+    seat_free(seat);
+}
+
+static void the_edge_of_a_full_history_is_explained_and_so_is_what_save_kept(void **state)
+{
+    static const char spinning[] = "set pace off\nset procs 1\n"
+                                   "func main\n repeat forever\n cpu 1us\n yield\n end\nend\n";
+    Seat *seat = seat_for_source(seat_source(spinning, NULL),
+                                 (PlayerOptions){.paused = true, .history_bytes = 2 << 20});
+    seat_do(seat, "seek 200ms");
+    seat_do(seat, "seek 1ms");
+    assert_true(VIEW->now > 10 * MILLISECOND);
+    assert_has(VIEW->notice, "History starts here");
+    assert_has(refusal(seat, "fork"), "left the history");
+    const uint64_t oldest = portrait_of(MODEL);
+    const char *path = save(seat, state);
+    assert_has(VIEW->notice, "Saved the last");
+    seat_free(seat);
+
+    seat = seat_for_recording(path, true);
+    seat_do(seat, "seek start");
+    assert_int_equal(portrait_of(MODEL), oldest);
+    seat_free(seat);
+}
+
+static void any_roll_can_be_tried_again_with_another_dc(void **state)
+{
+    for (int32_t nth = 1; nth <= 12; nth++) {
+        Seat *seat = seat_for_text(PLAIN, true);
+        for (int32_t i = 0; i < nth; i++)
+            seat_do(seat, "step roll");
+        const Event first = MODEL->last.event;
+        seat_do(seat, "step end");
+        while (MODEL->totals.dice.rolls > (uint64_t)nth || MODEL->last.event.kind != EV_ROLL)
+            seat_do(seat, "back roll");
+        seat_do(seat, "back");
+        seat_do(seat, "fork");
+        seat_do(seat, first.how == ROLL_FAILED ? "set dc 1" : "set dc 21");
+        do
+            seat_do(seat, "step roll");
+        while (MODEL->last.event.p != first.p);
+        const Event again = MODEL->last.event;
+        assert_true(again.other == first.other && roll_face(&again) == roll_face(&first));
+        assert_true((again.how == ROLL_FAILED) != (first.how == ROLL_FAILED));
+        seat_free(seat);
+    }
+}
+
+static void a_fork_that_changes_nothing_has_the_same_future_and_the_same_cues(void **state)
+{
+    Random random = random_stream(2, 2);
+    Seat *seat = seat_for_text(LESSON, false);
+    play_to_the_end(seat);
+    const Totals end = MODEL->totals;
+    const Nanos elapsed = model_elapsed(MODEL, MODEL->now);
+    for (int32_t round = 0; round < 10; round++) {
+        seat_do(seat, "seek start");
+        char line[32];
+        snprintf(line, sizeof line, "seek %uus", 100 + random_below(&random, 19000));
+        seat_do(seat, line);
+        for (int32_t i = 0; i < round % 3; i++)
+            seat_do(seat, "back");
+        const Nanos shown = VIEW->now;
+        seat_do(seat, "fork");
+        assert_true(VIEW->now <= shown && !VIEW->scrub.in_past);
+        for (int32_t i = 0; i < 2000 && strcmp(VIEW->caption, "Five.") != 0; i++) {
+            if (VIEW->play != PLAY_RUNNING)
+                seat_do(seat, "resume");
+            seat_wait(seat, 100 * MILLISECOND);
+        }
+        assert_string_equal(VIEW->caption, "Five.");
+        play_to_the_end(seat);
+        assert_int_equal(MODEL->earlier_count, 1);
+        assert_int_equal(MODEL->totals.dice.rolls, end.dice.rolls);
+        assert_int_equal(model_elapsed(MODEL, MODEL->now), elapsed);
+    }
+    seat_free(seat);
+}
+
+static void a_fork_keeps_the_commands_before_it_and_drops_those_after(void **state)
+{
+    Seat *seat = seat_for_text(PLAIN, true);
+    seat_do(seat, "seek 5ms");
+    seat_do(seat, "burst 7");
+    refusal(seat, "unblock M0");
+    seat_do(seat, "seek 9ms");
+    seat_do(seat, "burst 100");
+    seat_do(seat, "back spawn"); /* into the middle of the turn that made the burst */
+    seat_do(seat, "fork");
+    assert_int_equal(MODEL->totals.created, 28);
+    seat_do(seat, "step end");
+    assert_int_equal(MODEL->totals.finished, 28);
+    const uint64_t end = portrait_of(MODEL);
+    const char *path = save(seat, state);
+    seat_free(seat);
+
+    seat = seat_for_recording(path, true);
+    assert_has(refusal(seat, "burst 1"), "this is a replay");
+    seat_do(seat, "seek 12ms");
+    seat_do(seat, "fork");
+    assert_string_equal(VIEW->source_kind, "lockstep");
+    seat_do(seat, "step end");
+    assert_int_equal(portrait_of(MODEL), end);
+    seat_do(seat, "seek 7ms");
+    seat_do(seat, "fork");
+    seat_free(seat);
+}
+
+/* A recording of PLAIN's first 5ms, with cues added at its first roll and later events delayed. */
+static Seat *seat_for_forgery(void **state, const char *const *cues, Nanos delay)
+{
+    Seat *seat = seat_for_text(PLAIN, true);
+    seat_do(seat, "seek 5ms");
+    Problem problem;
+    char *path = save(seat, state);
+    seat_free(seat);
+    Tape *tape = tape_open(path, &problem);
+    Recorder *recorder = recorder_open(path, (RecorderOptions){.replace = true}, &problem);
+    Reader reader = {0};
+    reader_start(&reader, tape, tape_tip(tape, NO_POSITION).position, 0);
+    for (const Event *entry; (entry = reader_peek(&reader)); reader_pop(&reader)) {
+        Event changed = *entry;
+        changed.t += entry->t > MILLISECOND ? delay : 0;
+        recorder_add(recorder, &changed);
+        for (; entry->kind == EV_ROLL && *cues; cues++)
+            recorder_add(recorder, &(Event){.kind = ASIDE_CUE, .t = changed.t, .text = *cues});
+    }
+    reader_free(&reader);
+    tape_free(tape);
+    assert_true(recorder_close(recorder, &problem));
+    return seat_for_recording(path, true);
+}
+
+static void a_fork_is_refused_if_the_run_would_go_another_way(void **state)
+{
+    Seat *seat = seat_for_forgery(state, (const char *[]){NULL}, 1);
+    seat_do(seat, "seek 4ms");
+    assert_has(refusal(seat, "fork"), "goes another way");
+    assert_string_equal(VIEW->source_kind, "replay");
+    seat_free(seat);
+}
+
+static void a_recording_cannot_write_open_or_load_a_file(void **state)
+{
+    char save_line[1024];
+    char shot_line[1024];
+    snprintf(save_line, sizeof save_line, "save %s/unasked.gmprec", (char *)*state);
+    snprintf(shot_line, sizeof shot_line, "shot %s/unasked.txt", (char *)*state);
+    const char *cues[] = {save_line, shot_line,   "open steal", "theme themes/light.ini",
+                          "quit",    "say Seen.", NULL};
+    Seat *seat = seat_for_forgery(state, cues, 0);
+    play_to_the_end(seat);
+    assert_string_equal(VIEW->caption, "Seen.");
+    seat_do(seat, "seek start");
+    seat_do(seat, "seek end");
+    assert_string_equal(VIEW->source_kind, "replay");
+    assert_string_equal(player_theme(seat->player)->name, "dark");
+    assert_false(player_has_quit(seat->player));
+    assert_true(access(save_line + 5, F_OK) != 0 && access(shot_line + 5, F_OK) != 0);
+    seat_free(seat);
+}
+
+/* All but the first line, which names the source, and the last two, for the bar and the keys. */
+static char *middle_of(const char *screen)
+{
+    const char *first = strchr(screen, '\n');
+    const char *end = first;
+    for (int32_t row = 1; row < 22; row++)
+        end = strchr(end + 1, '\n');
+    return strndup(first, (size_t)(end - first));
+}
+
+static void a_replay_shows_what_the_presenter_showed_when_she_did(void **state)
+{
+    static const char *const keys[] = {"PageDown", "PageDown", "3", "Space", "p",     "p",
+                                       "t",        "1",        "w", "g",     "Space", "+",
+                                       "PageUp",   "e",        "2", "r"};
+    enum { COUNT = COUNT_OF(keys) };
+    char *screens[COUNT];
+    char themes[COUNT][MAX_NAME];
+    Seat *seat = seat_for_text(LESSON, false);
+    for (size_t i = 0; i < COUNT; i++) {
+        seat_wait(seat, 2 * SECOND);
+        seat_press(seat, keys[i]);
+        seat_wait(seat, 700 * MILLISECOND);
+        seat_do(seat, "select P1"); /* a change that is written at once */
+        seat_do(seat, "select P0");
+        screens[i] = middle_of(seat_screen(seat));
+        text_copy(themes[i], MAX_NAME, player_theme(seat->player)->name);
+    }
+    seat_wait(seat, 5 * SECOND);
+    seat_press(seat, "1");
+    const char *path = save(seat, state);
+    seat_free(seat);
+
+    seat = seat_for_recording(path, false);
+    for (size_t i = 0; i < COUNT; i++) {
+        seat_wait(seat, 2700 * MILLISECOND);
+        char *screen = middle_of(seat_screen(seat));
+        assert_string_equal(screen, screens[i]);
+        assert_string_equal(player_theme(seat->player)->name, themes[i]);
+        assert_memory_equal(VIEW->pressed, keys[i], strlen(keys[i]));
+        free(screen);
+        free(screens[i]);
+    }
+    seat_press(seat, "Space");
+    const Nanos halted = VIEW->now;
+    seat_wait(seat, 60 * SECOND);
+    assert_int_equal(VIEW->now, halted);
+    seat_press(seat, "4");
+    assert_has(VIEW->notice, "Exploring");
+    seat_free(seat);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(back_undoes_step_and_step_redoes_it),
+        cmocka_unit_test(a_live_run_goes_back_and_plays_on_to_the_present),
+        cmocka_unit_test(a_seek_sets_the_screen_as_the_cues_had_left_it),
+        cmocka_unit_test(a_clicker_goes_back_through_every_caption_and_on_again),
+        cmocka_unit_test(marks_and_the_scrub_bar_lead_back_and_a_command_returns),
+        cmocka_unit_test(the_edge_of_a_full_history_is_explained_and_so_is_what_save_kept),
+        cmocka_unit_test(any_roll_can_be_tried_again_with_another_dc),
+        cmocka_unit_test(a_fork_that_changes_nothing_has_the_same_future_and_the_same_cues),
+        cmocka_unit_test(a_fork_keeps_the_commands_before_it_and_drops_those_after),
+        cmocka_unit_test(a_fork_is_refused_if_the_run_would_go_another_way),
+        cmocka_unit_test(a_recording_cannot_write_open_or_load_a_file),
+        cmocka_unit_test(a_replay_shows_what_the_presenter_showed_when_she_did),
+    };
+    return cmocka_run_group_tests(tests, folder_setup, folder_teardown);
+}
