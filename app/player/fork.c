@@ -109,6 +109,17 @@ static Source *find_stage(Player *player, const Prop *described, size_t *act, Pr
     return stage_new(playlist, past->act.duration, 0);
 }
 
+/* A turn often ends in bookkeeping that no one sees. Without it the fork would have to go back to
+ * before the whole turn, and undo the event on screen. */
+static void pass_quiet_events(Player *player)
+{
+    Moment *moment = &player->past.moment;
+    for (const Event *entry; (entry = reader_peek(&moment->reader)) && entry_is_event(entry) &&
+                             entry->t <= player->view.now && event_weight(entry) == WEIGHT_QUIET &&
+                             !event_opens_run(entry);)
+        moment_take(moment, entry);
+}
+
 static void step_back_to(Player *player, Spot reached)
 {
     CuedLook before;
@@ -136,6 +147,7 @@ bool fork_here(Player *player, Problem *problem)
     Source *stage = find_stage(player, described, &act, problem);
     if (!stage)
         return false;
+    pass_quiet_events(player);
     const Rerun rerun = {.tape = past->tape,
                          .tip = past->tip.position,
                          .start = described->at.position,

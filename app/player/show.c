@@ -241,8 +241,11 @@ static void stage_frame(Player *player)
     find_spotlight(player);
     text_copy(view->pressed, sizeof view->pressed,
               show->clock < show->pressed_end ? show->view.pressed : "");
-    if (show->halted)
+    if (show->halted) {
         view->play = PLAY_PAUSED;
+        view->notice_is_error = false;
+        text_copy(view->notice, sizeof view->notice, "The replay is held; space goes on.");
+    }
     player_refresh_view(player);
 }
 

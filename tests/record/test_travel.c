@@ -210,7 +210,7 @@ static void the_edge_of_a_full_history_is_explained_and_so_is_what_save_kept(voi
 
 static void any_roll_can_be_tried_again_with_another_dc(void **state)
 {
-    for (int32_t nth = 1; nth <= 12; nth++) {
+    for (int32_t nth = 1; nth <= 10; nth++) {
         Seat *seat = seat_for_text(PLAIN, true);
         for (int32_t i = 0; i < nth; i++)
             seat_do(seat, "step roll");

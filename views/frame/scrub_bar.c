@@ -81,7 +81,9 @@ void scrub_bar_draw(const Scene *scene, Rect *area)
 
     char label[2 * sizeof(Label)];
     Text text = TEXT_IN(label);
-    if (scrub->replay)
+    if (scrub->replay && now == end)
+        text_add(&text, " the end ");
+    else if (scrub->replay)
         text_addf(&text, " %s left ", nanos_label(end - now).text);
     else if (scrub->in_past)
         text_addf(&text, " %s ago ", nanos_label(end - now).text);
