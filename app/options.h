@@ -43,7 +43,6 @@ typedef struct {
     bool no_config;
     const Settings *defaults; /* from the config file, or NULL */
     bool help, version;
-    bool force; /* an existing file may be replaced */
     ExportFlags export;
     char **copies; /* the strings that it owns */
     size_t copy_count;

@@ -18,7 +18,7 @@ enum {
 static const Subcommand SUBCOMMANDS[] = {
     {"run", "[LESSON|FILE...]", "Play lessons or scenario files, in order",
      .example = "dice --set dc=16 --do 'at 20ms burst 100'",
-     .most = SIZE_MAX, .syntax = {RUN_FLAGS | FLAGS_RECORD, RUN_FORMATS}, .run = run_main},
+     .most = SIZE_MAX, .syntax = {RUN_FLAGS | FLAGS_RECORD | FLAGS_FILE, RUN_FORMATS}, .run = run_main},
     {"replay", "RECORDING", "Play a recording again, or explore it",
      .example = "talk.gmprec --explore", .fewest = 1, .most = 1,
      .syntax = {FLAGS_SCREEN | FLAGS_OUTPUT | FLAGS_REPLAY, RUN_FORMATS}, .run = replay_main},
