@@ -15,3 +15,10 @@ $(BUILD)/tests/bench/bench_engine: %: %.o $(BUILD)/libgmpscope.a
 .PHONY: bench-export
 bench-export: $(BUILD)/gmpscope
 	@python3 -B tests/bench/export.py $< $(ROUNDS)
+
+.PHONY: bench-record
+bench-record: $(BUILD)/tests/bench/bench_record
+	@$<
+
+$(BUILD)/tests/bench/bench_record: %: %.o $(BUILD)/tests/support/folder.o $(BUILD)/libgmpscope.a
+	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS) $(LIBS)

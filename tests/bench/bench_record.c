@@ -1,6 +1,6 @@
 /* What a recording costs: bytes an event on disk, and the time of a seek in ten million events.
  *
- *     make build/tests/bench/bench_record && build/tests/bench/bench_record */
+ *     make bench-record */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
