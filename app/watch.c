@@ -5,6 +5,7 @@
 #include "app/interrupt.h"
 #include "app/output/sink.h"
 #include "app/subcommand.h"
+#include "app/taping.h"
 #include "app/watch/watch.h"
 
 /* JSON has no place for the program's output, so that goes to stderr. */
@@ -35,15 +36,22 @@ static bool pour(Source *source, Sink *sink, bool echo)
 
 static Status watch_headless(Source *source, const Options *options)
 {
+    Recorder *recorder = NULL;
+    Problem problem;
+    if (!taping_open(options, &recorder, &problem)) {
+        source->calls->free(source);
+        return subcommand_refuse(&problem);
+    }
     interrupt_catch();
     Sink *sink = sink_open(stdout, options->format, options->ascii);
+    sink_record(sink, recorder);
     const bool sound =
         pour(source, sink, options->format == FORMAT_JSON && options->after_dashes > 0);
     const int error = sink_close(sink);
     interrupt_tell_write_error(error);
     source->calls->free(source);
     interrupt_release();
-    return sound && error == 0 ? STATUS_FINE : STATUS_FAILED;
+    return taping_close(recorder, sound && error == 0 ? STATUS_FINE : STATUS_FAILED);
 }
 
 static bool check_operands(const Options *options, Problem *problem)

@@ -101,7 +101,7 @@ bool chunk_read_file_header(int fd, char writer[WRITER_NAME_BYTES], Problem *pro
 }
 
 /* It allocates with malloc, because it must still work while fatal() reports that memory is out. */
-int chunk_write(int fd, const Chunk *chunk, ZSTD_CCtx *compressor)
+int chunk_write(int fd, const TapeChunk *chunk, ZSTD_CCtx *compressor)
 {
     const size_t room = ZSTD_compressBound(chunk->size);
     uint8_t *frame = malloc(HEADER_BYTES + room);
@@ -124,7 +124,8 @@ int chunk_write(int fd, const Chunk *chunk, ZSTD_CCtx *compressor)
     return error;
 }
 
-static ReadResult unpack(const uint8_t *stored, size_t size, Chunk *chunk, ZSTD_DCtx *decompressor)
+static ReadResult unpack(const uint8_t *stored, size_t size, TapeChunk *chunk,
+                         ZSTD_DCtx *decompressor)
 {
     chunk->bytes = memory_resize(NULL, chunk->size + 1, 1);
     if (ZSTD_decompressDCtx(decompressor, chunk->bytes, chunk->size, stored, size) == chunk->size)
@@ -134,7 +135,7 @@ static ReadResult unpack(const uint8_t *stored, size_t size, Chunk *chunk, ZSTD_
     return READ_DAMAGED;
 }
 
-ReadResult chunk_read(int fd, uint64_t *offset, ReadDepth depth, Chunk *chunk,
+ReadResult chunk_read(int fd, uint64_t *offset, ReadDepth depth, TapeChunk *chunk,
                       ZSTD_DCtx *decompressor)
 {
     uint8_t header[HEADER_BYTES];
@@ -142,10 +143,10 @@ ReadResult chunk_read(int fd, uint64_t *offset, ReadDepth depth, Chunk *chunk,
     if (got < sizeof header)
         return got == 0 ? READ_NOTHING : READ_CUT;
     const size_t size = get_little(header + STORED_AT, 4);
-    *chunk =
-        (Chunk){.type = header[0],
-                .at = {get_little(header + POSITION_AT, 8), (Nanos)get_little(header + TIME_AT, 8)},
-                .size = get_little(header + SIZE_AT, 4)};
+    *chunk = (TapeChunk){
+        .type = header[0],
+        .at = {get_little(header + POSITION_AT, 8), (Nanos)get_little(header + TIME_AT, 8)},
+        .size = get_little(header + SIZE_AT, 4)};
     if (chunk->size > MAX_CHUNK_BYTES || size > ZSTD_compressBound(chunk->size) ||
         chunk->at.t < 0 || chunk->at.t > NEVER / 2 || chunk->at.position > NO_POSITION / 4)
         return READ_DAMAGED;

@@ -29,11 +29,11 @@ typedef struct {
     Spot at;
     uint8_t *bytes;
     size_t size;
-} Chunk;
+} TapeChunk;
 
 /* These two return 0, or the errno of the failure. */
 int chunk_write_file_header(int fd);
-int chunk_write(int fd, const Chunk *chunk, ZSTD_CCtx *compressor);
+int chunk_write(int fd, const TapeChunk *chunk, ZSTD_CCtx *compressor);
 
 /* Checks that this is a recording which we can read, and gives the version of its writer. */
 bool chunk_read_file_header(int fd, char writer[WRITER_NAME_BYTES], Problem *problem);
@@ -43,5 +43,5 @@ typedef enum { READ_HEADER, READ_CHECKED, READ_WHOLE } ReadDepth;
 
 /* Reads the chunk at *offset and, if it is fine, moves that past it. Only READ_WHOLE gives its
  * bytes, which the caller frees. */
-ReadResult chunk_read(int fd, uint64_t *offset, ReadDepth depth, Chunk *chunk,
+ReadResult chunk_read(int fd, uint64_t *offset, ReadDepth depth, TapeChunk *chunk,
                       ZSTD_DCtx *decompressor);

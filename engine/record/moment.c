@@ -12,7 +12,7 @@ static bool load_key(Moment *moment, Tape *tape, uint64_t tip, const Key *key)
 {
     Model *model = NULL;
     Locator locator = key->locator;
-    Chunk chunk;
+    TapeChunk chunk;
     if (key->at.position == 0) {
         model = model_new(MODEL_FULL);
         props_clear(&moment->props);

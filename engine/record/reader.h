@@ -13,7 +13,7 @@ typedef struct {
     ChunkType track;
     uint64_t locator;
     uint64_t fork_at; /* the next position from which the branch jumps ahead */
-    Chunk chunk;
+    TapeChunk chunk;
     Decoder decoder;
     Event entry;
     bool peeked;

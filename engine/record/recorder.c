@@ -21,7 +21,7 @@ static const Nanos FLUSH_PERIOD = 250 * MILLISECOND;
 
 typedef struct Parcel {
     struct Parcel *next;
-    Chunk chunk;
+    TapeChunk chunk;
     uint8_t bytes[];
 } Parcel;
 
@@ -54,7 +54,7 @@ static void fail(Recorder *recorder, int error)
 }
 
 /* With the lock held, where fatal() must not be called: it would wait for the writer in vain. */
-static void enqueue(Recorder *recorder, const Chunk *chunk)
+static void enqueue(Recorder *recorder, const TapeChunk *chunk)
 {
     Parcel *parcel = malloc(sizeof *parcel + chunk->size);
     if (!parcel) {
@@ -76,9 +76,10 @@ static void seal(Recorder *recorder)
     Encoder *show = &recorder->show;
     if (story->size > 0)
         enqueue(recorder,
-                &(Chunk){CHUNK_STORY, {recorder->story_start, 0}, story->bytes, story->size});
+                &(TapeChunk){CHUNK_STORY, {recorder->story_start, 0}, story->bytes, story->size});
     if (show->size > 0)
-        enqueue(recorder, &(Chunk){.type = CHUNK_SHOW, .bytes = show->bytes, .size = show->size});
+        enqueue(recorder,
+                &(TapeChunk){.type = CHUNK_SHOW, .bytes = show->bytes, .size = show->size});
     encoder_reset(story);
     encoder_reset(show);
     recorder->story_start = recorder->position;
@@ -109,7 +110,7 @@ void recorder_add(Recorder *recorder, const Event *entry)
     pthread_mutex_unlock(&recorder->lock);
 }
 
-void recorder_put(Recorder *recorder, const Chunk *chunk)
+void recorder_put(Recorder *recorder, const TapeChunk *chunk)
 {
     pthread_mutex_lock(&recorder->lock);
     await_room(recorder);
@@ -133,7 +134,7 @@ static void finish_file(Recorder *recorder)
 {
     if (recorder->error == 0)
         fail(recorder,
-             chunk_write(recorder->fd, &(Chunk){.type = CHUNK_END}, recorder->compressor));
+             chunk_write(recorder->fd, &(TapeChunk){.type = CHUNK_END}, recorder->compressor));
     if (recorder->regular && fsync(recorder->fd) != 0 && errno != EINVAL)
         fail(recorder, errno);
     if (close(recorder->fd) != 0)

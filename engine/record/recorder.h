@@ -21,7 +21,7 @@ Recorder *recorder_open(const char *path, RecorderOptions options, Problem *prob
 void recorder_add(Recorder *recorder, const Event *entry);
 
 /* Adds a copy of a whole chunk, after all the entries so far. */
-void recorder_put(Recorder *recorder, const Chunk *chunk);
+void recorder_put(Recorder *recorder, const TapeChunk *chunk);
 
 /* False, and why, once writing has failed. What was written until then still replays, and whatever
  * is added afterwards is dropped. */

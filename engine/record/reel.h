@@ -38,7 +38,7 @@ struct Tape {
     Problem warning; /* its message is empty if there is none */
 
     /* In memory. */
-    Chunk *chunks; /* from `first` on */
+    TapeChunk *chunks; /* from `first` on */
     size_t chunk_capacity, bytes, budget;
     Encoder story, show; /* the chunks being filled */
     uint64_t story_start;
@@ -52,8 +52,8 @@ struct Tape {
 
 /* Gives the first chunk of a type from *locator on, and moves that past it. Call tape_release when
  * done with it. */
-bool tape_fetch(Tape *tape, Locator *locator, ChunkType type, Chunk *chunk);
-void tape_release(const Tape *tape, Chunk *chunk);
+bool tape_fetch(Tape *tape, Locator *locator, ChunkType type, TapeChunk *chunk);
+void tape_release(const Tape *tape, TapeChunk *chunk);
 
 /* Closes the chunks being filled, so that they can be fetched. */
 void tape_seal(Tape *tape);

@@ -35,12 +35,12 @@ static void drop_chunks_before(Tape *tape, Locator locator)
 {
     const size_t count = locator - tape->first;
     for (size_t i = 0; i < count; i++) {
-        tape->bytes -= sizeof(Chunk) + tape->chunks[i].size;
+        tape->bytes -= sizeof(TapeChunk) + tape->chunks[i].size;
         free(tape->chunks[i].bytes);
     }
     tape->first = locator;
     if (count > 0)
-        memmove(tape->chunks, tape->chunks + count, (tape->limit - locator) * sizeof(Chunk));
+        memmove(tape->chunks, tape->chunks + count, (tape->limit - locator) * sizeof(TapeChunk));
 }
 
 void tape_free(Tape *tape)
@@ -72,7 +72,7 @@ static void keep_to_budget(Tape *tape)
 }
 
 /* Takes over the chunk's bytes. */
-static void keep(Tape *tape, Chunk chunk)
+static void keep(Tape *tape, TapeChunk chunk)
 {
     const size_t count = tape->limit++ - tape->first;
     tape->chunks = memory_reserve(tape->chunks, &tape->chunk_capacity, count + 1, sizeof chunk);
@@ -84,9 +84,9 @@ static void seal_track(Tape *tape, Encoder *track, ChunkType type, uint64_t posi
 {
     if (track->size == 0)
         return;
-    keep(
-        tape,
-        (Chunk){(uint8_t)type, {position, 0}, memory_copy(track->bytes, track->size), track->size});
+    keep(tape,
+         (TapeChunk){
+             (uint8_t)type, {position, 0}, memory_copy(track->bytes, track->size), track->size});
     encoder_reset(track);
 }
 
@@ -119,7 +119,7 @@ static void add_keyframe(Tape *tape, const Model *model)
     tape->keyed_position = tape->end.position;
     tape->keyed_locator = tape->limit;
     if (size <= MAX_MODEL_BYTES && model->violation[0] == '\0') {
-        Chunk chunk = {.type = CHUNK_KEYFRAME, .at = tape->end};
+        TapeChunk chunk = {.type = CHUNK_KEYFRAME, .at = tape->end};
         chunk.bytes = keyframe_write(model, &tape->props, &chunk.size);
         if (tape->recorder)
             recorder_put(tape->recorder, &chunk);
@@ -182,7 +182,7 @@ void tape_mark(Tape *tape, Spot at, const char *name)
     tape_index_mark(tape, at, name);
     if (tape->fd >= 0)
         return;
-    const Chunk chunk = {CHUNK_MARK, at, (uint8_t *)memory_copy_text(name), strlen(name)};
+    const TapeChunk chunk = {CHUNK_MARK, at, (uint8_t *)memory_copy_text(name), strlen(name)};
     if (tape->recorder)
         recorder_put(tape->recorder, &chunk);
     tape_seal(tape);

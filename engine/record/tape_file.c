@@ -11,7 +11,7 @@
 #include "engine/record/keyframe.h"
 #include "engine/record/reel.h"
 
-bool tape_fetch(Tape *tape, Locator *locator, ChunkType type, Chunk *chunk)
+bool tape_fetch(Tape *tape, Locator *locator, ChunkType type, TapeChunk *chunk)
 {
     while (*locator >= tape->first && *locator < tape->limit) {
         Locator start = *locator;
@@ -26,15 +26,15 @@ bool tape_fetch(Tape *tape, Locator *locator, ChunkType type, Chunk *chunk)
             return true;
         break;
     }
-    *chunk = (Chunk){0};
+    *chunk = (TapeChunk){0};
     return false;
 }
 
-void tape_release(const Tape *tape, Chunk *chunk)
+void tape_release(const Tape *tape, TapeChunk *chunk)
 {
     if (tape->fd >= 0)
         free(chunk->bytes);
-    *chunk = (Chunk){0};
+    *chunk = (TapeChunk){0};
 }
 
 bool tape_save(Tape *tape, const char *path, Problem *problem)
@@ -46,7 +46,7 @@ bool tape_save(Tape *tape, const char *path, Problem *problem)
     if (!recorder)
         return false;
     tape_seal(tape);
-    Chunk chunk;
+    TapeChunk chunk;
     for (Locator next = tape->keys[0].locator; tape_fetch(tape, &next, CHUNK_ANY, &chunk);) {
         if (chunk.type != CHUNK_END)
             recorder_put(recorder, &chunk);
@@ -55,7 +55,7 @@ bool tape_save(Tape *tape, const char *path, Problem *problem)
     for (size_t i = 0; tape->fd >= 0 && i < tape->mark_count; i++) {
         Mark *mark = &tape->marks[i];
         recorder_put(recorder,
-                     &(Chunk){CHUNK_MARK, mark->at, (uint8_t *)mark->name, strlen(mark->name)});
+                     &(TapeChunk){CHUNK_MARK, mark->at, (uint8_t *)mark->name, strlen(mark->name)});
     }
     return recorder_close(recorder, problem);
 }
@@ -68,13 +68,13 @@ typedef struct {
     bool foreign; /* it starts at a keyframe that we cannot use */
 } Scan;
 
-static bool is_sound_fork(const Tape *tape, const Event *entry, const Chunk *chunk)
+static bool is_sound_fork(const Tape *tape, const Event *entry, const TapeChunk *chunk)
 {
     return tape->end.position == chunk->at.position && tape->fork_count < MAX_FORKS &&
            entry->value >= 0 && tape_on_branch(tape, tape->end.position, (uint64_t)entry->value);
 }
 
-static bool scan_story(Scan *scan, const Chunk *chunk, Locator locator)
+static bool scan_story(Scan *scan, const TapeChunk *chunk, Locator locator)
 {
     Tape *tape = scan->tape;
     if (chunk->at.position != tape->end.position)
@@ -92,7 +92,7 @@ static bool scan_story(Scan *scan, const Chunk *chunk, Locator locator)
 }
 
 /* A file saved after history was dropped starts here, and has no events to fall back on. */
-static bool scan_first_keyframe(Scan *scan, const Chunk *chunk)
+static bool scan_first_keyframe(Scan *scan, const TapeChunk *chunk)
 {
     Props props = {0};
     Model *model = keyframe_read(chunk->bytes, chunk->size, false, &props);
@@ -103,7 +103,7 @@ static bool scan_first_keyframe(Scan *scan, const Chunk *chunk)
     return !scan->foreign;
 }
 
-static bool scan_chunk(Scan *scan, const Chunk *chunk, Locator locator)
+static bool scan_chunk(Scan *scan, const TapeChunk *chunk, Locator locator)
 {
     Tape *tape = scan->tape;
     if (chunk->type == CHUNK_STORY)
@@ -128,7 +128,7 @@ static ReadResult scan_file(Scan *scan)
     for (;;) {
         const Locator locator = tape->limit;
         Locator next = locator;
-        Chunk chunk = {0};
+        TapeChunk chunk = {0};
         ReadResult result = chunk_read(tape->fd, &next, READ_HEADER, &chunk, NULL);
         const bool wanted = chunk.type == CHUNK_STORY || chunk.type == CHUNK_MARK ||
                             (chunk.type == CHUNK_KEYFRAME && tape->key_count == 0);

@@ -316,7 +316,7 @@ static void a_keyframe_of_another_layout_is_ignored(void **state)
         uint8_t unknown[64] = {40};
         if (i % 100 == 99)
             recorder_put(recorder,
-                         &(Chunk){CHUNK_KEYFRAME, {i + 1, run->events[i].t}, unknown, 64});
+                         &(TapeChunk){CHUNK_KEYFRAME, {i + 1, run->events[i].t}, unknown, 64});
     }
     assert_true(recorder_close(recorder, &problem));
     Tape *tape = tape_open(in_folder(state, "old"), &problem);
