@@ -22,10 +22,12 @@ CFLAGS ?= -O2 -g
 
 # ---- Packages ----
 
+comma := ,
+
 # Each row is CHECK,DEBIAN-PACKAGE,HOMEBREW-FORMULA; app/build/require explains the checks. What is
 # checked as lib:NAME is also compiled and linked with.
 BUILD_NEEDS := \
-    tool:$(firstword $(CC)),gcc,gcc \
+    tool:$(firstword $(CC)),$(if $(findstring clang,$(CC)),clang$(comma)llvm,gcc$(comma)gcc) \
     header:stdio.h,libc6-dev,gcc \
     tool:pkg-config,pkg-config,pkgconf \
     lib:ncursesw,libncurses-dev,ncurses \
@@ -57,7 +59,6 @@ NEEDS := $(BUILD_NEEDS) \
     $(if $(filter test% lint $(BUILD)/tests/%,$(MAKECMDGOALS)),$(TEST_NEEDS)) \
     $(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_NEEDS))
 
-comma := ,
 libraries_of = $(patsubst lib:%,%,$(filter lib:%,$(subst $(comma), ,$1)))
 
 # ---- Flags ----

@@ -92,6 +92,7 @@ static void output_for_scripts_and_files_is_the_same_whatever_the_config_says(vo
     (void)state;
     output_of("printf 'func main\ncpu 1ms..2ms\nend\n' >a.gmp; all() { "
               "gmpscope a.gmp --lockstep --seed 1 --format json && "
+              "gmpscope export a.gmp -o a.cast --force 2>/dev/null >&2 && sed 1d a.cast && "
               "gmpscope compare a.gmp --vary procs=1,2 --format json && "
               "gmpscope sweep a.gmp --vary procs=1,2 --runs 2 --format json; }; "
               "all >before || exit; " WITH_CONFIG(

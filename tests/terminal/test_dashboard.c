@@ -203,7 +203,7 @@ static void arrow_keys_are_harmless_in_every_view_when_no_goroutine_is_left(void
             pty_key(pty, keys[i]);
     }
     pty_type(pty, ":say Still here\r");
-    pty_wait_until_gone(pty, "All over");
+    pty_wait_for(pty, "▌ Still here");
     quit(pty);
 }
 
