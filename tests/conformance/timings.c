@@ -86,6 +86,7 @@ static const struct {
     {"Trading: yields by hand", TRADING " part=yield", order_waits},
     {"Trading: a pricing service", TRADING " part=service", order_waits},
     {"Trading: async preemption", TRADING " part=async", order_waits},
+    {"Yields by hand, on one P", TRADING " part=yield procs=1", order_waits},
     {"Orders by timer, cooperative", OURS "timers.gmp preempt=cooperative", order_waits},
     {"Orders by timer, async", OURS "timers.gmp", order_waits},
 };

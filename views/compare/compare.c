@@ -134,7 +134,7 @@ static void draw_figures(Grid *grid, Rect area, const Measures *measures, int32_
         const bool differs = measure->contrast >= NOTABLE_CONTRAST;
         const char *value = measure->shown[side].text;
         pen_fit(&pen, differs ? ROLE_TEXT : ROLE_DIM, measure->name,
-                pen_room(&pen) - text_width(value));
+                pen_room(&pen) - text_width(value) - 1);
         pen_right(&pen, differs ? side_ink(side) | INK_BOLD : ROLE_TEXT, value);
     }
 }

@@ -45,7 +45,8 @@ static const KeyInfo KEYS[] = {
 static const char ABOUT[] =
     "Two schedulers race on one clock. Each row is a processor (P), with its thread (M), the "
     "goroutine (G) that it runs and its queue. A wait lasts from when a G could run until it "
-    "does; 99 in 100 are within the P99. A figure stands out where the sides differ.";
+    "does; half are within the P50, and 99 in 100 within the P99. A figure stands out where the "
+    "sides differ.";
 
 const KeyInfo *comparison_key(size_t i)
 {

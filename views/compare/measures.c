@@ -114,7 +114,7 @@ Measures duel_measures(const Duel *duel)
     add_count(&measures, "steals", a->steals, b->steals);
     add_count(&measures, "rolls", a->dice.rolls, b->dice.rolls);
     add_count(&measures, "threads", both[0].threads, both[1].threads);
-    add_time(&measures, both, "median wait", both[0].wait.p50, both[1].wait.p50);
+    add_time(&measures, both, "P50 wait", both[0].wait.p50, both[1].wait.p50);
     add_count(&measures, "preemptions", a->preemptions, b->preemptions);
     add_count(&measures, "handoffs", a->handoffs, b->handoffs);
     add_count(&measures, "lock waits", a->lock_waits, b->lock_waits);
