@@ -83,7 +83,8 @@ static bool retake(M *m)
 static void stand_in_for_poller(M *m)
 {
     const Sched *sched = m->sched;
-    if (sched->poller || m->now - sched->lastpoll <= POLL_PATIENCE)
+    /* Exactly the patience is enough: a real sleep is always a little longer than lockstep's. */
+    if (sched->poller || m->now - sched->lastpoll < POLL_PATIENCE)
         return;
     netpoll_to_global(m);
     if (netpoll_next_due(sched) <= m->now)

@@ -57,11 +57,26 @@ static void the_cases_tell_go_from_a_scheduler_that_is_slightly_wrong(void **sta
         assert_int_equal(count_departures(slips[i], 1, 3), 3);
 }
 
+/* Looks that are exactly 10ms apart must each poll, as Go's slightly later ones do. */
+static void behind_busy_ps_the_network_is_polled_on_every_look_of_sysmon(void **state)
+{
+    Scenario *scenario = case_load("app/lessons/trading.gmp part=yield");
+    Log log = log_of_engine(scenario, CLOCK_LOCKSTEP, 1);
+    Nanos longest = 0;
+    for (size_t i = 0; i < log.count; i++)
+        if (log.records[i].kind == RECORD_LATE)
+            longest = nanos_max(longest, log.records[i].value);
+    assert_in_range(longest, 8 * MILLISECOND, 13 * MILLISECOND);
+    log_free(&log);
+    scenario_free(scenario);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lockstep_runs_every_case_in_the_order_that_go_did),
         cmocka_unit_test(the_cases_tell_go_from_a_scheduler_that_is_slightly_wrong),
+        cmocka_unit_test(behind_busy_ps_the_network_is_polled_on_every_look_of_sysmon),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
