@@ -77,7 +77,7 @@ static void a_full_disk_stops_the_recording_and_not_the_run(void **state)
 static void the_first_format_still_replays(void **state)
 {
     expect(state, "$G replay $FIXTURES/format-1.gmprec --format log", 0, "[say] Mind the dice.");
-    assert_non_null(strstr(output, "needed 3"));
+    assert_non_null(strstr(output, "P1 rolled 8 against P0. Passed"));
     Pty *pty = pty_start((PtyOptions){.args = WORDS("replay", "tests/record/format-1.gmprec")});
     pty_wait_for(pty, "pressed  n step");
     pty_type(pty, ":seek before\r");
