@@ -64,9 +64,9 @@ static void a_file_that_exists_is_kept(void **state)
 
 static void a_full_disk_stops_the_recording_and_not_the_run(void **state)
 {
-    static const char run[] = "$G demo --lockstep --seed 1 --for 60s --format json --record";
+    static const char run[] = "$G demo --lockstep --seed 1 --for 120s --format json --record";
     char script[512];
-    snprintf(script, sizeof script, "ulimit -f 64; %s cut.gmprec", run);
+    snprintf(script, sizeof script, "ulimit -f 160; %s cut.gmprec", run);
     expect(state, script, 1, "cut.gmprec: the recording stopped early: File too large");
     assert_non_null(strstr(output, "\"time\""));
     expect(state, "$G replay cut.gmprec --format json", 0, "warning: the recording is cut off");

@@ -196,8 +196,8 @@ static void the_edge_of_a_full_history_is_explained_and_so_is_what_save_kept(voi
     seat_do(seat, "seek 1ms");
     assert_true(VIEW->now > 10 * MILLISECOND);
     assert_has(VIEW->notice, "History starts here");
-    assert_has(refusal(seat, "fork"), "left the history");
     const uint64_t oldest = portrait_of(MODEL);
+    assert_has(refusal(seat, "fork"), "left the history");
     const char *path = save(seat, state);
     assert_has(VIEW->notice, "Saved the last");
     seat_free(seat);
