@@ -1,11 +1,16 @@
 /* gmpscope export */
+#include <string.h>
+#include <strings.h>
+
 #include "app/compare/match.h"
 #include "app/export/draft.h"
 #include "app/export/studio.h"
 #include "app/export/tracer.h"
 #include "app/interrupt.h"
+#include "app/player/recording.h"
 #include "app/player/stage.h"
 #include "app/subcommand.h"
+#include "engine/base/fatal.h"
 
 typedef struct {
     Playlist playlist;
@@ -21,7 +26,7 @@ static Source *stage_lessons(const Lessons *lessons)
 
 static Subject *play_lessons(void *context, const Theme *theme)
 {
-    return subject_of_source(stage_lessons(context), theme);
+    return subject_of_source(stage_lessons(context), theme, false);
 }
 
 /* An export plays its run more than once, and would write such a file each time. */
@@ -91,6 +96,61 @@ static Status export_rivals(Job *job, const Options *options, Progress *progress
     return STATUS_USAGE;
 }
 
+typedef struct {
+    const Options *options;
+    Source *unplayed; /* as it was opened to be checked, until a rehearsal takes it */
+} Recording;
+
+static Subject *play_recording(void *context, const Theme *theme)
+{
+    Recording *recording = context;
+    const char *path = recording->options->operands.items[0];
+    Problem problem;
+    Source *source = recording->unplayed ? recording->unplayed : recording_open(path, &problem);
+    if (!source)
+        fatal("the recording changed during the export: %s", problem.message);
+    recording->unplayed = NULL;
+    return subject_of_source(source, theme, recording->options->explore);
+}
+
+static Status export_recording(Job *job, const Options *options, Progress *progress,
+                               Problem *problem)
+{
+    /* The one setting is the clock, which the subcommand adds. */
+    if (options->sets.count > 1 || options->lines.count > 0 || options->part || options->duration) {
+        problem_set(problem, "a recording has already run, so it takes no settings, --do, --part "
+                             "or --for; choose from it with --from and --to");
+        return STATUS_USAGE;
+    }
+    Source *source = recording_open(options->operands.items[0], problem);
+    if (!source)
+        return STATUS_USAGE;
+    const Problem *fault = tape_warning(source->tape);
+    if (fault)
+        studio_warn(progress, "%s: %s", fault->file, fault->message);
+    if (job_is_trace(job)) {
+        const Status status = tracer_run_tape(job, source->tape, progress, problem);
+        source->calls->free(source);
+        return status;
+    }
+    Recording recording = {options, source};
+    const Material material = {play_recording, &recording, .finite = true};
+    return studio_make(job, &material, progress, problem);
+}
+
+static Status export_any(Job *job, const Options *options, Progress *progress, Problem *problem)
+{
+    const char *ending = strrchr(options->operands.items[0], '.');
+    if (options->operands.count > 1 || options->varies.count > 0)
+        return export_rivals(job, options, progress, problem);
+    if (ending && strcasecmp(ending, ".gmprec") == 0)
+        return export_recording(job, options, progress, problem);
+    if (!options->explore)
+        return export_lessons(job, options, progress, problem);
+    problem_set(problem, "--explore is for a recording, whose name ends in .gmprec");
+    return STATUS_USAGE;
+}
+
 Status export_main(const Options *options)
 {
     Job job;
@@ -100,8 +160,7 @@ Status export_main(const Options *options)
         return subcommand_refuse(&problem);
     Progress progress = progress_start(stderr, options->ascii);
     interrupt_catch();
-    const bool compares = options->operands.count > 1 || options->varies.count > 0;
-    Status status = (compares ? export_rivals : export_lessons)(&job, options, &progress, &problem);
+    Status status = export_any(&job, options, &progress, &problem);
     if (status != STATUS_FINE && interrupt_came()) {
         problem_set(&problem, "interrupted; no unfinished file is left");
         status = STATUS_FAILED;

@@ -42,7 +42,8 @@ static const Subcommand SUBCOMMANDS[] = {
      .run = check_main},
     {"export", "WHAT -o FILE", "Make a picture, a video, a cast or a trace",
      .example = "steal -o steal.gif --theme light", .fewest = 1, .most = 2,
-     .syntax = {FLAGS_SCENARIO | FLAGS_SCREEN | FLAGS_VARY | FLAGS_FILE | FLAGS_EXPORT, 0},
+     .syntax = {FLAGS_SCENARIO | FLAGS_SCREEN | FLAGS_VARY | FLAGS_REPLAY | FLAGS_FILE |
+                FLAGS_EXPORT, 0},
      .repeatable = true, .run = export_main},
 };
 // clang-format on

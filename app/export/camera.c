@@ -12,6 +12,8 @@ enum { MOST_EVENTS = 20000000 };
 static const Nanos LONGEST_STRIDE = 100 * MILLISECOND;
 enum { MOST_ROUNDS = 1000 };
 
+static const Nanos RUN_UP = 50 * MILLISECOND; /* of engine time */
+
 static const char *mark_at(const Camera *camera, size_t index, Nanos *t)
 {
     const SubjectCalls *calls = camera->subject->calls;
@@ -41,18 +43,6 @@ void camera_marks_passed(Camera *camera, Text *out)
     camera->marks_from = camera->glance.now + 1;
 }
 
-static bool keep_view(Camera *camera, Problem *problem)
-{
-    const ViewKind view = camera->job->view;
-    if (view == VIEW_COUNT || camera->glance.view == view)
-        return true;
-    char buffer[MAX_NAME];
-    Text line = TEXT_IN(buffer);
-    text_addf(&line, "view %s", view_name(view));
-    return camera->subject->calls->command(camera->subject, buffer, problem) ||
-           problem_at(problem, "--view", 0);
-}
-
 static void play_until(Camera *camera, Nanos wall, Nanos limit)
 {
     const SubjectCalls *calls = camera->subject->calls;
@@ -67,7 +57,8 @@ static void play_until(Camera *camera, Nanos wall, Nanos limit)
     camera->glance = calls->glance(camera->subject);
     if (interrupt_came())
         camera->state = CAMERA_INTERRUPTED;
-    else if ((camera->glance.finished && !camera->glance.animating) || camera->glance.violation[0])
+    else if ((camera->glance.finished && (!camera->glance.animating || next == NEVER)) ||
+             camera->glance.violation[0])
         camera->state = CAMERA_FINISHED;
     else if (next == NEVER)
         camera->state = CAMERA_STUCK;
@@ -107,12 +98,23 @@ static bool explain_absence(const Camera *camera, const Bound *bound, Problem *p
     return bound_is_unknown(bound, buffer, problem);
 }
 
+/* Lands a little early, so that what leads up to the first moment is played as ever. */
+static void skip_ahead(Camera *camera)
+{
+    const Job *job = camera->job;
+    const Bound *first = job_is_still(job) && job->length == NEVER ? &job->to : &job->from;
+    const Nanos t = first->mark[0] ? camera_find_mark(camera, first->mark) : first->t;
+    if (camera->subject->calls->skip && t > RUN_UP)
+        camera->subject->calls->skip(camera->subject, t == NEVER ? NEVER : t - RUN_UP);
+}
+
 bool camera_start(Camera *camera, const Job *job, Subject *subject, bool finite, Problem *problem)
 {
     *camera = (Camera){.job = job, .subject = subject, .finite = finite, .arrived = NEVER};
     camera->grid.ascii = job->ascii;
     grid_resize(&camera->grid, job->screen.width, job->screen.height);
     const Bound *from = &job->from;
+    skip_ahead(camera);
     play_until(camera, 0, from->t);
     while (camera->state == CAMERA_PLAYING && !has_reached(camera, from, from->t)) {
         play_until(camera, camera->wall + SECOND / job->rate, from->t);
@@ -124,7 +126,7 @@ bool camera_start(Camera *camera, const Job *job, Subject *subject, bool finite,
     camera->marks_known = SIZE_MAX;
     if (camera->state != CAMERA_INTERRUPTED && !has_reached(camera, from, from->t))
         return explain_absence(camera, from, problem);
-    return keep_view(camera, problem);
+    return true;
 }
 
 void camera_free(Camera *camera)
@@ -161,8 +163,6 @@ bool camera_next(Camera *camera)
         wall = nanos_min(wall, camera->arrived + job->later);
     play_until(camera, wall, goes_on ? NEVER : stop_for(&job->to));
     camera->frame++;
-    Problem problem;
-    keep_view(camera, &problem); /* it was taken for the first frame */
     return camera->state != CAMERA_INTERRUPTED;
 }
 
@@ -178,7 +178,7 @@ bool camera_check_end(const Camera *camera, Problem *problem)
 Rect camera_draw(Camera *camera)
 {
     Grid *grid = &camera->grid;
-    camera->subject->calls->draw(camera->subject, grid);
+    camera->subject->calls->draw(camera->subject, grid, camera->job->view, camera->job->pane);
     const Pane pane = camera->job->pane;
     return pane == PANE_COUNT ? (Rect){0, 0, grid->width, grid->height} : grid->panes[pane];
 }

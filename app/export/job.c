@@ -1,6 +1,7 @@
 #include "app/export/job.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "engine/scenario/literal.h"
 
@@ -62,6 +63,12 @@ static bool read_bound(Bound *bound, const char *flag, const char *text, Problem
     Command seek;
     if (!command_parse(buffer, NULL, &seek, problem))
         return problem_at(problem, flag, 0);
+    if (strcasecmp(seek.text, "start") == 0) {
+        seek.text[0] = '\0';
+        seek.time = 0;
+    }
+    if (strcasecmp(seek.text, "end") == 0)
+        return bound->t == NEVER || problem_set(problem, "nothing comes after --from end");
     *bound = (Bound){flag, .t = seek.text[0] ? NEVER : seek.time};
     text_copy(bound->mark, sizeof bound->mark, seek.text);
     return true;

@@ -88,22 +88,22 @@ static void measure(Studio *studio, Camera *camera)
         *cells = (Size){int_max(cells->width, area.width), int_max(cells->height, area.height)};
 }
 
-static bool find_mark(Bound *bound, const Camera *camera)
+/* A mark that is set again moves, so this notes where it is first seen. */
+static void find_mark(Bound *bound, const Camera *camera)
 {
-    if (!bound->mark[0] || bound->t != NEVER)
-        return false;
-    bound->t = camera_find_mark(camera, bound->mark);
-    return bound->t != NEVER;
+    if (bound->mark[0] && bound->t == NEVER)
+        bound->t = camera_find_mark(camera, bound->mark);
 }
 
 /* Takes into the job what a rehearsal has found out, and returns whether that changes it. */
-static bool learn(Studio *studio, const Camera *camera)
+static bool learn(Studio *studio, const Camera *camera, const Bound *from, const Bound *to)
 {
     Job *job = studio->job;
-    const bool found_from = find_mark(&job->from, camera);
-    const bool found_to = find_mark(&job->to, camera);
+    const bool found = from->t != job->from.t || to->t != job->to.t;
+    job->from = *from;
+    job->to = *to;
     if (camera->state != CAMERA_ENDLESS)
-        return found_from || found_to;
+        return found;
     job->length = ENDLESS_LENGTH;
     studio_warn(studio->progress,
                 "the run has no end in sight, so the export stops after %s of playing; choose "
@@ -133,6 +133,8 @@ static bool rehearse(Studio *studio, bool first, bool *again)
     const Job *job = studio->job;
     const bool crops = job->pane != PANE_COUNT && !job_is_still(job);
     const bool measures = crops && !(first && is_open_ended(studio));
+    Bound from = job->from;
+    Bound to = job->to;
     Camera camera;
     bool fine = start_camera(studio, &camera);
     studio->cues = 0;
@@ -140,12 +142,14 @@ static bool rehearse(Studio *studio, bool first, bool *again)
     text_copy(studio->title, sizeof studio->title, camera.glance.title);
     for (bool more = fine; more; more = camera_next(&camera)) {
         studio->cues += caption_has_changed(studio, &camera) && studio->caption[0];
+        find_mark(&from, &camera);
+        find_mark(&to, &camera);
         if (measures)
             measure(studio, &camera);
         progress_show(studio->progress, (uint64_t)camera.frame, 0, "frames rehearsed");
     }
     fine = fine && check_run(studio, &camera);
-    *again = fine && (learn(studio, &camera) || crops != measures);
+    *again = fine && (learn(studio, &camera, &from, &to) || crops != measures);
     fine = fine && job_check_order(job, studio->problem);
     if (fine && !*again) {
         studio->frames = camera.frame + 1;

@@ -1,12 +1,17 @@
 #include "app/export/subject.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/base/memory.h"
+
+/* Enough for a lesson that goes back a little. More would grow with the export's length. */
+enum { HISTORY = 4 << 20 };
 
 typedef struct {
     Subject subject;
     Player *player;
+    bool recorded;
 } Played;
 
 static Player *player_of(const Subject *subject)
@@ -20,9 +25,19 @@ static Nanos update(Subject *subject, Nanos wall, Nanos limit)
     return player_update(player_of(subject), wall);
 }
 
-static void draw(const Subject *subject, Grid *grid)
+static void draw(const Subject *subject, Grid *grid, ViewKind view, Pane pane)
 {
-    player_draw(player_of(subject), grid);
+    ViewState state = *player_view(player_of(subject));
+    if (view != VIEW_COUNT) {
+        state.view = view;
+        state.overlay = OVERLAY_NONE;
+    }
+    if (pane != PANE_COUNT)
+        state.panes |= 1U << pane;
+    /* The key that ended a presentation would stay up for as long as the last frame is held. */
+    if (strcmp(state.pressed, "q quit") == 0)
+        state.pressed[0] = '\0';
+    view_draw(grid, player_model(player_of(subject)), &state);
 }
 
 Glance subject_glance_at(const Player *player)
@@ -36,7 +51,6 @@ Glance subject_glance_at(const Player *player)
         .caption = view->caption,
         .violation = model->violation,
         .theme = player_theme(player),
-        .view = view->view,
         .animating = view->spotlight.on && view->spotlight.progress < SPOTLIGHT_DONE,
         .finished = player_is_finished(player) || player_has_quit(player),
     };
@@ -47,9 +61,20 @@ static Glance glance(const Subject *subject)
     return subject_glance_at(player_of(subject));
 }
 
-static bool command(Subject *subject, const char *line, Problem *problem)
+static const char *mark(const Subject *subject, size_t index, Nanos *t)
 {
-    return player_do(player_of(subject), line, problem);
+    const Mark *found = tape_mark_at(player_tape(player_of(subject)), index);
+    if (found)
+        *t = found->at.t;
+    return found ? found->name : NULL;
+}
+
+/* If the jump fails, playing still gets there. */
+static void skip(Subject *subject, Nanos t)
+{
+    Problem problem;
+    if (((Played *)subject)->recorded)
+        player_seek(player_of(subject), (Spot){NO_POSITION, t}, &problem);
 }
 
 static void destroy(Subject *subject)
@@ -58,12 +83,19 @@ static void destroy(Subject *subject)
     free(subject);
 }
 
-Subject *subject_of_source(Source *source, const Theme *theme)
+Subject *subject_of_source(Source *source, const Theme *theme, bool explore)
 {
-    static const SubjectCalls calls = {
-        .update = update, .draw = draw, .glance = glance, .command = command, .free = destroy};
+    static const SubjectCalls calls = {.update = update,
+                                       .draw = draw,
+                                       .glance = glance,
+                                       .mark = mark,
+                                       .skip = skip,
+                                       .free = destroy};
     Played *played = memory_alloc(1, sizeof *played);
-    *played = (Played){
-        {&calls}, player_new(source, &(PlayerOptions){.theme = *theme, .unattended = true}, 0)};
+    const PlayerOptions options = {
+        .theme = *theme, .unattended = true, .history_bytes = HISTORY, .explore = explore};
+    played->subject.calls = &calls;
+    played->recorded = source->tape != NULL;
+    played->player = player_new(source, &options, 0);
     return &played->subject;
 }

@@ -15,7 +15,6 @@ typedef struct {
     const char *title, *caption;
     const char *violation; /* a broken invariant, or "" */
     const Theme *theme;
-    ViewKind view;
     bool animating;
     bool finished; /* and its last caption has been read */
 } Glance;
@@ -23,12 +22,14 @@ typedef struct {
 typedef struct {
     /* As player_update, from wall time 0. The playhead should not pass `limit`. */
     Nanos (*update)(Subject *subject, Nanos wall, Nanos limit);
-    void (*draw)(const Subject *subject, Grid *grid);
+    /* Shows this view and this pane whatever it would show itself, unless they are the counts. */
+    void (*draw)(const Subject *subject, Grid *grid, ViewKind view, Pane pane);
     Glance (*glance)(const Subject *subject);
-    /* Carries out a command line, as player_do. */
-    bool (*command)(Subject *subject, const char *line, Problem *problem);
     /* The name and the time of a mark that is known so far; NULL past the last. May be NULL. */
     const char *(*mark)(const Subject *subject, size_t index, Nanos *t);
+    /* Jumps ahead to a time, or to the end for NEVER, if that is quicker than playing. May be NULL.
+     */
+    void (*skip)(Subject *subject, Nanos t);
     void (*free)(Subject *subject);
 } SubjectCalls;
 
@@ -36,8 +37,9 @@ struct Subject {
     const SubjectCalls *calls;
 };
 
-/* A player on the source, which it takes over, with no one at the keyboard. */
-Subject *subject_of_source(Source *source, const Theme *theme);
+/* A player on the source, which it takes over, with no one at the keyboard. `explore` is as in
+ * PlayerOptions. */
+Subject *subject_of_source(Source *source, const Theme *theme, bool explore);
 
 /* A comparison, which it takes over. */
 Subject *subject_of_match(Match *match);

@@ -95,6 +95,12 @@ void trace_begin_at(Trace *trace, Nanos from)
     trace->from = from;
 }
 
+void trace_resume(Trace *trace, const Model *model)
+{
+    model_free(trace->model);
+    trace->model = model_clone(model);
+}
+
 static const char *span_name(const Span *span, Group group)
 {
     if (group == GROUP_STORY && span->kind != SPAN_IDLE)

@@ -13,6 +13,9 @@ Trace *trace_open(FILE *stream, Nanos from);
 /* Changes `from`, to a time that the events have not passed yet. */
 void trace_begin_at(Trace *trace, Nanos from);
 
+/* For events that start in the middle of a run: goes on from a copy of this MODEL_FULL model. */
+void trace_resume(Trace *trace, const Model *model);
+
 /* False if the event breaks an invariant. */
 bool trace_event(Trace *trace, const Event *event);
 

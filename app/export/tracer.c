@@ -7,7 +7,7 @@
 #include "app/export/trace.h"
 #include "app/interrupt.h"
 #include "app/player/script.h"
-#include "engine/record/reader.h"
+#include "engine/record/moment.h"
 
 /* Of a run with no end in sight. Such a trace is about as much as a browser opens with ease. */
 enum { ENDLESS_EVENTS = 500000 };
@@ -104,6 +104,8 @@ static bool check(const Tracer *tracer, Problem *problem)
 static Status finish(Tracer *tracer, Problem *problem)
 {
     const bool fine = ferror(tracer->draft.stream) || check(tracer, problem);
+    if (!watched_knows(&trace_model(tracer->trace)->watched, KNOWS_TIME))
+        studio_warn(tracer->progress, "what was watched has no times, so all of it is at 0");
     trace_close(tracer->trace, tracer->now);
     if (!fine || interrupt_came()) {
         draft_drop(&tracer->draft);
@@ -202,15 +204,17 @@ Status tracer_run_tape(Job *job, Tape *tape, Progress *progress, Problem *proble
     for (size_t i = 0; (mark = tape_mark_at(tape, i)); i++)
         if (tape_holds(tape, tip.position, mark->at.position) && mark->at.t <= job->to.t)
             trace_remark(tracer.trace, mark->at.t, "mark", mark->name);
-    Reader reader = {0};
+    Moment first = {0};
     const Event *entry = NULL;
-    tracer.over = !reader_start(&reader, tape, tip.position, 0);
-    for (; !tracer.over && (entry = reader_peek(&reader)); reader_pop(&reader)) {
+    tracer.over = !moment_seek(&first, tape, tip.position, (Spot){0, -1});
+    if (!tracer.over)
+        trace_resume(tracer.trace, first.model);
+    for (; !tracer.over && (entry = reader_peek(&first.reader)); reader_pop(&first.reader)) {
         if (entry_is_event(entry))
             take_event(&tracer, entry);
         else if (entry->kind == ASIDE_CUE && reach(&tracer, entry->t))
             take_line(&tracer, entry->text, false);
     }
-    reader_free(&reader);
+    moment_free(&first);
     return finish(&tracer, problem);
 }

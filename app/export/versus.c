@@ -19,8 +19,10 @@ static Nanos update(Subject *subject, Nanos wall, Nanos limit)
     return match_update(match_of(subject), wall, limit);
 }
 
-static void draw(const Subject *subject, Grid *grid)
+static void draw(const Subject *subject, Grid *grid, ViewKind view, Pane pane)
 {
+    (void)view;
+    (void)pane;
     comparison_draw(grid, match_comparison(match_of(subject)));
 }
 
@@ -37,14 +39,7 @@ static Glance glance(const Subject *subject)
                     .caption = duel_is_over(duel) ? "The verdict" : comparison->premise,
                     .violation = state.violation ? state.violation : "",
                     .theme = state.theme,
-                    .view = VIEW_COUNT,
                     .finished = duel_is_over(duel)};
-}
-
-static bool command(Subject *subject, const char *line, Problem *problem)
-{
-    (void)subject;
-    return problem_set(problem, "a comparison has one screen, so it cannot do `%s`", line);
 }
 
 static void destroy(Subject *subject)
@@ -56,7 +51,7 @@ static void destroy(Subject *subject)
 Subject *subject_of_match(Match *match)
 {
     static const SubjectCalls calls = {
-        .update = update, .draw = draw, .glance = glance, .command = command, .free = destroy};
+        .update = update, .draw = draw, .glance = glance, .free = destroy};
     Versus *versus = memory_alloc(1, sizeof *versus);
     *versus = (Versus){{&calls}, match};
     return &versus->subject;

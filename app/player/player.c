@@ -234,6 +234,11 @@ const ViewState *player_view(const Player *player)
     return &player->view;
 }
 
+const Tape *player_tape(const Player *player)
+{
+    return player->past.tape;
+}
+
 const Theme *player_theme(const Player *player)
 {
     return &player->theme;

@@ -56,6 +56,7 @@ void player_draw(const Player *player, Grid *grid);
 const Model *player_model(const Player *player);
 const ViewState *player_view(const Player *player);
 const Theme *player_theme(const Player *player);
+const Tape *player_tape(const Player *player);
 
 /* Whether `quit` was given. */
 bool player_has_quit(const Player *player);

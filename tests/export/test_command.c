@@ -55,8 +55,10 @@ static void a_crop_holds_one_pane_and_nothing_else(void **state)
     assert_memory_equal(text, "─ totals ", strlen("─ totals "));
     assert_holds(text, "9 of 9");
     assert_null(strstr(text, "P0"));
-    EXPORT_SAYS(desk, 2, "pane is not on the screen", "a.gmp", "-o", "b.txt", "--pane", "totals",
-                "--do", "panes procs");
+    EXPORT_SAYS(desk, 2, "pane is not on the screen", "a.gmp", "-o", "b.txt", "--pane", "source",
+                "--size", "80x24");
+    EXPORT(desk, "a.gmp", "-o", "c.txt", "--pane", "totals", "--do", "panes procs");
+    assert_holds(desk_read(desk, "c.txt"), "9 of 9");
 }
 
 static void each_caption_gets_a_numbered_still(void **state)

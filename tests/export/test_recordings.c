@@ -1,0 +1,122 @@
+/* Marks, and exports of what was recorded. */
+#include "tests/export/desk.h"
+
+#include <signal.h>
+
+#define MARKED POOL "when steal 1 mark loot\nat 7ms mark Half Way\nevery 4ms until 12ms mark tick\n"
+
+static void a_mark_is_its_exact_moment_at_any_speed(void **state)
+{
+    Desk *desk = *state;
+    desk_write("a.gmp", MARKED);
+    EXPORT(desk, "a.gmp", "-o", "a.txt", "--at", "half way", "--speed", "1", "--set", "pace=off");
+    assert_holds(desk_read(desk, "a.txt"), " 7.0ms ");
+    EXPORT(desk, "a.gmp", "-o", "b.cast", "--from", "tick", "--to", "half way");
+    const char *cast = desk_read(desk, "b.cast");
+    assert_holds(cast, "4.0ms");
+    assert_holds(cast, "[0.000, \"m\", \"tick\"]");
+    assert_holds(cast, "\"m\", \"Half Way\"]");
+    assert_null(strstr(cast, "\"m\", \"loot\""));
+    EXPORT_SAYS(desk, 2, "only 'loot', ", "a.gmp", "-o", "c.txt", "--at", "lot");
+    EXPORT_SAYS(desk, 2, "after --to", "a.gmp", "-o", "c.gif", "--from", "half way", "--to",
+                "loot");
+    EXPORT(desk, "a.gmp", "-o", "d.txt", "--at", "end");
+    assert_holds(desk_read(desk, "d.txt"), "ENDED");
+}
+
+static void later_catches_a_steal_in_flight(void **state)
+{
+    Desk *desk = *state;
+    desk_write("a.gmp", MARKED);
+    EXPORT(desk, "a.gmp", "-o", "a.txt", "--at", "loot", "--later", "130ms");
+    EXPORT(desk, "a.gmp", "-o", "b.txt", "--at", "loot", "--later", "330ms");
+    EXPORT(desk, "a.gmp", "-o", "c.txt", "--at", "loot");
+    assert_string_not_equal(desk_read(desk, "a.txt"), desk_read(desk, "b.txt"));
+    assert_string_not_equal(desk_read(desk, "b.txt"), desk_read(desk, "c.txt"));
+    assert_holds(desk_read(desk, "b.txt"), "◄─ stole");
+}
+
+static void record(Desk *desk, const char *scenario)
+{
+    desk_write("a.gmp", scenario);
+    desk_expect(desk, 0, "",
+                WORDS("gmpscope", "a.gmp", "--lockstep", "--seed", "1", "--format", "json",
+                      "--record", "a.gmprec"));
+}
+
+static void a_recording_gives_the_trace_of_its_run(void **state)
+{
+    Desk *desk = *state;
+    record(desk, POOL);
+    EXPORT(desk, "a.gmp", "-o", "a.json");
+    EXPORT(desk, "a.gmprec", "-o", "b.json");
+    json_t *run = json_load_file("a.json", 0, NULL);
+    json_t *recorded = json_load_file("b.json", 0, NULL);
+    const size_t size = json_array_size(json_object_get(run, "traceEvents"));
+    assert_true(size > 50);
+    assert_int_equal(json_array_size(json_object_get(recorded, "traceEvents")), size);
+    assert_holds(desk_read(desk, "b.json"), "One thief.");
+    json_decref(run);
+    json_decref(recorded);
+}
+
+static void a_recording_is_exported_at_its_times_and_marks(void **state)
+{
+    Desk *desk = *state;
+    record(desk, "func main\nrepeat 50\ncpu 100ms\nend\nend\nat 4s mark far\nat 3s say Late.\n");
+    EXPORT(desk, "a.gmprec", "-o", "a.txt", "--at", "far");
+    assert_holds(desk_read(desk, "a.txt"), "4000.0ms");
+    assert_holds(desk_read(desk, "a.txt"), "Late.");
+    EXPORT(desk, "a.gmprec", "-o", "b.txt", "--at", "2500ms", "--view", "source");
+    assert_holds(desk_read(desk, "b.txt"), "2500.0ms");
+    assert_holds(desk_read(desk, "b.txt"), "repeat 50");
+    EXPORT(desk, "a.gmprec", "-o", "c.txt");
+    assert_holds(desk_read(desk, "c.txt"), "ENDED");
+    EXPORT_SAYS(desk, 2, "after the run's end", "a.gmprec", "-o", "d.txt", "--at", "6s");
+    EXPORT_SAYS(desk, 2, "has already run", "a.gmprec", "-o", "d.txt", "--seed", "2");
+    desk_write("b.gmprec", "not one");
+    EXPORT_SAYS(desk, 2, "b.gmprec: ", "b.gmprec", "-o", "d.txt");
+
+    desk_read(desk, "a.gmprec");
+    assert_int_equal(truncate("a.gmprec", (off_t)desk->size - 3), 0);
+    EXPORT_SAYS(desk, 0, "warning: a.gmprec", "a.gmprec", "-o", "d.txt");
+}
+
+static void a_presentation_is_exported_with_the_presenter_s_keys(void **state)
+{
+    Desk *desk = *state;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/a.gmprec", desk->folder);
+    assert_int_equal(fchdir(desk->home), 0);
+    Pty *pty = pty_start((PtyOptions){.args = WORDS("run", "-", "--record", path),
+                                      .input = "func main\ncpu 1h\nend\n"});
+    pty_wait_for(pty, "main");
+    pty_key(pty, "Space");
+    pty_wait_for(pty, "PAUSED");
+    pty_type(pty, "g");
+    pty_wait_for(pty, " 100  G2 G3");
+    pty_signal(pty, SIGTERM);
+    pty_wait_exit(pty);
+    pty_free(pty);
+    assert_int_equal(chdir(desk->folder), 0);
+
+    EXPORT(desk, "a.gmprec", "-o", "a.txt");
+    assert_holds(desk_read(desk, "a.txt"), "PAUSED");
+    assert_holds(desk_read(desk, "a.txt"), "pressed  g burst");
+    EXPORT(desk, "a.gmprec", "-o", "b.txt", "--view", "stats");
+    assert_holds(desk_read(desk, "b.txt"), "PAUSED");
+    EXPORT(desk, "a.gmprec", "-o", "c.txt", "--explore");
+    assert_null(strstr(desk_read(desk, "c.txt"), "PAUSED"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        DESK_TEST(a_mark_is_its_exact_moment_at_any_speed),
+        DESK_TEST(later_catches_a_steal_in_flight),
+        DESK_TEST(a_recording_gives_the_trace_of_its_run),
+        DESK_TEST(a_recording_is_exported_at_its_times_and_marks),
+        DESK_TEST(a_presentation_is_exported_with_the_presenter_s_keys),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
