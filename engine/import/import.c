@@ -29,8 +29,11 @@ Importer *importer_new(const ImportOptions *options)
     reporter_init(&importer->reporter, options->name);
     importer->options = *options;
     importer->options.name = NULL;
+    const char *slash = strrchr(importer->reporter.name, '/');
     if (options->launched)
         importer->text = text_reader_new(&importer->reporter, &importer->options);
+    else if (slash)
+        importer->reporter.title = slash + 1;
     return importer;
 }
 

@@ -72,6 +72,8 @@ void reporter_begin(Reporter *reporter, const char *part)
     start.other = reporter->runs++ % MAX_PARTS;
     reporter_emit_text(reporter, start, part, reporter->runs > 1 ? strlen(part) : 0);
     emit_name(reporter, NAME_SCENARIO, NO_ID, reporter->name);
+    if (reporter->title)
+        emit_name(reporter, NAME_TITLE, NO_ID, reporter->title);
     (void)reporter_func(reporter, "?", 1);
 }
 

@@ -11,6 +11,7 @@ enum { MAX_FUNCS = 4096 }; /* later ones count as unknown */
 typedef struct {
     Outbox outbox;
     char name[MAX_TEXT];
+    const char *title; /* the end of the name, or NULL for all of it */
     Nanos now;
     int32_t runs; /* begun so far */
     bool failed;

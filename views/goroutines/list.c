@@ -158,6 +158,8 @@ static Columns lay_out_columns(const Listing *listing, const Model *model, int32
     }
     const int32_t name = int_max(4, chip_width(highest)) + 2;
     const int32_t time = width - TIME_WIDTH;
+    if (!watched_knows(&model->watched, KNOWS_CHANGES)) /* a sample has no names and no times */
+        return (Columns){{1, name, name, width + 2, width}};
     const int32_t state =
         int_min(name + (int32_t)longest + name, int_max(time - STATE_WIDTH, (name + time) / 2 - 1));
     return (Columns){{1, name, state, time, width}};
@@ -168,6 +170,8 @@ static void draw_headings(const Scene *scene, Rect line, const Columns *columns)
     static const char *const headings[] = {"G", "name", "state", "for"};
     const Keywords sorts = keywords_of(KEYWORDS_SORTS);
     for (SortOrder order = 0; order < SORT_COUNT; order++) {
+        if (columns->at[order] >= columns->at[order + 1])
+            continue;
         const bool sorted = order == scene->state->sort;
         Pen pen = pen_at(scene->grid, line, 0);
         pen_move(&pen, columns->at[order] + (order == SORT_TIME ? TIME_WIDTH - 3 - sorted : 0));

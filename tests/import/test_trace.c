@@ -1,0 +1,170 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "tests/support/go_output.h"
+#include "tests/support/imported.h"
+
+static TraceWriter trace;
+
+static Imported read_first(size_t size)
+{
+    return imported_bytes(trace.bytes, size, 5, FOLLOW_NEWEST);
+}
+
+static void every_version_gives_the_same_totals(void **state)
+{
+    (void)state;
+    static const uint32_t versions[] = {22, 23, 25, 26};
+    static const char *const parts[] = {
+        "\"procs\": 2, \"ended\": \"done\", \"elapsed_ns\": 1100000",
+        "{\"created\": 1, \"finished\": 1, \"alive\": 1,",
+        "\"preemptions\": 1, \"syscalls\": 1, \"handoffs\": 1, \"spills\": null",
+        "\"steals\": {\"attempts\": null, \"succeeded\": null",
+        "\"global\": {\"peak\": null}",
+        "\"gc\": {\"cycles\": 1, \"mark_ns\": 50000}",
+        "\"pauses\": {\"count\": 1, \"total_ns\": 3000, \"max_ns\": 3000}",
+        "\"pool.(*Pool).work\": {\"created\": 1, \"finished\": 1, \"runs\": 3, \"wait_ns\": {\"p50\": 5000, \"p99\": 30000",
+        "\"life_ns\": {\"p50\": 1000000",
+        "\"main.main\": {\"created\": 0,",
+        "\"life_ns\": {\"p50\": null",
+    };
+    for (size_t v = 0; v < COUNT_OF(versions); v++) {
+        trace_write_story(&trace, versions[v]);
+        Imported imported = read_first(trace.size);
+        assert_string_equal(imported.problem, "");
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            assert_holds(imported.summary, parts[i]);
+        imported_free(&imported);
+    }
+}
+
+static void events_have_real_ids_and_no_queues(void **state)
+{
+    (void)state;
+    trace_write_story(&trace, 26);
+    Imported imported = read_first(trace.size);
+    static const char *const parts[] = {
+        "{\"t\":10000,\"ev\":\"spawn\",\"g\":9,\"p\":0,\"m\":7001,\"func\":\"pool.(*Pool).work\",\"n\":1,\"parent\":1}",
+        "{\"t\":40000,\"ev\":\"run\",\"g\":9,\"p\":1,\"m\":7002,\"from\":null}",
+        "{\"t\":80000,\"ev\":\"park\",\"g\":1,\"p\":0,\"m\":7001,\"reason\":\"chan receive\"}",
+        "{\"t\":200000,\"ev\":\"handoff\",\"p\":1,\"m\":7002}",
+        "\"step\":\"pause-begin\",\"text\":\"GC sweep termination\"",
+        "{\"t\":1100000,\"ev\":\"yield\",\"g\":1,",
+    };
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        assert_holds(imported.events, parts[i]);
+    imported_free(&imported);
+}
+
+static void cause_comes_before_effect_whatever_the_threads_clocks_say(void **state)
+{
+    (void)state;
+    trace_write_story(&trace, 26);
+    Imported imported = read_first(trace.size);
+    assert_holds(imported.events, "\"waker\":9}\n{\"t\":1010000,\"ev\":\"run\",\"g\":1,");
+    imported_free(&imported);
+}
+
+static void coroutines_and_calls_from_c_are_followed(void **state)
+{
+    (void)state;
+    trace_begin(&trace, 23);
+    TRACE(&trace, GO_PROC_STATUS, 0, 0, 1);
+    TRACE(&trace, GO_STATUS, 0, 1, 50, 2);
+    TRACE(&trace, GO_CREATE_BLOCKED, 1, 2, IN_WORKER, IN_MAIN);
+    TRACE(&trace, GO_SWITCH, 1, 2, 1);
+    TRACE(&trace, GO_SWITCH_DESTROY, 1, 1, 1);
+    trace_end_batch(&trace, 50, 0);
+    TRACE(&trace, GO_CREATE_SYSCALL, 0, 3);
+    TRACE(&trace, GO_DESTROY_SYSCALL, 1);
+    trace_end_batch(&trace, 51, 9);
+    trace_end_generation(&trace);
+    Imported imported = read_first(trace.size);
+    assert_holds(imported.summary, "{\"created\": 2, \"finished\": 2, \"alive\": 1, \"running\": 1,");
+    assert_holds(imported.events, "\"reason\":\"coroutine\"");
+    assert_int_equal(imported.model->totals.syscalls, 0);
+    imported_free(&imported);
+}
+
+static void threads_past_the_limit_take_the_places_of_old_ones(void **state)
+{
+    (void)state;
+    trace_begin(&trace, 26);
+    TRACE(&trace, GO_PROC_STATUS, 0, 0, 2);
+    for (uint64_t i = 1; i <= MAX_THREADS + 50; i++) {
+        TRACE(&trace, GO_PROC_START, 0, 0, i);
+        TRACE(&trace, GO_PROC_STOP, 1);
+        trace_end_batch(&trace, 90000 + i, 10 * i);
+    }
+    trace_end_generation(&trace);
+    Imported imported = read_first(trace.size);
+    assert_holds(imported.summary, "\"threads\": {\"created\": 1050, \"peak\": 1}");
+    assert_int_equal(model_m_id(imported.model, 49), 91050);
+    imported_free(&imported);
+}
+
+static void other_versions_are_refused_by_name(void **state)
+{
+    (void)state;
+    static const uint32_t versions[] = {5, 21, 27, 100};
+    for (size_t v = 0; v < COUNT_OF(versions); v++) {
+        char name[MAX_NAME];
+        snprintf(name, sizeof name, "the format of Go 1.%u,", versions[v]);
+        trace_write_story(&trace, versions[v]);
+        Imported imported = read_first(trace.size);
+        assert_holds(imported.problem, name);
+        assert_string_equal(imported.events, "");
+        imported_free(&imported);
+    }
+}
+
+static void a_trace_cut_at_any_byte_says_so_and_keeps_its_whole_generations(void **state)
+{
+    (void)state;
+    for (uint32_t version = 25; version <= 26; version++) {
+        const size_t first = trace_write_story(&trace, version);
+        for (size_t size = strlen("go 1.26 "); size < trace.size; size++) {
+            Imported imported = read_first(size);
+            if (size == first)
+                assert_string_equal(imported.problem, "");
+            else
+                assert_holds(imported.problem, "cut off");
+            assert_int_equal(imported.model->totals.handoffs, size >= first);
+            assert_int_equal(imported.model->ending, size > first ? END_CUT : END_DONE);
+            imported_free(&imported);
+        }
+    }
+}
+
+static void events_that_fit_no_order_are_damage(void **state)
+{
+    (void)state;
+    trace_begin(&trace, 26);
+    TRACE(&trace, GO_START, 0, 4, 1);
+    trace_end_batch(&trace, 1, 0);
+    trace_end_generation(&trace);
+    Imported imported = read_first(trace.size);
+    assert_holds(imported.problem, "damaged near byte 25: its events fit no order");
+    imported_free(&imported);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_version_gives_the_same_totals),
+        cmocka_unit_test(events_have_real_ids_and_no_queues),
+        cmocka_unit_test(cause_comes_before_effect_whatever_the_threads_clocks_say),
+        cmocka_unit_test(coroutines_and_calls_from_c_are_followed),
+        cmocka_unit_test(threads_past_the_limit_take_the_places_of_old_ones),
+        cmocka_unit_test(other_versions_are_refused_by_name),
+        cmocka_unit_test(a_trace_cut_at_any_byte_says_so_and_keeps_its_whole_generations),
+        cmocka_unit_test(events_that_fit_no_order_are_damage),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

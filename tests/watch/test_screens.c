@@ -1,0 +1,137 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tests/support/folder.h"
+#include "tests/support/go_output.h"
+#include "tests/support/imported.h"
+#include "tests/support/pty.h"
+#include "views/view.h"
+
+/* Valid until the next call. */
+static const char *drawn(const Imported *imported, ViewKind view)
+{
+    static char screen[16 * MAX_TEXT];
+    Text text = TEXT_IN(screen);
+    ViewState state = view_initial();
+    state.view = view;
+    Grid grid = {0};
+    grid_resize(&grid, 80, 24);
+    view_draw(&grid, imported->model, &state);
+    for (int32_t y = 0; y < grid.height; y++) {
+        grid_row_text(&grid, y, &text);
+        text_add(&text, "\n");
+    }
+    grid_free(&grid);
+    return screen;
+}
+
+static void samples_show_real_ids_reasons_and_output_and_say_what_they_are(void **state)
+{
+    (void)state;
+    Imported imported = imported_text(DETAILED_SAMPLES);
+    const char *screen = drawn(&imported, VIEW_OVERVIEW);
+    static const char *const parts[] = {"M12     G42    in a syscall", "5 ■■■■■ ", "1 IO wait G41", "runnable: 1", "all done", "Sampled: steals"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        assert_holds(screen, parts[i]);
+    assert_null(strstr(screen, "burst"));
+    assert_null(strstr(screen, "preemptions"));
+    assert_holds(drawn(&imported, VIEW_SOURCE), " halfway");
+    assert_holds(drawn(&imported, VIEW_GOROUTINES), "chan receive (nil");
+    assert_null(strchr(drawn(&imported, VIEW_STATS), '%'));
+    imported_free(&imported);
+}
+
+static void a_trace_shows_the_collector_and_functions_but_no_queues(void **state)
+{
+    (void)state;
+    static TraceWriter trace;
+    trace_write_story(&trace, 26);
+    Imported imported = imported_bytes(trace.bytes, trace.size, trace.size, FOLLOW_NEWEST);
+    assert_holds(drawn(&imported, VIEW_TIMELINE), " GC    ─‖━━");
+    assert_holds(drawn(&imported, VIEW_TIMELINE), " M7002 ");
+    assert_holds(drawn(&imported, VIEW_GOROUTINES), "main.main");
+    for (ViewKind view = 0; view < VIEW_COUNT; view++) {
+        const char *screen = drawn(&imported, view);
+        assert_holds(screen, "no queues and no steals");
+        assert_true(!strstr(screen, "global") && !strstr(screen, "queue lengths"));
+    }
+    imported_free(&imported);
+}
+
+static void a_log_of_rolls_opens_on_the_dice_and_counts_torn_lines(void **state)
+{
+    (void)state;
+    Imported imported = imported_text(LOGGED_ROLLS);
+    const char *screen = drawn(&imported, VIEW_OVERVIEW);
+    assert_holds(screen, "P2 tries P1 ─");
+    assert_holds(screen, " 1 torn\n");
+    assert_true(!strstr(screen, "0ns") && !strchr(screen, '%'));
+    imported_free(&imported);
+}
+
+static void a_pipe_plays_while_keys_come_from_the_terminal(void **state)
+{
+    Pty *pty = *state = pty_start((PtyOptions){.args = WORDS("watch", "-"), .input = DETAILED_SAMPLES});
+    pty_wait_for(pty, "Watched to the end after 100ms.");
+    assert_holds(pty_screen(pty), " 1x ");
+    pty_type(pty, "q");
+    assert_int_equal(pty_wait_exit(pty), 0);
+    assert_restored(pty);
+}
+
+/* The program writes far more than a pipe holds, and only then opens the named one. */
+static void a_paused_screen_does_not_stall_the_program(void **state)
+{
+    char program[PATH_MAX], named[PATH_MAX];
+    char *folder = folder_make();
+    assert_non_null(realpath("tests/watch/pretend-go", program));
+    snprintf(named, sizeof named, "%s/done", folder);
+    assert_int_equal(mkfifo(named, 0600), 0);
+    Pty *pty = *state = pty_start((PtyOptions){.args = WORDS("watch", "--paused", "--", program,
+        "printf '%09000000d\\n\\033]0;owned\\007last\\n' 1; true >", named, "; exit 3")});
+    pty_wait_for(pty, "PAUSED");
+    close(open(named, O_RDONLY));
+    pty_key(pty, "Space");
+    pty_wait_for(pty, "the program exited with status 3");
+    assert_holds(pty_screen(pty), "\n last\n");
+    pty_type(pty, "q");
+    assert_int_equal(pty_wait_exit(pty), 3);
+    size_t size = 0;
+    assert_null(strstr(pty_output(pty, &size), "]0;owned"));
+    folder_remove(folder);
+}
+
+static void quitting_stops_the_program_and_is_no_failure(void **state)
+{
+    char program[PATH_MAX];
+    assert_non_null(realpath("tests/watch/pretend-go", program));
+    Pty *pty = *state = pty_start((PtyOptions){.args = WORDS("watch", "--", program, "exec sleep 600")});
+    pty_wait_for(pty, "local queue");
+    pty_type(pty, "q");
+    assert_int_equal(pty_wait_exit(pty), 0);
+    assert_restored(pty);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(samples_show_real_ids_reasons_and_output_and_say_what_they_are, pty_teardown),
+        cmocka_unit_test_teardown(a_trace_shows_the_collector_and_functions_but_no_queues, pty_teardown),
+        cmocka_unit_test_teardown(a_log_of_rolls_opens_on_the_dice_and_counts_torn_lines, pty_teardown),
+        cmocka_unit_test_teardown(a_pipe_plays_while_keys_come_from_the_terminal, pty_teardown),
+        cmocka_unit_test_teardown(a_paused_screen_does_not_stall_the_program, pty_teardown),
+        cmocka_unit_test_teardown(quitting_stops_the_program_and_is_no_failure, pty_teardown),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
