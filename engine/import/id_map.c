@@ -6,26 +6,6 @@
 
 enum { FIRST_CAPACITY = 64 };
 
-static size_t home_of(const IdMap *map, uint64_t id)
-{
-    return (size_t)(id * UINT64_C(0x9e3779b97f4a7c15) >> 32) & (map->capacity - 1);
-}
-
-/* The id's entry, or the unused one where it belongs. */
-static IdEntry *probe(const IdMap *map, uint64_t id)
-{
-    size_t at = home_of(map, id);
-    while (map->entries[at].used && map->entries[at].id != id)
-        at = (at + 1) & (map->capacity - 1);
-    return &map->entries[at];
-}
-
-IdEntry *id_map_find(const IdMap *map, uint64_t id)
-{
-    IdEntry *entry = map->count > 0 ? probe(map, id) : NULL;
-    return entry && entry->used ? entry : NULL;
-}
-
 static void grow(IdMap *map)
 {
     const IdMap old = *map;
@@ -33,7 +13,7 @@ static void grow(IdMap *map)
     map->entries = memory_alloc(map->capacity, sizeof *map->entries);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.entries[i].used)
-            *probe(map, old.entries[i].id) = old.entries[i];
+            *id_map_probe(map, old.entries[i].id) = old.entries[i];
     free(old.entries);
 }
 
@@ -41,7 +21,7 @@ IdEntry *id_map_add(IdMap *map, uint64_t id)
 {
     if (2 * map->count >= map->capacity)
         grow(map);
-    IdEntry *entry = probe(map, id);
+    IdEntry *entry = id_map_probe(map, id);
     if (!entry->used) {
         *entry = (IdEntry){.id = id, .used = true};
         map->count++;
@@ -55,7 +35,7 @@ void id_map_remove(IdMap *map, IdEntry *entry)
     const size_t mask = map->capacity - 1;
     size_t gap = (size_t)(entry - map->entries);
     for (size_t at = (gap + 1) & mask; map->entries[at].used; at = (at + 1) & mask) {
-        if (((at - home_of(map, map->entries[at].id)) & mask) >= ((at - gap) & mask)) {
+        if (((at - id_map_home(map, map->entries[at].id)) & mask) >= ((at - gap) & mask)) {
             map->entries[gap] = map->entries[at];
             gap = at;
         }

@@ -20,8 +20,26 @@ typedef struct {
     size_t count, capacity;
 } IdMap;
 
+static inline size_t id_map_home(const IdMap *map, uint64_t id)
+{
+    return (size_t)(id * UINT64_C(0x9e3779b97f4a7c15) >> 32) & (map->capacity - 1);
+}
+
+/* The id's entry, or the unused one where it belongs. */
+static inline IdEntry *id_map_probe(const IdMap *map, uint64_t id)
+{
+    size_t at = id_map_home(map, id);
+    while (map->entries[at].used && map->entries[at].id != id)
+        at = (at + 1) & (map->capacity - 1);
+    return &map->entries[at];
+}
+
 /* An entry stays where it is until the next add or remove. */
-IdEntry *id_map_find(const IdMap *map, uint64_t id);
+static inline IdEntry *id_map_find(const IdMap *map, uint64_t id)
+{
+    IdEntry *entry = map->count > 0 ? id_map_probe(map, id) : NULL;
+    return entry && entry->used ? entry : NULL;
+}
 
 /* The id's entry, which is zeroed if it is new. */
 IdEntry *id_map_add(IdMap *map, uint64_t id);

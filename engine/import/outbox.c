@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/base/memory.h"
-
 static size_t payload_bytes(const Event *event)
 {
     const Payload payload = event_payload(event->kind);
@@ -20,10 +18,7 @@ static size_t payload_words(const Event *event)
 
 void outbox_push(Outbox *outbox, const Event *event)
 {
-    if (outbox->count == outbox->capacity)
-        outbox->events =
-            memory_reserve(outbox->events, &outbox->capacity, outbox->count + 1, sizeof *event);
-    outbox->events[outbox->count++] = *event;
+    *outbox_add(outbox) = *event;
     const size_t words = payload_words(event);
     if (words == 0)
         return;
@@ -45,7 +40,9 @@ const Event *outbox_peek(Outbox *outbox)
 
 void outbox_pop(Outbox *outbox)
 {
-    outbox->first_word += payload_words(&outbox->events[outbox->first++]);
+    const Event *event = &outbox->events[outbox->first++];
+    if (event->gs)
+        outbox->first_word += payload_words(event);
     if (outbox->first == outbox->count)
         outbox->first = outbox->count = outbox->first_word = outbox->words = 0;
 }

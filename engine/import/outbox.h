@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "engine/base/memory.h"
 #include "engine/model/event.h"
 
 typedef struct {
@@ -15,6 +16,15 @@ typedef struct {
 
 /* Copies the event and its payload; a text's `count` must be its length. */
 void outbox_push(Outbox *outbox, const Event *event);
+
+/* Room for an event that has no payload. */
+static inline Event *outbox_add(Outbox *outbox)
+{
+    if (outbox->count == outbox->capacity)
+        outbox->events =
+            memory_reserve(outbox->events, &outbox->capacity, outbox->count + 1, sizeof(Event));
+    return &outbox->events[outbox->count++];
+}
 
 /* The oldest event, valid until the next call, or NULL. */
 const Event *outbox_peek(Outbox *outbox);

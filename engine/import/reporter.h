@@ -58,6 +58,16 @@ static inline void reporter_emit(Reporter *reporter, Event event)
     outbox_push(&reporter->outbox, &event);
 }
 
+/* Emits one that has no payload, and lets the caller complete it until the next call. Millions of
+ * events are built so, since copying one that has just been filled in stalls the processor. */
+static inline Event *reporter_add(Reporter *reporter, EventKind kind)
+{
+    Event *event = outbox_add(&reporter->outbox);
+    *event = reporter_event(kind);
+    event->t = reporter->now;
+    return event;
+}
+
 /* With as much of the text as an event holds, made printable. */
 void reporter_emit_text(Reporter *reporter, Event event, const char *text, size_t length);
 
@@ -73,8 +83,17 @@ int32_t reporter_reason(Reporter *reporter, const char *name, size_t length);
 /* A thread's slot, or NO_ID. Past MAX_THREADS, the one that was used longest ago gives way. */
 int16_t reporter_thread(Reporter *reporter, uint64_t id);
 
+/* The same, and quicker if the thread still has the slot that it had. */
+static inline int16_t reporter_same_thread(Reporter *reporter, uint64_t id, int16_t slot)
+{
+    if (slot == NO_ID || slot >= reporter->thread_count || reporter->thread_ids[slot] != id)
+        return reporter_thread(reporter, id);
+    reporter->thread_used[slot] = reporter->now;
+    return slot;
+}
+
 /* The model's ids have 32 bits and are never 0, so they repeat after four billion goroutines. */
 static inline GId reporter_g(uint64_t id)
 {
-    return id == 0 ? NO_G : (GId)((id - 1) % UINT32_MAX + 1);
+    return id <= UINT32_MAX ? (GId)id : (GId)((id - 1) % UINT32_MAX + 1);
 }

@@ -1,16 +1,7 @@
-/* Each generation gives the status of every G and P again before its first use, and counts their
- * changes of hands from 0. An event that takes over a G or a P waits for its turn by that count. */
+/* What each of a trace's events does to the state, and which of ours it becomes. */
 #include "engine/import/trace_state.h"
 
 #include <string.h>
-
-enum { G_IS_RUNNABLE = 1, G_IS_RUNNING, G_IS_IN_SYSCALL, G_IS_WAITING };
-enum {
-    P_IS_RUNNING = 1,
-    P_IS_IDLE,
-    P_IS_IN_SYSCALL,
-    P_IS_ABANDONED /* in a syscall of no known M */
-};
 
 typedef struct {
     TraceState *state;
@@ -18,150 +9,85 @@ typedef struct {
     const GoEvent *event;
 } Step;
 
-static uint32_t generation_of(const TraceState *state)
+static void refuse(const Step *step, const char *cause)
 {
-    return state->generation->count + 1;
+    reporter_fail(step->state->reporter, END_CUT, "the trace is damaged at %s: %s",
+                  nanos_stamp(step->state->reporter->now).text, cause);
 }
 
-static int16_t p_of(const TraceState *state, const TraceThread *thread)
+/* Emits an event of ours with the thread and its P, for the caller to complete. */
+static inline Event *emit_here(const Step *step, EventKind kind, GId g)
 {
-    const bool holds = thread->p != NO_ID && state->ps[thread->p].held &&
-                       state->ps[thread->p].thread == thread->id;
-    return (int16_t)(holds ? thread->p : NO_ID);
-}
-
-TraceThread trace_thread_resume(TraceState *state, uint64_t id)
-{
-    TraceThread thread = {.id = id, .p = NO_ID};
-    IdEntry *kept = id_map_find(&state->thread_gs, id);
-    if (kept) {
-        thread.g = (GId)kept->number;
-        id_map_remove(&state->thread_gs, kept);
-    }
-    for (int16_t p = 0; p < MAX_PROCS; p++)
-        if (state->ps[p].held && state->ps[p].thread == id)
-            thread.p = p;
-    return thread;
-}
-
-void trace_thread_suspend(TraceState *state, const TraceThread *thread)
-{
-    if (thread->g != NO_G && state->thread_gs.count < MAX_GOROUTINES)
-        id_map_add(&state->thread_gs, thread->id)->number = thread->g;
-}
-
-static bool is_gs_turn(const TraceState *state, const GoEvent *event, uint8_t status)
-{
-    const IdEntry *g = id_map_find(&state->gs, reporter_g(event->args[0]));
-    return g && g->state == status && g->stamp == generation_of(state) &&
-           g->number + 1 == event->args[1];
-}
-
-static bool is_ps_turn(const TraceState *state, const GoEvent *event, bool in_syscall)
-{
-    if (event->args[0] >= MAX_PROCS)
-        return false;
-    const TraceP *p = &state->ps[event->args[0]];
-    return (in_syscall ? p->status >= P_IS_IN_SYSCALL : p->status == P_IS_IDLE) &&
-           p->generation == generation_of(state) && p->sequence + 1 == event->args[1];
-}
-
-bool trace_can_happen(const TraceState *state, const TraceThread *thread, const GoEvent *event)
-{
-    switch (event->type) {
-    case GO_PROC_START:
-        return p_of(state, thread) == NO_ID && is_ps_turn(state, event, false);
-    case GO_PROC_STEAL:
-        return is_ps_turn(state, event, true);
-    case GO_START:
-        return is_gs_turn(state, event, G_IS_RUNNABLE);
-    case GO_UNBLOCK:
-    case GO_SWITCH:
-    case GO_SWITCH_DESTROY:
-        return is_gs_turn(state, event, G_IS_WAITING);
-    case GO_SYSCALL_END_BLOCKED: /* it lost its P first */
-        return p_of(state, thread) == NO_ID || state->ps[thread->p].status != P_IS_IN_SYSCALL;
-    case GO_GC_ACTIVE:
-    case GO_GC_BEGIN:
-    case GO_GC_END:
-        return !state->gc_seen || event->args[0] == state->gc_sequence + 1 ||
-               (event->type == GO_GC_ACTIVE && generation_of(state) == 1);
-    default:
-        return true;
-    }
-}
-
-static void refuse(Step step, const char *cause)
-{
-    reporter_fail(step.state->reporter, END_CUT, "the trace is damaged at %s: %s",
-                  nanos_stamp(step.state->reporter->now).text, cause);
-}
-
-/* An event of ours, with the thread and its P. */
-static Event event_here(Step step, EventKind kind, GId g)
-{
-    Event event = reporter_event(kind);
-    event.g = g;
-    event.p = p_of(step.state, step.thread);
-    event.m = reporter_thread(step.state->reporter, step.thread->id);
+    Reporter *reporter = step->state->reporter;
+    TraceThread *thread = step->thread;
+    thread->slot = reporter_same_thread(reporter, thread->id, thread->slot);
+    Event *event = reporter_add(reporter, kind);
+    event->g = g;
+    event->p = trace_p_of(step->state, thread);
+    event->m = thread->slot;
     return event;
 }
 
-static void emit(Step step, Event event)
+/* A G's state, however it got there. It is on the thread if it is `here`. */
+static Event *emit_seen(const Step *step, const IdEntry *g, Seen seen, int32_t func, bool here)
 {
-    reporter_emit(step.state->reporter, event);
+    Event *event =
+        here ? emit_here(step, EV_SEEN_G, NO_G) : reporter_add(step->state->reporter, EV_SEEN_G);
+    event->g = (GId)g->id;
+    event->how = (uint8_t)seen;
+    event->value = func;
+    return event;
 }
 
 /* The P that the event names first, or NULL if that is past the limit. */
-static TraceP *named_p(Step step)
+static TraceP *named_p(const Step *step)
 {
-    Reporter *reporter = step.state->reporter;
-    const uint64_t id = step.event->args[0];
+    Reporter *reporter = step->state->reporter;
+    const uint64_t id = step->event->args[0];
     if (id >= (uint64_t)reporter->procs && !reporter_set_procs(reporter, id + (id < UINT64_MAX)))
         return NULL;
-    return &step.state->ps[id];
+    return &step->state->ps[id];
 }
 
-static void hold_p(Step step, TraceP *p, EventKind kind)
+static void hold_p(const Step *step, TraceP *p, EventKind kind)
 {
     p->held = true;
-    p->thread = step.thread->id;
-    step.thread->p = (int16_t)(p - step.state->ps);
-    const Event event = event_here(step, kind, NO_G);
-    if (event.m != NO_ID)
-        emit(step, event);
+    p->thread = step->thread->id;
+    step->thread->p = (int16_t)(p - step->state->ps);
+    if (reporter_thread(step->state->reporter, step->thread->id) != NO_ID)
+        emit_here(step, kind, NO_G);
 }
 
-static void let_go(Step step, TraceP *p, EventKind kind, uint8_t status)
+static void let_go(const Step *step, TraceP *p, EventKind kind, uint8_t status)
 {
     Event event = reporter_event(kind);
-    event.p = (int16_t)(p - step.state->ps);
+    event.p = (int16_t)(p - step->state->ps);
     if (p->held)
-        event.m = reporter_thread(step.state->reporter, p->thread);
+        event.m = reporter_thread(step->state->reporter, p->thread);
     p->held = false;
     p->status = status;
-    emit(step, event);
+    reporter_emit(step->state->reporter, event);
 }
 
-static void on_procs_change(Step step)
+static void on_procs_change(const Step *step)
 {
-    reporter_set_procs(step.state->reporter, step.event->args[0]);
+    reporter_set_procs(step->state->reporter, step->event->args[0]);
 }
 
 /* The P of a P_IS_ABANDONED is as it was, if an earlier generation knew. */
-static void on_proc_status(Step step)
+static void on_proc_status(const Step *step)
 {
-    const uint64_t id = step.event->args[0];
-    const uint64_t status = step.event->args[1];
-    TraceP *p =
-        id < MAX_PROCS && step.state->ps[id].generation != 0 ? &step.state->ps[id] : named_p(step);
+    const uint64_t id = step->event->args[0];
+    const uint64_t status = step->event->args[1];
+    TraceP *p = id < MAX_PROCS && step->state->ps[id].generation != 0 ? &step->state->ps[id]
+                                                                      : named_p(step);
     if (!p)
         return;
     if (status < P_IS_RUNNING || status > P_IS_ABANDONED) {
         refuse(step, "a P has no known status");
         return;
     }
-    p->generation = generation_of(step.state);
+    p->generation = trace_generation(step->state);
     p->sequence = 0;
     if (status != P_IS_ABANDONED || p->status != P_IS_IN_SYSCALL)
         p->status = (uint8_t)status;
@@ -169,37 +95,37 @@ static void on_proc_status(Step step)
         hold_p(step, p, EV_SEEN_M);
 }
 
-static void on_proc_start(Step step)
+static void on_proc_start(const Step *step)
 {
-    TraceP *p = &step.state->ps[step.event->args[0]];
+    TraceP *p = &step->state->ps[step->event->args[0]];
     p->status = P_IS_RUNNING;
     p->sequence++;
     hold_p(step, p, EV_ACQUIRE);
 }
 
-static void on_proc_stop(Step step)
+static void on_proc_stop(const Step *step)
 {
-    if (p_of(step.state, step.thread) == NO_ID) {
+    if (trace_p_of(step->state, step->thread) == NO_ID) {
         refuse(step, "a thread gives up a P that it does not have");
         return;
     }
-    TraceP *p = &step.state->ps[step.thread->p];
+    TraceP *p = &step->state->ps[step->thread->p];
     let_go(step, p, EV_RELEASE, P_IS_IDLE);
 }
 
 /* This is not work stealing: a P is taken from a thread that is in a syscall. */
-static void on_proc_steal(Step step)
+static void on_proc_steal(const Step *step)
 {
-    TraceP *p = &step.state->ps[step.event->args[0]];
+    TraceP *p = &step->state->ps[step->event->args[0]];
     p->sequence++;
     let_go(step, p, EV_HANDOFF, P_IS_IDLE);
 }
 
 /* A G that did not exist, or NULL. */
-static IdEntry *add_g(Step step, uint8_t status)
+static IdEntry *add_g(const Step *step, uint8_t status)
 {
-    TraceState *state = step.state;
-    const GId id = reporter_g(step.event->args[0]);
+    TraceState *state = step->state;
+    const GId id = reporter_g(step->event->args[0]);
     if (state->gs.count >= MAX_GOROUTINES) {
         reporter_fail(state->reporter, END_LIMIT, "more than %d goroutines are alive",
                       MAX_GOROUTINES);
@@ -211,13 +137,13 @@ static IdEntry *add_g(Step step, uint8_t status)
     }
     IdEntry *g = id_map_add(&state->gs, id);
     g->state = status;
-    g->stamp = generation_of(state);
+    g->stamp = trace_generation(state);
     return g;
 }
 
-static void on_create(Step step)
+static void on_create(const Step *step)
 {
-    const uint8_t type = step.event->type;
+    const uint8_t type = step->event->type;
     IdEntry *g = add_g(step, type == GO_CREATE           ? G_IS_RUNNABLE
                              : type == GO_CREATE_BLOCKED ? G_IS_WAITING
                                                          : G_IS_IN_SYSCALL);
@@ -226,35 +152,30 @@ static void on_create(Step step)
     g->flag = true;
     const int32_t func = type == GO_CREATE_SYSCALL
                              ? UNKNOWN_FUNC
-                             : generation_func(step.state->generation, step.event->args[1]);
-    Event event = event_here(step, EV_SPAWN, (GId)g->id);
-    event.how = QUEUE_GLOBAL;
-    event.other = func;
-    event.extra = ++step.state->spawned[func];
-    event.value = step.thread->g;
-    emit(step, event);
-    if (type == GO_CREATE)
-        return;
+                             : generation_func(step->state->generation, step->event->args[1]);
+    Event *event = emit_here(step, EV_SPAWN, (GId)g->id);
+    event->how = QUEUE_GLOBAL;
+    event->other = func;
+    event->extra = ++step->state->spawned[func];
+    event->value = step->thread->g;
     /* A coroutine starts out waiting, and a call from C starts out in a syscall. */
-    event = type == GO_CREATE_SYSCALL ? event_here(step, EV_SEEN_G, event.g)
-                                      : reporter_event(EV_SEEN_G);
-    event.g = (GId)g->id;
-    event.how = type == GO_CREATE_SYSCALL ? SEEN_SYSCALL : SEEN_WAITING;
-    event.value = func;
-    emit(step, event);
-    if (type == GO_CREATE_SYSCALL)
-        step.thread->g = event.g;
+    if (type == GO_CREATE_BLOCKED) {
+        emit_seen(step, g, SEEN_WAITING, func, false);
+    } else if (type == GO_CREATE_SYSCALL) {
+        emit_seen(step, g, SEEN_SYSCALL, func, true);
+        step->thread->g = (GId)g->id;
+    }
 }
 
 /* A restated status is no news, but for a name that it may bring. */
-static void on_status(Step step)
+static void on_status(const Step *step)
 {
     static const uint8_t SEEN[] = {[G_IS_RUNNABLE] = SEEN_RUNNABLE,
                                    [G_IS_RUNNING] = SEEN_RUNNING,
                                    [G_IS_IN_SYSCALL] = SEEN_SYSCALL,
                                    [G_IS_WAITING] = SEEN_WAITING};
-    TraceState *state = step.state;
-    const uint64_t *args = step.event->args;
+    TraceState *state = step->state;
+    const uint64_t *args = step->event->args;
     const uint64_t status = args[2];
     IdEntry *g = id_map_find(&state->gs, reporter_g(args[0]));
     const bool known = g != NULL;
@@ -265,33 +186,31 @@ static void on_status(Step step)
     g = known ? g : add_g(step, (uint8_t)status);
     if (!g)
         return;
-    g->stamp = generation_of(state);
+    g->stamp = trace_generation(state);
     g->number = 0;
     const bool mine =
-        status == G_IS_RUNNING || (status == G_IS_IN_SYSCALL && args[1] == step.thread->id);
+        status == G_IS_RUNNING || (status == G_IS_IN_SYSCALL && args[1] == step->thread->id);
     if (mine)
-        step.thread->g = (GId)g->id;
+        step->thread->g = (GId)g->id;
     else if (status == G_IS_IN_SYSCALL && !known)
         trace_thread_suspend(state, &(TraceThread){.id = args[1], .g = (GId)g->id});
     if (known)
         return;
-    const int32_t func = step.event->type == GO_STATUS_STACK
+    const int32_t func = step->event->type == GO_STATUS_STACK
                              ? generation_func(state->generation, args[3])
                              : UNKNOWN_FUNC;
     g->flag = func != UNKNOWN_FUNC;
-    Event event = mine ? event_here(step, EV_SEEN_G, NO_G) : reporter_event(EV_SEEN_G);
-    if (!mine && status == G_IS_IN_SYSCALL)
-        event.m = reporter_thread(state->reporter, args[1]);
-    event.g = (GId)g->id;
-    event.how = SEEN[status];
-    event.value = func;
-    emit(step, event);
+    const bool elsewhere = !mine && status == G_IS_IN_SYSCALL;
+    const int16_t m = (int16_t)(elsewhere ? reporter_thread(state->reporter, args[1]) : NO_ID);
+    Event *event = emit_seen(step, g, (Seen)SEEN[status], func, mine);
+    if (elsewhere)
+        event->m = m;
 }
 
 /* The thread's own G, which must have this status, or NULL. */
-static IdEntry *own_g(Step step, uint8_t status)
+static IdEntry *own_g(const Step *step, uint8_t status)
 {
-    IdEntry *g = id_map_find(&step.state->gs, step.thread->g);
+    IdEntry *g = id_map_find(&step->state->gs, step->thread->g);
     if (g && g->state == status)
         return g;
     refuse(step, "a thread acts for a goroutine that it does not have");
@@ -300,83 +219,77 @@ static IdEntry *own_g(Step step, uint8_t status)
 
 /* The thread's running G, or NULL. One that was there from the start gets its name from the first
  * stack that it shows. */
-static IdEntry *running_g(Step step, uint64_t stack)
+static IdEntry *running_g(const Step *step, uint64_t stack)
 {
     IdEntry *g = own_g(step, G_IS_RUNNING);
     const int32_t func =
-        g && !g->flag ? generation_func(step.state->generation, stack) : UNKNOWN_FUNC;
+        g && !g->flag ? generation_func(step->state->generation, stack) : UNKNOWN_FUNC;
     if (func != UNKNOWN_FUNC) {
         g->flag = true;
-        Event event = event_here(step, EV_SEEN_G, step.thread->g);
-        event.how = SEEN_RUNNING;
-        event.value = func;
-        emit(step, event);
+        emit_seen(step, g, SEEN_RUNNING, func, true);
     }
     return g;
 }
 
-static void run(Step step, IdEntry *g, From from)
+static void run(const Step *step, IdEntry *g, From from)
 {
     g->state = G_IS_RUNNING;
-    step.thread->g = (GId)g->id;
-    Event event = event_here(step, EV_RUN, step.thread->g);
-    event.how = (uint8_t)from;
-    emit(step, event);
+    step->thread->g = (GId)g->id;
+    Event *event = emit_here(step, EV_RUN, step->thread->g);
+    event->how = (uint8_t)from;
 }
 
 /* Takes the thread's G off it. */
-static void leave(Step step, EventKind kind, uint8_t how, int32_t other)
+static void leave(const Step *step, EventKind kind, uint8_t how, int32_t other)
 {
-    Event event = event_here(step, kind, step.thread->g);
-    event.how = how;
-    event.other = other;
-    emit(step, event);
-    step.thread->g = NO_G;
+    Event *event = emit_here(step, kind, step->thread->g);
+    event->how = how;
+    event->other = other;
+    step->thread->g = NO_G;
 }
 
-static IdEntry *take_named_g(Step step)
+static IdEntry *take_named_g(const Step *step)
 {
-    IdEntry *g = id_map_find(&step.state->gs, reporter_g(step.event->args[0]));
+    IdEntry *g = id_map_find(&step->state->gs, reporter_g(step->event->args[0]));
     g->number++;
     return g;
 }
 
-static void on_start(Step step)
+static void on_start(const Step *step)
 {
     run(step, take_named_g(step), FROM_GLOBAL);
 }
 
-static void on_unblock(Step step)
+static void on_unblock(const Step *step)
 {
     IdEntry *g = take_named_g(step);
     g->state = G_IS_RUNNABLE;
-    Event event = event_here(step, EV_READY, (GId)g->id);
-    event.how = QUEUE_GLOBAL;
-    event.other = 0;
-    event.value = step.thread->g;
-    emit(step, event);
+    Event *event = emit_here(step, EV_READY, (GId)g->id);
+    event->how = QUEUE_GLOBAL;
+    event->other = 0;
+    event->value = step->thread->g;
 }
 
-static void on_destroy(Step step)
+static void on_destroy(const Step *step)
 {
     IdEntry *g =
-        own_g(step, step.event->type == GO_DESTROY_SYSCALL ? G_IS_IN_SYSCALL : G_IS_RUNNING);
+        own_g(step, step->event->type == GO_DESTROY_SYSCALL ? G_IS_IN_SYSCALL : G_IS_RUNNING);
     if (!g)
         return;
-    id_map_remove(&step.state->gs, g);
+    id_map_remove(&step->state->gs, g);
     leave(step, EV_EXIT, 0, NO_ID);
-    if (step.event->type == GO_DESTROY_SYSCALL && p_of(step.state, step.thread) != NO_ID)
-        let_go(step, &step.state->ps[step.thread->p], EV_RELEASE, P_IS_ABANDONED);
+    if (step->event->type == GO_DESTROY_SYSCALL && trace_p_of(step->state, step->thread) != NO_ID)
+        let_go(step, &step->state->ps[step->thread->p], EV_RELEASE, P_IS_ABANDONED);
 }
 
-static void on_stop(Step step)
+static void on_stop(const Step *step)
 {
     static const char PREEMPTED[] = "preempted";
-    IdEntry *g = running_g(step, step.event->args[1]);
+    IdEntry *g = running_g(step, step->event->args[1]);
     if (!g)
         return;
     size_t length = 0;
-    const char *reason = generation_string(step.state->generation, step.event->args[0], &length);
+    const char *reason = generation_string(step->state->generation, step->event->args[0], &length);
     g->state = G_IS_RUNNABLE;
     if (length == strlen(PREEMPTED) && memcmp(reason, PREEMPTED, length) == 0)
         leave(step, EV_PREEMPT, 0, NO_ID);
@@ -384,92 +297,91 @@ static void on_stop(Step step)
         leave(step, EV_YIELD, QUEUE_GLOBAL, NO_ID);
 }
 
-static void on_block(Step step)
+static void on_block(const Step *step)
 {
-    IdEntry *g = running_g(step, step.event->args[1]);
+    IdEntry *g = running_g(step, step->event->args[1]);
     if (!g)
         return;
     g->state = G_IS_WAITING;
     leave(step, EV_PARK, WAIT_NAMED,
-          generation_reason(step.state->generation, step.event->args[0]));
+          generation_reason(step->state->generation, step->event->args[0]));
 }
 
 /* A coroutine hands its thread straight to another, which is never runnable. */
-static void on_switch(Step step)
+static void on_switch(const Step *step)
 {
     static const char COROUTINE[] = "coroutine";
     IdEntry *g = own_g(step, G_IS_RUNNING);
     if (!g)
         return;
-    if (step.event->type == GO_SWITCH_DESTROY) {
+    if (step->event->type == GO_SWITCH_DESTROY) {
         on_destroy(step);
     } else {
         g->state = G_IS_WAITING;
         leave(step, EV_PARK, WAIT_NAMED,
-              reporter_reason(step.state->reporter, COROUTINE, strlen(COROUTINE)));
+              reporter_reason(step->state->reporter, COROUTINE, strlen(COROUTINE)));
     }
     on_start(step);
 }
 
-static void on_syscall_begin(Step step)
+static void on_syscall_begin(const Step *step)
 {
-    IdEntry *g = running_g(step, step.event->args[1]);
+    IdEntry *g = running_g(step, step->event->args[1]);
     if (!g)
         return;
     g->state = G_IS_IN_SYSCALL;
-    Event event = event_here(step, EV_SYSCALL, step.thread->g);
-    event.value = NEVER;
-    if (event.p != NO_ID) {
-        step.state->ps[event.p].status = P_IS_IN_SYSCALL;
-        step.state->ps[event.p].sequence = step.event->args[0];
+    Event *event = emit_here(step, EV_SYSCALL, step->thread->g);
+    event->value = NEVER;
+    if (event->p != NO_ID) {
+        step->state->ps[event->p].status = P_IS_IN_SYSCALL;
+        step->state->ps[event->p].sequence = step->event->args[0];
     }
-    emit(step, event);
 }
 
-static void on_syscall_end(Step step)
+static void on_syscall_end(const Step *step)
 {
     IdEntry *g = own_g(step, G_IS_IN_SYSCALL);
     if (!g)
         return;
-    if (step.event->type == GO_SYSCALL_END_BLOCKED) {
+    if (step->event->type == GO_SYSCALL_END_BLOCKED) {
         g->state = G_IS_RUNNABLE;
         leave(step, EV_READY, QUEUE_GLOBAL, WAKER_SYSCALL);
         return;
     }
-    if (p_of(step.state, step.thread) != NO_ID)
-        step.state->ps[step.thread->p].status = P_IS_RUNNING;
+    if (trace_p_of(step->state, step->thread) != NO_ID)
+        step->state->ps[step->thread->p].status = P_IS_RUNNING;
     run(step, g, FROM_SYSCALL);
 }
 
-static void emit_gc(Step step, GcStep what, uint64_t string)
+static void emit_gc(const Step *step, GcStep what, uint64_t string)
 {
     size_t length = 0;
-    const char *text = generation_string(step.state->generation, string, &length);
+    const char *text = generation_string(step->state->generation, string, &length);
     Event event = reporter_event(EV_GC);
     event.how = (uint8_t)what;
-    reporter_emit_text(step.state->reporter, event, text, length);
+    reporter_emit_text(step->state->reporter, event, text, length);
 }
 
-static void on_pause(Step step)
+static void on_pause(const Step *step)
 {
-    const bool begins = step.event->type == GO_PAUSE_BEGIN;
-    emit_gc(step, begins ? GC_PAUSE_BEGIN : GC_PAUSE_END, begins ? step.event->args[0] : 0);
+    const bool begins = step->event->type == GO_PAUSE_BEGIN;
+    emit_gc(step, begins ? GC_PAUSE_BEGIN : GC_PAUSE_END, begins ? step->event->args[0] : 0);
 }
 
-static void on_gc(Step step)
+static void on_gc(const Step *step)
 {
-    TraceState *state = step.state;
-    const bool marking = step.event->type != GO_GC_END;
+    TraceState *state = step->state;
+    const bool marking = step->event->type != GO_GC_END;
     if (marking != state->marking)
         emit_gc(step, marking ? GC_MARK_BEGIN : GC_MARK_END, 0);
     state->gc_seen = true;
-    state->gc_sequence = step.event->args[0];
+    state->gc_sequence = step->event->args[0];
     state->marking = marking;
 }
 
 static const struct {
     uint8_t numbers;
-    void (*apply)(Step step); /* NULL if it means nothing to the scheduler */
+    void (*apply)(const Step *step); /* NULL if it means nothing to the scheduler */
 } TYPES[UINT8_MAX + 1] = {
     [GO_PROCS_CHANGE] = {3, on_procs_change},
     [GO_PROC_START] = {3, on_proc_start},
@@ -530,5 +442,5 @@ uint32_t trace_numbers_of(uint8_t type)
 void trace_apply(TraceState *state, TraceThread *thread, const GoEvent *event)
 {
     if (TYPES[event->type].apply)
-        TYPES[event->type].apply((Step){state, thread, event});
+        TYPES[event->type].apply(&(Step){state, thread, event});
 }

@@ -4,6 +4,15 @@
 
 #include "engine/import/generation.h"
 
+/* The format's statuses, by their numbers. */
+enum { G_IS_RUNNABLE = 1, G_IS_RUNNING, G_IS_IN_SYSCALL, G_IS_WAITING };
+enum {
+    P_IS_RUNNING = 1,
+    P_IS_IDLE,
+    P_IS_IN_SYSCALL,
+    P_IS_ABANDONED /* in a syscall of no known M */
+};
+
 typedef struct {
     uint64_t tick;
     uint64_t args[4];
@@ -14,7 +23,8 @@ typedef struct {
 typedef struct {
     uint64_t id;
     GId g;
-    int16_t p; /* the last that it took; it still has it only if that P agrees */
+    int16_t slot; /* the last that the reporter gave it */
+    int16_t p;    /* the last that it took; it still has it only if that P agrees */
 } TraceThread;
 
 typedef struct {
@@ -36,6 +46,19 @@ typedef struct {
     uint64_t gc_sequence;
     bool gc_seen, marking;
 } TraceState;
+
+/* The generation under way, from 1; and the P that a thread holds, or NO_ID. */
+static inline uint32_t trace_generation(const TraceState *state)
+{
+    return state->generation->count + 1;
+}
+
+static inline int16_t trace_p_of(const TraceState *state, const TraceThread *thread)
+{
+    const bool holds = thread->p != NO_ID && state->ps[thread->p].held &&
+                       state->ps[thread->p].thread == thread->id;
+    return (int16_t)(holds ? thread->p : NO_ID);
+}
 
 /* How many numbers follow an event's type, its time included; 0 if there is no such event. */
 uint32_t trace_numbers_of(uint8_t type);

@@ -67,7 +67,7 @@ static Event garbage(Random *random, const Model *model)
 {
     static const uint32_t numbers[SAMPLE_FIGURES + 9] = {4, 0, NOT_SAMPLED, 2, 2, 2, 900, 2, 3, 1};
     Event event = {.t = model->now + random_below(random, 3), .kind = (uint8_t)(1 + random_below(random, EV_KIND_COUNT - 1))};
-    event.how = (uint8_t)random_below(random, 1 + random_below(random, 8));
+    event.how = (uint8_t)(random_below(random, 2) * random_below(random, 8));
     event.p = (int16_t)((int32_t)random_below(random, 5) - 1);
     event.m = (int16_t)((int32_t)random_below(random, 6) - 1);
     event.g = random_below(random, 8);
