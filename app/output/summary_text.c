@@ -182,7 +182,8 @@ static void write_traced(const Page *page, const Summary *summary)
 {
     const WatchedTotals *watched = &summary->watched;
     write_totals(page, summary);
-    row(page, "collector", "%s cycle%s, marking for %s in all", count_label(watched->gc_cycles).text, watched->gc_cycles == 1 ? "" : "s",
+    row(page, "collector", "%s cycle%s, marking for %s in all",
+        count_label(watched->gc_cycles).text, watched->gc_cycles == 1 ? "" : "s",
         nanos_label(watched->mark_time).text);
     row(page, "pauses", "%s, for %s in all; the longest took %s", count_label(watched->pauses).text,
         nanos_label(watched->pause_time).text, nanos_label(watched->longest_pause).text);

@@ -2,6 +2,8 @@
  * and wait reason to the model before its first use. */
 #pragma once
 
+#include <string.h>
+
 #include "engine/base/problem.h"
 #include "engine/import/id_map.h"
 #include "engine/import/outbox.h"
@@ -63,8 +65,10 @@ static inline void reporter_emit(Reporter *reporter, Event event)
 static inline Event *reporter_add(Reporter *reporter, EventKind kind)
 {
     Event *event = outbox_add(&reporter->outbox);
-    *event = reporter_event(kind);
+    memset(event, 0, sizeof *event);
     event->t = reporter->now;
+    event->kind = (uint8_t)kind;
+    event->other = event->p = event->m = NO_ID;
     return event;
 }
 

@@ -19,7 +19,8 @@ static void assert_usable(Model *model, Random *random)
 {
     assert_true(keyframe_check(model));
     Grid grid = {0};
-    grid_resize(&grid, 30 + (int32_t)random_below(random, 110), 8 + (int32_t)random_below(random, 36));
+    grid_resize(&grid, 30 + (int32_t)random_below(random, 110),
+                8 + (int32_t)random_below(random, 36));
     ViewState view = view_initial();
     view.view = (ViewKind)random_below(random, VIEW_COUNT);
     view_draw(&grid, model, &view);
@@ -36,7 +37,8 @@ static void mangle(const void *original, size_t size, uint64_t seed)
         const size_t from = random_below(&random, (uint32_t)size);
         const size_t room = size - (at > from ? at : from);
         if (random_below(&random, 3) == 0)
-            memmove(bytes + at, bytes + from, random_below(&random, room < 80 ? (uint32_t)room : 80));
+            memmove(bytes + at, bytes + from,
+                    random_below(&random, room < 80 ? (uint32_t)room : 80));
         else
             bytes[at] = (uint8_t)(random_below(&random, 2) ? random_next(&random) : bytes[at] + 1U);
     }
@@ -66,7 +68,8 @@ static void mangled_input_gives_sound_events_however_it_is_fed(void **state)
 static Event garbage(Random *random, const Model *model)
 {
     static const uint32_t numbers[SAMPLE_FIGURES + 9] = {4, 0, NOT_SAMPLED, 2, 2, 2, 900, 2, 3, 1};
-    Event event = {.t = model->now + random_below(random, 3), .kind = (uint8_t)(1 + random_below(random, EV_KIND_COUNT - 1))};
+    Event event = {.t = model->now + random_below(random, 3),
+                   .kind = (uint8_t)(1 + random_below(random, EV_KIND_COUNT - 1))};
     event.how = (uint8_t)(random_below(random, 2) * random_below(random, 8));
     event.p = (int16_t)((int32_t)random_below(random, 5) - 1);
     event.m = (int16_t)((int32_t)random_below(random, 6) - 1);

@@ -67,7 +67,8 @@ static void a_line_torn_anywhere_is_counted_and_never_guessed(void **state)
     static const char line[] = "SCHED 200ms:" FIGURES "[ 3 4 ] schedticks=[ 9 10 ]";
     for (int cut = 1; line[cut]; cut++) {
         char text[MAX_TEXT];
-        snprintf(text, sizeof text, SAMPLE(100) "%.*s17 served!\n%s\n" SAMPLE(300), cut, line, line + cut);
+        snprintf(text, sizeof text, SAMPLE(100) "%.*s17 served!\n%s\n" SAMPLE(300), cut, line,
+                 line + cut);
         Imported imported = imported_text(text);
         assert_int_equal(totals(&imported)->samples, 2);
         assert_int_equal(totals(&imported)->torn, 1);
@@ -89,14 +90,16 @@ static void detail_gives_real_ids_and_only_true_wait_reasons(void **state)
     (void)state;
     Imported imported = imported_text(DETAILED_SAMPLES);
     static const char *const parts[] = {
-        "\"g\":1,\"p\":null,\"m\":null,\"state\":\"waiting\",\"reason\":\"chan receive (nil chan)\"",
+        "\"g\":1,\"p\":null,\"m\":null,\"state\":\"waiting\",\"reason\":\"chan receive (nil "
+        "chan)\"",
         "\"g\":40,\"p\":0,\"m\":12,\"state\":\"running\",\"reason\":null,\"func\":null",
         "\"g\":41,\"p\":null,\"m\":0,\"state\":\"syscall\",\"reason\":null",
         "\"g\":42,\"p\":null,\"m\":null,\"state\":\"runnable\"",
         "\"p\":1,\"m\":7,\"state\":\"spinning\"",
         "\"g\":40,\"p\":null,\"m\":null,\"state\":\"gone\"",
         "\"p\":null,\"m\":7,\"state\":\"gone\"",
-        "\"ticks\":[31,17],\"statuses\":[1,1]}\n{\"t\":500000000,\"ev\":\"output\",\"text\":\"halfway\""};
+        "\"ticks\":[31,17],\"statuses\":[1,1]}\n{\"t\":500000000,\"ev\":\"output\",\"text\":"
+        "\"halfway\""};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_holds(imported.events, parts[i]);
     assert_null(strstr(imported.events, "\"g\":43"));
@@ -142,9 +145,11 @@ static void a_goroutine_whose_line_is_lost_is_not_taken_for_gone(void **state)
 static void processes_are_told_apart_and_never_drawn_as_one(void **state)
 {
     (void)state;
-    static const char text[] = SAMPLE(0) SAMPLE(100) SAMPLE(201) SAMPLE(0) SAMPLE(302) SAMPLE(103) SAMPLE(403) SAMPLE(204);
+    static const char text[] =
+        SAMPLE(0) SAMPLE(100) SAMPLE(201) SAMPLE(0) SAMPLE(302) SAMPLE(103) SAMPLE(403) SAMPLE(204);
     Imported both = imported_text(text);
-    assert_true(both.findings.processes == 2 && both.findings.overlapped && both.findings.lasting == 2);
+    assert_true(both.findings.processes == 2 && both.findings.overlapped &&
+                both.findings.lasting == 2);
     assert_string_equal(both.model->part, "process 2");
     assert_true(totals(&both)->samples == 3 && both.model->earlier[0].watched.samples == 3);
     Imported first = imported_bytes(text, strlen(text), 64, FOLLOW_OLDEST);
@@ -159,7 +164,8 @@ static void processes_are_told_apart_and_never_drawn_as_one(void **state)
 static void a_restarted_program_is_not_mistaken_for_the_old_one(void **state)
 {
     (void)state;
-    Imported imported = imported_text(SAMPLE(0) SAMPLE(125) SAMPLE(250) SAMPLE(0) SAMPLE(100) SAMPLE(200) SAMPLE(300));
+    Imported imported = imported_text(SAMPLE(0) SAMPLE(125) SAMPLE(250) SAMPLE(0) SAMPLE(100)
+                                          SAMPLE(200) SAMPLE(300));
     assert_true(imported.findings.processes == 2 && !imported.findings.overlapped);
     assert_int_equal(totals(&imported)->samples, 4);
     imported_free(&imported);
@@ -172,7 +178,8 @@ static void a_log_of_rolls_has_no_empty_no_rate_and_no_time(void **state)
     assert_holds(imported.summary, "\"rolls\": 3, \"failed\": 2, \"stole\": 1, \"empty\": null");
     assert_holds(imported.summary, "\"pass_rate\": null");
     assert_holds(imported.summary, "\"procs\": null, \"ended\": \"done\", \"elapsed_ns\": null");
-    assert_holds(imported.events, "\"p\":2,\"m\":null,\"victim\":0,\"face\":16,\"outcome\":\"stole\",\"dc\":null");
+    assert_holds(imported.events,
+                 "\"p\":2,\"m\":null,\"victim\":0,\"face\":16,\"outcome\":\"stole\",\"dc\":null");
     assert_holds(imported.events, "\"text\":\"task 9 is over\"");
     assert_holds(imported.events, "\"text\":\"task 3 is over\"");
     assert_int_equal(totals(&imported)->torn, 1);
@@ -183,8 +190,10 @@ static void a_log_of_rolls_has_no_empty_no_rate_and_no_time(void **state)
 static void escape_codes_never_reach_an_event(void **state)
 {
     (void)state;
-    Imported imported = imported_text("\x1b]0;title\a\x1b[2Ja\x1b(Bb\x1bPq\x1b\\c\b\xc2\x9b\x9b\n\x1b]never ends\n" SAMPLE(1));
-    assert_string_equal(imported.model->watched.output[0].text, "abc\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbd");
+    Imported imported = imported_text(
+        "\x1b]0;title\a\x1b[2Ja\x1b(Bb\x1bPq\x1b\\c\b\xc2\x9b\x9b\n\x1b]never ends\n" SAMPLE(1));
+    assert_string_equal(imported.model->watched.output[0].text,
+                        "abc\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbd");
     assert_int_equal(totals(&imported)->samples, 1);
     imported_free(&imported);
 }

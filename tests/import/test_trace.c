@@ -29,7 +29,8 @@ static void every_version_gives_the_same_totals(void **state)
         "\"global\": {\"peak\": null}",
         "\"gc\": {\"cycles\": 1, \"mark_ns\": 50000}",
         "\"pauses\": {\"count\": 1, \"total_ns\": 3000, \"max_ns\": 3000}",
-        "\"pool.(*Pool).work\": {\"created\": 1, \"finished\": 1, \"runs\": 3, \"wait_ns\": {\"p50\": 5000, \"p99\": 30000",
+        "\"pool.(*Pool).work\": {\"created\": 1, \"finished\": 1, \"runs\": 3, \"wait_ns\": "
+        "{\"p50\": 5000, \"p99\": 30000",
         "\"life_ns\": {\"p50\": 1000000",
         "\"main.main\": {\"created\": 0,",
         "\"life_ns\": {\"p50\": null",
@@ -50,7 +51,8 @@ static void events_have_real_ids_and_no_queues(void **state)
     trace_write_story(&trace, 26);
     Imported imported = read_first(trace.size);
     static const char *const parts[] = {
-        "{\"t\":10000,\"ev\":\"spawn\",\"g\":9,\"p\":0,\"m\":7001,\"func\":\"pool.(*Pool).work\",\"n\":1,\"parent\":1}",
+        "{\"t\":10000,\"ev\":\"spawn\",\"g\":9,\"p\":0,\"m\":7001,\"func\":\"pool.(*Pool).work\","
+        "\"n\":1,\"parent\":1}",
         "{\"t\":40000,\"ev\":\"run\",\"g\":9,\"p\":1,\"m\":7002,\"from\":null}",
         "{\"t\":80000,\"ev\":\"park\",\"g\":1,\"p\":0,\"m\":7001,\"reason\":\"chan receive\"}",
         "{\"t\":200000,\"ev\":\"handoff\",\"p\":1,\"m\":7002}",
@@ -86,7 +88,8 @@ static void coroutines_and_calls_from_c_are_followed(void **state)
     trace_end_batch(&trace, 51, 9);
     trace_end_generation(&trace);
     Imported imported = read_first(trace.size);
-    assert_holds(imported.summary, "{\"created\": 2, \"finished\": 2, \"alive\": 1, \"running\": 1,");
+    assert_holds(imported.summary,
+                 "{\"created\": 2, \"finished\": 2, \"alive\": 1, \"running\": 1,");
     assert_holds(imported.events, "\"reason\":\"coroutine\"");
     assert_int_equal(imported.model->totals.syscalls, 0);
     imported_free(&imported);

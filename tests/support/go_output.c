@@ -31,11 +31,12 @@ const char DETAILED_SAMPLES[] =
     "  G44: status=1() m=nil lockedm=nil\n"
     "all done\n";
 
-const char LOGGED_ROLLS[] = "🎲 [P 1 ] Rolling to steal from P 5 ... rolled 15 . Failed!\n"
-                            "🎲 [P 1 ] Rolling to steal from P 0 ... rolled task 9 is over\n"
-                            "4 . Failed!\n"
-                            "🎲 [P 2 ] Rolling to steal from P 0 ... rolled 16 . Stole!task 3 is over\n"
-                            "🎲 [P2] Rolling to steal from P1... rolled 2. Failed!\n";
+const char LOGGED_ROLLS[] =
+    "🎲 [P 1 ] Rolling to steal from P 5 ... rolled 15 . Failed!\n"
+    "🎲 [P 1 ] Rolling to steal from P 0 ... rolled task 9 is over\n"
+    "4 . Failed!\n"
+    "🎲 [P 2 ] Rolling to steal from P 0 ... rolled 16 . Stole!task 3 is over\n"
+    "🎲 [P2] Rolling to steal from P1... rolled 2. Failed!\n";
 
 static size_t put_number(uint8_t *out, uint64_t number)
 {
@@ -71,7 +72,11 @@ void trace_end_batch(TraceWriter *trace, uint64_t thread, uint64_t tick)
 
 void trace_end_generation(TraceWriter *trace)
 {
-    static const char *const strings[] = {"preempted", "runtime.Gosched", "chan receive", "GC sweep termination", "main.main", "example.com/some/long/path/pool.(*Pool).work", "main.helper"};
+    static const char *const strings[] = {
+        "preempted",    "runtime.Gosched",
+        "chan receive", "GC sweep termination",
+        "main.main",    "example.com/some/long/path/pool.(*Pool).work",
+        "main.helper"};
     if (trace->version >= 25)
         TRACE(trace, GO_SYNC);
     TRACE(trace, GO_FREQUENCY, 1000000);

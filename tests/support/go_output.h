@@ -24,7 +24,8 @@ enum { IN_MAIN = 1, IN_WORKER };
 void trace_begin(TraceWriter *trace, uint32_t version);
 
 /* Adds an event to the batch: its type, the ticks since the one before, and its arguments. */
-#define TRACE(trace, ...) trace_add(trace, (const uint64_t[]){__VA_ARGS__}, COUNT_OF(((uint64_t[]){__VA_ARGS__})))
+#define TRACE(trace, ...)                                                                          \
+    trace_add(trace, (const uint64_t[]){__VA_ARGS__}, COUNT_OF(((uint64_t[]){__VA_ARGS__})))
 void trace_add(TraceWriter *trace, const uint64_t *numbers, size_t count);
 
 void trace_end_batch(TraceWriter *trace, uint64_t thread, uint64_t tick);

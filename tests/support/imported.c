@@ -25,13 +25,15 @@ Imported imported_bytes(const void *bytes, size_t size, size_t piece, int32_t fo
     size_t length = 0;
     FILE *stream = open_memstream(&imported.events, &length);
     for (size_t at = 0; at < size; at += piece) {
-        importer_feed(importer, (Chunk){.bytes = (const char *)bytes + at, .size = size - at < piece ? size - at : piece});
+        importer_feed(importer, (Chunk){.bytes = (const char *)bytes + at,
+                                        .size = size - at < piece ? size - at : piece});
         drain(importer, imported.model, stream);
     }
     importer_finish(importer, END_DONE, "", 0);
     drain(importer, imported.model, stream);
     assert_true(importer_is_done(importer));
-    assert_true(imported.model->ended || (imported.model->events == 0 && importer_problem(importer)));
+    assert_true(imported.model->ended ||
+                (imported.model->events == 0 && importer_problem(importer)));
     fclose(stream);
 
     stream = open_memstream(&imported.summary, &length);

@@ -9,7 +9,8 @@
 
 #include "app/watch/launch.h"
 
-#define COMMAND(...) (&(Words){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))})
+#define COMMAND(...)                                                                               \
+    (&(Words){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))})
 
 static void assert_godebug(const char *own, Nanos every, const char *expected)
 {
@@ -37,7 +38,8 @@ static void assert_runs(const Words *command, const char *expected)
     for (char **argument = launch.arguments; *argument; argument++) {
         const char *wrapper = strstr(*argument, "/bin/sh -c");
         if (wrapper)
-            text_addf(&text, "%.*sW%s|", (int)(wrapper - *argument), *argument, strstr(wrapper, "' sh") + 4);
+            text_addf(&text, "%.*sW%s|", (int)(wrapper - *argument), *argument,
+                      strstr(wrapper, "' sh") + 4);
         else
             text_addf(&text, "%s|", *argument);
     }
@@ -50,7 +52,8 @@ static void go_run_and_go_test_give_godebug_to_the_program_alone(void **state)
 {
     (void)state;
     assert_runs(COMMAND("go", "run", "."), "go|run|-exec=W|.|");
-    assert_runs(COMMAND("/opt/go", "-C", "a", "test", "./..."), "/opt/go|-C|a|test|-exec=W|-count=1|-p=1|./...|");
+    assert_runs(COMMAND("/opt/go", "-C", "a", "test", "./..."),
+                "/opt/go|-C|a|test|-exec=W|-count=1|-p=1|./...|");
     assert_runs(COMMAND("go", "run", "-C", "a", "."), "go|run|-C|a|-exec=W|.|");
     assert_runs(COMMAND("go", "build"), "go|build|");
     assert_runs(COMMAND("cargo", "run"), "cargo|run|");
@@ -60,7 +63,8 @@ static void the_users_own_exec_still_runs(void **state)
 {
     (void)state;
     assert_runs(COMMAND("go", "run", "-exec", "nice", "."), "go|run|-exec=W|-exec|W nice|.|");
-    assert_runs(COMMAND("go", "test", ".", "-exec=nice"), "go|test|-exec=W|-count=1|-p=1|.|-exec=W nice|");
+    assert_runs(COMMAND("go", "test", ".", "-exec=nice"),
+                "go|test|-exec=W|-count=1|-p=1|.|-exec=W nice|");
     assert_runs(COMMAND("go", "run", ".", "-exec=mine"), "go|run|-exec=W|.|-exec=mine|");
 }
 

@@ -41,7 +41,12 @@ static void samples_show_real_ids_reasons_and_output_and_say_what_they_are(void 
     (void)state;
     Imported imported = imported_text(DETAILED_SAMPLES);
     const char *screen = drawn(&imported, VIEW_OVERVIEW);
-    static const char *const parts[] = {"M12     G42    in a syscall", "5 ■■■■■ ", "1 IO wait G41", "runnable: 1", "all done", "Sampled: steals"};
+    static const char *const parts[] = {"M12     G42    in a syscall",
+                                        "5 ■■■■■ ",
+                                        "1 IO wait G41",
+                                        "runnable: 1",
+                                        "all done",
+                                        "Sampled: steals"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_holds(screen, parts[i]);
     assert_null(strstr(screen, "burst"));
@@ -82,7 +87,8 @@ static void a_log_of_rolls_opens_on_the_dice_and_counts_torn_lines(void **state)
 
 static void a_pipe_plays_while_keys_come_from_the_terminal(void **state)
 {
-    Pty *pty = *state = pty_start((PtyOptions){.args = WORDS("watch", "-"), .input = DETAILED_SAMPLES});
+    Pty *pty = *state =
+        pty_start((PtyOptions){.args = WORDS("watch", "-"), .input = DETAILED_SAMPLES});
     pty_wait_for(pty, "Watched to the end after 100ms.");
     assert_holds(pty_screen(pty), " 1x ");
     pty_type(pty, "q");
@@ -98,8 +104,10 @@ static void a_paused_screen_does_not_stall_the_program(void **state)
     assert_non_null(realpath("tests/watch/pretend-go", program));
     snprintf(named, sizeof named, "%s/done", folder);
     assert_int_equal(mkfifo(named, 0600), 0);
-    Pty *pty = *state = pty_start((PtyOptions){.args = WORDS("watch", "--paused", "--", program,
-        "printf '%09000000d\\n\\033]0;owned\\007last\\n' 1; true >", named, "; exit 3")});
+    Pty *pty = *state = pty_start(
+        (PtyOptions){.args = WORDS("watch", "--paused", "--", program,
+                                   "printf '%09000000d\\n\\033]0;owned\\007last\\n' 1; true >",
+                                   named, "; exit 3")});
     pty_wait_for(pty, "PAUSED");
     close(open(named, O_RDONLY));
     pty_key(pty, "Space");
@@ -116,7 +124,8 @@ static void quitting_stops_the_program_and_is_no_failure(void **state)
 {
     char program[PATH_MAX];
     assert_non_null(realpath("tests/watch/pretend-go", program));
-    Pty *pty = *state = pty_start((PtyOptions){.args = WORDS("watch", "--", program, "exec sleep 600")});
+    Pty *pty = *state =
+        pty_start((PtyOptions){.args = WORDS("watch", "--", program, "exec sleep 600")});
     pty_wait_for(pty, "local queue");
     pty_type(pty, "q");
     assert_int_equal(pty_wait_exit(pty), 0);
@@ -126,9 +135,12 @@ static void quitting_stops_the_program_and_is_no_failure(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(samples_show_real_ids_reasons_and_output_and_say_what_they_are, pty_teardown),
-        cmocka_unit_test_teardown(a_trace_shows_the_collector_and_functions_but_no_queues, pty_teardown),
-        cmocka_unit_test_teardown(a_log_of_rolls_opens_on_the_dice_and_counts_torn_lines, pty_teardown),
+        cmocka_unit_test_teardown(samples_show_real_ids_reasons_and_output_and_say_what_they_are,
+                                  pty_teardown),
+        cmocka_unit_test_teardown(a_trace_shows_the_collector_and_functions_but_no_queues,
+                                  pty_teardown),
+        cmocka_unit_test_teardown(a_log_of_rolls_opens_on_the_dice_and_counts_torn_lines,
+                                  pty_teardown),
         cmocka_unit_test_teardown(a_pipe_plays_while_keys_come_from_the_terminal, pty_teardown),
         cmocka_unit_test_teardown(a_paused_screen_does_not_stall_the_program, pty_teardown),
         cmocka_unit_test_teardown(quitting_stops_the_program_and_is_no_failure, pty_teardown),

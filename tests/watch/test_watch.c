@@ -27,7 +27,8 @@ static const Result *run(const char *command)
 static void a_program_is_sampled_and_its_output_and_status_are_passed_on(void **state)
 {
     (void)state;
-    const Result *result = run("echo fed | GODEBUG=gctrace=1 \"$binary\" watch -- \"$go\" 'cat; echo $GODEBUG; exit 7'");
+    const Result *result = run(
+        "echo fed | GODEBUG=gctrace=1 \"$binary\" watch -- \"$go\" 'cat; echo $GODEBUG; exit 7'");
     assert_int_equal(result->status, 7);
     assert_holds(result->out, "fed\ngctrace=1,schedtrace=100,scheddetail=1\n");
     assert_holds(result->out, "the program exited with status 7");
@@ -39,8 +40,9 @@ static void a_program_is_sampled_and_its_output_and_status_are_passed_on(void **
 static void escape_codes_reach_neither_stream_in_any_format(void **state)
 {
     (void)state;
-    const Result *result = run("for f in text log json events; do gmpscope watch --format $f -- \"$go\" "
-                               "\"printf 'a\\033[2Jb\\033]0;x\\007c\\n'\" \"#$(printf '\\033')\"; done");
+    const Result *result =
+        run("for f in text log json events; do gmpscope watch --format $f -- \"$go\" "
+            "\"printf 'a\\033[2Jb\\033]0;x\\007c\\n'\" \"#$(printf '\\033')\"; done");
     assert_holds(result->out, "abc\n");
     assert_string_equal(result->err, "abc\n");
     assert_null(strchr(result->out, '\x1b'));
@@ -61,9 +63,10 @@ static void go_run_shows_the_program_and_not_the_toolchain(void **state)
 static void nothing_outlives_us_even_when_we_are_killed(void **state)
 {
     (void)state;
-    const Result *result = run("mkfifo held; \"$binary\" watch -- \"$go\" 'trap \"\" TERM INT HUP; exec >held; "
-                               "sleep 600 & echo up; sleep 600' >/dev/null & "
-                               "{ read up; kill -9 $!; cat; echo \"$up and gone\"; } <held");
+    const Result *result =
+        run("mkfifo held; \"$binary\" watch -- \"$go\" 'trap \"\" TERM INT HUP; exec >held; "
+            "sleep 600 & echo up; sleep 600' >/dev/null & "
+            "{ read up; kill -9 $!; cat; echo \"$up and gone\"; } <held");
     assert_string_equal(result->out, "up and gone\n");
 }
 
@@ -82,8 +85,9 @@ static void what_the_program_leaves_behind_ends_with_it(void **state)
 static void an_interrupt_is_passed_on_and_summed_up(void **state)
 {
     (void)state;
-    const Result *result = run("mkfifo out; \"$binary\" watch -- \"$go\" 'echo up; exec sleep 600' >out & "
-                               "{ read up; kill -TERM $!; cat; } <out; wait $!");
+    const Result *result =
+        run("mkfifo out; \"$binary\" watch -- \"$go\" 'echo up; exec sleep 600' >out & "
+            "{ read up; kill -TERM $!; cat; } <out; wait $!");
     assert_holds(result->out, "Stopped after");
     assert_holds(result->out, "the program was ended by signal");
     assert_in_range(result->status, 129, 160);
@@ -94,7 +98,8 @@ static void for_stops_a_program_or_a_file(void **state)
     (void)state;
     const Result *result = run("gmpscope watch --for 50ms --format json -- \"$go\" exec sleep 600");
     assert_holds(result->out, "\"ended\": \"time\", \"elapsed_ns\": 50000000,");
-    result = run("printf '" SAMPLE(900) SAMPLE(1000) SAMPLE(1100) "' | gmpscope watch - --for 150ms");
+    result =
+        run("printf '" SAMPLE(900) SAMPLE(1000) SAMPLE(1100) "' | gmpscope watch - --for 150ms");
     assert_holds(result->out, "samples       2;");
     assert_int_equal(result->status, 0);
 }
@@ -102,7 +107,8 @@ static void for_stops_a_program_or_a_file(void **state)
 static void a_file_of_several_processes_shows_the_last_and_says_so(void **state)
 {
     (void)state;
-    const Result *result = run("printf '" SAMPLE(0) SAMPLE(100) SAMPLE(0) SAMPLE(201) SAMPLE(102) SAMPLE(302) "' >log; gmpscope watch log; gmpscope watch log --process 1");
+    const Result *result = run("printf '" SAMPLE(0) SAMPLE(100) SAMPLE(0) SAMPLE(201) SAMPLE(
+        102) SAMPLE(302) "' >log; gmpscope watch log; gmpscope watch log --process 1");
     assert_holds(result->out, "after 102ms.\n\n  samples       2;");
     assert_holds(result->out, "after 302ms.\n\n  samples       4;");
     assert_holds(result->err, "log: warning: 2 processes gave samples at once");
@@ -117,7 +123,8 @@ static void each_refusal_names_its_cause(void **state)
     } cases[] = {
         {"gmpscope watch -- true", "true: this is not a Go program", 2},
         {"gmpscope watch -- sh -c 'exit 5'", "this is not a Go program", 5},
-        {"touch here; gmpscope watch -- here", "here: cannot run it: No such file or directory; put ./", 2},
+        {"touch here; gmpscope watch -- here",
+         "here: cannot run it: No such file or directory; put ./", 2},
         {"gmpscope watch nothing", "nothing: cannot open it", 2},
         {"gmpscope watch .", "it is a folder", 2},
         {"gmpscope watch /dev/zero", "it is not text", 2},
