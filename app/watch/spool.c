@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -11,6 +10,7 @@
 
 #include "engine/base/fatal.h"
 #include "engine/base/memory.h"
+#include "engine/base/thread.h"
 
 enum { READ_SIZE = 64 << 10, LULL_MS = 20 };
 
@@ -142,15 +142,8 @@ Spool *spool_start(const SpoolOptions *options)
     spool->started = nanos_wall();
     pthread_mutex_init(&spool->lock, NULL);
     pthread_cond_init(&spool->changed, NULL);
-    /* Signals are for the thread that has the terminal. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const int error = pthread_create(&spool->thread, NULL, read_pipes, spool);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (error != 0)
-        fatal("cannot start a thread: %s", strerror(error));
+    if (!thread_launch(&spool->thread, read_pipes, spool))
+        fatal("the system refused a thread; raise its limits (ulimit -u, ulimit -v)");
     return spool;
 }
 

@@ -93,6 +93,8 @@ static void tab_finishes_each_kind_of_word(void **state)
         {"export steal --view time", "export steal --view timeline"},
         {"watch mine.t", "watch mine.txt"},
         {"watch -- gmpsc", "watch -- gmpscope"},
+        {"replay min", "replay mine.gmprec"},
+        {"--record min", "--record mine.gmprec"},
         {"check min", "check mine.gmp"},
         {"check wit", "check with space.gmp"},
         {"check with\\ s", "check with space.gmp"},

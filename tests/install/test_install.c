@@ -67,10 +67,10 @@ static void the_deb_names_what_it_needs_and_holds_a_program_that_runs(void **sta
     if (shell("command -v dpkg-shlibdeps && ! grep -q '__[at]san_init' \"$binary\"")->status != 0)
         skip();
     const Result *result =
-        shell(MAKE "deb=$(make deb MAINTAINER='Test <test@example.org>' | sed 's/^ *DEB *//') && "
-                   "(cd \"$TREE\" && mv \"$deb\" ~/a.deb) && dpkg-deb -f a.deb && dpkg-deb -c "
-                   "a.deb | grep -v '\\.md$' && "
-                   "dpkg-deb -x a.deb root && root/usr/bin/gmpscope --version");
+        shell(MAKE "mkdir b && ln -s \"$build/gmpscope\" \"$build/share\" b && build=$HOME/b && "
+                   "make deb MAINTAINER='Test <test@example.org>' && dpkg-deb -f b/*.deb && "
+                   "dpkg-deb -c b/*.deb | grep -v '\\.md$' && "
+                   "dpkg-deb -x b/*.deb root && root/usr/bin/gmpscope --version");
     assert_int_equal(result->status, 0);
     static const char *const phrases[] = {
         "libncursesw6",

@@ -11,6 +11,7 @@
 
 #include "engine/base/text.h"
 #include "tests/support/capture.h"
+#include "tests/support/folder.h"
 #include "tests/support/pty.h"
 
 /* A sanitiser reserves terabytes of address space, and is many times slower. */
@@ -27,9 +28,11 @@ static const bool sanitised = false;
 enum { SMALL_MIB = 128, BIG_MIB = 4096, CPU_SECONDS = 30 };
 
 #define MANY_SYSCALLS(count)                                                                       \
-    "set handoff immediate\nfunc f\nsyscall 1h\nend\nfunc main\ngo f x" count "\nwait\nend\n"
+    "set handoff immediate\nfunc worker\nsyscall 1h\nend\nfunc main\ngo worker x" count            \
+    "\nwait\nend\n"
 #define MANY_GOROUTINES                                                                            \
-    "set procs 1\nset preempt off\nfunc f\nend\nfunc main\nrepeat forever\ngo f x1000\nend\nend\n"
+    "set procs 1\nset preempt off\nfunc worker\nend\nfunc main\nrepeat forever\ngo worker "        \
+    "x1000\nend\nend\n"
 
 /* `source` is a command that prints the scenario. The cap on time counts the CPU's, so that a busy
  * machine cannot fail a test. */
@@ -202,6 +205,44 @@ static void a_refused_thread_in_the_dashboard_is_told_and_the_terminal_restored(
     }
 }
 
+/* A replay of a recording that lacks its end says so on stderr. */
+static void assert_recording_is_whole(const char *path)
+{
+    setenv("RECORDING", path, 1);
+    const Result *result = shell("gmpscope replay \"$RECORDING\" --format json");
+    if (result->status > 1 || !strstr(result->out, "\"worker\"") ||
+        strstr(result->err, "recording"))
+        fail_msg("status %d and: %s", result->status, result->err);
+}
+
+static void the_recording_is_whole_after_a_refused_thread_or_a_failed_allocation(void **state)
+{
+    if (sanitised)
+        skip();
+    static const char *const scenarios[] = {MANY_SYSCALLS("900"), MANY_GOROUTINES};
+    char *folder = folder_make();
+    for (int32_t i = 0; i < 8; i++) {
+        const char *clock = i & 1 ? "--live" : "--lockstep";
+        const bool headless = i & 2;
+        char path[MAX_TEXT];
+        (void)snprintf(path, sizeof path, "%s/%d.gmprec", folder, i);
+        pty_teardown(state);
+        Pty *pty = *state = pty_start(
+            (PtyOptions){.args = WORDS("/dev/stdin", clock, "--speed=100", "--set=pace=off",
+                                       "--record", path, headless ? "--headless" : NULL),
+                         .input = scenarios[i / 4],
+                         .width = 160,
+                         .height = 50,
+                         .memory = (size_t)SMALL_MIB << 20});
+        pty_wait_for(pty, "ulimit");
+        pty_type(pty, "q");
+        assert_in_range(pty_wait_exit(pty), headless, 1);
+        assert_restored(pty);
+        assert_recording_is_whole(path);
+    }
+    folder_remove(folder);
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, pty_teardown)
 
 int main(void)
@@ -217,6 +258,7 @@ int main(void)
         TEST(no_cap_on_memory_makes_it_crash_or_hang),
         TEST(running_out_of_memory_in_the_dashboard_restores_the_terminal),
         TEST(a_refused_thread_in_the_dashboard_is_told_and_the_terminal_restored),
+        TEST(the_recording_is_whole_after_a_refused_thread_or_a_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
