@@ -6,10 +6,15 @@
 
 #include "engine/base/fatal.h"
 
+void memory_exhausted(void)
+{
+    fatal("out of memory; try fewer goroutines, or raise the limit (ulimit -v)");
+}
+
 static void *checked(void *memory)
 {
     if (!memory)
-        fatal("out of memory; try fewer goroutines, or raise the limit (ulimit -v)");
+        memory_exhausted();
     return memory;
 }
 

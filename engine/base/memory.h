@@ -31,3 +31,6 @@ static inline void memory_prefetch_to_write(const void *address)
     __builtin_prefetch(address, 1);
 #endif
 }
+
+/* Leaves as a failed allocation does. */
+_Noreturn void memory_exhausted(void);

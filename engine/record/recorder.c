@@ -17,6 +17,7 @@
 #include "engine/record/codec.h"
 
 enum { MOST_QUEUED_BYTES = 2 * MAX_CHUNK_BYTES, DISK_TOO_SLOW = -1, RESCUE_MILLISECONDS = 3000 };
+enum { RESERVE_BYTES = 33 << 20 }; /* above 32 MiB, glibc gives a freed block back to the system */
 static const Nanos FLUSH_PERIOD = 250 * MILLISECOND;
 
 typedef struct Parcel {
@@ -34,6 +35,7 @@ struct Recorder {
     ZSTD_CCtx *compressor;
     atomic_int error; /* an errno, or DISK_TOO_SLOW */
     atomic_bool closing, finished;
+    void *_Atomic reserve; /* never touched; freed when memory runs out, to finish the file with */
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
@@ -53,10 +55,21 @@ static void fail(Recorder *recorder, int error)
     atomic_compare_exchange_strong(&recorder->error, &none, error);
 }
 
+static void spend_reserve(Recorder *recorder)
+{
+    free(atomic_exchange(&recorder->reserve, NULL));
+}
+
 /* With the lock held, where fatal() must not be called: it would wait for the writer in vain. */
 static void enqueue(Recorder *recorder, const TapeChunk *chunk)
 {
     Parcel *parcel = malloc(sizeof *parcel + chunk->size);
+    if (!parcel && chunk->type == CHUNK_KEYFRAME)
+        return; /* without it, seeking is only slower */
+    if (!parcel) {
+        spend_reserve(recorder);
+        parcel = malloc(sizeof *parcel + chunk->size);
+    }
     if (!parcel) {
         fail(recorder, ENOMEM);
         return;
@@ -99,6 +112,8 @@ void recorder_add(Recorder *recorder, const Event *entry)
 {
     if (recorder->error != 0)
         return;
+    if (!recorder->reserve) /* going on would use up what finishing the file needs */
+        memory_exhausted();
     pthread_mutex_lock(&recorder->lock);
     Encoder *track = entry->kind == ENTRY_SHOW ? &recorder->show : &recorder->story;
     if (track->size >= CHUNK_FULL_BYTES || entry->kind == ASIDE_FORK) {
@@ -130,11 +145,22 @@ static void wait_a_period(Recorder *recorder)
     pthread_cond_timedwait(&recorder->changed, &recorder->lock, &until);
 }
 
+static void write_chunk(Recorder *recorder, const TapeChunk *chunk)
+{
+    int error = chunk_write(recorder->fd, chunk, recorder->compressor);
+    if (error == ENOMEM && chunk->type == CHUNK_KEYFRAME)
+        return;
+    if (error == ENOMEM) {
+        spend_reserve(recorder);
+        error = chunk_write(recorder->fd, chunk, recorder->compressor);
+    }
+    fail(recorder, error);
+}
+
 static void finish_file(Recorder *recorder)
 {
     if (recorder->error == 0)
-        fail(recorder,
-             chunk_write(recorder->fd, &(TapeChunk){.type = CHUNK_END}, recorder->compressor));
+        write_chunk(recorder, &(TapeChunk){.type = CHUNK_END});
     if (recorder->regular && fsync(recorder->fd) != 0 && errno != EINVAL)
         fail(recorder, errno);
     if (close(recorder->fd) != 0)
@@ -165,7 +191,7 @@ static void *write_parcels(void *argument)
         recorder->last = recorder->first ? recorder->last : &recorder->first;
         pthread_mutex_unlock(&recorder->lock);
         if (recorder->error == 0)
-            fail(recorder, chunk_write(recorder->fd, &parcel->chunk, recorder->compressor));
+            write_chunk(recorder, &parcel->chunk);
         pthread_mutex_lock(&recorder->lock);
         recorder->queued -= parcel->chunk.size;
         pthread_cond_broadcast(&recorder->changed);
@@ -225,6 +251,7 @@ static void destroy(Recorder *recorder)
     pthread_mutex_destroy(&recorder->lock);
     pthread_cond_destroy(&recorder->changed);
     ZSTD_freeCCtx(recorder->compressor);
+    spend_reserve(recorder);
     free(recorder->story.bytes);
     free(recorder->show.bytes);
     free(recorder->path);
@@ -241,6 +268,7 @@ Recorder *recorder_open(const char *path, RecorderOptions options, Problem *prob
     recorder->story.bytes =
         memory_reserve(NULL, &recorder->story.capacity, 2 * CHUNK_FULL_BYTES, 1);
     recorder->show.bytes = memory_reserve(NULL, &recorder->show.capacity, 2 * CHUNK_FULL_BYTES, 1);
+    recorder->reserve = memory_resize(NULL, RESERVE_BYTES, 1);
     recorder->compressor = ZSTD_createCCtx();
     pthread_mutex_init(&recorder->lock, NULL);
     pthread_cond_init(&recorder->changed, NULL);
