@@ -54,12 +54,13 @@ TEST(a_cue_to_come_may_yet_break_a_deadlock)
                 END_DONE, "", 0);
 }
 
+/* With preemption, main could leave a slow M0 just before the block. */
+#define BLOCKED_MAIN "set preempt off\nwhen run 1 block M0\n" FUNC("main", "cpu 1000s")
+
 TEST(a_thread_that_no_one_will_unblock_is_a_deadlock)
 {
-    assert_ends(FUNC("main", "cpu 1000s") "when run 1 block M0\n", END_DEADLOCK, "M0 is blocked",
-                0);
-    assert_ends("set handoff off\n" FUNC("main", "cpu 1000s") "when run 1 block M0\n", END_DEADLOCK,
-                "M0 is blocked", 0);
+    assert_ends(BLOCKED_MAIN, END_DEADLOCK, "M0 is blocked", 0);
+    assert_ends("set handoff off\n" BLOCKED_MAIN, END_DEADLOCK, "M0 is blocked", 0);
 }
 
 TEST(misuse_of_a_channel_or_a_mutex_is_a_panic_on_its_line)
