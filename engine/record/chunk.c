@@ -107,7 +107,7 @@ int chunk_write(int fd, const TapeChunk *chunk, ZSTD_CCtx *compressor)
     uint8_t *frame = malloc(HEADER_BYTES + room);
     if (!frame)
         return ENOMEM;
-    const int level = chunk->type == CHUNK_KEYFRAME ? 1 : 3;
+    const int level = chunk->type == CHUNK_KEYFRAME ? 3 : 6;
     const size_t stored =
         ZSTD_compressCCtx(compressor, frame + HEADER_BYTES, room, chunk->bytes, chunk->size, level);
     int error = ENOMEM;

@@ -1,10 +1,12 @@
 /* What a recording costs: bytes an event on disk, and the time of a seek in ten million events.
+ * Times are the processor time of the thread that would be drawing.
  *
  *     make bench-record */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "app/playlist.h"
@@ -14,7 +16,7 @@
 #include "engine/record/moment.h"
 #include "tests/support/folder.h"
 
-enum { EVENTS = 10000000, SEEKS = 200 };
+enum { EVENTS = 10000000, SEEKS = 100 };
 
 static const struct {
     const char *name, *text; /* a lesson has no text */
@@ -47,10 +49,18 @@ static Playlist load(const char *name, const char *text)
     return playlist;
 }
 
-/* Returns the wall time. With no tape it only folds, for comparison. */
+/* Other programs on the machine do not lengthen this. */
+static Nanos processor_time(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * SECOND + now.tv_nsec;
+}
+
+/* Returns the time taken. With no tape it only folds, for comparison. */
 static Nanos play(const Scenario *scenario, Tape *tape)
 {
-    const Nanos start = nanos_wall();
+    const Nanos start = processor_time();
     Engine *engine = engine_start(
         scenario, &(EngineOptions){.settings = scenario->settings, .unattended = true});
     Model *model = model_new(MODEL_FULL);
@@ -68,7 +78,7 @@ static Nanos play(const Scenario *scenario, Tape *tape)
     }
     engine_stop(engine);
     model_free(model);
-    return nanos_wall() - start;
+    return processor_time() - start;
 }
 
 static int by_length(const void *a, const void *b)
@@ -82,9 +92,9 @@ static void time_seeks(Tape *tape, Nanos *times, size_t count)
     Moment moment = {0};
     for (size_t i = 0; i < count; i++) {
         const Spot goal = {random_below(&random, EVENTS), NEVER};
-        const Nanos start = nanos_wall();
+        const Nanos start = processor_time();
         REQUIRE(moment_seek(&moment, tape, EVENTS, goal) && moment.model->events == goal.position);
-        times[i] = nanos_wall() - start;
+        times[i] = processor_time() - start;
     }
     moment_free(&moment);
     qsort(times, count, sizeof *times, by_length);
@@ -102,12 +112,12 @@ static void measure(const char *name, const Scenario *scenario, const char *path
     struct stat status;
     REQUIRE(recorder_close(recorder, &problem) && stat(path, &status) == 0);
 
-    const Nanos start = nanos_wall();
+    const Nanos start = processor_time();
     tape = tape_open(path, &problem);
-    const Nanos opening = nanos_wall() - start;
+    const Nanos opening = processor_time() - start;
     REQUIRE(tape);
     Nanos times[SEEKS];
-    const size_t seeks = strstr(name, "million") ? SEEKS / 20 : SEEKS;
+    const size_t seeks = strstr(name, "million") ? SEEKS / 10 : SEEKS;
     time_seeks(tape, times, seeks);
     printf("%-14s %11.2f %9s %9s %9s %11s %10s\n", name, (double)status.st_size / EVENTS,
            nanos_label(bare).text, nanos_label(taped).text, nanos_label(opening).text,

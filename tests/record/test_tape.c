@@ -143,7 +143,7 @@ static void assert_seeks_equal_play(Tape *tape, const Run *run)
 
 static void seeking_equals_playing_in_memory_and_in_a_file(void **state)
 {
-    Run *run = busy_run(45000);
+    Run *run = busy_run(56000);
     Problem problem;
     Recorder *recorder = recorder_open(in_folder(state, "a"), (RecorderOptions){0}, &problem);
     Tape *tape = tape_new(HISTORY_BYTES, recorder);
@@ -164,7 +164,7 @@ static void seeking_equals_playing_in_memory_and_in_a_file(void **state)
 
 static void history_keeps_to_its_budget_and_what_is_left_saves_and_seeks(void **state)
 {
-    Run *run = busy_run(45000);
+    Run *run = busy_run(56000);
     Problem problem;
     Tape *tape = tape_new(3 << 20, NULL);
     Model *model = model_new(MODEL_FULL);
