@@ -34,7 +34,7 @@ static void put_piece(Output *out, const void *piece, uint64_t size)
 {
     if (out->bytes) {
         memcpy(out->bytes + out->size, &size, sizeof size);
-        if (size > 0)
+        if (piece)
             memcpy(out->bytes + out->size + sizeof size, piece, size);
     }
     out->size += sizeof size + size;

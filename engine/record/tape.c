@@ -37,6 +37,7 @@ static void drop_chunks_before(Tape *tape, Locator locator)
     for (size_t i = 0; i < count; i++) {
         tape->bytes -= sizeof(TapeChunk) + tape->chunks[i].size;
         free(tape->chunks[i].bytes);
+        tape->chunks[i].bytes = NULL;
     }
     tape->first = locator;
     if (count > 0)

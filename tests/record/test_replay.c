@@ -140,6 +140,7 @@ static void a_fatal_error_finishes_the_recording(void **state)
 
 static void the_scrub_bar_can_be_dragged(void **state)
 {
+    (void)state;
     Pty *pty = pty_start((PtyOptions){.args = WORDS("demo", "--lockstep", "--paused")});
     pty_wait_for(pty, "PAUSED");
     pty_type(pty, ":seek 65ms\r");

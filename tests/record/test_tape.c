@@ -68,6 +68,7 @@ static uint8_t *read_file(const char *path, size_t *size)
 
 static void any_event_survives_the_codec(void **state)
 {
+    (void)state;
     Random random = random_stream(1, 1);
     enum { COUNT = 5000 };
     static Event events[COUNT];
@@ -186,6 +187,7 @@ static void history_keeps_to_its_budget_and_what_is_left_saves_and_seeks(void **
 
 static void a_keyframe_is_accepted_at_every_event_of_a_run(void **state)
 {
+    (void)state;
     Run *run = busy_run(30);
     Model *model = model_new(MODEL_FULL);
     Props props = {0};
@@ -205,6 +207,7 @@ static void a_keyframe_is_accepted_at_every_event_of_a_run(void **state)
 /* Its worth is under the sanitisers, which see a false index or link being followed. */
 static void a_false_keyframe_is_refused_or_is_safe_to_draw_and_fold(void **state)
 {
+    (void)state;
     Run *run = busy_run(30);
     Model *model = model_new(MODEL_FULL);
     const size_t middle = run->count / 2;

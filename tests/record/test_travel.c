@@ -80,6 +80,7 @@ static char *save(Seat *seat, void **state)
 
 static void back_undoes_step_and_step_redoes_it(void **state)
 {
+    (void)state;
     enum { STEPS = 60 };
     uint64_t portraits[STEPS];
     Seat *seat = seat_for_text(PLAIN, true);
@@ -103,6 +104,7 @@ static void back_undoes_step_and_step_redoes_it(void **state)
 
 static void a_live_run_goes_back_and_plays_on_to_the_present(void **state)
 {
+    (void)state;
     Seat *seat = seat_for_source(seat_source(PLAIN, "clock=live"), (PlayerOptions){0});
     seat_do(seat, "set pace off");
     seat_do(seat, "speed 1");
@@ -120,6 +122,7 @@ static void a_live_run_goes_back_and_plays_on_to_the_present(void **state)
 
 static void a_seek_sets_the_screen_as_the_cues_had_left_it(void **state)
 {
+    (void)state;
     Seat *seat = seat_for_text(LESSON, false);
     play_to_the_end(seat);
     seat_do(seat, "seek 6ms");
@@ -147,6 +150,7 @@ static void a_seek_sets_the_screen_as_the_cues_had_left_it(void **state)
 
 static void a_clicker_goes_back_through_every_caption_and_on_again(void **state)
 {
+    (void)state;
     static const char *const captions[] = {"One.",  "Two?", "Three.", "Four.",
                                            "Five.", "Six.", "Seven."};
     Seat *seat = seat_for_text(LESSON, false);
@@ -166,6 +170,7 @@ static void a_clicker_goes_back_through_every_caption_and_on_again(void **state)
 
 static void marks_and_the_scrub_bar_lead_back_and_a_command_returns(void **state)
 {
+    (void)state;
     Seat *seat = seat_for_text(PLAIN, true);
     seat_do(seat, "seek 10ms");
     assert_int_equal(VIEW->now, 10 * MILLISECOND);
@@ -210,6 +215,7 @@ static void the_edge_of_a_full_history_is_explained_and_so_is_what_save_kept(voi
 
 static void any_roll_can_be_tried_again_with_another_dc(void **state)
 {
+    (void)state;
     for (int32_t nth = 1; nth <= 10; nth++) {
         Seat *seat = seat_for_text(PLAIN, true);
         for (int32_t i = 0; i < nth; i++)
@@ -233,6 +239,7 @@ static void any_roll_can_be_tried_again_with_another_dc(void **state)
 
 static void a_fork_that_changes_nothing_has_the_same_future_and_the_same_cues(void **state)
 {
+    (void)state;
     Random random = random_stream(2, 2);
     Seat *seat = seat_for_text(LESSON, false);
     play_to_the_end(seat);
