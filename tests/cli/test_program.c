@@ -86,7 +86,7 @@ static void a_file_runs_headless_when_the_output_is_no_terminal(void **state)
         output_of("printf 'param who you\\nfunc main\\nprint Hello {who}\\nend' >a.gmp; "
                   "gmpscope a.gmp --lockstep --set who=class --format log");
     assert_non_null(strstr(log, "Hello class"));
-    assert_non_null(strstr(output_of("echo | gmpscope - --lockstep --seed 4711"), "4711"));
+    assert_non_null(strstr(shell("echo | gmpscope - --lockstep --seed 4711")->out, "4711"));
 }
 
 static void every_lesson_shown_is_a_good_file_to_start_from(void **state)
