@@ -107,10 +107,11 @@ static inline int desk_wait(pid_t child)
 static inline void desk_expect(Desk *desk, int status, const char *said, const char *const *words)
 {
     const int actual = desk_wait(desk_start(desk, words));
-    const char *error = desk_read(desk, ".err");
+    char *error = desk_read(desk, ".err");
+    desk->kept_count--;
     if (actual != status || (said[0] ? !strstr(error, said) : error[0] != '\0'))
         fail_msg("wanted status %d and '%s', not %d and '%s'", status, said, actual, error);
-    free(desk->kept[--desk->kept_count]);
+    free(error);
 }
 
 /* The first must succeed in silence; the second must end so, with these words on stderr. */
