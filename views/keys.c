@@ -113,6 +113,7 @@ static const KeyInfo KEYS[] = {
     {"n", .line = "step", .label = "n", .hint = "step", .rank = 80,
      .help = "Step to the next event"},
     {"p", KEY_IN_PAST, .line = "back", .label = "p", .hint = "back", .rank = 81, .rank_at_end = 81},
+    {"p", KEY_IN_REPLAY, .line = "back", .label = "p", .hint = "back", .rank = 81, .rank_at_end = 81},
     {"p", .line = "back", .label = "p", .hint = "back", .rank = 33, .rank_at_end = 33,
      .help = "Go back to the previous event"},
     {"w", KEY_CAN_FORK, .line = "fork", .label = "w", .hint = "what if", .rank = 79, .rank_at_end = 79},
@@ -210,6 +211,8 @@ bool key_in_scope(const KeyInfo *info, const ViewState *state)
         return covered && (info->overlay == OVERLAY_NONE || info->overlay == state->overlay);
     case KEY_IN_PAST:
         return state->scrub.in_past;
+    case KEY_IN_REPLAY:
+        return state->scrub.replay;
     case KEY_CAN_FORK:
         return state->scrub.can_fork;
     case KEY_ASKING:

@@ -19,7 +19,8 @@ typedef enum {
     KEY_IN_OVERLAY, /* an overlay is open: `overlay`, unless that is OVERLAY_NONE */
     KEY_ASKING,     /* a question is waiting */
     KEY_IN_PAST,    /* the playhead is behind the present */
-    KEY_CAN_FORK,   /* or in a replay, and the run is in lockstep */
+    KEY_IN_REPLAY,
+    KEY_CAN_FORK, /* either of those, and the run is in lockstep */
 } KeyScope;
 
 typedef struct {
