@@ -51,7 +51,7 @@ static void fire_cues_until(Act *act, Nanos t)
     }
 }
 
-/* A timed cue sees all that happened at its instant, but for the end. `start` cues wait for the
+/* A timed cue comes ahead of the events of its instant, as on the screen. `start` cues wait for the
  * names and the settings, so that their figures have values. */
 static void take_event(Act *act, const Event *event)
 {
@@ -67,7 +67,7 @@ static void take_event(Act *act, const Event *event)
         captions_fire(&act->captions, CUE_WHEN, &start);
     }
     if (act->begun) {
-        fire_cues_until(act, event->kind == EV_END ? event->t : event->t - 1);
+        fire_cues_until(act, event->t);
         captions_fire(&act->captions, CUE_BEFORE, event);
     }
     if (must_stop(act)) {
@@ -91,7 +91,7 @@ static bool take_plain_event(void *context, const Event *event)
     Act *act = context;
     const uint64_t special =
         act->captions.watched | UINT64_C(1) << EV_END | UINT64_C(1) << EV_COMMAND;
-    if (special >> event->kind & 1 || event->t > act->captions.due) {
+    if (special >> event->kind & 1 || event->t >= act->captions.due) {
         return false;
     }
     act->over = act->broken = !sink_event(act->sink, event);

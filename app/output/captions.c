@@ -1,7 +1,5 @@
 #include "app/output/captions.h"
 
-#include "engine/scenario/cue.h"
-
 _Static_assert(EV_KIND_COUNT <= 64, "Captions.watched has a bit for each kind");
 
 /* A recording keeps every cue for the screen, since its replay may have one. */
@@ -14,26 +12,22 @@ static bool matters(const Captions *captions, const Cue *cue)
            cue->command_kind == COMMAND_QUIT;
 }
 
-static void find_due(Captions *captions, Nanos after)
+static void find_due(Captions *captions)
 {
-    Nanos next = NEVER;
-    for (size_t i = 0; i < captions->scenario->cue_count; i++) {
-        const Cue *cue = &captions->scenario->cues[i];
-        next = matters(captions, cue) ? nanos_min(next, cue_next_due(cue, after)) : next;
-    }
-    captions->due = nanos_after(captions->epoch, next);
+    captions->due = nanos_after(captions->epoch, timetable_due(&captions->timetable));
 }
 
 Captions captions_start(const Scenario *scenario, Sink *sink, Nanos epoch)
 {
-    Captions captions = {.scenario = scenario, .sink = sink, .epoch = epoch};
+    Captions captions = {
+        .scenario = scenario, .sink = sink, .timetable = timetable_start(scenario), .epoch = epoch};
     for (size_t i = 0; i < scenario->cue_count; i++) {
         const Cue *cue = &scenario->cues[i];
         if (matters(&captions, cue) && (cue->kind == CUE_WHEN || cue->kind == CUE_BEFORE)) {
             captions.watched |= UINT64_C(1) << cue->event;
         }
     }
-    find_due(&captions, -1);
+    find_due(&captions);
     return captions;
 }
 
@@ -79,27 +73,31 @@ static void fire(Captions *captions, const Cue *cue, bool first, const Event *ev
 
 void captions_fire_due(Captions *captions)
 {
-    const Nanos time = captions->due - captions->epoch;
-    for (size_t i = 0; i < captions->scenario->cue_count; i++) {
-        const Cue *cue = &captions->scenario->cues[i];
-        if (matters(captions, cue) && cue_next_due(cue, time - 1) == time) {
-            fire(captions, cue, time == cue->time, NULL, captions->due);
-        }
+    const Cue *cue = timetable_take(&captions->timetable);
+    if (cue && matters(captions, cue)) {
+        fire(captions, cue, captions->due - captions->epoch == cue->time, NULL, captions->due);
     }
-    find_due(captions, time);
+    find_due(captions);
 }
 
 void captions_fire(Captions *captions, CueKind kind, const Event *event)
 {
+    if (kind == CUE_WHEN) {
+        timetable_hear(&captions->timetable, event);
+        find_due(captions);
+    }
     if (event->kind >= EV_KIND_COUNT || !(captions->watched >> event->kind & 1)) {
         return;
     }
-    /* Before a START, the model still counts the events of the part before. */
-    const uint64_t folded = sink_model(captions->sink)->fired[event->kind];
-    const uint64_t nth = event->kind == EV_START ? 1 : folded + (kind == CUE_BEFORE);
     for (size_t i = 0; i < captions->scenario->cue_count; i++) {
         const Cue *cue = &captions->scenario->cues[i];
-        if (cue->kind == kind && matters(captions, cue) && cue_matches(cue, event, nth)) {
+        if (cue->kind != kind || !matters(captions, cue)) {
+            continue;
+        }
+        /* Before a START, the model still counts the events of the part before. */
+        const uint64_t folded = cue_events_seen(cue, sink_model(captions->sink));
+        const uint64_t nth = event->kind == EV_START ? 1 : folded + (kind == CUE_BEFORE);
+        if (cue_matches(cue, event, nth)) {
             fire(captions, cue, cue->nth != 0 || nth == 1, event, event->t);
         }
     }

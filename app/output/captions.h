@@ -3,11 +3,12 @@
 #pragma once
 
 #include "app/output/sink.h"
-#include "engine/scenario/scenario.h"
+#include "engine/scenario/cue.h"
 
 typedef struct {
     const Scenario *scenario;
     Sink *sink;
+    Timetable timetable;
     Nanos epoch;      /* when the scenario's part started */
     Nanos due;        /* when the next timed cue fires, on the events' clock; or NEVER */
     uint64_t watched; /* a bit for each EventKind that some cue waits for */
@@ -17,7 +18,7 @@ typedef struct {
 
 Captions captions_start(const Scenario *scenario, Sink *sink, Nanos epoch);
 
-/* Fires the timed cues that are due at `due`, and moves that on. */
+/* Fires the timed cue that is due at `due`, and moves that on. */
 void captions_fire_due(Captions *captions);
 
 /* Fires the event's CUE_BEFORE cues, just before the sink gets it, or its CUE_WHEN ones after. */

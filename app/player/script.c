@@ -5,21 +5,6 @@ static bool is_timed(const Cue *cue)
     return cue->kind == CUE_AT || cue->kind == CUE_EVERY;
 }
 
-/* Finds the first timed cue that comes after cue number `done` at time `due`. */
-static void find_next_timed(Script *script, Nanos due, size_t done)
-{
-    script->due = NEVER;
-    script->with_engine = false;
-    for (size_t i = 0; script->scenario && i < script->scenario->cue_count; i++) {
-        const Cue *cue = &script->scenario->cues[i];
-        const Nanos next = is_timed(cue) ? cue_next_due(cue, i > done ? due - 1 : due) : NEVER;
-        if (next < script->due) {
-            script->due = next;
-            script->cue = i;
-        }
-    }
-}
-
 void script_start(Script *script, const Scenario *scenario, Nanos epoch)
 {
     script->scenario = scenario;
@@ -30,7 +15,7 @@ void script_start(Script *script, const Scenario *scenario, Nanos epoch)
     for (size_t i = 0; scenario && i < scenario->cue_count; i++)
         if (!scenario->cues[i].for_engine && !is_timed(&scenario->cues[i]))
             script->kinds |= UINT64_C(1) << scenario->cues[i].event;
-    find_next_timed(script, -1, SIZE_MAX);
+    script->timetable = timetable_start(scenario);
 }
 
 /* In a flood the latest lines matter most, so the oldest make room. */
@@ -54,29 +39,28 @@ static void fire(Script *script, const Cue *cue, bool first, const Event *event,
 
 Nanos script_next_due(const Script *script)
 {
-    return script->with_engine ? NEVER : nanos_after(script->epoch, script->due);
+    return nanos_after(script->epoch, timetable_due(&script->timetable));
 }
 
 void script_fire_timed(Script *script, const Model *model)
 {
-    const Cue *cue = &script->scenario->cues[script->cue];
-    if (cue->for_engine) {
-        script->with_engine = true;
-        return;
-    }
-    fire(script, cue, script->due == cue->time, NULL, model, script_next_due(script));
-    find_next_timed(script, script->due, script->cue);
+    const Nanos due = script->timetable.due;
+    const Cue *cue = timetable_take(&script->timetable);
+    if (cue)
+        fire(script, cue, due == cue->time, NULL, model, nanos_after(script->epoch, due));
 }
 
 static bool fire_matching(Script *script, CueKind kind, const Event *event, const Model *model)
 {
     if (!(script->kinds >> event->kind & 1) || !event_fires_cues(event))
         return false;
-    const uint64_t nth = model->fired[event->kind] + (kind == CUE_BEFORE);
     bool any = false;
     for (size_t i = 0; i < script->scenario->cue_count; i++) {
         const Cue *cue = &script->scenario->cues[i];
-        if (cue->kind == kind && !cue->for_engine && cue_matches(cue, event, nth)) {
+        if (cue->kind != kind || cue->for_engine)
+            continue;
+        const uint64_t nth = cue_events_seen(cue, model) + (kind == CUE_BEFORE);
+        if (cue_matches(cue, event, nth)) {
             fire(script, cue, cue->nth != 0 || nth == 1, event, model, event->t);
             any = true;
         }
@@ -92,16 +76,9 @@ bool script_fire_before(Script *script, const Event *event, const Model *model)
     return fire_matching(script, CUE_BEFORE, event, model);
 }
 
-static void hear_engine(Script *script, const Event *event)
-{
-    if (script->with_engine && event->kind == EV_COMMAND && event->how == ORIGIN_CUE &&
-        event->line == script->scenario->cues[script->cue].line)
-        find_next_timed(script, script->due, script->cue);
-}
-
 void script_fire_after(Script *script, const Event *event, const Model *model)
 {
-    hear_engine(script, event);
+    timetable_hear(&script->timetable, event);
     fire_matching(script, CUE_WHEN, event, model);
 }
 
@@ -112,12 +89,9 @@ void script_recall(Script *script, const Cue *cue, bool first, const char *comma
 
 void script_skip(Script *script, const Event *entry)
 {
-    while (script_next_due(script) <= entry->t) {
-        script->with_engine = script->scenario->cues[script->cue].for_engine;
-        if (!script->with_engine)
-            find_next_timed(script, script->due, script->cue);
-    }
-    hear_engine(script, entry);
+    while (script_next_due(script) <= entry->t)
+        (void)timetable_take(&script->timetable);
+    timetable_hear(&script->timetable, entry);
 }
 
 const ScriptLine *script_peek(const Script *script)
@@ -150,8 +124,8 @@ bool script_has_captions_ahead(const Script *script, const Model *model)
         const Cue *cue = &script->scenario->cues[i];
         if (!is_caption(cue))
             continue;
-        if (is_timed(cue) ? cue_last_due(cue) >= script->due
-                          : cue->nth == 0 || model->fired[cue->event] < cue->nth)
+        if (is_timed(cue) ? cue_last_due(cue) >= script->timetable.due
+                          : cue->nth == 0 || cue_events_seen(cue, model) < cue->nth)
             return true;
     }
     return script->count > 0;

@@ -16,12 +16,7 @@ typedef struct {
     const Scenario *scenario; /* NULL for a run without one */
     Nanos epoch;
     uint64_t kinds; /* a bit for each kind of event that some `when` or `before` waits for */
-
-    /* Timed cues fire in order of time, then of the file. Those of the engine count too, so that a
-     * caption written after a burst comes after it. */
-    Nanos due;        /* of the next, counted from the epoch; NEVER if there is none */
-    size_t cue;       /* its index */
-    bool with_engine; /* it is the engine's, and due: the rest wait until that has carried it out */
+    Timetable timetable;
     uint64_t announced; /* the number of the last event whose `before` cues have fired */
 
     ScriptLine waiting[MOST_WAITING_LINES];

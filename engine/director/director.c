@@ -51,9 +51,12 @@ void director_notice(Director *director, M *m, const Event *event)
         return;
     const Scenario *scenario = director->sched->scenario;
     const uint64_t nth = ++director->seen[event->kind];
+    const uint64_t nth_special =
+        event->kind == EV_ROLL ? ++director->special_rolls[roll_special(event)] : 0;
     for (size_t i = 0; i < scenario->cue_count; i++) {
         const Cue *cue = &scenario->cues[i];
-        if (!cue->for_engine || is_timed(cue) || !cue_matches(cue, event, nth))
+        if (!cue->for_engine || is_timed(cue) ||
+            !cue_matches(cue, event, cue->special ? nth_special : nth))
             continue;
         if (director->overwhelmed)
             return;

@@ -13,7 +13,8 @@ typedef struct {
     bool unattended;
     uint64_t cued_kinds; /* a bit for each kind of event that some cue of the engine's waits for */
     _Atomic uint64_t seen[EV_KIND_COUNT];
-    atomic_bool overwhelmed; /* by cues that fire each other */
+    _Atomic uint64_t special_rolls[ROLL_FUMBLE + 1]; /* by roll_special */
+    atomic_bool overwhelmed;                         /* by cues that fire each other */
 
     /* Its thread's own. */
     Letters in_hand;

@@ -23,10 +23,62 @@ Nanos cue_last_due(const Cue *cue)
     return cue->until == NEVER ? NEVER : cue->until - cue->until % cue->time;
 }
 
+/* Finds the first timed cue that comes after the present one. */
+static void move_on(Timetable *timetable)
+{
+    const Timetable done = *timetable;
+    *timetable = (Timetable){.scenario = done.scenario, .due = NEVER};
+    for (size_t i = 0; done.scenario && i < done.scenario->cue_count; i++) {
+        const Nanos next =
+            cue_next_due(&done.scenario->cues[i], i > done.cue ? done.due - 1 : done.due);
+        if (next < timetable->due) {
+            timetable->due = next;
+            timetable->cue = i;
+        }
+    }
+}
+
+Timetable timetable_start(const Scenario *scenario)
+{
+    Timetable timetable = {.scenario = scenario, .due = -1, .cue = SIZE_MAX};
+    move_on(&timetable);
+    return timetable;
+}
+
+Nanos timetable_due(const Timetable *timetable)
+{
+    return timetable->with_engine ? NEVER : timetable->due;
+}
+
+const Cue *timetable_take(Timetable *timetable)
+{
+    const Cue *cue = &timetable->scenario->cues[timetable->cue];
+    timetable->with_engine = cue->for_engine;
+    if (cue->for_engine)
+        return NULL;
+    move_on(timetable);
+    return cue;
+}
+
+void timetable_hear(Timetable *timetable, const Event *event)
+{
+    if (timetable->with_engine && event->kind == EV_COMMAND && event->how == ORIGIN_CUE &&
+        event->line == timetable->scenario->cues[timetable->cue].line)
+        move_on(timetable);
+}
+
+uint64_t cue_events_seen(const Cue *cue, const Model *model)
+{
+    if (cue->special)
+        return cue->special == ROLL_CRIT ? model->totals.dice.crits : model->totals.dice.fumbles;
+    return model->fired[cue->event];
+}
+
 bool cue_matches(const Cue *cue, const Event *event, uint64_t nth)
 {
     return (cue->kind == CUE_WHEN || cue->kind == CUE_BEFORE) && event->kind == cue->event &&
-           event_fires_cues(event) && (cue->nth == 0 || cue->nth == nth);
+           event_fires_cues(event) && (!cue->special || roll_special(event) & cue->special) &&
+           (cue->nth == 0 || cue->nth == nth);
 }
 
 typedef struct {

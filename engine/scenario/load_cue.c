@@ -207,17 +207,29 @@ bool load_every(Loader *loader)
     return add_cue(loader, cue);
 }
 
+/* Besides the kinds of event, a cue may name the rolls that set off a house rule. */
+static bool read_event(Loader *loader, Cue *cue)
+{
+    _Static_assert((size_t)EV_KIND_COUNT + 2 <= MAX_COMPLETIONS, "both fit in a Keywords");
+    Keywords events = keywords_of(KEYWORDS_EVENTS);
+    events.words[events.count++] = "crit";
+    events.words[events.count++] = "fumble";
+    size_t index = 0;
+    if (!literal_choice(scan_word(&loader->scanner).text, events.what, events.words, events.count,
+                        &index, loader->problem))
+        return false;
+    cue->event = index < EV_KIND_COUNT ? (EventKind)index : EV_ROLL;
+    if (index >= EV_KIND_COUNT)
+        cue->special = index == EV_KIND_COUNT ? ROLL_CRIT : ROLL_FUMBLE;
+    return true;
+}
+
 static bool load_event_cue(Loader *loader, Cue cue)
 {
-    size_t event = 0;
     if (scan_is_done(&loader->scanner))
         return problem_set(loader->problem, "an event is missing; try one like steal or handoff");
-    if (!check_next_filled(loader) ||
-        !keywords_find(KEYWORDS_EVENTS, scan_word(&loader->scanner).text, &event,
-                       loader->problem) ||
-        !check_next_filled(loader))
+    if (!check_next_filled(loader) || !read_event(loader, &cue) || !check_next_filled(loader))
         return false;
-    cue.event = (EventKind)event;
     int64_t nth = 0;
     if (isdigit((uint8_t)scan_peek(&loader->scanner).text[0]) &&
         !literal_number(scan_word(&loader->scanner).text, "the event's number", 1, UINT32_MAX, &nth,

@@ -55,11 +55,12 @@ typedef enum { CUE_AT, CUE_EVERY, CUE_WHEN, CUE_BEFORE } CueKind;
 
 typedef struct {
     CueKind kind;
-    Nanos time;      /* `at`: when; `every`: the period, and the first firing is after one */
-    Nanos until;     /* `every`: no firing is later; NEVER if left out */
-    EventKind event; /* `when` and `before` */
-    uint64_t nth;    /* 0 for every one */
-    char *command;   /* with parameters filled in, and figures still in their braces */
+    Nanos time;       /* `at`: when; `every`: the period, and the first firing is after one */
+    Nanos until;      /* `every`: no firing is later; NEVER if left out */
+    EventKind event;  /* `when` and `before` */
+    uint32_t special; /* ROLL_CRIT or ROLL_FUMBLE if only such rolls count; else 0 */
+    uint64_t nth;     /* 0 for every one */
+    char *command;    /* with parameters filled in, and figures still in their braces */
     CommandKind command_kind;
     bool for_engine; /* see command_is_for_engine */
     uint32_t line;   /* 0 for one from --do */

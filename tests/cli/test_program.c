@@ -86,7 +86,30 @@ static void a_file_runs_headless_when_the_output_is_no_terminal(void **state)
         output_of("printf 'param who you\\nfunc main\\nprint Hello {who}\\nend' >a.gmp; "
                   "gmpscope a.gmp --lockstep --set who=class --format log");
     assert_non_null(strstr(log, "Hello class"));
-    assert_non_null(strstr(shell("echo | gmpscope - --lockstep --seed 4711")->out, "4711"));
+    assert_non_null(
+        strstr(output_of("echo 'at 0 hog' | gmpscope - --lockstep --seed 4711"), "4711"));
+}
+
+static void captions_and_commands_of_one_instant_keep_the_order_of_the_file(void **state)
+{
+    (void)state;
+    const char *said = output_of("printf 'at 1ms say A{goroutines.created}\\nat 1ms burst 3\\n"
+                                 "at 1ms say B{goroutines.created}\\nat 1ms burst 2\\n"
+                                 "at 1ms say C{goroutines.created}' | gmpscope - --lockstep");
+    assert_non_null(strstr(said, "[say] A0\n[say] B3\n[say] C5\n"));
+}
+
+static void cues_count_crits_and_fumbles_apart_from_other_rolls(void **state)
+{
+    (void)state;
+    const char *log =
+        output_of("gmpscope dice-crit --lockstep --seed 1 --format log --do 'roll 2 1 3 20 1 4 20' "
+                  "--do 'before fumble 2 say fumble after {dice.rolls}.' "
+                  "--do 'when crit 2 say crit on {dice.rolls}.' --do 'when crit 2 set dc {face}'");
+    assert_non_null(strstr(log, "fumble after 4."));
+    const char *crit = strstr(log, "crit on 7.");
+    assert_non_null(crit);
+    assert_non_null(strstr(crit, "dc"));
 }
 
 static void every_lesson_shown_is_a_good_file_to_start_from(void **state)
@@ -107,6 +130,8 @@ int main(void)
         cmocka_unit_test(bad_usage_and_bad_input_end_with_status_two_on_stderr),
         cmocka_unit_test(output_that_cannot_be_written_ends_with_status_one),
         cmocka_unit_test(a_file_runs_headless_when_the_output_is_no_terminal),
+        cmocka_unit_test(captions_and_commands_of_one_instant_keep_the_order_of_the_file),
+        cmocka_unit_test(cues_count_crits_and_fumbles_apart_from_other_rolls),
         cmocka_unit_test(every_lesson_shown_is_a_good_file_to_start_from),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

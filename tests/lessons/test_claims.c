@@ -105,9 +105,12 @@ static void play_part(Run *run, const Scenario *scenario)
     } while (!run->model->ended);
     engine_stop(engine);
     assert_int_equal(run->model->ending, END_DONE);
-    for (size_t i = 0; i < scenario->cue_count; i++)
-        if (!scenario->cues[i].for_engine && run->fired[i] != 1)
-            complain(run, "did not fire just once", scenario->cues[i].command);
+    for (size_t i = 0; i < scenario->cue_count; i++) {
+        const Cue *cue = &scenario->cues[i];
+        const bool never_thrown = cue->special && cue_events_seen(cue, run->model) == 0;
+        if (!cue->for_engine && run->fired[i] != (never_thrown ? 0 : 1))
+            complain(run, "did not fire just once", cue->command);
+    }
 }
 
 /* Returns the mean time that the lesson's last part took. */
