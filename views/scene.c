@@ -22,6 +22,18 @@ Nanos scene_now(const Scene *scene)
                                : nanos_max(scene->state->now, scene->model->now);
 }
 
+Label scene_stamp(const Scene *scene, Nanos moment)
+{
+    const Nanos elapsed = moment - scene->model->started;
+    const Speed speed = scene->state->speed;
+    if (speed <= 0 || speed > SECOND / 5000 || elapsed >= 10 * MILLISECOND)
+        return nanos_stamp(elapsed);
+    Label label;
+    Text text = TEXT_IN(label.text);
+    text_addf(&text, "%.1fµs", (double)elapsed / (double)MICROSECOND);
+    return label;
+}
+
 const Note *scene_spotlight(const Scene *scene, EventKind kind)
 {
     const Spotlight *spotlight = &scene->state->spotlight;

@@ -40,6 +40,10 @@ int32_t selected_proc(const ViewState *state, const Model *model);
 /* The playhead, which is never behind the model and stops with the run. */
 Nanos scene_now(const Scene *scene);
 
+/* A moment on the model's clock as time into the run: in ms, or in µs where the run is played so
+ * slowly that ms would hardly move. */
+Label scene_stamp(const Scene *scene, Nanos moment);
+
 /* The spotlight's note, if it is on an event of this kind; else NULL. */
 const Note *scene_spotlight(const Scene *scene, EventKind kind);
 

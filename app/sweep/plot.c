@@ -2,6 +2,7 @@
  * axes get a map. */
 #include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 #include "app/sweep/report.h"
 
@@ -71,7 +72,19 @@ static int32_t place_of(const Plot *plot, double value, int32_t cells)
 
 static Label label_at(const Plot *plot, int32_t place, int32_t cells)
 {
-    return measure_label(plot->measure, plot->low + (plot->high - plot->low) * place / (cells - 1));
+    const Label exact =
+        measure_label(plot->measure, plot->low + (plot->high - plot->low) * place / (cells - 1));
+
+    /* Ticks fall on round numbers: "50ms" and not "50.0ms". */
+    const size_t whole = strcspn(exact.text, ".");
+    const char *rest = exact.text[whole] ? exact.text + whole + 1 : exact.text + whole;
+    rest += strspn(rest, "0");
+    if (isdigit((uint8_t)*rest))
+        return exact;
+    Label label;
+    Text text = TEXT_IN(label.text);
+    text_addf(&text, "%.*s%s", (int)whole, exact.text, rest);
+    return label;
 }
 
 static Mark mark_at(const Plot *plot, size_t variant, int32_t place, int32_t cells)

@@ -44,7 +44,12 @@ Label nanos_stamp(Nanos moment)
 Label speed_label(Speed speed)
 {
     if (speed > 0 && speed < SECOND) {
-        const int64_t divisor = (SECOND + speed / 2) / speed;
+        /* Several divisors give the same slow speed, and the one that was typed is the roundest. */
+        int64_t divisor = (SECOND + speed / 2) / speed;
+        for (int64_t unit = 10; unit <= divisor; unit *= 10) {
+            const int64_t round = (divisor + unit / 2) / unit * unit;
+            divisor = imaxabs(SECOND - round * speed) < round ? round : divisor;
+        }
         if (imaxabs(SECOND / divisor - speed) <= 1) {
             Label label;
             (void)snprintf(label.text, sizeof label.text, "1/%" PRId64, divisor);

@@ -193,7 +193,8 @@ void sentence_ending(Text *out, const Model *model)
                   model->end_message[0] ? model->end_message : "all goroutines are asleep");
         add_groups(out, model, true);
     } else if (model->ended && model->ending >= END_LIMIT) {
-        text_addf(out, "%s after %s: %s.", model->ending == END_PANIC ? "Panic" : "Stopped",
+        text_addf(out,
+                  model->ending == END_PANIC ? "Panic after %s in %s." : "Stopped after %s: %s.",
                   elapsed.text, model->end_message[0] ? model->end_message : "no cause was given");
     } else {
         const char *opening = model->ending == END_TIME ? "Time was up" : "Stopped";

@@ -6,6 +6,8 @@
 #include <strings.h>
 
 #include "engine/base/memory.h"
+#include "engine/scenario/habits.h"
+#include "engine/scenario/keywords.h"
 #include "engine/scenario/literal.h"
 
 enum { MAX_COUNT = 1000000000 }; /* of a loop's turns, or a channel's slots */
@@ -158,7 +160,9 @@ static bool read_times(Loader *loader, Op *op)
     if (strncmp(word.text, "×", strlen("×")) == 0)
         sign = strlen("×");
     if (sign == 0)
-        return true;
+        return !isdigit((uint8_t)word.text[0]) ||
+               problem_set(loader->problem, "a number of goroutines needs an x; write x%s",
+                           word.text);
     (void)scan_word(&loader->scanner);
     if (!word.text[sign]) {
         word = scan_word(&loader->scanner);
@@ -291,6 +295,17 @@ static bool refuse_statement(const Loader *loader, const char *word)
     const char *names[COUNT_OF(STATEMENTS)];
     for (size_t i = 0; i < COUNT_OF(STATEMENTS); i++)
         names[i] = STATEMENTS[i].name;
+    if (habit_advice(word))
+        return problem_set(loader->problem, "unknown statement '%s'; %s", word, habit_advice(word));
+    if (symbols_find(&loader->scenario->func_names, word) >= 0)
+        return problem_set(loader->problem, "a function cannot be called; start it with 'go %s'",
+                           word);
+    size_t command = 0;
+    if (keywords_find(KEYWORDS_COMMANDS, word, &command, loader->problem))
+        return problem_set(
+            loader->problem,
+            "'%s' is a command, so it belongs in a cue outside the functions: 'at 0 %s ...'", word,
+            word);
     return problem_unknown(loader->problem, "statement", word, names, COUNT_OF(names));
 }
 

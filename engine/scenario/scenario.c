@@ -7,6 +7,7 @@
 
 #include "engine/base/decode.h"
 #include "engine/base/memory.h"
+#include "engine/scenario/habits.h"
 #include "engine/scenario/keywords.h"
 #include "engine/scenario/loader.h"
 
@@ -69,7 +70,12 @@ static bool load_stray_line(Loader *loader)
     if (is_statement(word.text))
         return problem_set(problem, "'%s' belongs in a function, between 'func main' and 'end'",
                            word.text);
+    if (habit_advice(word.text))
+        return problem_set(problem, "unknown keyword '%s'; %s", word.text, habit_advice(word.text));
     size_t kind = 0;
+    if (keywords_find(KEYWORDS_SETTINGS, word.text, &kind, problem) &&
+        (kind != SETTING_SPEED || loader->line->number > 0))
+        return problem_set(problem, "'%s' is a setting; write: set %s VALUE", word.text, word.text);
     if (keywords_find(KEYWORDS_COMMANDS, word.text, &kind, problem))
         return loader->line->number == 0
                    ? load_opening_command(loader)

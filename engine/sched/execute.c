@@ -173,7 +173,7 @@ static bool go(M *m, G *g, const Op *op)
 static bool panic(M *m, const G *g, const Op *op, const char *what, const char *name)
 {
     char message[256];
-    (void)snprintf(message, sizeof message, "panic in G%u (%s): %s '%s'", g->id,
+    (void)snprintf(message, sizeof message, "G%u (%s): %s '%s'", g->id,
                    m->sched->scenario->funcs[g->func].name, what, name);
     sched_fail(m, END_PANIC, op->line, message);
     return false;

@@ -71,7 +71,7 @@ TEST(misuse_of_a_channel_or_a_mutex_is_a_panic_on_its_line)
     assert_ends("mutex m\n" FUNC("main", "unlock m"), END_PANIC, "unlock of unlocked mutex 'm'", 3);
     assert_ends("chan c\n" FUNC("sender", "send c")
                     FUNC("main", "go sender\nsleep 1ms\nclose c\nwait"),
-                END_PANIC, "panic in G2 (sender)", 3);
+                END_PANIC, "G2 (sender)", 3);
 }
 
 TEST(too_many_threads_end_the_run)

@@ -90,7 +90,9 @@ static void put_rule(Pen *pen, const Scene *scene, const Rule *rule)
         pen_text(pen, ROLE_BAD | INK_BOLD, "disadvantage");
     } else {
         pen_format(pen, ROLE_TEXT, "%s ", rule->name);
-        pen_text(pen, ink, setting_label(rule->setting, value).text);
+        pen_text(pen, ink,
+                 rule->setting == SETTING_ROLL_COST ? nanos_label(value).text
+                                                    : setting_label(rule->setting, value).text);
     }
     grid_add_hotspot(pen->grid, rect_overlap(drawn, pen->clip), "key %s", rule->click);
     if (!is_switch)
@@ -154,7 +156,7 @@ static int32_t party_height(const Model *model, Rect area)
     if (area.height < 11)
         return 0;
     if (area.height < 26)
-        return int_min(int_max(procs, 3) + 2, int_max(area.height / 3, 4));
+        return int_min(int_max(procs, 3) + 2, int_max((area.height + 1) / 3, 4));
     const int32_t wanted = procs <= 4 ? CARD_HEIGHT + 1 : area.height * 2 / 5 + 1;
     return int_max(wanted, area.height - TALLEST_TOP);
 }

@@ -207,7 +207,7 @@ void throw_draw_log(const Scene *scene, Rect area)
             break;
         Pen pen = pen_at(scene->grid, area, row);
         if (watched_knows(&model->watched, KNOWS_TIME))
-            pen_format(&pen, ROLE_DIM, "%9s ", nanos_stamp(roll->t - model->started).text);
+            pen_format(&pen, ROLE_DIM, "%9s ", scene_stamp(scene, roll->t).text);
         pen_format(&pen, ROLE_PROC, "P%d→P%d", roll->p, roll->other);
         pen_move(&pen, procs_in_use(model) > 10 ? 20 : 17);
         pen_format(&pen, ink_of_event(roll) | INK_BOLD, "%2u", roll_face(roll));

@@ -12,6 +12,11 @@ typedef struct {
     const char *how, *action; /* what to do about it, and a click's way of doing that; or NULL */
 } Words;
 
+static int32_t text_columns(int32_t width)
+{
+    return width - MARGIN - 1;
+}
+
 static bool has_ended(const Scene *scene)
 {
     return scene->state->play == PLAY_ENDED && scene->model->ended;
@@ -26,6 +31,10 @@ static void word_result(Words *words, const Scene *scene)
                      .sign_ink = failed ? ROLE_BAD : ROLE_GOOD,
                      .how = " r runs it again, g adds work ",
                      .action = "key r"};
+    if (scene->state->act < scene->state->acts) {
+        words->how = " PageDown goes on ";
+        words->action = "next";
+    }
     if (scene->model->watched.on)
         words->how = NULL;
     Text text = TEXT_IN(words->text);
@@ -42,8 +51,11 @@ static void word_roll_wanted(Words *words, const Scene *scene)
                      .how = two ? " type both, then enter " : " type the number, then enter ",
                      .action = "key :"};
     Text text = TEXT_IN(words->text);
-    if (scene->state->caption[0])
-        text_addf(&text, "%s\n", scene->state->caption);
+    /* On a small screen, a long caption above it would cover the headings of the view. */
+    const char *caption = scene->state->caption;
+    if (caption[0] && (scene->grid->height >= ROOMY_HEIGHT ||
+                       text_width(caption) <= text_columns(scene->grid->width)))
+        text_addf(&text, "%s\n", caption);
     text_addf(&text, "Throw %s! P%d needs %d to steal from P%d.", two ? "two d20s" : "a d20",
               asked->p, scene->model->settings.dc, asked->other);
 }
@@ -76,11 +88,6 @@ static void word_caption(Words *words, const Scene *scene)
         text_add(&text,
                  "Goroutines (G) run on threads (M), and each thread needs a processor (P).");
     }
-}
-
-static int32_t text_columns(int32_t width)
-{
-    return width - MARGIN - 1;
 }
 
 /* The advice shares the text's last row if both fit. */

@@ -15,11 +15,11 @@ typedef enum {
     ITEM_COUNT
 } Item;
 
-enum { ITEM_SIZE = 48, TITLE_KEEPS = 17 };
+enum { ITEM_SIZE = 48, TITLE_KEEPS = 17, TITLE_LEAST = 9 };
 
 static const int32_t RANKS[ITEM_COUNT] = {
-    [ITEM_BADGE] = 8, [ITEM_TIME] = 7, [ITEM_DC] = 6,        [ITEM_SPEED] = 5,
-    [ITEM_COST] = 4,  [ITEM_SEED] = 3, [ITEM_SEED_NOTE] = 2, [ITEM_CLOCK] = 1,
+    [ITEM_BADGE] = 8, [ITEM_TIME] = 7, [ITEM_DC] = 6,    [ITEM_SPEED] = 5,
+    [ITEM_COST] = 4,  [ITEM_SEED] = 3, [ITEM_CLOCK] = 2, [ITEM_SEED_NOTE] = 1,
 };
 
 static const char *const BADGES[] = {
@@ -38,7 +38,8 @@ static PlayState play_shown(const Scene *scene)
 static Label time_shown(const Scene *scene)
 {
     const Nanos elapsed = model_elapsed(scene->model, scene_now(scene));
-    return scene->model->ended ? nanos_label(elapsed) : nanos_stamp(elapsed);
+    return scene->model->ended ? nanos_label(elapsed)
+                               : scene_stamp(scene, scene->model->started + elapsed);
 }
 
 static void write_item(Text *out, const Scene *scene, Item item)
@@ -54,7 +55,8 @@ static void write_item(Text *out, const Scene *scene, Item item)
     else if (item == ITEM_SPEED)
         text_addf(out, " %sx ", speed_label(state->speed).text);
     else if (item == ITEM_TIME && watched_knows(&scene->model->watched, KNOWS_TIME))
-        text_addf(out, " %7s ", time_shown(scene).text);
+        text_addf(out, " %*s%s ", int_max(7 - text_width(time_shown(scene).text), 0), "",
+                  time_shown(scene).text);
     else if (item == ITEM_DC && dice)
         text_addf(out, " DC %d ", settings->dc);
     else if (item == ITEM_COST && dice)
@@ -107,14 +109,19 @@ void top_bar_draw(const Scene *scene, Rect line)
     write_part(&text, scene);
     const char *title = scene->model->title[0] ? scene->model->title : scene->model->scenario;
     const int32_t kept = int_min(text_width(title), TITLE_KEEPS) + text_width(part) + 2;
-    const int32_t width =
-        claims_fit(claims, ITEM_COUNT, line.width - int_min(kept, line.width / 3));
+    int32_t width = claims_fit(claims, ITEM_COUNT, line.width - int_min(kept, line.width / 3));
 
-    /* With no room for both, the clock's kind says more than "running" does. */
-    if (claims[ITEM_CLOCK].rank == 0 && play_shown(scene) == PLAY_RUNNING &&
-        scene->state->source_kind) {
-        text = TEXT_IN(items[ITEM_BADGE]);
-        text_addf(&text, " ► %-8.8s", scene->state->source_kind);
+    /* With no room for both, the clock's kind says more than "running" does; and beside any other
+     * badge, more than the end of the title. */
+    if (claims[ITEM_CLOCK].rank == 0 && scene->state->source_kind) {
+        if (play_shown(scene) == PLAY_RUNNING) {
+            text = TEXT_IN(items[ITEM_BADGE]);
+            text_addf(&text, " ► %-8.8s", scene->state->source_kind);
+        } else if (line.width - width - text_width(items[ITEM_CLOCK]) >=
+                   TITLE_LEAST + text_width(part)) {
+            claims[ITEM_CLOCK].rank = RANKS[ITEM_CLOCK];
+            width += claims[ITEM_CLOCK].width;
+        }
     }
 
     draw_fill(scene->grid, line, ROLE_BAR, ' ');

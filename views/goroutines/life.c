@@ -170,8 +170,7 @@ static void draw_story(const Scene *scene, Rect area, const Story *story)
 {
     const Model *model = scene->model;
     char sentence[MAX_TEXT];
-    const int32_t margin =
-        int_max(7, text_width(nanos_stamp(model->now - model->started).text)) + 3;
+    const int32_t margin = int_max(7, text_width(scene_stamp(scene, model->now).text)) + 3;
     const int32_t width = int_max(1, area.width - margin - 1);
     int32_t first = story->count;
     for (int32_t left = area.height - 1; first > 0; first--) {
@@ -189,8 +188,7 @@ static void draw_story(const Scene *scene, Rect area, const Story *story)
         const Rect rows = rect_cut_top(&area, write_note(sentence, scene, note, width));
         const Ink ink = ink_of_event(&note->event);
         Pen pen = pen_at(scene->grid, rows, 0);
-        pen_format(&pen, ROLE_DIM, "%*s ", margin - 3,
-                   nanos_stamp(note->event.t - model->started).text);
+        pen_format(&pen, ROLE_DIM, "%*s ", margin - 3, scene_stamp(scene, note->event.t).text);
         pen_text(&pen, ink == ROLE_TEXT ? ROLE_DIM : ink, ink == ROLE_TEXT ? "·" : "●");
         draw_wrapped(scene->grid, rect_part(rows, margin, 0, width, rows.height), ROLE_TEXT,
                      sentence);

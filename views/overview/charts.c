@@ -27,7 +27,7 @@ static Rect draw_scales(const Scene *scene, Rect area, uint32_t most, uint32_t g
     Text text = TEXT_IN(scales);
     text_addf(&text, "0-%u", most);
     if (global_most > most)
-        text_addf(&text, area.width >= 36 ? ", global 0-%u" : "|%u", global_most);
+        text_addf(&text, area.width >= 36 ? ", global 0-%u" : ", 0-%u", global_most);
     if (area.width >= 60)
         text_addf(&text, ", over %s",
                   nanos_label(window_recent(scene->state, scene->model).span).text);

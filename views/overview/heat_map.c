@@ -1,4 +1,5 @@
-/* Very many Ps: a tile each, which grows taller with its queue. */
+/* Very many Ps: a tile each, which grows taller with its queue, but never so tall as to join the
+ * one above. */
 #include "views/overview/overview.h"
 #include "views/widgets/chip.h"
 
@@ -27,7 +28,7 @@ static void draw_tile(Overview *overview, Rect tile, int32_t p)
     Ink ink = ROLE_DIM;
     if (proc->state == P_RUNNING || proc->state == P_LOOKING) {
         const uint32_t queued = proc->local.length + (proc->runnext ? 1 : 0);
-        glyph = queued == 0 ? L'▂' : queued < 4 ? L'▄' : queued < 32 ? L'▆' : L'█';
+        glyph = queued == 0 ? L'▁' : queued < 4 ? L'▃' : queued < 32 ? L'▅' : L'▇';
         ink = queued == 0 ? ROLE_GOOD : queued < 32 ? ROLE_CHART : ROLE_PREEMPT;
     } else if (proc->state == P_SEARCHING) {
         glyph = '?';
@@ -42,7 +43,7 @@ static void draw_tile(Overview *overview, Rect tile, int32_t p)
         ink = pointed ? ROLE_POINTED : ROLE_SELECTED;
     }
     grid_add_hotspot(scene->grid, tile, "select P%d", p);
-    tile.width = glyph >= L'▂' && glyph <= L'█' ? int_max(1, tile.width - 1) : 1;
+    tile.width = glyph >= L'▁' && glyph <= L'█' ? int_max(1, tile.width - 1) : 1;
     draw_fill(scene->grid, tile, ink, glyph);
     overview->ps[p] = (Anchor){.name = tile};
 }
@@ -53,9 +54,9 @@ static void draw_legend(const Scene *scene, Rect line)
         const char *sign, *meaning;
         Ink ink;
     } legend[] = {{"·", "idle", ROLE_DIM},        {"?", "search", ROLE_STEAL},
-                  {"s", "syscall", ROLE_SYSCALL}, {"▂", "busy", ROLE_GOOD},
-                  {"▄", "1+", ROLE_CHART},        {"▆", "4+", ROLE_CHART},
-                  {"█", "32+ Gs", ROLE_PREEMPT},  {"◆", "selected", ROLE_SELECTED}};
+                  {"s", "syscall", ROLE_SYSCALL}, {"▁", "busy", ROLE_GOOD},
+                  {"▃", "1+", ROLE_CHART},        {"▅", "4+", ROLE_CHART},
+                  {"▇", "32+ Gs", ROLE_PREEMPT},  {"◆", "selected", ROLE_SELECTED}};
     Pen pen = pen_at(scene->grid, line, 0);
     const bool pointed = target_is(scene->state->pointed, TARGET_PANE, PANE_PROCS);
     pen_text(&pen, pointed ? ROLE_POINTED : ROLE_TEXT, pointed ? "▼" : " ");

@@ -27,7 +27,7 @@ static void draw_note(const Scene *scene, Rect margin, Rect words, const Note *n
     const Ink ink = rolling ? ROLE_DIE : ink_of_event(&note->event);
     char stamp[MAX_NAME];
     Text text = TEXT_IN(stamp);
-    text_addf(&text, "%s   ", nanos_stamp(note->event.t - scene->model->started).text);
+    text_addf(&text, "%s   ", scene_stamp(scene, note->event.t).text);
     Pen pen = pen_at(scene->grid, margin, 0);
     pen_right(&pen, ROLE_DIM, stamp);
     pen_move(&pen, margin.width - 2);
@@ -49,7 +49,7 @@ void story_draw(Overview *overview, Rect area)
     const bool stepping = scene->state->play == PLAY_PAUSED;
     const Notes *notes = stepping ? &model->steps : &model->story;
     area = pane_rule(scene, area, PANE_STORY, "what happened", stepping ? "every step" : "");
-    const int32_t stamp = text_width(nanos_stamp(model->now - model->started).text);
+    const int32_t stamp = text_width(scene_stamp(scene, model->now).text);
     Rect margin = rect_cut_left(&area, int_max(stamp, 7) + 4);
     if (rect_is_empty(area))
         return;

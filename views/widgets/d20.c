@@ -130,6 +130,24 @@ static void draw_small_face(Grid *grid, Rect area, Die die, const char *digits)
     pen_centre(&pen, ink, "╱____╲");
 }
 
+/* Where the outline crosses a cell from side to side, eighths of a block follow it more closely
+ * than halves do. `top` is the middle of the cell's upper edge. Returns whether it drew one. */
+static bool smooth_outline(Grid *grid, int32_t x, int32_t y, const Shape *shape, Spot top, Ink ink)
+{
+    uint32_t eighths = 0;
+    for (int32_t i = 0; i < 8; i++)
+        eighths += in_polygon((Spot){top.x * NARROWNESS, top.y + (i + 0.5) / 4}, shape->radius,
+                              shape->turn, 6);
+    if (shape->hollow || eighths == 0 || eighths == 8)
+        return false;
+    /* The blocks all stand on the cell's floor, so one that hangs is the rest in reverse. */
+    if (top.y + 1 < 0)
+        grid_put(grid, x, y, L'▁' + eighths - 1, ink);
+    else
+        grid_put(grid, x, y, L'█' - eighths, ink | INK_REVERSE);
+    return true;
+}
+
 void d20_draw(Grid *grid, Rect area, Die die)
 {
     static const uint32_t halves[] = {' ', L'▀', L'▄', L'█'};
@@ -146,10 +164,13 @@ void d20_draw(Grid *grid, Rect area, Die die)
     /* The die is a column narrower where that puts its number in the very middle. */
     const int32_t width = d20_width(rows) - (big ? 0 : 1);
     area = rect_part(area, (area.width - width) / 2, (area.height - rows) / 2, width, rows);
-    const Shape shape = {rows + (big ? 0.3 : 0), rows * (rows >= EDGES_FROM_ROWS ? 0.65 : 0.8), die.turn,
+    const Shape shape = {rows, rows * (rows >= EDGES_FROM_ROWS ? 0.65 : 0.8), die.turn,
                          big && rows >= FACETS_FROM_ROWS, grid->ascii};
     for (int32_t y = 0; y < area.height; y++) {
         for (int32_t x = 0; x < area.width; x++) {
+            if (smooth_outline(grid, area.x + x, area.y + y, &shape,
+                               (Spot){x + 0.5 - width / 2.0, 2 * y - rows}, die.ink))
+                continue;
             size_t lit = 0;
             for (int32_t half = 0; half < 2; half++) {
                 const Spot spot = {x + 0.5 - width / 2.0, 2 * y + half + 0.5 - rows};

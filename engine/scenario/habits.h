@@ -1,0 +1,5 @@
+/* What people who know Go write in a scenario out of habit, and what to write instead. */
+#pragma once
+
+/* Advice for a line that starts with this word, which is no statement or keyword; or NULL. */
+const char *habit_advice(const char *word);
