@@ -86,8 +86,10 @@ static void a_file_runs_headless_when_the_output_is_no_terminal(void **state)
         output_of("printf 'param who you\\nfunc main\\nprint Hello {who}\\nend' >a.gmp; "
                   "gmpscope a.gmp --lockstep --set who=class --format log");
     assert_non_null(strstr(log, "Hello class"));
-    assert_non_null(
-        strstr(output_of("echo 'at 0 hog' | gmpscope - --lockstep --seed 4711"), "4711"));
+    const Result *seeded = shell("echo 'at 0 hog' | gmpscope - --lockstep --seed 4711");
+    assert_int_equal(seeded->status, 0);
+    assert_non_null(strstr(seeded->out, "4711"));
+    assert_non_null(strstr(seeded->err, "the seed only orders victims"));
 }
 
 static void captions_and_commands_of_one_instant_keep_the_order_of_the_file(void **state)

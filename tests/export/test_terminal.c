@@ -8,6 +8,12 @@ static void type_shot(Pty *pty, const char *path)
     pty_type(pty, "\r");
 }
 
+/* A frame may arrive in pieces, so a whole screen is waited for, not compared at once. */
+static bool shows(Pty *pty, const void *screen)
+{
+    return strcmp(pty_screen(pty), screen) == 0;
+}
+
 static void shot_writes_the_screen_without_the_prompt_and_keeps_an_old_file(void **state)
 {
     Pty *pty = *state = pty_start((PtyOptions){
@@ -20,9 +26,9 @@ static void shot_writes_the_screen_without_the_prompt_and_keeps_an_old_file(void
     type_shot(pty, path);
     pty_wait_for(pty, "Wrote ");
     pty_key(pty, "Escape");
-    pty_wait_until_gone(pty, "Wrote ");
     Desk desk = {0};
-    assert_string_equal(desk_read(&desk, path), pty_screen(pty));
+    const char *shot = desk_read(&desk, path);
+    pty_wait_until(pty, shows, shot, shot);
     free(desk.kept[0]);
 
     type_shot(pty, path);

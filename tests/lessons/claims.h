@@ -199,8 +199,8 @@ static Verdict dice(const Moment *at)
     CLAIM("House rules", NOW->settings.crit && NOW->settings.fumble);
     CLAIM("good for the thief", tally->rolls == 0);
     CLAIM("Hardly", NOW->settings.crit);
-    CLAIM("A natural 20 at", roll_face(E) == 20 && E->how != ROLL_FAILED && tally->crits == 1);
-    CLAIM("A natural 1 at", roll_face(E) == 1 && E->how == ROLL_FAILED && tally->fumbles == 1);
+    CLAIM("A natural 20!", roll_face(E) == 20 && E->how != ROLL_FAILED && tally->crits == 1);
+    CLAIM("A natural 1!", roll_face(E) == 1 && E->how == ROLL_FAILED && tally->fumbles == 1);
     CLAIM("once in twenty",
           all_done && tally->crits == tally->faces[19] && tally->fumbles == tally->faces[0]);
     return CLAIM_UNKNOWN;

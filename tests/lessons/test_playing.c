@@ -102,10 +102,13 @@ static size_t count_captions(const char *lesson)
     return count;
 }
 
+/* Its run of dice-crit has both a natural 20 and a natural 1, so every caption gets its turn. */
+enum { SEED_OF_ALL_CAPTIONS = 3 };
+
 /* No wall time passes, so nothing but the key moves the lesson on. */
 static void click_through(const char *lesson, bool paused)
 {
-    Player *player = start(lesson, 1, (PlayerOptions){.paused = paused});
+    Player *player = start(lesson, SEED_OF_ALL_CAPTIONS, (PlayerOptions){.paused = paused});
     const ViewState *view = player_view(player);
     const size_t captions = count_captions(lesson);
     char shown[sizeof view->caption] = "";

@@ -204,7 +204,7 @@ static const struct {
     {"burst 5", 1, "at 0 burst"},
     {"func main\ngo mian\nend", 2, "did you mean 'main'"},
     {"func main\ngo task x20000000\nend", 2, "limit of 10,000,000"},
-    {"func main\ngo task 3\nend", 2, "write: go FUNC [xN]"},
+    {"func main\ngo task 3\nend", 2, "write x3"},
     {"func main\ngo task on P4\nend", 2, "there is no P4"},
     {"func main\nsend c\nend", 2, "chan c"},
     {"mutex ledger\nfunc main\nlock leger\nend", 3, "did you mean 'ledger'"},

@@ -235,7 +235,7 @@ static void bars_stand_where_the_scale_says(void **state)
                  "12ms | #\n"
                  "18ms |                                           #\n"
                  "     +-+------+------+------+------+------+------+------+\n"
-                 "    12.0ms 13.0ms 14.0ms 15.0ms 16.0ms 17.0ms 18.0ms 19.0ms\n");
+                 "     12ms   13ms   14ms   15ms   16ms   17ms   18ms   19ms\n");
 }
 
 static void every_plot_fits_the_page_and_has_an_ascii_form(void **state)
