@@ -68,6 +68,14 @@ static void add_capability(Text *text, const char *name)
     }
 }
 
+/* This comes after leaving the alternate screen, which restores the saved cursor. ncurses saves
+ * it when it scrolls, and some terminals then bring it back hidden and in our colours. */
+static void add_plain_cursor(Text *text)
+{
+    add_capability(text, "sgr0");
+    add_capability(text, "cnorm");
+}
+
 static void prepare_goodbye(Display *display)
 {
     Text goodbye = TEXT_IN(display->goodbye);
@@ -76,9 +84,10 @@ static void prepare_goodbye(Display *display)
         text_add(&goodbye, modes_off);
         text_add(&goodbye, "\033[999;1H");
     }
-    static const char *const undo[] = {"sgr0", "el", "smam", "cnorm", "rmkx", "rmcup"};
+    static const char *const undo[] = {"sgr0", "el", "smam", "rmkx", "rmcup"};
     for (size_t i = 0; i < COUNT_OF(undo); i++)
         add_capability(&goodbye, undo[i]);
+    add_plain_cursor(&goodbye);
 }
 
 static ColourDepth start_colours(void)
@@ -135,6 +144,10 @@ void display_leave(Display *display)
 {
     send_modes(display, modes_off);
     endwin();
+    char buffer[MAX_TEXT];
+    Text plain = TEXT_IN(buffer);
+    add_plain_cursor(&plain);
+    send_modes(display, buffer);
 }
 
 const char *display_goodbye(const Display *display)

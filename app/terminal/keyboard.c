@@ -29,12 +29,13 @@ struct Keyboard {
     char paste[MAX_TEXT + BRACKET_LENGTH];
 };
 
-/* One key, as different terminals send it. */
+/* One key, as different terminals send it. A key that is read together with an Escape before it
+ * looks like Alt and that key, which must not cost anyone their way out. */
 static const struct {
     const char *sent, *name;
 } synonyms[] = {
-    {" ", "Space"},       {"C-j", "Enter"}, {"KPEnter", "Enter"},
-    {"C-h", "Backspace"}, {"Find", "Home"}, {"Select", "End"},
+    {" ", "Space"},   {"C-j", "Enter"},  {"KPEnter", "Enter"}, {"C-h", "Backspace"},
+    {"Find", "Home"}, {"Select", "End"}, {"M-C-c", "C-c"},     {"M-C-z", "C-z"},
 };
 
 static Input *enqueue(Keyboard *keyboard, InputKind kind)
@@ -119,16 +120,6 @@ void keyboard_close(Keyboard *keyboard)
     free(keyboard);
 }
 
-void keyboard_pause(Keyboard *keyboard)
-{
-    tickit_term_pause(keyboard->tickit);
-}
-
-void keyboard_resume(Keyboard *keyboard)
-{
-    tickit_term_resume(keyboard->tickit);
-}
-
 /* Whether `byte` completes the bracket. */
 static bool completes(Keyboard *keyboard, const char *bracket, char byte)
 {
@@ -204,6 +195,19 @@ Nanos keyboard_settle(Keyboard *keyboard, Nanos wall)
         milliseconds = tickit_term_input_check_timeout_msec(keyboard->tickit);
     }
     return milliseconds < 0 ? NEVER : milliseconds * MILLISECOND;
+}
+
+void keyboard_pause(Keyboard *keyboard)
+{
+    /* What is unread now is thrown away, and the end of a paste may be among it. */
+    if (keyboard->pasting)
+        finish_paste(keyboard);
+    tickit_term_pause(keyboard->tickit);
+}
+
+void keyboard_resume(Keyboard *keyboard)
+{
+    tickit_term_resume(keyboard->tickit);
 }
 
 bool keyboard_next(Keyboard *keyboard, Input *input)

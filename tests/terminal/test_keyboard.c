@@ -53,6 +53,23 @@ static void keys_have_one_name_however_they_are_sent(void **state)
     assert_nothing_more(*state);
 }
 
+static void ctrl_c_and_ctrl_z_work_straight_after_escape(void **state)
+{
+    feed(*state, "\033\003\033\032");
+    assert_next(*state, INPUT_QUIT, "C-c");
+    assert_next(*state, INPUT_SUSPEND, "C-z");
+}
+
+static void a_paste_that_is_cut_by_a_stop_swallows_no_later_key(void **state)
+{
+    feed(*state, "\033[200~half");
+    keyboard_pause(*state);
+    keyboard_resume(*state);
+    feed(*state, "q");
+    assert_next(*state, INPUT_PASTE, "half");
+    assert_next(*state, INPUT_KEY, "q");
+}
+
 static void a_flood_of_keys_loses_none(void **state)
 {
     char flood[3 * 1000 + 1];
@@ -120,6 +137,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(keys_have_one_name_however_they_are_sent),
+        TEST(ctrl_c_and_ctrl_z_work_straight_after_escape),
+        TEST(a_paste_that_is_cut_by_a_stop_swallows_no_later_key),
         TEST(a_flood_of_keys_loses_none),
         TEST(a_paste_is_one_input_wherever_the_bytes_are_split),
         TEST(a_huge_paste_is_cut_and_none_of_it_becomes_keys),

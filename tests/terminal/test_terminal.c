@@ -126,6 +126,8 @@ static void echo_obey(Echo *echo, const char *key)
         start_an_engine_thread(overflow_on_this_thread);
     if (strcmp(key, "I") == 0)
         start_an_engine_thread(trap_on_this_thread);
+    if (strcmp(key, "V") == 0) /* as ncurses does when it scrolls */
+        dprintf(STDOUT_FILENO, "\0337");
     echo->typing = strcmp(key, ":") == 0;
 }
 
@@ -196,6 +198,19 @@ static void every_common_terminal_gets_its_keys_and_is_restored(void **state)
         pty_wait_for(pty, "click <> 34,4,0");
         pty_type(pty, "q");
         assert_int_equal(pty_wait_exit(pty), 0);
+        assert_restored(pty);
+    }
+}
+
+static void a_cursor_that_was_saved_while_hidden_comes_back(void **state)
+{
+    static const int signals[] = {SIGTERM, SIGABRT};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        Pty *pty = start(state, (PtyOptions){0});
+        press(pty, "a");
+        press(pty, "V");
+        pty_signal(pty, signals[i]);
+        pty_wait_exit(pty);
         assert_restored(pty);
     }
 }
@@ -483,6 +498,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_common_terminal_gets_its_keys_and_is_restored),
+        TEST(a_cursor_that_was_saved_while_hidden_comes_back),
         TEST(the_mouse_reaches_past_column_223),
         TEST(a_pasted_q_is_text),
         TEST(requests_to_quit_end_in_good_order),
