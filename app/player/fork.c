@@ -86,12 +86,12 @@ static void take_over(Player *player, const Rerun *rerun, Spot reached, Source *
         tape_fork(tape, (Spot){reached.position, player->view.now}, model, &props);
     props_clear(&props);
     past->tape = tape;
+    if (replay) /* first: the show reads the old source's tape */
+        show_begin_afresh(player);
     if (old != stage) {
         old->calls->free(old);
         past->source_since = props_act(tape_props(tape))->at.position;
     }
-    if (replay)
-        show_begin_afresh(player);
 }
 
 /* The source that played the run, if it is still here and so has the rest of the playlist; or else

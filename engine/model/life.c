@@ -12,7 +12,7 @@ struct Happening {
     uint32_t extra, line;
     int16_t p, m;
     uint8_t kind, how;
-    bool inherited;
+    uint8_t inherited; /* not a bool, since a keyframe may hold any byte */
 };
 
 static void remember(Model *model, GId about)
@@ -94,7 +94,7 @@ static Note note_of(const Happening *was)
         .object = was->object,
         .duration = was->duration,
         .about = was->about,
-        .inherited = was->inherited,
+        .inherited = was->inherited != 0,
     };
     if (event_payload(was->kind) == PAYLOAD_GS) {
         note.event.count = 1;

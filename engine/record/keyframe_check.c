@@ -105,7 +105,7 @@ static bool check_event(const Model *model, Event *event)
 
 static bool check_note(const Model *model, Note *note)
 {
-    return check_event(model, &note->event) && note->duration >= 0 &&
+    return check_event(model, &note->event) && note->duration >= 0 && is_bool(&note->inherited) &&
            (event_payload(note->event.kind) != PAYLOAD_TEXT || IS_TEXT(note->text));
 }
 
