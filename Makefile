@@ -6,6 +6,8 @@
 # make soak             runs random scenarios in lockstep: SEEDS=N of them, or SEED=N with its log
 # make soak-live        the same on real threads; soak-tsan does so under ThreadSanitizer
 # make soak-teeth       plants classic bugs in a copy of the engine, and sees the soak catch each
+# make fuzz             fuzzes every parser, SECONDS=N each; ONLY=theme picks one
+# make abuse            mistreats the dashboard in a terminal, SEEDS=N times; monkey does so in lockstep
 # make conformance      holds the engine against Go 1.26, which is `go` or GO=...: docs/conformance.md
 # make lint             checks layout, warnings and clang-tidy; FILES='a.c b.h' checks only those
 # make format           lays the code out, and takes FILES too
@@ -56,7 +58,7 @@ LINT_NEEDS := \
 
 NEEDS := $(BUILD_NEEDS) \
     $(if $(filter deb,$(MAKECMDGOALS)),$(DEB_NEEDS)) \
-    $(if $(filter test% lint $(BUILD)/tests/%,$(MAKECMDGOALS)),$(TEST_NEEDS)) \
+    $(if $(filter test% lint fuzz abuse% monkey $(BUILD)/tests/%,$(MAKECMDGOALS)),$(TEST_NEEDS)) \
     $(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_NEEDS))
 
 libraries_of = $(patsubst lib:%,%,$(filter lib:%,$(subst $(comma), ,$1)))
@@ -227,7 +229,9 @@ $(BUILD)/lint/%.ok: %.c .clang-tidy Makefile | packages
 format: | packages
 	@clang-format -i $(FILES)
 
+include tests/abuse/abuse.mk
 include tests/bench/bench.mk
+include tests/fuzz/fuzz.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -250,6 +250,26 @@ void pty_wait_stopped(Pty *pty)
     pty_wait_until(pty, is_set, &pty->stopped, "it to stop");
 }
 
+static bool is_still(Pty *pty, const void *context)
+{
+    (void)context;
+    return pty->stopped || pty->ended;
+}
+
+bool pty_wait_stopped_or_ended(Pty *pty)
+{
+    pty_wait_until(pty, is_still, NULL, "it to stop or end");
+    return pty->stopped;
+}
+
+void pty_linger(Pty *pty, int64_t nanoseconds)
+{
+    for (const Nanos end = nanos_wall() + nanoseconds; nanos_wall() < end;) {
+        poll(&(struct pollfd){.fd = pty->stalled ? -1 : pty->master, .events = POLLIN}, 1, 1);
+        read_output(pty);
+    }
+}
+
 static VTermScreenCell cell_at(const Pty *pty, int32_t x, int32_t y)
 {
     VTermScreenCell cell = {0};
@@ -358,23 +378,32 @@ static void send_reply(Pty *pty)
         pty_type(pty, reply.text);
 }
 
+static const struct {
+    const char *name;
+    int key;
+} KEYS[] = {
+    {"Enter", VTERM_KEY_ENTER},    {"Escape", VTERM_KEY_ESCAPE},
+    {"Tab", VTERM_KEY_TAB},        {"Backspace", VTERM_KEY_BACKSPACE},
+    {"Up", VTERM_KEY_UP},          {"Down", VTERM_KEY_DOWN},
+    {"Left", VTERM_KEY_LEFT},      {"Right", VTERM_KEY_RIGHT},
+    {"Home", VTERM_KEY_HOME},      {"End", VTERM_KEY_END},
+    {"PageUp", VTERM_KEY_PAGEUP},  {"PageDown", VTERM_KEY_PAGEDOWN},
+    {"F5", VTERM_KEY_FUNCTION(5)},
+};
+
+bool pty_knows_key(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
+        if (strcmp(name, KEYS[i].name) == 0)
+            return true;
+    return strcmp(name, "Space") == 0 || strncmp(name, "C-", 2) == 0;
+}
+
 void pty_key(Pty *pty, const char *name)
 {
-    static const struct {
-        const char *name;
-        int key;
-    } keys[] = {
-        {"Enter", VTERM_KEY_ENTER},    {"Escape", VTERM_KEY_ESCAPE},
-        {"Tab", VTERM_KEY_TAB},        {"Backspace", VTERM_KEY_BACKSPACE},
-        {"Up", VTERM_KEY_UP},          {"Down", VTERM_KEY_DOWN},
-        {"Left", VTERM_KEY_LEFT},      {"Right", VTERM_KEY_RIGHT},
-        {"Home", VTERM_KEY_HOME},      {"End", VTERM_KEY_END},
-        {"PageUp", VTERM_KEY_PAGEUP},  {"PageDown", VTERM_KEY_PAGEDOWN},
-        {"F5", VTERM_KEY_FUNCTION(5)},
-    };
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (strcmp(name, keys[i].name) == 0) {
-            vterm_keyboard_key(pty->vterm, (VTermKey)keys[i].key, VTERM_MOD_NONE);
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        if (strcmp(name, KEYS[i].name) == 0) {
+            vterm_keyboard_key(pty->vterm, (VTermKey)KEYS[i].key, VTERM_MOD_NONE);
             send_reply(pty);
             return;
         }
@@ -430,7 +459,7 @@ void pty_signal(Pty *pty, int number)
 {
     if (number == SIGCONT)
         pty->stopped = false;
-    assert_int_equal(kill(pty->program, number), 0);
+    assert_true(pty->ended || kill(pty->program, number) == 0 || errno == ESRCH);
 }
 
 void pty_hang_up(Pty *pty)
@@ -449,6 +478,11 @@ void pty_stall(Pty *pty)
         continue;
     assert_int_equal(errno, EAGAIN);
     close(filler);
+}
+
+void pty_unstall(Pty *pty)
+{
+    pty->stalled = false;
 }
 
 const char *pty_damage(Pty *pty)

@@ -47,6 +47,9 @@ void pty_wait_until_gone(Pty *pty, const char *text);
 void pty_wait_until(Pty *pty, bool (*holds)(Pty *pty, const void *context), const void *context,
                     const char *what);
 
+/* Reads whatever comes for so many nanoseconds. This is for leaving a gap, never for waiting. */
+void pty_linger(Pty *pty, int64_t nanoseconds);
+
 /* Each row ends in "\n", without its trailing spaces. Valid until the next call on this Pty. */
 const char *pty_screen(Pty *pty);
 
@@ -65,6 +68,7 @@ void pty_type(Pty *pty, const char *bytes);
 /* Presses "Enter", "Escape", "Tab", "Backspace", "Space", "Up", "Down", "Left", "Right", "Home",
  * "End", "PageUp", "PageDown", "F5" or a control key such as "C-z", as xterm sends it. */
 void pty_key(Pty *pty, const char *name);
+bool pty_knows_key(const char *name);
 
 /* As in a real terminal, these send nothing, or no brackets, unless the program asked for them. */
 void pty_click(Pty *pty, int32_t x, int32_t y);
@@ -80,12 +84,16 @@ void pty_hang_up(Pty *pty);
 
 /* Stops reading and fills the terminal's buffer, so that writes block until the program ends. */
 void pty_stall(Pty *pty);
+void pty_unstall(Pty *pty);
 
 /* Ending. */
 
 /* The exit status, or 128 plus the signal that ended the program. */
 int32_t pty_wait_exit(Pty *pty);
 void pty_wait_stopped(Pty *pty);
+
+/* Returns whether it stopped. */
+bool pty_wait_stopped_or_ended(Pty *pty);
 
 /* What the program has left changed, such as "the mouse is reported"; "" if nothing. */
 const char *pty_damage(Pty *pty);
