@@ -51,9 +51,9 @@ static _Noreturn void become_program(const Launch *launch, int channels[CHANNELS
     setpgid(0, 0);
     dup2(channels[OUTPUT][THEIRS], STDOUT_FILENO);
     dup2(channels[ERRORS][THEIRS], STDERR_FILENO);
-    const int failure = fcntl(channels[FAILURE][THEIRS], F_DUPFD_CLOEXEC, DIRECT_STDERR + 1);
-    if (launch->through_go)
-        dup2(STDERR_FILENO, DIRECT_STDERR);
+    const int failure = channels[FAILURE][THEIRS];
+    if (launch->through_go && dup2(STDERR_FILENO, DIRECT_STDERR) < 0)
+        give_up(failure);
     setenv(launch->variable, launch->value, 1);
     execvp(launch->arguments[0], launch->arguments);
     give_up(failure);

@@ -11,10 +11,11 @@
 
 static const Nanos USUAL_INTERVAL = 100 * MILLISECOND;
 
-/* The value travels in a variable, so nothing of the user's is ever read by this shell. */
+/* The value travels in a variable, so nothing of the user's is ever read by this shell. The
+ * descriptor goes by its path, because sh's >& need not take more than one digit. */
 static const char WRAPPER[] =
-    "-exec=/bin/sh -c 'export GODEBUG=\"$GMPSCOPE_GODEBUG\"; exec \"$@\" 2>&9 9>&-' sh";
-_Static_assert(DIRECT_STDERR == 9, "WRAPPER names it");
+    "-exec=/bin/sh -c 'export GODEBUG=\"$GMPSCOPE_GODEBUG\"; exec \"$@\" 2>/dev/fd/199' sh";
+_Static_assert(DIRECT_STDERR == 199, "WRAPPER names it");
 
 /* The last one wins in Go too. NULL if there is none. */
 static const char *value_of(const char *godebug, const char *key)

@@ -4,8 +4,9 @@
 #include "app/options.h"
 
 /* Under `go run` and `go test` the program's stderr is this descriptor, which leads straight to us:
- * `go test` would hold back what it writes to its own. */
-enum { DIRECT_STDERR = 9 };
+ * `go test` would hold back what it writes to its own. A low one would not last: while Go starts a
+ * process, it uses the descriptors just above those that it passes on as scratch. */
+enum { DIRECT_STDERR = 199 };
 
 typedef struct {
     char **arguments;     /* ends with NULL */
