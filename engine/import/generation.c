@@ -210,6 +210,26 @@ int32_t generation_func(Generation *generation, uint64_t stack)
     return (int32_t)entry->stamp;
 }
 
+static bool is_runtimes(const char *name, size_t length)
+{
+    static const char PACKAGE[] = "runtime";
+    const size_t end = strlen(PACKAGE);
+    return length > end && memcmp(name, PACKAGE, end) == 0 &&
+           (name[end] == '.' || name[end] == '/');
+}
+
+/* Go numbers its stacks from 1, as it first meets them. */
+void generation_number_own_funcs(Generation *generation)
+{
+    for (uint64_t stack = 1; stack <= generation->stacks.count; stack++) {
+        const IdEntry *entry = id_map_find(&generation->stacks, stack);
+        size_t length = 0;
+        const char *name = entry ? generation_string(generation, entry->number, &length) : "";
+        if (length > 0 && !is_runtimes(name, length))
+            (void)generation_func(generation, stack);
+    }
+}
+
 /* The answer is kept in the string's `state`, counted from NO_ID. */
 int32_t generation_reason(Generation *generation, uint64_t string)
 {

@@ -121,6 +121,10 @@ const char *generation_string(const Generation *generation, uint64_t id, size_t 
 /* The function that a stack's goroutine began in, as the reporter numbers it. */
 int32_t generation_func(Generation *generation, uint64_t stack);
 
+/* Has the reporter number the program's own functions now, so that tables list them ahead of the
+ * runtime's, whose goroutines are the first to show in a trace. */
+void generation_number_own_funcs(Generation *generation);
+
 /* The wait reason that a string names, likewise. */
 int32_t generation_reason(Generation *generation, uint64_t string);
 

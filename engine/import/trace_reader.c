@@ -158,7 +158,7 @@ static bool open_cursors(TraceReader *reader)
 
 static bool open_generation(TraceReader *reader)
 {
-    const Generation *generation = &reader->generation;
+    Generation *generation = &reader->generation;
     if (!open_cursors(reader))
         return false;
     reader->open = true;
@@ -171,6 +171,7 @@ static bool open_generation(TraceReader *reader)
                    generation->version == 23 ? " or 1.24" : "");
     reporter_begin(generation->reporter, "");
     reporter_learn(generation->reporter, KNOWS_TIME | KNOWS_STATES | KNOWS_CHANGES, what);
+    generation_number_own_funcs(generation);
     return true;
 }
 

@@ -95,6 +95,24 @@ static void coroutines_and_calls_from_c_are_followed(void **state)
     imported_free(&imported);
 }
 
+static void the_programs_own_functions_are_listed_before_the_runtimes(void **state)
+{
+    (void)state;
+    trace_begin(&trace, 26);
+    TRACE(&trace, GO_PROC_STATUS, 0, 0, 1);
+    TRACE(&trace, GO_STATUS, 0, 1, 50, 2);
+    TRACE(&trace, GO_CREATE, 1, 2, IN_RUNTIME, IN_MAIN);
+    TRACE(&trace, GO_CREATE, 1, 3, IN_WORKER, IN_MAIN);
+    trace_end_batch(&trace, 50, 0);
+    trace_end_generation(&trace);
+    Imported imported = read_first(trace.size);
+    const Model *model = imported.model;
+    assert_string_equal(model_func_name(model, model_g(model, 2)->func),
+                        "runtime/trace.Start.func1");
+    assert_true(model_g(model, 3)->func < model_g(model, 2)->func);
+    imported_free(&imported);
+}
+
 static void threads_past_the_limit_take_the_places_of_old_ones(void **state)
 {
     (void)state;
@@ -164,6 +182,7 @@ int main(void)
         cmocka_unit_test(events_have_real_ids_and_no_queues),
         cmocka_unit_test(cause_comes_before_effect_whatever_the_threads_clocks_say),
         cmocka_unit_test(coroutines_and_calls_from_c_are_followed),
+        cmocka_unit_test(the_programs_own_functions_are_listed_before_the_runtimes),
         cmocka_unit_test(threads_past_the_limit_take_the_places_of_old_ones),
         cmocka_unit_test(other_versions_are_refused_by_name),
         cmocka_unit_test(a_trace_cut_at_any_byte_says_so_and_keeps_its_whole_generations),

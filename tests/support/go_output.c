@@ -76,7 +76,7 @@ void trace_end_generation(TraceWriter *trace)
         "preempted",    "runtime.Gosched",
         "chan receive", "GC sweep termination",
         "main.main",    "example.com/some/long/path/pool.(*Pool).work",
-        "main.helper"};
+        "main.helper",  "runtime/trace.Start.func1"};
     if (trace->version >= 25)
         TRACE(trace, GO_SYNC);
     TRACE(trace, GO_FREQUENCY, 1000000);
@@ -84,6 +84,7 @@ void trace_end_generation(TraceWriter *trace)
     TRACE(trace, GO_STACKS);
     TRACE(trace, GO_STACK, IN_MAIN, 2, 0x4010, 7, 0, 30, 0x4020, 5, 0, 12);
     TRACE(trace, GO_STACK, IN_WORKER, 1, 0x4030, 6, 0, 44);
+    TRACE(trace, GO_STACK, IN_RUNTIME, 1, 0x4040, 8, 0, 9);
     trace_end_batch(trace, UINT64_MAX, 0);
     TRACE(trace, GO_STRINGS);
     for (size_t i = 0; i < COUNT_OF(strings); i++) {

@@ -19,7 +19,7 @@ typedef struct {
 
 /* Its strings, and its stacks, which are named after their outermost functions. */
 enum { SAYS_PREEMPTED = 1, SAYS_GOSCHED, SAYS_RECEIVE, SAYS_SWEEP };
-enum { IN_MAIN = 1, IN_WORKER };
+enum { IN_MAIN = 1, IN_WORKER, IN_RUNTIME };
 
 void trace_begin(TraceWriter *trace, uint32_t version);
 
