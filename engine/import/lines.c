@@ -36,7 +36,7 @@ const char *lines_next(Lines *lines, const char **cursor, const char *end)
             return take(lines);
         ++*cursor;
         const bool after_return = lines->after_return;
-        lines->after_return = byte == '\r';
+        lines->after_return = byte == '\r' && (after_return || lines->length > 0);
         if (byte == '\r' || byte == '\n') {
             lines->escape = PLAIN;
             if (lines->length > 0 || (byte == '\n' && !after_return))

@@ -11,8 +11,8 @@ enum { LONGEST_LINE = 8192 }; /* a longer one comes in pieces */
 typedef struct {
     char text[LONGEST_LINE + 8];
     size_t length;
-    uint8_t escape; /* how far into a sequence it is */
-    bool after_return;
+    uint8_t escape;    /* how far into a sequence it is */
+    bool after_return; /* one that ended a line, so that a newline now ends no other */
 } Lines;
 
 /* Takes bytes from *cursor until a line is whole, and returns it; NULL if `end` comes first. The

@@ -98,17 +98,20 @@ static void post(TextReader *reader, Event event)
         release_held(reader);
 }
 
+/* Tabs become spaces, so that a panic's indents and the columns of `go test` survive. */
 static void post_output(TextReader *reader, const char *text, size_t length)
 {
-    enum { LONGEST_CHARACTER = 4 };
+    enum { TAB_STOP = 8 };
     const char *end = text + length;
     do {
         char buffer[MAX_TEXT];
         Text line = TEXT_IN(buffer);
-        while (text < end && line.length + LONGEST_CHARACTER < sizeof buffer) {
+        for (size_t column = 0; text < end && line.length + TAB_STOP < sizeof buffer;) {
             const char *character = text;
-            (void)utf8_next(&text, end);
-            text_add_printable(&line, character, (size_t)(text - character));
+            const bool is_tab = utf8_next(&text, end) == '\t';
+            do
+                text_add_printable(&line, character, (size_t)(text - character));
+            while (++column % TAB_STOP != 0 && is_tab);
         }
         Event event = reporter_event(EV_OUTPUT);
         event.how = reader->chunk.on_stderr;

@@ -21,7 +21,7 @@ typedef struct {
 } Reason;
 
 typedef struct {
-    char text[OUTPUT_SIZE]; /* cut to fit */
+    char text[OUTPUT_SIZE]; /* ends in "…" if it was cut to fit */
     bool on_stderr;
 } OutputLine;
 

@@ -198,6 +198,29 @@ static void escape_codes_never_reach_an_event(void **state)
     imported_free(&imported);
 }
 
+static void tabs_keep_their_columns(void **state)
+{
+    (void)state;
+    Imported imported = imported_text(SAMPLE(1) "\tmain.go:5\nµs\tok\t1\n");
+    assert_string_equal(imported.model->watched.output[0].text, "        main.go:5");
+    assert_string_equal(imported.model->watched.output[1].text, "µs      ok      1");
+    imported_free(&imported);
+}
+
+static void a_blank_line_counts_whatever_ends_it(void **state)
+{
+    (void)state;
+    static const char *const starts[] = {"a\n\n", "a\r\n\r\n", "\ra\r\r\n\r\r\n"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        char text[MAX_TEXT];
+        snprintf(text, sizeof text, "%s" SAMPLE(1) "SCHED 2ms: gomaxprocs=", starts[i]);
+        Imported imported = imported_text(text);
+        assert_int_equal(totals(&imported)->output_lines, 2);
+        assert_holds(imported.events, "\"what\":\"sample\",\"line\":4,");
+        imported_free(&imported);
+    }
+}
+
 static void what_is_none_of_the_formats_is_refused_with_its_cause(void **state)
 {
     (void)state;
@@ -244,6 +267,8 @@ int main(void)
         cmocka_unit_test(a_restarted_program_is_not_mistaken_for_the_old_one),
         cmocka_unit_test(a_log_of_rolls_has_no_empty_no_rate_and_no_time),
         cmocka_unit_test(escape_codes_never_reach_an_event),
+        cmocka_unit_test(tabs_keep_their_columns),
+        cmocka_unit_test(a_blank_line_counts_whatever_ends_it),
         cmocka_unit_test(what_is_none_of_the_formats_is_refused_with_its_cause),
         cmocka_unit_test(too_many_ps_name_the_limit),
     };

@@ -57,6 +57,18 @@ static void samples_show_real_ids_reasons_and_output_and_say_what_they_are(void 
     imported_free(&imported);
 }
 
+static void the_output_view_wraps_long_lines_and_marks_a_cut(void **state)
+{
+    (void)state;
+    char text[4 * MAX_TEXT];
+    snprintf(text, sizeof text, "%s%070d panic: no such file\n%0300d\n", DETAILED_SAMPLES, 0, 0);
+    Imported imported = imported_text(text);
+    const char *screen = drawn(&imported, VIEW_SOURCE);
+    assert_holds(screen, "0 panic:\n no such file\n");
+    assert_holds(screen, "\n 00…\n");
+    imported_free(&imported);
+}
+
 static void a_trace_shows_the_collector_and_functions_but_no_queues(void **state)
 {
     (void)state;
@@ -137,6 +149,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(samples_show_real_ids_reasons_and_output_and_say_what_they_are,
                                   pty_teardown),
+        cmocka_unit_test_teardown(the_output_view_wraps_long_lines_and_marks_a_cut, pty_teardown),
         cmocka_unit_test_teardown(a_trace_shows_the_collector_and_functions_but_no_queues,
                                   pty_teardown),
         cmocka_unit_test_teardown(a_log_of_rolls_opens_on_the_dice_and_counts_torn_lines,

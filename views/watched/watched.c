@@ -1,4 +1,4 @@
-/* Which views a real program has, the line that says how far to trust them, and its output. */
+/* Which views a real program has, and the line that says how far to trust them. */
 #include "views/watched/watched.h"
 
 const ViewInfo *watched_view(ViewKind view, const Model *model)
@@ -48,23 +48,3 @@ void watched_draw_caveat(const Scene *scene, Rect line)
     pen_fit(&pen, ROLE_DIM, caveat, pen_room(&pen) - text_width(losses));
     pen_right(&pen, ROLE_BAD | INK_BOLD, losses);
 }
-
-void watched_draw_output(const Scene *scene, Rect area)
-{
-    const Watched *watched = &scene->model->watched;
-    const uint64_t lines = watched->totals.output_lines;
-    char figure[MAX_NAME];
-    Text text = TEXT_IN(figure);
-    text_addf(&text, "%s line%s", count_label(lines).text, lines == 1 ? "" : "s");
-    area = draw_rule(scene->grid, area, ROLE_HEADING, "the program's output", figure);
-    const uint64_t room = (uint64_t)int_min(area.height, OUTPUT_KEPT);
-    const uint64_t first = lines > room ? lines - room : 0;
-    for (uint64_t i = first; i < lines; i++) {
-        const OutputLine *line = &watched->output[i % OUTPUT_KEPT];
-        Pen pen = pen_at(scene->grid, area, (int32_t)(i - first));
-        pen_text(&pen, ROLE_DIM, line->on_stderr ? "▌" : " ");
-        pen_fit(&pen, ROLE_TEXT, line->text, area.width - 2);
-    }
-}
-
-const ViewInfo WATCHED_OUTPUT_VIEW = {.draw = watched_draw_output};
