@@ -4,6 +4,7 @@
 
 /* At most 20 frames a second, but the answer to a key is drawn at once. */
 static const Nanos SHORTEST_FRAME = 45 * MILLISECOND;
+static const Nanos LONG_UPDATE = 200 * MICROSECOND;
 
 typedef struct {
     Terminal *terminal;
@@ -11,6 +12,7 @@ typedef struct {
     Grid grid;
     Nanos drawn_at;
     bool stale, urgent;
+    bool flooded; /* the last update took long, and left more to do */
 } Display;
 
 static SpectacleState state_of(const Display *display)
@@ -46,17 +48,26 @@ static bool take_input(Display *display, Input *input)
     return input->kind != INPUT_QUIT && !state_of(display).quit;
 }
 
+/* Returns when the next is due. A flood of events waits until the keys have been answered. */
+static Nanos update(Display *display, Nanos wall, const Input *input)
+{
+    if (display->flooded && (display->urgent || input->kind != INPUT_NONE))
+        return wall;
+    const Nanos next = display->spectacle->calls->update(display->spectacle, wall);
+    display->flooded = next <= wall && nanos_wall() - wall > LONG_UPDATE;
+    return next;
+}
+
 static void loop(Display *display)
 {
-    Spectacle *spectacle = display->spectacle;
     Input input = {.kind = INPUT_NONE};
     for (;;) {
         const Nanos wall = nanos_wall();
-        Nanos next = spectacle->calls->update(spectacle, wall);
+        Nanos next = update(display, wall, &input);
         if (!take_input(display, &input))
             return;
         if (input.kind != INPUT_NONE)
-            next = spectacle->calls->update(spectacle, nanos_wall());
+            next = update(display, nanos_wall(), &input);
 
         /* Input that has piled up is taken before the next frame, so a held key cannot lag. */
         display->urgent |= input.kind != INPUT_NONE;

@@ -6,7 +6,7 @@
 #include "app/player/state.h"
 
 /* A command's effect should be on the very next frame, so the player waits for it, but not long. */
-enum { ROUNDS_FOR_AN_ANSWER = 12 };
+enum { ROUNDS_FOR_AN_ANSWER = 12, ROUNDS_IN_A_FLOOD = 4 };
 
 static const Nanos UNATTENDED_WAIT = 2 * SECOND;
 
@@ -21,9 +21,15 @@ static bool command_engine(Player *player, const Command *command, const char *l
     player->unanswered++;
     player->refusal.message[0] = '\0';
     playhead_aim(player, GOAL_ANSWER, EV_KIND_COUNT);
-    for (int32_t round = 0; round < ROUNDS_FOR_AN_ANSWER && player->unanswered > 0; round++)
-        if (playhead_advance(player) == ADVANCE_CAUGHT_UP && player->source->own_clock)
+    int32_t busy_rounds = 0;
+    for (int32_t round = 0;
+         round < ROUNDS_FOR_AN_ANSWER && busy_rounds < ROUNDS_IN_A_FLOOD && player->unanswered > 0;
+         round++) {
+        const Advance advance = playhead_advance(player);
+        busy_rounds += advance == ADVANCE_BUSY;
+        if (advance == ADVANCE_CAUGHT_UP && player->source->own_clock)
             player->source->calls->idle(player->source);
+    }
     if (player->refusal.message[0] == '\0')
         return true;
     player->view.notice[0] = '\0'; /* the caller shows it, where the command was given */

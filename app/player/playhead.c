@@ -2,7 +2,8 @@
  * so the screen shows the model at a point that may be a little behind the engine. */
 #include "app/player/state.h"
 
-enum { EVENTS_IN_ONE_GO = 20000 };
+/* About a millisecond's worth, so that a key never waits long behind a flood. */
+enum { EVENTS_IN_ONE_GO = 4000 };
 static const Nanos FARTHEST_GOAL = 60 * SECOND;
 
 void playhead_aim(Player *player, GoalKind kind, EventKind event)

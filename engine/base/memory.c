@@ -3,6 +3,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "engine/base/fatal.h"
 
@@ -46,6 +48,20 @@ void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size)
     memset(bytes + *capacity * size, 0, (grown - *capacity) * size);
     *capacity = grown;
     return bytes;
+}
+
+void *memory_in_bulk(void *memory, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    enum { SMALLEST = 4 << 20 };
+    /* From the start of its first page, or the mapping would split and realloc have to copy it. */
+    const size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    if (size >= SMALLEST)
+        (void)madvise((uint8_t *)memory - lead, lead + size, MADV_HUGEPAGE);
+#else
+    (void)size;
+#endif
+    return memory;
 }
 
 void *memory_copy(const void *bytes, size_t size)

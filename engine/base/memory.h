@@ -15,6 +15,10 @@ void *memory_resize(void *items, size_t count, size_t size) __attribute__((retur
 /* Returns items with room for at least `needed`, doubling *capacity; the added part is zeroed. */
 void *memory_reserve(void *items, size_t *capacity, size_t needed, size_t size);
 
+/* Tells the system that this allocation is about to be filled, so that it may hand out huge pages:
+ * faulting in small ones costs as much as the work done on them. Returns `memory`. */
+void *memory_in_bulk(void *memory, size_t size) __attribute__((returns_nonnull));
+
 /* A copy of `size` bytes with a NUL after them. */
 void *memory_copy(const void *bytes, size_t size) __attribute__((returns_nonnull));
 

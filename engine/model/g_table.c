@@ -21,10 +21,12 @@ void g_table_grow(Model *model)
     }
     /* Not zeroed, so that the pages of slots never used are never touched. */
     model->gs = memory_resize(model->gs, room, sizeof *model->gs);
+    memory_in_bulk(model->gs, room * sizeof *model->gs);
     model->g_room = room;
 
     free(model->buckets);
     model->buckets = memory_alloc(room, sizeof *model->buckets);
+    memory_in_bulk(model->buckets, room * sizeof *model->buckets);
     model->bucket_mask = (uint32_t)room - 1;
     /* The table grows only when no slot is free, so every one belongs in the index. */
     for (Slot slot = 1; slot < model->g_capacity; slot++) {

@@ -71,7 +71,8 @@ uint8_t *keyframe_write(const Model *model, const Props *props, size_t *size)
         const Event entry = prop_entry(&props->items[i]);
         encoder_add(&encoded, &entry);
     }
-    Output out = {memory_resize(NULL, keyframe_size(model) + encoded.size, 1), 0};
+    const size_t room = keyframe_size(model) + encoded.size;
+    Output out = {memory_in_bulk(memory_resize(NULL, room, 1), room), 0};
     put_model(&out, model, &encoded);
     free(encoded.bytes);
     *size = out.size;

@@ -2,11 +2,12 @@
 
 #include <stdlib.h>
 
-enum { BATCH = 128 };
+enum { BATCH = 128, LARGEST_CHUNK = 16 << 20 };
 
-/* A chunk is a link to the one before, then a batch of Gs. */
+/* Batches of Gs are cut from chunks, each twice the size of the one before. */
 typedef struct Chunk {
     struct Chunk *previous;
+    size_t used, size;
     uint8_t gs[];
 } Chunk;
 
@@ -25,19 +26,31 @@ void gpool_destroy(Sched *sched)
     }
 }
 
+static Chunk *new_chunk(Chunk *previous, size_t least)
+{
+    const size_t last = previous ? previous->size : 0;
+    const size_t size = last == 0 ? least : last < LARGEST_CHUNK / 2 ? 2 * last : last;
+    Chunk *chunk = memory_in_bulk(memory_resize(NULL, 1, sizeof(Chunk) + size), size);
+    *chunk = (Chunk){.previous = previous, .size = size};
+    return chunk;
+}
+
 static G *new_batch(M *m)
 {
     Sched *sched = m->sched;
+    const size_t bytes = BATCH * sched->g_size;
     /* The lock comes first: a thread may be ended while it waits, and must own no memory then. */
     lock_acquire(&sched->pool_lock, m->thread);
-    Chunk *chunk = memory_resize(NULL, 1, sizeof(Chunk) + BATCH * sched->g_size);
-    chunk->previous = sched->chunks;
-    sched->chunks = chunk;
+    Chunk *chunk = sched->chunks;
+    if (!chunk || chunk->used == chunk->size)
+        sched->chunks = chunk = new_chunk(chunk, bytes);
+    uint8_t *gs = chunk->gs + chunk->used;
+    chunk->used += bytes;
     lock_release(&sched->pool_lock);
 
     G *list = NULL;
     for (size_t i = BATCH; i > 0; i--) {
-        G *g = (G *)(void *)(chunk->gs + (i - 1) * sched->g_size);
+        G *g = (G *)(void *)(gs + (i - 1) * sched->g_size);
         g->link = list;
         list = g;
     }

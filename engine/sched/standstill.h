@@ -23,7 +23,7 @@ void m_spend(M *m, Nanos cost);
 static inline void m_step(M *m)
 {
     /* With op-cost 0, reading the clock would be most of the work: do that only now and then. */
-    enum { STEPS_PER_READING = 16 };
+    enum { STEPS_PER_READING = 64 };
     const Sched *sched = m->sched;
     if (sched->settings.op_cost != 0 || ++m->unpaid_steps % STEPS_PER_READING == 0 ||
         atomic_load_explicit(&sched->standstill, memory_order_relaxed))

@@ -27,6 +27,7 @@ void stream_init(Stream *stream, Clock *clock, uint64_t cells, uint32_t most_gs)
         stream->size *= 2;
     /* Aligned by hand, because calloc leaves the pages that a short run never uses untouched. */
     uint8_t *memory = stream->memory = memory_alloc(stream->size + 1, sizeof(StreamCell));
+    memory_in_bulk(memory, (stream->size + 1) * sizeof(StreamCell));
     stream->cells = (StreamCell *)(void *)(memory + CACHE_LINE - (uintptr_t)memory % CACHE_LINE);
 }
 

@@ -69,6 +69,16 @@ static void step_with_a_kind_stops_on_the_next_of_it(void **state)
     assert_int_equal(view(seat)->play, PLAY_PAUSED);
 }
 
+static void a_huge_burst_gives_the_keys_back_before_it_has_all_arrived(void **state)
+{
+    Seat *seat = *state = seat_for_text(ONE_TASK, true);
+    Problem problem;
+    assert_true(player_do(seat->player, "burst 100000", &problem));
+    assert_in_range(model(seat)->totals.created, 1000, 25000);
+    seat_wait(seat, SECOND);
+    assert_int_equal(model(seat)->totals.created, 100001);
+}
+
 static void a_step_towards_what_never_comes_gives_up(void **state)
 {
     Seat *seat = *state = seat_for_text("func main\nrepeat forever\nsleep 1s\nend\nend\n", true);
@@ -269,6 +279,7 @@ int main(void)
         SEATED(step_with_a_kind_stops_on_the_next_of_it),
         SEATED(a_step_towards_what_never_comes_gives_up),
         SEATED(a_burst_shows_at_once_while_paused_and_is_then_stolen_apart),
+        SEATED(a_huge_burst_gives_the_keys_back_before_it_has_all_arrived),
         SEATED(a_steal_is_dwelt_on_while_its_goroutines_travel),
         SEATED(a_die_that_never_passes_is_hurried_over),
         SEATED(pace_off_never_dwells),
