@@ -63,7 +63,7 @@ static void paint_cell(Canvas *canvas, const Picture *picture, int32_t column, i
 
 void canvas_paint(Canvas *canvas, const Picture *picture)
 {
-    if (!canvas->painted.patchs || canvas->painted.background != picture->background) {
+    if (!canvas->painted.patches || canvas->painted.background != picture->background) {
         const uint32_t margin = colour_rgb(picture->background);
         for (size_t i = 0; i < canvas->size; i += CHANNELS)
             put_pixel(canvas->pixels + i, margin);

@@ -76,7 +76,7 @@ static bool cast_add(void *film, const Frame *frame)
 {
     Cast *cast = film;
     begin_event(cast, frame->start, 'o');
-    fputs(cast->shown.patchs ? "\"" : "\"" CSI "?25l" CSI "2J", cast->out);
+    fputs(cast->shown.patches ? "\"" : "\"" CSI "?25l" CSI "2J", cast->out);
     put_changes(cast, frame->picture);
     fputs("\"]\n", cast->out);
     if (frame->label[0]) {

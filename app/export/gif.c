@@ -96,7 +96,7 @@ static uint8_t index_of(Gif *gif, uint32_t rgb)
 
 static Rect changed_area(const Gif *gif, const Picture *picture)
 {
-    if (!gif->shown.patchs || gif->shown.background != picture->background)
+    if (!gif->shown.patches || gif->shown.background != picture->background)
         return (Rect){0, 0, gif->plate.pixels.width, gif->plate.pixels.height};
     int32_t left = INT32_MAX;
     int32_t right = 0;
@@ -137,7 +137,7 @@ static void paint_cell(Gif *gif, Rect area, const Picture *picture, int32_t colu
 
 static void paint(Gif *gif, Rect area, const Picture *picture)
 {
-    const bool afresh = !gif->shown.patchs || gif->shown.background != picture->background;
+    const bool afresh = !gif->shown.patches || gif->shown.background != picture->background;
     gif->colours = TRANSPARENT + 1;
     memset(gif->pixels, afresh ? index_of(gif, colour_rgb(picture->background)) : TRANSPARENT,
            (size_t)area.width * (size_t)area.height);

@@ -58,7 +58,7 @@ static size_t patch_count(Size size)
 
 static void resize(Picture *picture, Size size)
 {
-    picture->patchs = memory_resize(picture->patchs, patch_count(size) + 1, sizeof(Patch));
+    picture->patches = memory_resize(picture->patches, patch_count(size) + 1, sizeof(Patch));
     picture->size = size;
 }
 
@@ -85,7 +85,7 @@ void picture_take(Picture *picture, Size size, const Grid *grid, Rect area, cons
     picture->background = theme->styles[ROLE_TEXT].bg;
     area = rect_part(rect_overlap(area, (Rect){0, 0, grid->width, grid->height}), 0, 0, size.width,
                      size.height);
-    Patch *patch = picture->patchs;
+    Patch *patch = picture->patches;
     for (int32_t y = 0; y < size.height; y++) {
         for (int32_t x = 0; x < size.width; x++) {
             const bool inside = x < area.width && y < area.height;
@@ -104,12 +104,12 @@ void picture_copy(Picture *to, const Picture *from)
 {
     resize(to, from->size);
     to->background = from->background;
-    memcpy(to->patchs, from->patchs, patch_count(from->size) * sizeof(Patch));
+    memcpy(to->patches, from->patches, patch_count(from->size) * sizeof(Patch));
 }
 
 void picture_free(Picture *picture)
 {
-    free(picture->patchs);
+    free(picture->patches);
     *picture = (Picture){0};
 }
 
@@ -122,7 +122,7 @@ int32_t picture_columns(const Picture *picture, int32_t x, int32_t y)
 
 static bool comparable(const Picture *a, const Picture *b)
 {
-    return a->patchs && b->patchs && a->size.width == b->size.width &&
+    return a->patches && b->patches && a->size.width == b->size.width &&
            a->size.height == b->size.height && a->background == b->background;
 }
 
@@ -135,7 +135,7 @@ bool picture_changed(const Picture *picture, const Picture *before, int32_t x, i
 bool picture_equal(const Picture *a, const Picture *b)
 {
     return comparable(a, b) &&
-           memcmp(a->patchs, b->patchs, patch_count(a->size) * sizeof(Patch)) == 0;
+           memcmp(a->patches, b->patches, patch_count(a->size) * sizeof(Patch)) == 0;
 }
 
 void patch_text(Text *out, const Patch *patch)

@@ -42,7 +42,7 @@ typedef struct {
 /* One screen, or a piece of one. A zeroed Picture is empty. */
 typedef struct {
     Size size; /* in cells */
-    Patch *patchs;
+    Patch *patches;
     uint8_t background;
 } Picture;
 
@@ -53,7 +53,7 @@ void picture_free(Picture *picture);
 
 static inline const Patch *picture_at(const Picture *picture, int32_t x, int32_t y)
 {
-    return &picture->patchs[(size_t)y * (size_t)picture->size.width + (size_t)x];
+    return &picture->patches[(size_t)y * (size_t)picture->size.width + (size_t)x];
 }
 
 /* 1, or 2 for a wide character. */

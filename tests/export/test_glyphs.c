@@ -6,6 +6,7 @@
 #include <wchar.h>
 
 #include "app/export/font.h"
+#include "app/export/medium.h"
 #include "app/export/shape.h"
 
 static const Size SCREENS[] = {{64, 18}, {80, 24}, {100, 30}, {120, 36}, {133, 41}, {200, 50}};
@@ -179,6 +180,31 @@ static void a_crop_leaves_no_half_of_a_wide_character(void **state)
     grid_free(&grid);
 }
 
+static void a_block_in_reverse_is_upright_in_plain_text(void **state)
+{
+    (void)state;
+    Theme theme;
+    Problem problem;
+    for (const char *const *name = theme_names(); *name; name++) {
+        Grid grid = {0};
+        Picture picture = {0};
+        assert_true(theme_load(&theme, *name, &problem));
+        grid_resize(&grid, 7, 2);
+        for (int32_t x = 0; x < 7; x++) {
+            grid_put(&grid, x, 0, L'▁' + x, ROLE_DIE);
+            grid_put(&grid, x, 1, L'▁' + x, ROLE_DIE | INK_REVERSE);
+        }
+        picture_take(&picture, (Size){7, 2}, &grid, (Rect){0, 0, 7, 2}, &theme);
+        char text[128] = "";
+        const Setup setup = {.stream = fmemopen(text, sizeof text, "w")};
+        assert_true(txt_still(&setup, &picture, NULL, &problem));
+        fclose(setup.stream);
+        assert_string_equal(text, "▁▂▃▄▅▆▇\n██▀▀▀▔▔\n");
+        picture_free(&picture);
+        grid_free(&grid);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +213,7 @@ int main(void)
         cmocka_unit_test(every_glyph_of_ours_is_drawn_by_us_or_by_the_font),
         cmocka_unit_test(lines_and_blocks_meet_without_a_gap_at_any_size),
         cmocka_unit_test(a_crop_leaves_no_half_of_a_wide_character),
+        cmocka_unit_test(a_block_in_reverse_is_upright_in_plain_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
