@@ -11,6 +11,7 @@
 #include "app/player/stage.h"
 #include "app/subcommand.h"
 #include "engine/base/fatal.h"
+#include "engine/record/chunk.h"
 
 typedef struct {
     Playlist playlist;
@@ -138,17 +139,26 @@ static Status export_recording(Job *job, const Options *options, Progress *progr
     return studio_make(job, &material, progress, problem);
 }
 
+static bool is_recording(const char *operand)
+{
+    const char *ending = strrchr(operand, '.');
+    return (ending && strcasecmp(ending, ".gmprec") == 0) || chunk_file_is_recording(operand);
+}
+
 static Status export_any(Job *job, const Options *options, Progress *progress, Problem *problem)
 {
-    const char *ending = strrchr(options->operands.items[0], '.');
-    if (options->operands.count > 1 || options->varies.count > 0)
-        return export_rivals(job, options, progress, problem);
-    if (ending && strcasecmp(ending, ".gmprec") == 0)
+    const bool rivals = options->operands.count > 1 || options->varies.count > 0;
+    if (!rivals && is_recording(options->operands.items[0]))
         return export_recording(job, options, progress, problem);
-    if (!options->explore)
-        return export_lessons(job, options, progress, problem);
-    problem_set(problem, "--explore is for a recording, whose name ends in .gmprec");
-    return STATUS_USAGE;
+    if (options->explore) {
+        problem_set(problem, "--explore is for a recording");
+        return STATUS_USAGE;
+    }
+    for (size_t i = 0; i < options->sets.count; i++)
+        if (strcasecmp(options->sets.items[i], "clock=live") == 0)
+            studio_warn(progress, "an export runs in lockstep; for a live run, make a recording "
+                                  "with --record, and export that");
+    return (rivals ? export_rivals : export_lessons)(job, options, progress, problem);
 }
 
 Status export_main(const Options *options)

@@ -1,5 +1,6 @@
 #include "app/export/camera.h"
 
+#include <string.h>
 #include <strings.h>
 
 #include "app/interrupt.h"
@@ -14,33 +15,50 @@ enum { MOST_ROUNDS = 1000 };
 
 static const Nanos RUN_UP = 50 * MILLISECOND; /* of engine time */
 
-static const char *mark_at(const Camera *camera, size_t index, Nanos *t)
+static bool mark_at(const Camera *camera, size_t index, SubjectMark *mark)
 {
     const SubjectCalls *calls = camera->subject->calls;
-    return calls->mark ? calls->mark(camera->subject, index, t) : NULL;
+    return calls->mark && calls->mark(camera->subject, index, mark);
+}
+
+static bool find_mark(const Camera *camera, const char *name, SubjectMark *mark)
+{
+    for (size_t i = 0; mark_at(camera, i, mark); i++)
+        if (strcasecmp(mark->name, name) == 0)
+            return true;
+    return false;
 }
 
 Nanos camera_find_mark(const Camera *camera, const char *name)
 {
-    Nanos t = 0;
-    const char *mark = NULL;
-    for (size_t i = 0; (mark = mark_at(camera, i, &t)); i++)
-        if (strcasecmp(mark, name) == 0)
-            return t;
-    return NEVER;
+    SubjectMark mark;
+    return find_mark(camera, name, &mark) && mark.state != MARK_DROPPED ? mark.t : NEVER;
+}
+
+static bool was_told(const Camera *camera, const SubjectMark *mark)
+{
+    for (const SubjectMark *told = camera->told; told < camera->told + camera->told_count; told++)
+        if (told->t == mark->t && strcmp(told->name, mark->name) == 0)
+            return true;
+    return false;
+}
+
+static void note_marks_before(Camera *camera, Nanos t)
+{
+    SubjectMark mark;
+    camera->told_count = 0;
+    for (size_t i = 0; mark_at(camera, i, &mark); i++)
+        if (mark.state == MARK_PASSED && mark.t < t)
+            camera->told[camera->told_count++] = mark;
 }
 
 void camera_marks_passed(Camera *camera, Text *out)
 {
-    Nanos t = 0;
-    size_t i = 0;
-    for (const char *mark = NULL; (mark = mark_at(camera, i, &t)); i++) {
-        const bool made_just_now = i >= camera->marks_known && t + 1 == camera->marks_from;
-        if (t <= camera->glance.now && (t >= camera->marks_from || made_just_now))
-            text_addf(out, "%s%s", out->length > 0 ? ", " : "", mark);
-    }
-    camera->marks_known = i;
-    camera->marks_from = camera->glance.now + 1;
+    SubjectMark mark;
+    for (size_t i = 0; mark_at(camera, i, &mark); i++)
+        if (mark.state == MARK_PASSED && !was_told(camera, &mark))
+            text_addf(out, "%s%s", out->length > 0 ? ", " : "", mark.name);
+    note_marks_before(camera, NEVER);
 }
 
 static void play_until(Camera *camera, Nanos wall, Nanos limit)
@@ -81,9 +99,10 @@ static Nanos stop_for(const Bound *to)
 
 static bool has_reached(const Camera *camera, const Bound *bound, Nanos stop)
 {
+    SubjectMark mark;
     if (!bound->mark[0])
         return camera->glance.now >= stop;
-    return camera->glance.now >= camera_find_mark(camera, bound->mark);
+    return find_mark(camera, bound->mark, &mark) && mark.state == MARK_PASSED;
 }
 
 static bool explain_absence(const Camera *camera, const Bound *bound, Problem *problem)
@@ -92,9 +111,11 @@ static bool explain_absence(const Camera *camera, const Bound *bound, Problem *p
         return bound_is_too_late(bound, camera->glance.now, problem);
     char buffer[MAX_TEXT / 2];
     Text marks = TEXT_IN(buffer);
-    Nanos t = 0;
-    for (size_t i = 0; mark_at(camera, i, &t); i++)
-        text_addf(&marks, "%s'%s'", i > 0 ? ", " : "", mark_at(camera, i, &t));
+    SubjectMark mark;
+    if (find_mark(camera, bound->mark, &mark))
+        return bound_is_dropped(bound, problem);
+    for (size_t i = 0; mark_at(camera, i, &mark); i++)
+        text_addf(&marks, "%s'%s'", i > 0 ? ", " : "", mark.name);
     return bound_is_unknown(bound, buffer, problem);
 }
 
@@ -122,8 +143,7 @@ bool camera_start(Camera *camera, const Job *job, Subject *subject, bool finite,
             give_up_if_endless(camera);
     }
     camera->began = camera->wall;
-    camera->marks_from = from->t;
-    camera->marks_known = SIZE_MAX;
+    note_marks_before(camera, from->t);
     if (camera->state != CAMERA_INTERRUPTED && !has_reached(camera, from, from->t))
         return explain_absence(camera, from, problem);
     return true;
@@ -135,11 +155,22 @@ void camera_free(Camera *camera)
     grid_free(&camera->grid);
 }
 
+static void arrive(Camera *camera)
+{
+    const Job *job = camera->job;
+    const SubjectCalls *calls = camera->subject->calls;
+    camera->arrived = camera->wall;
+    if (job_is_still(job) && !job->to.mark[0] && job->later == NEVER && calls->pin) {
+        calls->pin(camera->subject, job->to.t);
+        camera->glance = calls->glance(camera->subject);
+    }
+}
+
 static bool is_last_frame(Camera *camera, Nanos next_wall)
 {
     const Job *job = camera->job;
     if (camera->arrived == NEVER && has_reached(camera, &job->to, stop_for(&job->to)))
-        camera->arrived = camera->wall;
+        arrive(camera);
     if (next_wall - camera->began >= job->length)
         return true;
     if (camera->arrived == NEVER)

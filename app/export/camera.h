@@ -25,8 +25,8 @@ typedef struct {
     /* Wall times. */
     Nanos wall, began, arrived;
 
-    Nanos marks_from; /* earlier marks have been told */
-    size_t marks_known;
+    SubjectMark told[MAX_MARKS]; /* as camera_marks_passed last saw them */
+    size_t told_count;
     Grid grid;
 } Camera;
 

@@ -184,6 +184,13 @@ bool bound_is_too_late(const Bound *bound, Nanos end, Problem *problem)
     return problem_at(problem, bound->flag, 0);
 }
 
+bool bound_is_dropped(const Bound *bound, Problem *problem)
+{
+    problem_set(problem, "the mark '%s' is in a part of the run that was dropped, as by a fork",
+                bound->mark);
+    return problem_at(problem, bound->flag, 0);
+}
+
 bool bound_is_unknown(const Bound *bound, const char *marks, Problem *problem)
 {
     if (marks[0])

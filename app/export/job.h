@@ -49,6 +49,7 @@ static inline bool job_is_trace(const Job *job)
 /* Each explains why a moment was never reached, and returns false. `marks` lists those that there
  * were. */
 bool bound_is_too_late(const Bound *bound, Nanos end, Problem *problem);
+bool bound_is_dropped(const Bound *bound, Problem *problem);
 bool bound_is_unknown(const Bound *bound, const char *marks, Problem *problem);
 
 /* False and the problem if the job's moments, as far as they are known, are the wrong way round. */

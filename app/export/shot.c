@@ -4,6 +4,7 @@
 
 #include "app/export/draft.h"
 #include "app/export/subject.h"
+#include "engine/base/xdg.h"
 
 bool shot_write(const char *path, bool replace, const Medium *medium, Setup setup,
                 const Picture *picture, Text *warning, Problem *problem)
@@ -26,9 +27,12 @@ static Size room_for(Size cells)
     return (Size){SLIDE.width * times, SLIDE.height * times};
 }
 
-bool shot_take(const Player *player, const Grid *screen, const char *path, Text *report,
+bool shot_take(const Player *player, const Grid *screen, const char *typed, Text *report,
                Problem *problem)
 {
+    char path[MAX_PATH];
+    Text expanded = TEXT_IN(path);
+    xdg_add_expanded(&expanded, typed);
     const Medium *medium = medium_of(path, true, problem);
     if (!medium)
         return false;
@@ -51,7 +55,7 @@ bool shot_take(const Player *player, const Grid *screen, const char *path, Text 
     char buffer[MAX_TEXT];
     Text warning = TEXT_IN(buffer);
     const bool written = shot_write(path, false, medium, setup, &picture, &warning, problem);
-    text_addf(report, "Wrote %s%s%s.", path, warning.length > 0 ? ", but " : "", buffer);
+    text_addf(report, "Wrote %s%s%s.", typed, warning.length > 0 ? ", but " : "", buffer);
     picture_free(&picture);
     grid_free(&grid);
     return written;

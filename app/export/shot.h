@@ -10,5 +10,5 @@ bool shot_write(const char *path, bool replace, const Medium *medium, Setup setu
 
 /* The `shot` command: writes the player's screen, as large as `screen`, to a new file. Adds a
  * sentence for the user to the report. */
-bool shot_take(const Player *player, const Grid *screen, const char *path, Text *report,
+bool shot_take(const Player *player, const Grid *screen, const char *typed, Text *report,
                Problem *problem);

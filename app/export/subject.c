@@ -61,12 +61,19 @@ static Glance glance(const Subject *subject)
     return subject_glance_at(player_of(subject));
 }
 
-static const char *mark(const Subject *subject, size_t index, Nanos *t)
+static bool describe_mark(const Subject *subject, size_t index, SubjectMark *mark)
 {
     const Mark *found = tape_mark_at(player_tape(player_of(subject)), index);
-    if (found)
-        *t = found->at.t;
-    return found ? found->name : NULL;
+    if (!found)
+        return false;
+    *mark = (SubjectMark){.t = found->at.t, .state = player_mark_state(player_of(subject), index)};
+    text_copy(mark->name, sizeof mark->name, found->name);
+    return true;
+}
+
+static void pin(Subject *subject, Nanos t)
+{
+    player_pin(player_of(subject), t);
 }
 
 /* If the jump fails, playing still gets there. */
@@ -88,8 +95,9 @@ Subject *subject_of_source(Source *source, const Theme *theme, bool explore)
     static const SubjectCalls calls = {.update = update,
                                        .draw = draw,
                                        .glance = glance,
-                                       .mark = mark,
+                                       .mark = describe_mark,
                                        .skip = skip,
+                                       .pin = pin,
                                        .free = destroy};
     Played *played = memory_alloc(1, sizeof *played);
     const PlayerOptions options = {

@@ -20,16 +20,24 @@ typedef struct {
 } Glance;
 
 typedef struct {
+    char name[MAX_NAME];
+    Nanos t;
+    MarkState state;
+} SubjectMark;
+
+typedef struct {
     /* As player_update, from wall time 0. The playhead should not pass `limit`. */
     Nanos (*update)(Subject *subject, Nanos wall, Nanos limit);
     /* Shows this view and this pane whatever it would show itself, unless they are the counts. */
     void (*draw)(const Subject *subject, Grid *grid, ViewKind view, Pane pane);
     Glance (*glance)(const Subject *subject);
-    /* The name and the time of a mark that is known so far; NULL past the last. May be NULL. */
-    const char *(*mark)(const Subject *subject, size_t index, Nanos *t);
+    /* Gives a mark that is known so far; false past the last. May be NULL. */
+    bool (*mark)(const Subject *subject, size_t index, SubjectMark *mark);
     /* Jumps ahead to a time, or to the end for NEVER, if that is quicker than playing. May be NULL.
      */
     void (*skip)(Subject *subject, Nanos t);
+    /* Comes back to a time, if it has passed that in spite of the limit. May be NULL. */
+    void (*pin)(Subject *subject, Nanos t);
     void (*free)(Subject *subject);
 } SubjectCalls;
 

@@ -190,9 +190,21 @@ Status tracer_run_source(Job *job, Source *source, bool finite, Progress *progre
     return finish(&tracer, problem);
 }
 
+static bool check_mark(const Bound *bound, const Tape *tape, Problem *problem)
+{
+    const Mark *mark = NULL;
+    for (size_t i = 0; (mark = tape_mark_at(tape, i)); i++)
+        if (strcasecmp(mark->name, bound->mark) == 0 &&
+            !tape_holds(tape, tape_tip(tape, NO_POSITION).position, mark->at.position))
+            return bound_is_dropped(bound, problem);
+    return true;
+}
+
 Status tracer_run_tape(Job *job, Tape *tape, Progress *progress, Problem *problem)
 {
     Tracer tracer;
+    if (!check_mark(&job->from, tape, problem) || !check_mark(&job->to, tape, problem))
+        return STATUS_USAGE;
     if (!start(&tracer, job, progress, problem))
         return STATUS_FAILED;
     const Spot tip = tape_tip(tape, NO_POSITION);

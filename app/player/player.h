@@ -14,7 +14,7 @@ typedef struct {
     bool unattended;    /* no one will press a key: a question goes on by itself once it is read */
     const Grid *screen; /* tells `shot` the screen's size; or NULL */
     const Settings *defaults; /* for lessons opened later, or NULL; they outlive the player */
-    Recorder *recorder; /* gets all that happens, or NULL; close it after the player is freed */
+    Recorder *recorder;   /* gets all that happens, or NULL; close it after the player is freed */
     size_t history_bytes; /* 0 for HISTORY_BYTES */
     bool explore;         /* a recording is not shown as it was presented, but paced afresh */
     bool keep_theme;      /* nor in the presenter's theme */
@@ -43,13 +43,18 @@ void player_act(Player *player, const char *hotspot_action);
 /* Carries out a command line as if it were typed. */
 bool player_do(Player *player, const char *line, Problem *problem);
 
-/* The place that a mark names, or "start" or "end", or a time. Unlike that of `seek`, this time is
- * the events' own, which goes on rising from one run to the next. */
-bool player_find(const Player *player, const char *time_or_mark, Spot *spot, Problem *problem);
-
 /* Goes there, or as near as the history reaches, and plays on from there unless it is paused. A
- * presentation goes to where it first came to that place. */
+ * presentation goes to where it first came to that place. Unlike that of `seek`, the time is the
+ * events' own, which goes on rising from one run to the next. */
 bool player_seek(Player *player, Spot spot, Problem *problem);
+
+/* Ends a presentation at exactly that time, which its frames may have hurried past. */
+void player_pin(Player *player, Nanos t);
+
+typedef enum { MARK_AHEAD, MARK_PASSED, MARK_DROPPED /* by a fork */ } MarkState;
+
+/* Of the tape's mark with that index. A presentation passes a mark when the presenter set it. */
+MarkState player_mark_state(const Player *player, size_t index);
 
 void player_draw(const Player *player, Grid *grid);
 

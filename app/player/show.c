@@ -34,6 +34,7 @@ typedef enum {
     SHOW_FILTER,
     SHOW_SCRUB,
     SHOW_ROW,
+    SHOW_MARK, /* was set, at the position `value` */
     SHOW_COUNT
 } Change;
 
@@ -48,6 +49,7 @@ typedef struct {
         offsetof(ViewState, name), sizeof((ViewState *)0)->name, least, most                       \
     }
 
+/* The changes that are no member have no size. */
 static const Member MEMBERS[SHOW_COUNT] = {
     [SHOW_NOW] = MEMBER(now, 0, NEVER / 2),
     [SHOW_PROGRESS] = MEMBER(spotlight.progress, 0, SPOTLIGHT_DONE),
@@ -119,8 +121,22 @@ static bool has_changed(const Player *player, Change change)
 {
     const Member *member = &MEMBERS[change];
     const ViewState *was = &player->show.view;
+    if (member->size == 0)
+        return false;
     return member->most == 0 ? strcmp(get_text(was, member), get_text(&player->view, member)) != 0
                              : get_number(was, member) != get_number(&player->view, member);
+}
+
+static void write_marks(Player *player)
+{
+    const Tape *tape = player->past.tape;
+    const size_t count = tape_mark_count(tape);
+    const uint64_t fresh = tape_marks_made(tape) - player->show.marks_made;
+    for (size_t i = fresh < count ? count - (size_t)fresh : 0; i < count; i++) {
+        const Mark *mark = tape_mark_at(tape, i);
+        write_change(player, SHOW_MARK, (int64_t)mark->at.position, mark->name);
+    }
+    player->show.marks_made += fresh;
 }
 
 void show_write(Player *player, bool soon)
@@ -132,7 +148,8 @@ void show_write(Player *player, bool soon)
     const uint64_t keyframes = tape_keyframe_count(player->past.tape);
     const bool all = !show->primed || keyframes != show->keyframes;
     const bool new_theme = strcmp(show->theme, player->theme.name) != 0;
-    bool urgent = all || new_theme || !soon || player->wall - show->written_at >= SHORTEST_FRAME;
+    bool urgent = all || new_theme || !soon || player->wall - show->written_at >= SHORTEST_FRAME ||
+                  tape_marks_made(player->past.tape) != show->marks_made;
     for (Change change = SHOW_PLAY; change < SHOW_COUNT && !urgent; change++)
         urgent = has_changed(player, change);
     if (!urgent)
@@ -148,10 +165,11 @@ void show_write(Player *player, bool soon)
         write_change(player, SHOW_THEME, 0, player->theme.name);
     for (Change change = SHOW_NOW; change < SHOW_COUNT; change++) {
         const Member *member = &MEMBERS[change];
-        if (all || has_changed(player, change))
+        if ((all && member->size > 0) || has_changed(player, change))
             write_change(player, change, member->most ? get_number(view, member) : 0,
                          member->most ? NULL : get_text(view, member));
     }
+    write_marks(player);
     text_copy(show->theme, sizeof show->theme, player->theme.name);
     show->view = *view;
     show->position = position;
@@ -172,6 +190,18 @@ void show_write_key(Player *player, const char *key, const char *command)
 
 /* --- Presenting --- */
 
+/* A mark is the presenter's note to herself, so her typing it and the answer leave the picture. */
+static void pass_mark(Player *player, const Event *entry)
+{
+    Show *show = &player->show;
+    const Mark *mark = NULL;
+    for (size_t i = show->marks_passed; (mark = tape_mark_at(player->past.tape, i)); i++)
+        if (mark->at.position == (uint64_t)entry->value && strcmp(mark->name, entry->text) == 0)
+            show->marks_passed = i + 1;
+    show->view.notice[0] = '\0';
+    show->pressed_end = 0;
+}
+
 static void read_change(Player *player, const Event *entry)
 {
     Show *show = &player->show;
@@ -186,6 +216,8 @@ static void read_change(Player *player, const Event *entry)
     } else if (entry->other == SHOW_KEY) {
         text_copy(show->view.pressed, sizeof show->view.pressed, entry->text);
         show->pressed_end = entry->t + KEY_SHOWN_FOR;
+    } else if (entry->other == SHOW_MARK) {
+        pass_mark(player, entry);
     } else if (entry->other >= SHOW_NOW && entry->other < SHOW_COUNT) {
         const Member *member = &MEMBERS[entry->other];
         const bool allowed = entry->value >= member->least && entry->value <= member->most;
@@ -276,6 +308,7 @@ static void rewind_show(Player *player)
     show->view = view_initial();
     show->clock = show->pressed_end = 0;
     show->position = show->spotlit = 0;
+    show->marks_passed = 0;
     read_frame(player);
 }
 
@@ -311,6 +344,52 @@ void show_skip_to(Player *player, Spot spot)
                                (spot.position != NO_POSITION && show->position < spot.position)))
         read_frame(player);
     stage_frame(player);
+}
+
+/* A stop is where a caption came up or a mark was set. Returns the time of the next one, or of the
+ * one before the latest; NEVER if there is no such stop, or no stop at all to go back by. */
+static Nanos find_stop(const Player *player, bool forwards)
+{
+    char caption[sizeof player->view.caption] = "";
+    Nanos latest = NEVER;
+    Nanos before = NEVER;
+    Nanos next = NEVER;
+    Reader reader = {0};
+    reader_start_show(&reader, player->past.tape);
+    for (const Event *entry; next == NEVER && (entry = reader_peek(&reader)); reader_pop(&reader)) {
+        bool stops = entry->other == SHOW_MARK;
+        if (entry->other == SHOW_CAPTION) {
+            stops = entry->text[0] && strcmp(caption, entry->text) != 0;
+            text_copy(caption, sizeof caption, entry->text);
+        }
+        if (stops && entry->t > player->show.clock) {
+            next = entry->t;
+        } else if (stops && entry->t != latest) {
+            before = latest == NEVER ? 0 : latest;
+            latest = entry->t;
+        }
+    }
+    reader_free(&reader);
+    return forwards ? next : before == NEVER && next != NEVER ? 0 : before;
+}
+
+/* A clicker moves about the presentation without ending it. False if it has no stops. */
+static bool click_through(Player *player, bool forwards)
+{
+    Show *show = &player->show;
+    const Nanos stop = find_stop(player, forwards);
+    if (forwards && show->halted) {
+        show->halted = false;
+    } else if (stop != NEVER) {
+        if (!forwards)
+            rewind_show(player);
+        while (!show->finished && reader_peek(&show->reader)->t <= stop)
+            read_frame(player);
+    } else if (find_stop(player, false) == NEVER) {
+        return false;
+    }
+    stage_frame(player);
+    return true;
 }
 
 void show_leave(Player *player)
@@ -362,6 +441,9 @@ bool show_intercept(Player *player, const Command *command)
         stage_frame(player);
         return true;
     }
+    if (show->presenting && (kind == COMMAND_NEXT || kind == COMMAND_PREVIOUS) &&
+        click_through(player, kind == COMMAND_NEXT))
+        return true;
     show->keep_theme |= kind == COMMAND_THEME;
     if (kind != COMMAND_THEME && kind != COMMAND_SHOT && kind != COMMAND_QUIT)
         show_leave(player);

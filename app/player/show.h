@@ -10,6 +10,7 @@ typedef struct {
     /* Writing. */
     Nanos began, written_at; /* wall */
     uint64_t keyframes;      /* the tape's count when all of the state was last written */
+    uint64_t marks_made;     /* likewise, when its marks were */
     bool primed;
     ViewState view; /* as last written */
     char theme[MAX_NAME];
@@ -19,6 +20,8 @@ typedef struct {
     Reader reader;
     Nanos clock;       /* on the show's own time */
     Nanos pressed_end; /* likewise */
+    size_t
+        marks_passed; /* the tape's first so many: they are in the order in which they were set */
 
     /* Both: as last written or read. */
     uint64_t position, spotlit;

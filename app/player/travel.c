@@ -2,7 +2,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/export/medium.h"
 #include "app/player/state.h"
+#include "engine/base/xdg.h"
 
 typedef enum {
     LAND_EXACTLY,
@@ -101,6 +103,7 @@ bool travel_to(Player *player, Spot goal, Problem *problem)
 {
     const Spot tip = latest_tip(player);
     player->paused = true;
+    player->view.notice[0] = '\0';
     if (goal.position >= tip.position && goal.t >= tip.t && !past_is_replay(player)) {
         player->past.visited = true;
         playhead_drive_source(player, 0);
@@ -264,10 +267,17 @@ static bool save(Player *player, const char *name, Problem *problem)
 {
     static const char ending[] = ".gmprec";
     Tape *tape = player->past.tape;
-    char buffer[MAX_TEXT + sizeof ending];
-    Text path = TEXT_IN(buffer);
     const char *last_part = strrchr(name, '/') ? strrchr(name, '/') : name;
-    text_addf(&path, "%s%s", name, strchr(last_part, '.') ? "" : ending);
+    const char *dot = strrchr(last_part, '.');
+    if (medium_of(name, false, problem))
+        return problem_set(problem,
+                           "`save` makes a recording, which `gmpscope export` can turn into a %s; "
+                           "leave the ending out, or take a still with `shot`",
+                           dot);
+    char buffer[MAX_PATH];
+    Text path = TEXT_IN(buffer);
+    xdg_add_expanded(&path, name);
+    text_add(&path, dot && strcasecmp(dot, ending) == 0 ? "" : ending);
     player_suspend(player);
     if (!tape_save(tape, buffer, problem))
         return false;
@@ -296,18 +306,6 @@ bool travel_command(Player *player, const Command *command, Problem *problem)
     }
 }
 
-bool player_find(const Player *player, const char *time_or_mark, Spot *spot, Problem *problem)
-{
-    char buffer[MAX_TEXT];
-    Text line = TEXT_IN(buffer);
-    Command command;
-    text_addf(&line, "seek %s", time_or_mark);
-    if (!command_parse(buffer, NULL, &command, problem))
-        return false;
-    *spot = (Spot){NO_POSITION, command.time};
-    return !command.text[0] || find_mark(player, command.text, spot, problem);
-}
-
 bool player_seek(Player *player, Spot spot, Problem *problem)
 {
     const bool paused = player->paused;
@@ -317,6 +315,29 @@ bool player_seek(Player *player, Spot spot, Problem *problem)
     player->paused = paused;
     player_refresh_view(player);
     return done;
+}
+
+void player_pin(Player *player, Nanos t)
+{
+    Problem problem;
+    if (!player->show.presenting)
+        return;
+    show_leave(player);
+    land(player, player->past.tip, (Spot){NO_POSITION, t}, LAND_EXACTLY, &problem);
+    player->view.notice[0] = '\0';
+    player_refresh_view(player);
+}
+
+MarkState player_mark_state(const Player *player, size_t index)
+{
+    const Past *past = &player->past;
+    if (player->show.presenting)
+        return index < player->show.marks_passed ? MARK_PASSED : MARK_AHEAD;
+    const Spot at = tape_mark_at(past->tape, index)->at;
+    const Spot here = past_here(player);
+    if (past_is_replay(player) && !tape_holds(past->tape, past->tip.position, at.position))
+        return MARK_DROPPED;
+    return here.position >= at.position && here.t >= at.t ? MARK_PASSED : MARK_AHEAD;
 }
 
 void travel_describe(Player *player)

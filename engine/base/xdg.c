@@ -1,6 +1,7 @@
 #include "engine/base/xdg.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const struct {
     const char *variable, *under_home;
@@ -20,4 +21,11 @@ bool xdg_add(Text *path, UserFolder where, const char *leaf)
     else
         return false;
     return true;
+}
+
+void xdg_add_expanded(Text *path, const char *typed)
+{
+    const char *home = getenv("HOME");
+    const bool at_home = home && strncmp(typed, "~/", 2) == 0;
+    text_addf(path, "%s%s", at_home ? home : "", typed + at_home);
 }

@@ -1,8 +1,10 @@
 #include "engine/record/chunk.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -75,6 +77,19 @@ int chunk_write_file_header(int fd)
     memcpy(header + WRITER_AT, GMPSCOPE_VERSION, sizeof GMPSCOPE_VERSION);
     put_little(header + FILE_CHECK_AT, crc32_z(0, header, FILE_CHECK_AT), 4);
     return write_all(fd, header, sizeof header);
+}
+
+bool chunk_file_is_recording(const char *path)
+{
+    struct stat status;
+    uint8_t start[sizeof MAGIC] = {0};
+    const bool ordinary = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    const int fd = ordinary ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return false;
+    read_all(fd, start, sizeof start, 0);
+    close(fd);
+    return memcmp(start, MAGIC, sizeof MAGIC) == 0;
 }
 
 bool chunk_read_file_header(int fd, char writer[WRITER_NAME_BYTES], Problem *problem)

@@ -35,6 +35,9 @@ typedef struct {
 int chunk_write_file_header(int fd);
 int chunk_write(int fd, const TapeChunk *chunk, ZSTD_CCtx *compressor);
 
+/* Whether the file starts as a recording of any version does. It takes nothing from a pipe. */
+bool chunk_file_is_recording(const char *path);
+
 /* Checks that this is a recording which we can read, and gives the version of its writer. */
 bool chunk_read_file_header(int fd, char writer[WRITER_NAME_BYTES], Problem *problem);
 

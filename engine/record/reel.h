@@ -29,6 +29,7 @@ struct Tape {
     size_t fork_count, fork_capacity;
     Mark marks[MAX_MARKS];
     size_t mark_count;
+    uint64_t marks_made;
     Outline outline;
     Locator first, limit; /* of the first chunk, and past the last */
 

@@ -52,8 +52,12 @@ typedef struct {
 /* A name that is in use moves. Past MAX_MARKS, the oldest goes. */
 void tape_mark(Tape *tape, Spot at, const char *name);
 
-/* Mark i, or NULL past the last. It may be off the branch: see tape_holds. */
+/* Mark i, or NULL past the last; the latest is last. It may be off the branch: see tape_holds. */
 const Mark *tape_mark_at(const Tape *tape, size_t i);
+size_t tape_mark_count(const Tape *tape);
+
+/* Rises with each mark that is set or moved. */
+uint64_t tape_marks_made(const Tape *tape);
 
 /* --- Questions --- */
 

@@ -170,7 +170,10 @@ static bool read_file(Tape *tape, Problem *problem)
     if (tape->end.position == 0)
         return problem_set(problem, "the recording %s, and holds no events",
                            result == READ_FINE ? "is whole" : faults[result]);
-    if (result != READ_FINE)
+    if (result == READ_NOTHING)
+        problem_set(&tape->warning, "the recording %s; it replays up to %s", faults[result],
+                    nanos_stamp(tape->end.t).text);
+    else if (result != READ_FINE)
         problem_set(&tape->warning, "the recording %s after byte %" PRIu64 "; it replays up to %s",
                     faults[result], tape->limit, nanos_stamp(tape->end.t).text);
     return true;

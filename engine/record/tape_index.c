@@ -43,11 +43,22 @@ void tape_index_mark(Tape *tape, Spot at, const char *name)
     if (old < tape->mark_count)
         memmove(&tape->marks[old], &tape->marks[old + 1], (--tape->mark_count - old) * sizeof mark);
     tape->marks[tape->mark_count++] = mark;
+    tape->marks_made++;
 }
 
 const Mark *tape_mark_at(const Tape *tape, size_t i)
 {
     return i < tape->mark_count ? &tape->marks[i] : NULL;
+}
+
+size_t tape_mark_count(const Tape *tape)
+{
+    return tape->mark_count;
+}
+
+uint64_t tape_marks_made(const Tape *tape)
+{
+    return tape->marks_made;
 }
 
 bool tape_on_branch(const Tape *tape, uint64_t tip, uint64_t position)

@@ -3,6 +3,8 @@
 
 #include <signal.h>
 
+#include "tests/support/seat.h"
+
 #define MARKED POOL "when steal 1 mark loot\nat 7ms mark Half Way\nevery 4ms until 12ms mark tick\n"
 
 static void a_mark_is_its_exact_moment_at_any_speed(void **state)
@@ -109,6 +111,58 @@ static void a_presentation_is_exported_with_the_presenter_s_keys(void **state)
     assert_null(strstr(desk_read(desk, "c.txt"), "PAUSED"));
 }
 
+/* All three marks are at one engine time, and the presenter then hurries to the end. */
+static void present(void)
+{
+    Seat *seat = seat_for_text(POOL, true);
+    seat_do(seat, "seek 5ms");
+    static const char *const lines[] = {"say First.", "mark one",   "view timeline", "mark two",
+                                        "say Last.",  "mark three", "step end",      "mark lost",
+                                        "seek 15ms",  "fork",       "step end",      "save a"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        seat_wait(seat, SECOND);
+        seat_do(seat, lines[i]);
+    }
+    seat_free(seat);
+}
+
+static void a_presenter_s_mark_is_what_the_audience_saw_when_she_set_it(void **state)
+{
+    Desk *desk = *state;
+    present();
+    EXPORT(desk, "a.gmprec", "-o", "a.txt", "--at", "one");
+    const char *text = desk_read(desk, "a.txt");
+    assert_true(strstr(text, "First.") && strstr(text, "global queue") && !strstr(text, "Marked"));
+    EXPORT(desk, "a.gmprec", "-o", "b.txt", "--at", "two");
+    text = desk_read(desk, "b.txt");
+    assert_true(strstr(text, "First.") && !strstr(text, "global queue"));
+    EXPORT(desk, "a.gmprec", "-o", "c.txt", "--at", "three");
+    assert_holds(desk_read(desk, "c.txt"), "Last.");
+    EXPORT(desk, "a.gmprec", "-o", "a.cast", "--from", "one", "--to", "three");
+    text = desk_read(desk, "a.cast");
+    assert_holds(text, "[0.000, \"m\", \"one\"]");
+    assert_holds(text, "[2.000, \"m\", \"two\"]");
+    assert_holds(text, "[4.000, \"m\", \"three\"]");
+
+    EXPORT(desk, "a.gmprec", "-o", "d.txt", "--at", "lost");
+    assert_holds(desk_read(desk, "d.txt"), "ENDED");
+    EXPORT_SAYS(desk, 2, "was dropped", "a.gmprec", "-o", "e.txt", "--at", "lost", "--explore");
+    EXPORT_SAYS(desk, 2, "was dropped", "a.gmprec", "-o", "e.json", "--to", "lost");
+}
+
+static void a_still_is_exact_at_a_time_that_the_presenter_hurried_past(void **state)
+{
+    Desk *desk = *state;
+    present();
+    assert_int_equal(rename("a.gmprec", "unnamed"), 0);
+    EXPORT(desk, "unnamed", "-o", "a.txt", "--at", "12ms");
+    const char *text = desk_read(desk, "a.txt");
+    assert_holds(text, " 12.0ms ");
+    assert_holds(text, "Last.");
+    assert_true(!strstr(text, "global queue") && !strstr(text, "Exploring"));
+    EXPORT_SAYS(desk, 0, "runs in lockstep", "steal", "-o", "b.txt", "--live");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +171,8 @@ int main(void)
         DESK_TEST(a_recording_gives_the_trace_of_its_run),
         DESK_TEST(a_recording_is_exported_at_its_times_and_marks),
         DESK_TEST(a_presentation_is_exported_with_the_presenter_s_keys),
+        DESK_TEST(a_presenter_s_mark_is_what_the_audience_saw_when_she_set_it),
+        DESK_TEST(a_still_is_exact_at_a_time_that_the_presenter_hurried_past),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

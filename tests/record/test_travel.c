@@ -404,6 +404,70 @@ static void a_replay_shows_what_the_presenter_showed_when_she_did(void **state)
     seat_free(seat);
 }
 
+static void a_clicker_moves_about_a_presentation_without_ending_it(void **state)
+{
+    static const char *const lines[] = {"say A",     "view stats", "say B",      "view dice",
+                                        "mark here", "say C",      "view source"};
+    Seat *seat = seat_for_text(PLAIN, true);
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        seat_wait(seat, 10 * SECOND);
+        seat_do(seat, lines[i]);
+    }
+    const char *path = save(seat, state);
+    seat_free(seat);
+
+    static const struct {
+        const char *key, *caption;
+        ViewKind view;
+    } presses[] = {{"PageDown", "A", VIEW_OVERVIEW}, {"PageDown", "B", VIEW_STATS},
+                   {"PageDown", "B", VIEW_DICE},     {"PageDown", "C", VIEW_DICE},
+                   {"PageDown", "C", VIEW_DICE},     {"PageUp", "B", VIEW_DICE},
+                   {"PageUp", "B", VIEW_STATS},      {"PageUp", "A", VIEW_OVERVIEW},
+                   {"PageUp", "", VIEW_OVERVIEW},    {"PageUp", "", VIEW_OVERVIEW},
+                   {"Space", "", VIEW_OVERVIEW},     {"PageDown", "", VIEW_OVERVIEW}};
+    seat = seat_for_recording(path, false);
+    for (size_t i = 0; i < COUNT_OF(presses); i++) {
+        seat_press(seat, presses[i].key);
+        seat_wait(seat, SECOND);
+        assert_string_equal(VIEW->caption, presses[i].caption);
+        assert_int_equal(VIEW->view, presses[i].view);
+    }
+    seat_wait(seat, 20 * SECOND);
+    assert_int_equal(VIEW->view, VIEW_STATS);
+    seat_free(seat);
+}
+
+static void save_finds_the_home_adds_its_ending_and_makes_no_picture(void **state)
+{
+    char path[1024];
+    assert_int_equal(setenv("HOME", *state, 1), 0);
+    Seat *seat = seat_for_text(PLAIN, true);
+    seat_do(seat, "save ~/go-1.26");
+    snprintf(path, sizeof path, "%s/go-1.26.gmprec", (char *)*state);
+    assert_int_equal(access(path, F_OK), 0);
+    assert_has(refusal(seat, "save ~/talk.gif"), "gmpscope export");
+    seat_do(seat, "shot ~/still.txt");
+    snprintf(path, sizeof path, "%s/still.txt", (char *)*state);
+    assert_int_equal(access(path, F_OK), 0);
+    seat_free(seat);
+}
+
+static void the_scrub_bar_stands_clear_of_the_panes_and_a_click_ends_a_notice(void **state)
+{
+    (void)state;
+    Seat *seat = seat_for_text(PLAIN, true);
+    seat_do(seat, "seek 30ms");
+    seat_do(seat, "mark noted");
+    player_act(seat->player, SCRUB_ACTION "1000000");
+    assert_string_equal(VIEW->notice, "");
+    grid_resize(&seat->grid, 120, 36);
+    player_draw(seat->player, &seat->grid);
+    assert_int_equal(grid_at(&seat->grid, 1, 34)->character, L'├');
+    for (int32_t x = 0; x < 120; x++)
+        assert_int_not_equal(grid_at(&seat->grid, x, 34)->character, L'┴');
+    seat_free(seat);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -419,6 +483,9 @@ int main(void)
         cmocka_unit_test(a_fork_is_refused_if_the_run_would_go_another_way),
         cmocka_unit_test(a_recording_cannot_write_open_or_load_a_file),
         cmocka_unit_test(a_replay_shows_what_the_presenter_showed_when_she_did),
+        cmocka_unit_test(a_clicker_moves_about_a_presentation_without_ending_it),
+        cmocka_unit_test(save_finds_the_home_adds_its_ending_and_makes_no_picture),
+        cmocka_unit_test(the_scrub_bar_stands_clear_of_the_panes_and_a_click_ends_a_notice),
     };
     return cmocka_run_group_tests(tests, folder_setup, folder_teardown);
 }

@@ -50,9 +50,8 @@ static void draw_track(const Scene *scene, Rect track, Scale scale)
         const int32_t x = track.x + column;
         if (sight != SIGHT_NONE)
             grid_put(scene->grid, x, track.y, SIGHTS[sight].character, SIGHTS[sight].ink);
-        else
-            grid_put(scene->grid, x, track.y, column < playhead ? L'━' : L'─',
-                     column < playhead ? ROLE_DIM : ROLE_BORDER);
+        else /* not in the borders' ink, or a divider above would join it */
+            grid_put(scene->grid, x, track.y, column < playhead ? L'━' : L'─', ROLE_DIM);
         grid_add_hotspot(scene->grid, (Rect){x, track.y, 1, 1}, SCRUB_ACTION "%" PRId64,
                          last ? NEVER : start);
     }
@@ -85,6 +84,8 @@ void scrub_bar_draw(const Scene *scene, Rect *area)
         text_add(&text, " the end ");
     else if (scrub->replay)
         text_addf(&text, " %s left ", nanos_label(end - now).text);
+    else if (scrub->in_past && now == end)
+        text_add(&text, " just before ");
     else if (scrub->in_past)
         text_addf(&text, " %s ago ", nanos_label(end - now).text);
     else
