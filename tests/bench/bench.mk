@@ -22,3 +22,8 @@ bench-record: $(BUILD)/tests/bench/bench_record
 
 $(BUILD)/tests/bench/bench_record: %: %.o $(BUILD)/tests/support/folder.o $(BUILD)/libgmpscope.a
 	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS) $(LIBS)
+
+.PHONY: bench-watch
+bench-watch: $(BUILD)/gmpscope
+	@sh app/build/require tool:time,time,gnu-time
+	@GMPSCOPE=$< GO='$(GO)' sh tests/bench/watch-trace $(TRACE)
