@@ -102,8 +102,9 @@ typedef struct {
 static void print_tally(const char *name, const Tally *tally)
 {
     if (tally->cases > 0)
-        printf("%-10s %6zu %6zu %7zu %10zu %7zu %8zu %10zu\n", name, tally->cases, tally->agree,
-               tally->prints, tally->deadlocks, tally->panics, tally->wavered, tally->unsettled);
+        printf("| %-9s | %5zu | %4zu | %6zu | %9zu | %6zu | %7zu | %9zu |\n", name, tally->cases,
+               tally->agree, tally->prints, tally->deadlocks, tally->panics, tally->wavered,
+               tally->unsettled);
 }
 
 bool orders_compare(const Twin *twin, Scenario *const *scenarios, size_t count, bool show_all,
@@ -140,7 +141,8 @@ bool orders_compare(const Twin *twin, Scenario *const *scenarios, size_t count, 
         free(ours);
         log_free(&log);
     }
-    printf("\nRun order   cases   same  prints  deadlocks  panics  wavered  unsettled\n");
+    printf("\n| Run order | Cases | Same | Prints | Deadlocks | Panics | Wavered | Unsettled |\n"
+           "|-----------|------:|-----:|-------:|----------:|-------:|--------:|----------:|\n");
     print_tally("written", &tallies[0]);
     print_tally("generated", &tallies[1]);
     return tallies[0].agree + tallies[1].agree == count;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
 
 #include "engine/base/memory.h"
 
@@ -103,19 +105,48 @@ static int ascending(const void *a, const void *b)
     return (*left > *right) - (*left < *right);
 }
 
-static void print_row(const char *title, const char *side, Samples *samples, bool times)
+static const char *const SIDES[] = {"Go", "Lockstep", "Live"};
+
+enum { TITLE_WIDTH = 34, CELL_WIDTH = 21 };
+
+/* Times are in milliseconds, to about three digits. */
+static void add_percentile(Text *out, const Samples *sorted, size_t percent, bool times)
 {
-    static const size_t percents[] = {10, 50, 90, 99};
-    printf("%-30s %-9s %7zu", title, side, samples->count);
-    if (samples->count > 0)
+    const int64_t value = sorted->values[(sorted->count * percent + 99) / 100 - 1];
+    const double ms = (double)value / (double)MILLISECOND;
+    if (times)
+        text_addf(out, "%.*f", ms < 1 ? 2 : ms < 100 ? 1 : 0, ms);
+    else
+        text_addf(out, "%lld", (long long)value);
+}
+
+static void print_cell(Samples *samples, bool times)
+{
+    char cell[MAX_NAME];
+    Text text = TEXT_IN(cell);
+    if (samples->count == 0) {
+        text_add(&text, "none");
+    } else {
         qsort(samples->values, samples->count, sizeof(int64_t), ascending);
-    for (size_t i = 0; i < COUNT_OF(percents) && samples->count > 0; i++) {
-        const int64_t value = samples->values[(samples->count * percents[i] + 99) / 100 - 1];
-        if (times)
-            printf(" %7.2fms", (double)value / (double)MILLISECOND);
-        else
-            printf(" %9lld", (long long)value);
+        add_percentile(&text, samples, 50, times);
+        text_add(&text, " (");
+        add_percentile(&text, samples, 10, times);
+        text_add(&text, " to ");
+        add_percentile(&text, samples, 99, times);
+        text_add(&text, ")");
     }
+    printf(" %-*s |", CELL_WIDTH, cell);
+}
+
+static void print_headings(void)
+{
+    static const char RULE[] = "----------------------------------------";
+    printf("\n| %-*s | Samples |", TITLE_WIDTH, "Median (P10 to P99)");
+    for (size_t side = 0; side < COUNT_OF(SIDES); side++)
+        printf(" %-*s |", CELL_WIDTH, SIDES[side]);
+    printf("\n|%.*s|--------:|", TITLE_WIDTH + 2, RULE);
+    for (size_t side = 0; side < COUNT_OF(SIDES); side++)
+        printf("%.*s|", CELL_WIDTH + 2, RULE);
     putchar('\n');
 }
 
@@ -127,29 +158,35 @@ static double load_average(void)
 
 void timings_compare(const Twin *twin, Scenario *const *scenarios, int32_t runs)
 {
-    static const char *const sides[] = {"Go", "lockstep", "live"};
     const double load = load_average();
-    printf("\n%-40s %7s %9s %9s %9s %9s\n", "Distributions", "samples", "P10", "median", "P90",
-           "P99");
+    print_headings();
     for (size_t i = 0; i < COUNT_OF(EXPERIMENTS); i++) {
-        Samples samples[COUNT_OF(sides)] = {0};
+        Samples samples[COUNT_OF(SIDES)] = {0};
         /* The sides take turns, so that they meet the same load. */
         for (int32_t run = 1; run <= runs; run++) {
             Log logs[] = {twin_run(twin, scenarios[i]),
                           log_of_engine(scenarios[i], CLOCK_LOCKSTEP, run),
                           log_of_engine(scenarios[i], CLOCK_LIVE, run)};
-            for (size_t side = 0; side < COUNT_OF(sides); side++) {
+            for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
                 EXPERIMENTS[i].measure(&samples[side], &logs[side]);
                 log_free(&logs[side]);
             }
         }
         const bool times =
             EXPERIMENTS[i].measure != threads && EXPERIMENTS[i].measure != steal_sizes;
-        for (size_t side = 0; side < COUNT_OF(sides); side++) {
-            print_row(side == 0 ? EXPERIMENTS[i].title : "", sides[side], &samples[side], times);
+        char title[MAX_NAME];
+        snprintf(title, sizeof title, "%s%s", EXPERIMENTS[i].title, times ? ", ms" : "");
+        printf("| %-*s | %7zu |", TITLE_WIDTH, title, samples[0].count);
+        for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
+            print_cell(&samples[side], times);
             free(samples[side].values);
         }
+        putchar('\n');
     }
-    printf("\n%d runs of each. The load average was %.1f before and %.1f after.\n", runs, load,
+    struct utsname system = {0};
+    uname(&system);
+    printf("\n%d runs of each, with %s on %s %s and %ld cores. The load average was %.1f before "
+           "and %.1f after.\n",
+           runs, twin->version, system.sysname, system.machine, sysconf(_SC_NPROCESSORS_ONLN), load,
            load_average());
 }

@@ -6,5 +6,5 @@
 /* The case of each experiment, for case_load; NULL past the last. */
 const char *timings_case(size_t index);
 
-/* Takes the scenarios of those cases, in order, and prints a table. */
+/* Takes the scenarios of those cases, in order, and prints a table in Markdown. */
 void timings_compare(const Twin *twin, Scenario *const *scenarios, int32_t runs);

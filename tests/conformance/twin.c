@@ -69,6 +69,11 @@ Twin twin_build(const char *go, const char *folder, Scenario *const *scenarios, 
     free(result.output);
     if (!result.fine)
         fatal("%s could not build %s: %s", go, folder, result.errors);
+
+    result = execute((const char *[]){"env", "GOTOOLCHAIN=local", go, "env", "GOVERSION", NULL});
+    result.output[strcspn(result.output, "\n")] = '\0';
+    text_copy(twin.version, sizeof twin.version, result.output);
+    free(result.output);
     return twin;
 }
 

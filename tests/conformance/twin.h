@@ -6,6 +6,7 @@
 
 typedef struct {
     char binary[MAX_TEXT];
+    char version[MAX_NAME]; /* as Go gives it: "go1.26.3" */
 } Twin;
 
 /* `folder` already holds a copy of go/. */
