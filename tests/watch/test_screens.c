@@ -69,6 +69,50 @@ static void the_output_view_wraps_long_lines_and_marks_a_cut(void **state)
     imported_free(&imported);
 }
 
+/* Two samples, `apart` milliseconds from each other, in which all the goroutines wait. */
+static Imported crowd(int32_t procs, int32_t goroutines, int32_t apart)
+{
+    static char buffer[1 << 19];
+    Text text = TEXT_IN(buffer);
+    for (int32_t ms = 0; ms <= apart; ms += apart) {
+        text_addf(&text, "SCHED %dms: gomaxprocs=%d threads=3 runqueue=0 sysmonwait=0\n", ms,
+                  procs);
+        for (int32_t p = 0; p < procs; p++)
+            text_addf(&text, "  P%d: status=0 schedtick=1 m=nil runqsize=0 gfreecnt=0\n", p);
+        for (int32_t g = 1; g <= goroutines; g++)
+            text_addf(&text, "  G%d: status=4(select) m=nil lockedm=nil\n", g);
+    }
+    return imported_text(buffer);
+}
+
+static void thirty_two_ps_fit_a_small_screen(void **state)
+{
+    (void)state;
+    Imported imported = crowd(32, 1, 100);
+    const char *screen = drawn(&imported, VIEW_OVERVIEW);
+    for (int32_t p = 0; p < 32; p++) {
+        char row[MAX_NAME];
+        snprintf(row, sizeof row, "P%-2d idle", p);
+        assert_holds(screen, row);
+    }
+    imported_free(&imported);
+}
+
+static void it_says_when_the_samples_themselves_slow_the_program(void **state)
+{
+    (void)state;
+    static const struct {
+        int32_t goroutines, apart;
+        bool slows;
+    } cases[] = {{4000, 100, true}, {4000, 1000, false}, {400, 100, false}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Imported imported = crowd(2, cases[i].goroutines, cases[i].apart);
+        assert_int_equal(strstr(drawn(&imported, VIEW_OVERVIEW), "slows the program") != NULL,
+                         cases[i].slows);
+        imported_free(&imported);
+    }
+}
+
 static void a_trace_shows_the_collector_and_functions_but_no_queues(void **state)
 {
     (void)state;
@@ -150,6 +194,9 @@ int main(void)
         cmocka_unit_test_teardown(samples_show_real_ids_reasons_and_output_and_say_what_they_are,
                                   pty_teardown),
         cmocka_unit_test_teardown(the_output_view_wraps_long_lines_and_marks_a_cut, pty_teardown),
+        cmocka_unit_test_teardown(thirty_two_ps_fit_a_small_screen, pty_teardown),
+        cmocka_unit_test_teardown(it_says_when_the_samples_themselves_slow_the_program,
+                                  pty_teardown),
         cmocka_unit_test_teardown(a_trace_shows_the_collector_and_functions_but_no_queues,
                                   pty_teardown),
         cmocka_unit_test_teardown(a_log_of_rolls_opens_on_the_dice_and_counts_torn_lines,

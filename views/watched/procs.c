@@ -133,7 +133,8 @@ static int32_t columns_for(const Model *model, int32_t width, int32_t rows)
 int32_t watched_procs_height(const Model *model, int32_t width, int32_t most)
 {
     const int32_t columns = columns_for(model, width, int_max(most - 1, 1));
-    return int_min(most, 1 + (procs_in_use(model) + columns - 1) / columns);
+    const int32_t needed = 1 + (procs_in_use(model) + columns - 1) / columns;
+    return needed == most + 1 ? needed : int_min(most, needed);
 }
 
 /* Where they do not all fit, it scrolls to the selected one. */

@@ -13,6 +13,16 @@ const ViewInfo *watched_view(ViewKind view, const Model *model)
     return view == VIEW_OVERVIEW ? &WATCHED_OVERVIEW : NULL;
 }
 
+/* Go holds the scheduler's lock while it lists them, and makes several writes for each. */
+static bool listing_is_a_burden(const Model *model)
+{
+    static const Nanos LINE_COST = 10 * MICROSECOND;
+    const uint64_t samples = model->watched.totals.samples;
+    const uint64_t alive = model->totals.created - model->totals.finished;
+    return samples > 1 && (Nanos)alive * LINE_COST > model_elapsed(model, model->watched.sample.t) /
+                                                         (Nanos)(samples - 1) / 5;
+}
+
 static void write_caveat(Text *out, const Scene *scene)
 {
     const Watched *watched = &scene->model->watched;
@@ -26,6 +36,8 @@ static void write_caveat(Text *out, const Scene *scene)
         text_add(out, "No sample has come: only a running Go program gives any.");
     else if (!(watched->knows & KNOWS_STATES))
         text_add(out, "Sampled, lengths only: scheddetail=1 would add Ms and Gs.");
+    else if (listing_is_a_burden(scene->model))
+        text_add(out, "Sampled: listing so many Gs slows the program. Sample less often.");
     else if (on_lanes)
         text_add(out, "Sampled: each state is drawn as if it lasted to the next sample.");
     else

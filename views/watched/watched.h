@@ -13,7 +13,8 @@ extern const ViewInfo WATCHED_OVERVIEW, WATCHED_OUTPUT_VIEW;
 /* One line that says what is sampled, inferred or unknown. */
 void watched_draw_caveat(const Scene *scene, Rect line);
 
-/* The Ps, and the rows that they take if they should not take more than `most`. */
+/* The Ps, and the rows that they take if they should not take more than `most`; or one more, if
+ * that saves scrolling. */
 void watched_draw_procs(const Scene *scene, Rect area);
 int32_t watched_procs_height(const Model *model, int32_t width, int32_t most);
 
