@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/select.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -181,6 +182,17 @@ static void close_side(int channels[CHANNELS][2], size_t side)
             close(channels[i][side]);
 }
 
+static const char *advice_on(const char *name, int error)
+{
+    struct stat about;
+    const char *ending = strrchr(name, '.');
+    if (stat(name, &about) != 0)
+        return "";
+    if (S_ISDIR(about.st_mode) || (ending && strcmp(ending, ".go") == 0))
+        return "; for Go source, put go run before its name";
+    return error == ENOENT && !strchr(name, '/') ? "; put ./ before its name" : "";
+}
+
 bool child_start(Child *child, const Launch *launch, bool shares_stdin, Problem *problem)
 {
     int channels[CHANNELS][2];
@@ -200,9 +212,7 @@ bool child_start(Child *child, const Launch *launch, bool shares_stdin, Problem 
     if (keeper > 0)
         waitpid(keeper, NULL, 0);
     const char *name = launch->arguments[0];
-    const bool is_here = error == ENOENT && !strchr(name, '/') && access(name, F_OK) == 0;
-    problem_set(problem, "cannot run it: %s%s", strerror(error),
-                is_here ? "; put ./ before its name" : "");
+    problem_set(problem, "cannot run it: %s%s", strerror(error), advice_on(name, error));
     return problem_at(problem, name, 0);
 }
 

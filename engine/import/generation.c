@@ -142,8 +142,8 @@ static bool has_tables(const Generation *generation)
 static bool refuse_cut(const Generation *generation)
 {
     return reporter_fail(generation->reporter, END_CUT,
-                         "the trace is cut off at byte %" PRIu64 ", %s; did the program exit "
-                         "before trace.Stop?",
+                         "the trace is cut off at byte %" PRIu64 ", %s; a program must call "
+                         "trace.Stop before it exits",
                          generation->position + generation->size,
                          generation->count > 0 ? "and its last second or so is lost"
                                                : "before any part of it is whole");

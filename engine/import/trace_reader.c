@@ -47,6 +47,15 @@ static uint32_t version_in(const char *head, size_t size)
                : 0;
 }
 
+/* A header names the Go that brought the format in, and some lasted for several. */
+static const char *later_versions(uint32_t version)
+{
+    return version == 11   ? " to 1.18"
+           : version == 19 ? " or 1.20"
+           : version == 23 ? " or 1.24"
+                           : "";
+}
+
 bool trace_is_header(const char *head, size_t size)
 {
     return version_in(head, size) != 0;
@@ -61,9 +70,9 @@ TraceReader *trace_reader_new(Reporter *reporter, const char *head, size_t size)
     if (version < OLDEST_VERSION || version > NEWEST_VERSION)
         reporter_fail(
             reporter, END_CUT,
-            "this trace has the format of Go 1.%u, and gmpscope reads those of Go 1.%d to "
+            "this trace has the format of Go 1.%u%s, and gmpscope reads those of Go 1.%d to "
             "1.%d; %s",
-            version, OLDEST_VERSION, NEWEST_VERSION,
+            version, later_versions(version), OLDEST_VERSION, NEWEST_VERSION,
             version < OLDEST_VERSION ? "trace the program with a newer Go"
                                      : "a newer gmpscope may read it");
     return reader;
@@ -168,7 +177,7 @@ static bool open_generation(TraceReader *reader)
     reader->tick_length = (double)SECOND / (double)generation->frequency;
     char what[MAX_NAME];
     (void)snprintf(what, sizeof what, "Go 1.%u%s trace", generation->version,
-                   generation->version == 23 ? " or 1.24" : "");
+                   later_versions(generation->version));
     reporter_begin(generation->reporter, "");
     reporter_learn(generation->reporter, KNOWS_TIME | KNOWS_STATES | KNOWS_CHANGES, what);
     generation_number_own_funcs(generation);

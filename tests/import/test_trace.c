@@ -29,8 +29,8 @@ static void every_version_gives_the_same_totals(void **state)
         "\"global\": {\"peak\": null}",
         "\"gc\": {\"cycles\": 1, \"mark_ns\": 50000}",
         "\"pauses\": {\"count\": 1, \"total_ns\": 3000, \"max_ns\": 3000}",
-        "\"pool.(*Pool).work\": {\"created\": 1, \"finished\": 1, \"runs\": 3, \"wait_ns\": "
-        "{\"p50\": 5000, \"p99\": 30000",
+        ("\"pool.(*Pool).work\": {\"created\": 1, \"finished\": 1, \"runs\": 3, \"wait_ns\": "
+         "{\"p50\": 5000, \"p99\": 30000"),
         "\"life_ns\": {\"p50\": 1000000",
         "\"main.main\": {\"created\": 0,",
         "\"life_ns\": {\"p50\": null",
@@ -51,8 +51,8 @@ static void events_have_real_ids_and_no_queues(void **state)
     trace_write_story(&trace, 26);
     Imported imported = read_first(trace.size);
     static const char *const parts[] = {
-        "{\"t\":10000,\"ev\":\"spawn\",\"g\":9,\"p\":0,\"m\":7001,\"func\":\"pool.(*Pool).work\","
-        "\"n\":1,\"parent\":1}",
+        ("{\"t\":10000,\"ev\":\"spawn\",\"g\":9,\"p\":0,\"m\":7001,\"func\":\"pool.(*Pool).work\","
+         "\"n\":1,\"parent\":1}"),
         "{\"t\":40000,\"ev\":\"run\",\"g\":9,\"p\":1,\"m\":7002,\"from\":null}",
         "{\"t\":80000,\"ev\":\"park\",\"g\":1,\"p\":0,\"m\":7001,\"reason\":\"chan receive\"}",
         "{\"t\":200000,\"ev\":\"handoff\",\"p\":1,\"m\":7002}",
@@ -133,10 +133,11 @@ static void threads_past_the_limit_take_the_places_of_old_ones(void **state)
 static void other_versions_are_refused_by_name(void **state)
 {
     (void)state;
-    static const uint32_t versions[] = {5, 21, 27, 100};
+    static const uint32_t versions[] = {5, 11, 21, 27, 100};
     for (size_t v = 0; v < COUNT_OF(versions); v++) {
         char name[MAX_NAME];
-        snprintf(name, sizeof name, "the format of Go 1.%u,", versions[v]);
+        snprintf(name, sizeof name, "the format of Go 1.%u%s,", versions[v],
+                 versions[v] == 11 ? " to 1.18" : "");
         trace_write_story(&trace, versions[v]);
         Imported imported = read_first(trace.size);
         assert_holds(imported.problem, name);

@@ -127,6 +127,8 @@ static void each_refusal_names_its_cause(void **state)
         {"gmpscope watch -- sh -c 'exit 5'", "this is not a Go program", 5},
         {"touch here; gmpscope watch -- here",
          "here: cannot run it: No such file or directory; put ./", 2},
+        {"touch main.go; gmpscope watch -- main.go", "put go run before its name", 2},
+        {"gmpscope watch -- .", "put go run before its name", 2},
         {"gmpscope watch nothing", "nothing: cannot open it", 2},
         {"gmpscope watch .", "it is a folder", 2},
         {"gmpscope watch /dev/zero", "it is not text", 2},
