@@ -186,12 +186,12 @@ void engine_set_speed(Engine *engine, Speed speed)
     live_set_speed(engine->clock, speed);
 }
 
-void engine_step(Engine *engine)
+void engine_step(Engine *engine, Speed speed)
 {
     if (!engine->live)
         return;
     set_stepping(engine, true);
-    live_set_speed(engine->clock, SECOND);
+    live_set_speed(engine->clock, speed);
     if (!engine->stepping) /* the event came before the clock had started */
         live_set_speed(engine->clock, 0);
 }

@@ -62,8 +62,8 @@ Nanos engine_now(Engine *engine);
 /* Live: sets how fast engine time passes; 0 pauses. */
 void engine_set_speed(Engine *engine, Speed speed);
 
-/* Live: lets time pass until the next event that is not quiet, then pauses. */
-void engine_step(Engine *engine);
+/* Live: lets time pass at that speed until the next event that is not quiet, then pauses. */
+void engine_step(Engine *engine, Speed speed);
 
 /* Has a command carried out at the next standstill, also while paused. Exactly one EV_COMMAND from
  * ORIGIN_TYPED answers it. */

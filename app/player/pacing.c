@@ -9,6 +9,9 @@ static const double CROWD_MEMORY = 100.0 * (double)MILLISECOND; /* of wall time 
 static const double EACH_REPEAT = 0.75;
 static const Nanos SHORTEST_DWELL = 60 * MILLISECOND;
 
+static const double FIRST_HURRY = 3;
+static const double HURRY_DOUBLES = 400.0 * (double)MILLISECOND;
+
 static bool is_in_story(const Model *model)
 {
     const Note *told = notes_recent(&model->story, 0);
@@ -67,6 +70,12 @@ Nanos pacing_dwell(Pacing *pacing, const Model *model, Speed speed)
                          fmin(sqrt(USUAL_SPEED / (double)speed), 1.5);
     const Nanos dwell = (Nanos)((double)full_dwell(event) * share);
     return dwell < SHORTEST_DWELL ? 0 : dwell;
+}
+
+Speed pacing_hurry(Speed speed, Nanos sought_for)
+{
+    const double hurried = (double)speed * FIRST_HURRY * exp2((double)sought_for / HURRY_DOUBLES);
+    return (Speed)fmax((double)speed, fmin(hurried, (double)SECOND));
 }
 
 Nanos pacing_reading_time(const char *text)

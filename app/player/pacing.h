@@ -25,3 +25,8 @@ Nanos pacing_reading_time(const char *text);
 
 /* The next of the usual speeds above (1) or below (-1) this one; itself if there is none. */
 Speed pacing_neighbouring_speed(Speed speed, int32_t direction);
+
+/* How fast real threads run towards an event that has been sought for so much wall time. The time
+ * that a thread takes to wake counts as engine time, more of it the faster the clock runs; so this
+ * starts near the chosen speed, and rises only if the event is far off. */
+Speed pacing_hurry(Speed speed, Nanos sought_for);

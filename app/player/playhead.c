@@ -8,7 +8,7 @@ static const Nanos FARTHEST_GOAL = 60 * SECOND;
 
 void playhead_aim(Player *player, GoalKind kind, EventKind event)
 {
-    player->goal = (Goal){kind, event, nanos_after(player->view.now, FARTHEST_GOAL)};
+    player->goal = (Goal){kind, event, nanos_after(player->view.now, FARTHEST_GOAL), player->wall};
     player->dwell_end = 0;
     if (kind != GOAL_ANSWER) {
         player->asking = false;
@@ -184,7 +184,7 @@ static void drift(Player *player, Nanos until)
                           nanos_label(FARTHEST_GOAL).text);
         player->goal.kind = GOAL_NONE;
     } else if (source->own_clock && source->calls->step) {
-        source->calls->step(source);
+        source->calls->step(source, pacing_hurry(player->view.speed, player->wall - goal->set_at));
         player->source_speed = -1;
     }
 }

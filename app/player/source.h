@@ -18,7 +18,7 @@ typedef struct {
     /* How far its time has come; the others are for a source with `own_clock`. */
     Nanos (*now)(Source *source);
     void (*set_speed)(Source *source, Speed speed); /* 0 stops it */
-    void (*step)(Source *source);                   /* runs it to its next event, and stops it */
+    void (*step)(Source *source, Speed speed);      /* runs it to its next event, and stops it */
     void (*idle)(Source *source);                   /* waits a moment for events */
 
     /* Takes a command for the engine, which one EV_COMMAND from ORIGIN_TYPED will answer. */

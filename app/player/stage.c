@@ -39,9 +39,9 @@ static void set_speed(Source *source, Speed speed)
     engine_set_speed(engine_of(source), speed);
 }
 
-static void step(Source *source)
+static void step(Source *source, Speed speed)
 {
-    engine_step(engine_of(source));
+    engine_step(engine_of(source), speed);
 }
 
 static void idle(Source *source)

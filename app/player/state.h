@@ -23,6 +23,7 @@ typedef struct {
     GoalKind kind;
     EventKind event;
     Nanos give_up; /* engine time */
+    Nanos set_at;  /* wall time */
 } Goal;
 
 struct Player {

@@ -92,7 +92,7 @@ static inline void thread_spend(Thread *self, Nanos cost)
     self->calls->spend(self, cost);
 }
 
-/* Like thread_spend, for a thread that holds a lock: on the live clock it never sleeps. */
+/* Like thread_spend, for a thread that holds a lock: on the live clock no pause holds it up. */
 static inline void thread_dally(Thread *self, Nanos cost)
 {
     self->calls->dally(self, cost);

@@ -23,6 +23,7 @@ enum { SIGNAL_NUDGE = SIGUSR2, SPINS = 64, YIELDS = 2000 };
 /* In wall time. */
 static const Nanos SMALLEST_SLEEP = 100 * MICROSECOND;
 static const Nanos MOST_CREDIT = 2 * MILLISECOND;
+static const Nanos LONGEST_DALLY = 20 * MILLISECOND;
 static const Nanos BURN_SLICE = 20 * MICROSECOND;
 
 typedef struct Live Live;
@@ -214,9 +215,21 @@ static Nanos work(Thread *thread, Nanos duration, bool burning)
     return left;
 }
 
+/* Others must find the lock held for as long as it is said to be. But a pause must not catch the
+ * holder, so the time is measured out on the wall clock, and whatever is left becomes a debt. */
 static void dally(Thread *thread, Nanos cost)
 {
-    ((Worker *)thread)->debt += cost;
+    Worker *self = (Worker *)thread;
+    const Reading start = dial_read(&self->clock->dial);
+    self->debt += cost;
+    if (start.rate == 0)
+        return;
+    const Nanos wall = nanos_min(dial_to_wall(cost, start.rate), LONGEST_DALLY);
+    if (wall < SMALLEST_SLEEP)
+        return;
+    const struct timespec nap = to_timespec(wall);
+    nanosleep(&nap, NULL);
+    self->debt -= dial_read(&self->clock->dial).now - start.now;
 }
 
 static void spend(Thread *thread, Nanos cost)

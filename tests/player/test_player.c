@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/player/pacing.h"
 #include "tests/support/seat.h"
 
 #include <cmocka.h>
@@ -255,6 +256,17 @@ static void a_clickers_other_buttons_change_nothing(void **state)
     free(before);
 }
 
+static void real_threads_are_hurried_gently_at_first_and_never_slowed(void **state)
+{
+    (void)state;
+    const Speed lesson = SECOND / 30;
+    assert_in_range(pacing_hurry(lesson, 0), 2 * lesson, SECOND / 5);
+    assert_in_range(pacing_hurry(lesson, SECOND), SECOND / 5, SECOND - 1);
+    assert_int_equal(pacing_hurry(lesson, 2 * SECOND), SECOND);
+    assert_int_equal(pacing_hurry(lesson, 3600 * SECOND), SECOND);
+    assert_int_equal(pacing_hurry(5 * SECOND, 0), 5 * SECOND);
+}
+
 static void the_demo_shows_all_five_streams_within_twenty_seconds(void **state)
 {
     (void)state;
@@ -293,6 +305,7 @@ int main(void)
         SEATED(the_prompt_completes_remembers_and_shows_errors_in_place),
         SEATED(the_prompt_edits_by_character_and_never_overflows),
         SEATED(a_clickers_other_buttons_change_nothing),
+        cmocka_unit_test(real_threads_are_hurried_gently_at_first_and_never_slowed),
         cmocka_unit_test(the_demo_shows_all_five_streams_within_twenty_seconds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,8 @@
 #include <glob.h>
 #include <stdio.h>
 
+#include "engine/clock/live.h"
+
 #define FOR_BOTH_CLOCKS(live) for (int32_t live = 0; (live) < 2; (live)++)
 
 /* Keeps a run going, whatever else happens. */
@@ -157,11 +159,37 @@ TEST(a_live_step_stops_the_clock_at_the_next_event)
 {
     Run *run = START("at 5ms hog\n", .live = true, .paused = true, .attended = true);
     assert_int_equal(run_command(run, "roll 1").t, 0); /* a command that sets nothing going */
-    engine_step(run->engine);
+    engine_step(run->engine, SECOND);
     assert_true(run_to(run, EV_SPAWN).t >= 5 * MS);
     const Nanos stopped = engine_now(run->engine);
     assert_int_equal(run_command(run, "roll 1").t, stopped);
     run_free(run);
+}
+
+typedef struct {
+    Clock *clock;
+    Thread *thread;
+    _Atomic Nanos held_for;
+} Holder;
+
+static void hold_a_lock(void *argument)
+{
+    Holder *holder = argument;
+    const Nanos start = clock_now(holder->clock);
+    thread_dally(holder->thread, 2 * US);
+    holder->held_for = clock_now(holder->clock) - start;
+    for (;;)
+        thread_park(holder->thread, NEVER);
+}
+
+TEST(a_slowed_live_thread_holds_a_queues_lock_for_all_of_its_cost)
+{
+    Holder holder = {.clock = live_new(0), .held_for = -1};
+    live_set_speed(holder.clock, SECOND / 1000);
+    const ThreadSpec spec = {.body = hold_a_lock, .argument = &holder, .name = "holder"};
+    assert_true(clock_start(holder.clock, &spec, &holder.thread));
+    clock_free(holder.clock); /* waits until it has parked */
+    assert_true(holder.held_for >= 2 * US - 1);
 }
 
 TEST(every_setting_that_may_change_can_change_in_a_busy_run)
@@ -273,6 +301,7 @@ int main(void)
         cmocka_unit_test(commands_take_effect_while_the_clock_is_paused),
         cmocka_unit_test(a_command_is_answered_at_any_event_even_while_a_queues_lock_is_held),
         cmocka_unit_test(a_live_step_stops_the_clock_at_the_next_event),
+        cmocka_unit_test(a_slowed_live_thread_holds_a_queues_lock_for_all_of_its_cost),
         cmocka_unit_test(every_setting_that_may_change_can_change_in_a_busy_run),
         cmocka_unit_test(removed_ps_give_their_work_to_the_global_queue_and_new_ones_join_in),
         cmocka_unit_test(a_command_that_cannot_be_done_is_refused_with_the_reason),

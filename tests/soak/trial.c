@@ -153,7 +153,7 @@ static void play_lecturer(Trial *trial)
 static void fidget_with_speed(Trial *trial)
 {
     if (chance(trial, 2))
-        engine_step(trial->engine);
+        engine_step(trial->engine, SECOND);
     else
         engine_set_speed(trial->engine, 0);
     play_lecturer(trial);
