@@ -16,8 +16,16 @@ static const char paste_start[] = "\033[200~";
 static const char paste_end[] = "\033[201~";
 enum { BRACKET_LENGTH = sizeof paste_start - 1 };
 
+/* Where the bytes that libtickit has been given leave off. */
+typedef struct {
+    bool after_escape, in_sequence;
+    uint32_t sequence_length;
+    uint32_t character_left; /* bytes of a UTF-8 character */
+} Sieve;
+
 struct Keyboard {
     TickitTerm *tickit;
+    Sieve sieve;
 
     Input *queue;
     size_t taken, count, capacity;
@@ -157,16 +165,51 @@ static void feed_paste(Keyboard *keyboard, char byte)
         finish_paste(keyboard);
 }
 
+/* The decoder reads or writes outside its arrays if a control sequence has too many numbers, too
+ * large a one, or ends in R after a stray sign. None of our keys is like that, so such a sequence
+ * is cut short and given an ending that means nothing. Returns whether to pass `byte` on. */
+static bool sift(Sieve *sieve, char *byte)
+{
+    enum { LONGEST_SEQUENCE = 15, EIGHT_BIT_OPENER = 0x9b };
+    const uint8_t code = (uint8_t)*byte;
+    const Sieve before = *sieve;
+    const bool continues = before.character_left > 0 && (code & 0xc0) == 0x80;
+    const bool ends = code >= '@' && code < 0x80;
+    const bool too_long = before.in_sequence && before.sequence_length >= LONGEST_SEQUENCE;
+    *sieve = (Sieve){.after_escape = code == '\033'};
+    if (continues)
+        sieve->character_left = before.character_left - 1;
+    else if (code >= 0xc0 && code < 0xf8)
+        sieve->character_left = 1U + (code >= 0xe0) + (code >= 0xf0);
+
+    if (before.in_sequence && !ends) {
+        sieve->in_sequence = true;
+        sieve->sequence_length = before.sequence_length + !too_long;
+        return !too_long;
+    }
+    if (too_long || (before.in_sequence && code == 'R'))
+        *byte = 'z';
+    else
+        sieve->in_sequence = before.after_escape && code == '[';
+    sieve->in_sequence |= code == EIGHT_BIT_OPENER && !continues;
+    return true;
+}
+
 /* Hands libtickit the bytes up to the start of a paste, and returns how many. It gets the opening
  * bracket too, which it swallows, so that nothing need be held back from it. */
 static size_t feed_keys(Keyboard *keyboard, const char *bytes, size_t length)
 {
+    char sifted[LARGEST_PUSH];
+    size_t kept = 0;
     size_t count = 0;
-    while (count < length && count < LARGEST_PUSH && !keyboard->pasting)
+    while (count < length && count < LARGEST_PUSH && !keyboard->pasting) {
+        sifted[kept] = bytes[count];
+        kept += sift(&keyboard->sieve, &sifted[kept]);
         keyboard->pasting = completes(keyboard, paste_start, bytes[count++]);
+    }
     if (keyboard->pasting)
         keyboard->matched = 0;
-    tickit_term_input_push_bytes(keyboard->tickit, bytes, count);
+    tickit_term_input_push_bytes(keyboard->tickit, sifted, kept);
     return count;
 }
 
@@ -194,6 +237,8 @@ Nanos keyboard_settle(Keyboard *keyboard, Nanos wall)
         tickit_term_input_push_bytes(keyboard->tickit, "", 0);
         milliseconds = tickit_term_input_check_timeout_msec(keyboard->tickit);
     }
+    if (milliseconds < 0)
+        keyboard->sieve = (Sieve){0};
     return milliseconds < 0 ? NEVER : milliseconds * MILLISECOND;
 }
 

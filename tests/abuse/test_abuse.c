@@ -145,13 +145,20 @@ static void end(Random *random)
         assert_given_back();
 }
 
+static bool has_drawn(Pty *drawn, const void *context)
+{
+    (void)context;
+    const char *screen = pty_screen(drawn);
+    return screen[strspn(screen, "\n")] != '\0';
+}
+
 static void mistreat(Random *random, const char *const *args)
 {
     static const char *const terms[] = {"xterm-256color", "xterm-256color", "tmux-256color",
                                         "screen",         "linux",          "vt100"};
     pty =
         pty_start((PtyOptions){.args = args, .term = terms[random_below(random, COUNT_OF(terms))]});
-    pty_wait_for(pty, "quit");
+    pty_wait_until(pty, has_drawn, NULL, "the first frame");
     for (uint32_t left = random_below(random, MOST_GESTURES); left > 0; left--)
         make_gesture(random);
     end(random);

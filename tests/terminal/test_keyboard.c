@@ -70,6 +70,19 @@ static void a_paste_that_is_cut_by_a_stop_swallows_no_later_key(void **state)
     assert_next(*state, INPUT_KEY, "q");
 }
 
+static void a_malformed_sequence_is_no_key_and_spoils_none(void **state)
+{
+    static const char *const sequences[] = {"\033[1$R", "\033[>R", "\233 R",
+                                            "\033[1;1;1;1;1;1;1;1;1;1;1;1;1;1;1;1;1;1;1;1A",
+                                            "\033[9999999999999999999u"};
+    for (size_t i = 0; i < COUNT_OF(sequences); i++) {
+        feed(*state, sequences[i]);
+        feed(*state, "ěR"); /* the last byte of ě would open a sequence, if it stood alone */
+        assert_next(*state, INPUT_KEY, "ě");
+        assert_next(*state, INPUT_KEY, "R");
+    }
+}
+
 static void a_flood_of_keys_loses_none(void **state)
 {
     char flood[3 * 1000 + 1];
@@ -139,6 +152,7 @@ int main(void)
         TEST(keys_have_one_name_however_they_are_sent),
         TEST(ctrl_c_and_ctrl_z_work_straight_after_escape),
         TEST(a_paste_that_is_cut_by_a_stop_swallows_no_later_key),
+        TEST(a_malformed_sequence_is_no_key_and_spoils_none),
         TEST(a_flood_of_keys_loses_none),
         TEST(a_paste_is_one_input_wherever_the_bytes_are_split),
         TEST(a_huge_paste_is_cut_and_none_of_it_becomes_keys),
