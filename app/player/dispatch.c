@@ -222,6 +222,7 @@ bool dispatch_command(Player *player, const Command *command, const char *line,
     default:
         if (command->kind == COMMAND_VIEW || command->kind == COMMAND_FOLLOW)
             player->view_by_cue = cue != NULL;
+        player_refresh_view(player); /* its source text may be that of a past that has been left */
         return view_apply(&player->view, player->model, command, problem);
     }
 }

@@ -332,6 +332,20 @@ static void a_fork_is_refused_if_the_run_would_go_another_way(void **state)
     seat_free(seat);
 }
 
+/* The past has a scenario's text of its own, which goes with it. */
+static void a_cue_finds_the_source_view_just_after_a_return_to_the_present(void **state)
+{
+    (void)state;
+    Seat *seat = seat_for_text(WORKERS "when burst point P1\n", false);
+    seat_wait(seat, 3 * SECOND);
+    seat_do(seat, "view source");
+    seat_do(seat, "back");
+    seat_do(seat, "burst 1");
+    assert_int_equal(VIEW->pointed.id, 1);
+    assert_has(seat_screen(seat), "go worker x20");
+    seat_free(seat);
+}
+
 static void a_recording_cannot_write_open_or_load_a_file(void **state)
 {
     char save_line[1024];
@@ -481,6 +495,7 @@ int main(void)
         cmocka_unit_test(a_fork_that_changes_nothing_has_the_same_future_and_the_same_cues),
         cmocka_unit_test(a_fork_keeps_the_commands_before_it_and_drops_those_after),
         cmocka_unit_test(a_fork_is_refused_if_the_run_would_go_another_way),
+        cmocka_unit_test(a_cue_finds_the_source_view_just_after_a_return_to_the_present),
         cmocka_unit_test(a_recording_cannot_write_open_or_load_a_file),
         cmocka_unit_test(a_replay_shows_what_the_presenter_showed_when_she_did),
         cmocka_unit_test(a_clicker_moves_about_a_presentation_without_ending_it),
