@@ -19,7 +19,8 @@ enum { BRACKET_LENGTH = sizeof paste_start - 1 };
 /* Where the bytes that libtickit has been given leave off. */
 typedef struct {
     bool after_escape, in_sequence;
-    uint32_t sequence_length;
+    bool mouse, malformed;   /* the control sequence is */
+    uint32_t length;         /* of the control sequence */
     uint32_t character_left; /* bytes of a UTF-8 character */
 } Sieve;
 
@@ -165,33 +166,40 @@ static void feed_paste(Keyboard *keyboard, char byte)
         finish_paste(keyboard);
 }
 
-/* The decoder reads or writes outside its arrays if a control sequence has too many numbers, too
- * large a one, or ends in R after a stray sign. None of our keys is like that, so such a sequence
- * is cut short and given an ending that means nothing. Returns whether to pass `byte` on. */
+static bool opens_sequence(Sieve *sieve, uint8_t code)
+{
+    enum { EIGHT_BIT_OPENER = 0x9b };
+    const bool continues = sieve->character_left > 0 && (code & 0xc0) == 0x80;
+    const bool opens = code == '[' ? sieve->after_escape : code == EIGHT_BIT_OPENER && !continues;
+    sieve->after_escape = code == '\033';
+    sieve->character_left = continues                     ? sieve->character_left - 1
+                            : code >= 0xc0 && code < 0xf8 ? 1U + (code >= 0xe0) + (code >= 0xf0)
+                                                          : 0;
+    return opens;
+}
+
+/* The decoder goes outside its arrays if a control sequence has too many numbers, too large a one,
+ * or a sign that its key does not take. None of our keys is like that, so such a sequence is cut
+ * short and given an ending that means nothing. Returns whether to pass `byte` on. */
 static bool sift(Sieve *sieve, char *byte)
 {
-    enum { LONGEST_SEQUENCE = 15, EIGHT_BIT_OPENER = 0x9b };
+    enum { LONGEST_SEQUENCE = 15 };
     const uint8_t code = (uint8_t)*byte;
-    const Sieve before = *sieve;
-    const bool continues = before.character_left > 0 && (code & 0xc0) == 0x80;
-    const bool ends = code >= '@' && code < 0x80;
-    const bool too_long = before.in_sequence && before.sequence_length >= LONGEST_SEQUENCE;
-    *sieve = (Sieve){.after_escape = code == '\033'};
-    if (continues)
-        sieve->character_left = before.character_left - 1;
-    else if (code >= 0xc0 && code < 0xf8)
-        sieve->character_left = 1U + (code >= 0xe0) + (code >= 0xf0);
-
-    if (before.in_sequence && !ends) {
-        sieve->in_sequence = true;
-        sieve->sequence_length = before.sequence_length + !too_long;
-        return !too_long;
+    bool opens = opens_sequence(sieve, code);
+    if (sieve->in_sequence && (code < '@' || code >= 0x80)) {
+        const bool room = sieve->length < LONGEST_SEQUENCE;
+        sieve->length += room;
+        sieve->mouse |= code == '<';
+        sieve->malformed |= !room || code < '0' || code > '<';
+        return room;
     }
-    if (too_long || (before.in_sequence && code == 'R'))
+    if (sieve->in_sequence && (sieve->malformed || (sieve->mouse && code != 'M' && code != 'm'))) {
         *byte = 'z';
-    else
-        sieve->in_sequence = before.after_escape && code == '[';
-    sieve->in_sequence |= code == EIGHT_BIT_OPENER && !continues;
+        opens = false;
+    }
+    sieve->in_sequence = opens;
+    sieve->mouse = sieve->malformed = false;
+    sieve->length = 0;
     return true;
 }
 

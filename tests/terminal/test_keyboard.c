@@ -72,7 +72,10 @@ static void a_paste_that_is_cut_by_a_stop_swallows_no_later_key(void **state)
 
 static void a_malformed_sequence_is_no_key_and_spoils_none(void **state)
 {
-    static const char *const sequences[] = {"\033[1$R", "\033[>R", "\233 R",
+    static const char *const sequences[] = {"\033[1$R",
+                                            "\033[>A",
+                                            "\033[<H",
+                                            "\233 R",
                                             "\033[1;1;1;1;1;1;1;1;1;1;1;1;1;1;1;1;1;1;1;1A",
                                             "\033[9999999999999999999u"};
     for (size_t i = 0; i < COUNT_OF(sequences); i++) {
