@@ -50,8 +50,9 @@ static Status watch_headless(Source *source, const Options *options)
     const int error = sink_close(sink);
     interrupt_tell_write_error(error);
     source->calls->free(source);
+    const Status status = taping_close(recorder, sound && error == 0 ? STATUS_FINE : STATUS_FAILED);
     interrupt_release();
-    return taping_close(recorder, sound && error == 0 ? STATUS_FINE : STATUS_FAILED);
+    return status;
 }
 
 static bool check_operands(const Options *options, Problem *problem)

@@ -55,14 +55,14 @@ static void take(Terminal *terminal)
     terminal->taken = true;
 }
 
-static void give_back(Terminal *terminal)
+static void give_back(Terminal *terminal, bool for_the_shell)
 {
     if (!terminal->taken)
         return;
     if (terminal->keyboard)
         keyboard_pause(terminal->keyboard);
     display_leave(terminal->display);
-    tty_disarm();
+    tty_disarm(for_the_shell);
     terminal->taken = false;
 }
 
@@ -98,7 +98,7 @@ void terminal_close(Terminal *terminal)
 {
     if (!terminal)
         return;
-    give_back(terminal);
+    give_back(terminal, true);
     if (terminal->keyboard)
         keyboard_close(terminal->keyboard);
     display_close(terminal->display);
@@ -126,14 +126,16 @@ static void take_again(Terminal *terminal)
 {
     if (!tty_await_foreground())
         return;
-    give_back(terminal); /* after SIGSTOP: the shell has had the terminal without our knowing */
+    /* After SIGSTOP the shell has had the terminal without our knowing. What is typed now is ours.
+     */
+    give_back(terminal, false);
     take(terminal);
     terminal->news |= TTY_RESIZED;
 }
 
 void terminal_suspend(Terminal *terminal)
 {
-    give_back(terminal);
+    give_back(terminal, true);
     tty_stop();
     take_again(terminal);
 }

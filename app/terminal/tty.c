@@ -58,7 +58,7 @@ static struct {
     struct termios settings;
     struct sigaction previous[COUNT_OF(signals)];
     char goodbye[MAX_TEXT];
-    atomic_bool armed, stalled;
+    atomic_bool armed, stalled, hurried;
     atomic_uint news;
 } device;
 
@@ -126,6 +126,15 @@ static void on_stall(int number)
     sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     alarm(HANG_SECONDS);
     errno = saved_errno;
+}
+
+/* The program is on its way out, and may be finishing a recording. A second Ctrl-C must not cut
+ * that short, unless it hangs. */
+static void on_late_quit(int number)
+{
+    (void)number;
+    if (!atomic_exchange(&device.hurried, true))
+        alarm(HANG_SECONDS);
 }
 
 static void install_handlers(void)
@@ -200,8 +209,11 @@ void tty_close(void)
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         struct sigaction now;
         sigaction(signals[i].number, NULL, &now);
+        struct sigaction next = device.previous[i];
+        if (signals[i].news == TTY_QUIT && next.sa_handler == SIG_DFL)
+            next = (struct sigaction){.sa_handler = on_late_quit, .sa_flags = SA_RESTART};
         if (now.sa_handler == signals[i].handler)
-            sigaction(signals[i].number, &device.previous[i], NULL);
+            sigaction(signals[i].number, &next, NULL);
     }
     const int ours[] = {device.keys, device.spare, device.nowhere, device.wakeup[0],
                         device.wakeup[1]};
@@ -216,10 +228,11 @@ void tty_arm(const char *goodbye)
     atomic_store(&device.armed, true);
 }
 
-void tty_disarm(void)
+void tty_disarm(bool for_the_shell)
 {
     /* A mouse report that is still unread would be typed into the shell. */
-    tcflush(device.keys, TCIFLUSH);
+    if (for_the_shell)
+        tcflush(device.keys, TCIFLUSH);
     tcsetattr(device.keys, TCSANOW, &device.settings);
     atomic_store(&device.armed, false);
 }

@@ -16,13 +16,15 @@ typedef struct {
 
 /* Notes the terminal's settings and installs the signal handlers. The descriptors stay ours. */
 bool tty_open(Tty *tty, Problem *problem);
+
+/* From now on a request to quit leaves the program some seconds to end by itself. */
 void tty_close(void);
 
 /* From now on a crash or fatal() writes `goodbye` and restores the settings. */
 void tty_arm(const char *goodbye);
 
-/* Restores the settings, and ends what tty_arm began. */
-void tty_disarm(void);
+/* Restores the settings, and ends what tty_arm began. The shell is spared any unread input. */
+void tty_disarm(bool for_the_shell);
 
 /* The TTY_ flags raised since the last call. TTY_QUIT stays raised. */
 uint32_t tty_take_news(void);

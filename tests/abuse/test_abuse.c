@@ -15,14 +15,14 @@
 
 #include <cmocka.h>
 
-enum { MOST_GESTURES = 50, SIGNALLED = 128 };
+enum { MOST_GESTURES = 50 };
 
 static Pty *pty; /* for the teardown */
 
 /* A sanitiser's report is there too. */
 static void print_last_output(void)
 {
-    enum { MOST = 6000 };
+    enum { MOST = 20000 };
     size_t size = 0;
     const char *output = pty_output(pty, &size);
     for (size_t i = size > MOST ? size - MOST : 0; i < size; i++)
@@ -135,9 +135,12 @@ static void end(Random *random)
         pty_key(pty, "C-c");
     else
         pty_signal(pty, number);
+    if (!hang_up && !stall && way % 5 == 0) { /* once more, in impatience */
+        linger(random);
+        pty_signal(pty, number);
+    }
     const int32_t status = pty_wait_exit(pty);
-    const int32_t by_signal = SIGNALLED + (hang_up ? SIGHUP : way >= 25 ? SIGINT : number);
-    if (status != 0 && status != by_signal) {
+    if (status != 0) {
         print_last_output();
         fail_msg("it ended with status %d", status);
     }

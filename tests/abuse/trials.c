@@ -22,7 +22,8 @@ static struct {
 static void tell_how_to_repeat(void)
 {
     if (current.repeat[0])
-        (void)fprintf(stderr, "Repeat it with: %s\n", current.repeat);
+        (void)fprintf(stderr, "Its files are in %s. Repeat it with: %s\n", current.folder,
+                      current.repeat);
     current.repeat[0] = '\0';
 }
 
@@ -40,12 +41,15 @@ static uint64_t number_in(const char *variable, uint64_t usual)
     return text && text[0] ? strtoull(text, NULL, 10) : usual;
 }
 
-static void leave_folder(void)
+static void leave_folder(bool keep)
 {
     if (!current.folder)
         return;
     assert_int_equal(chdir(current.home), 0);
-    folder_remove(current.folder);
+    if (keep)
+        free(current.folder);
+    else
+        folder_remove(current.folder);
     free(current.home);
     current.folder = NULL;
 }
@@ -64,7 +68,7 @@ void trials_run(void (*trial)(Random *random), const char *make_target, uint64_t
         assert_int_equal(chdir(current.folder), 0);
         Random random = random_stream(seed, 0);
         trial(&random);
-        leave_folder();
+        leave_folder(false);
     }
     current.repeat[0] = '\0';
     print_message("%llu seeds passed\n", (unsigned long long)count);
@@ -74,7 +78,7 @@ int trials_teardown(void **state)
 {
     (void)state;
     tell_how_to_repeat();
-    leave_folder();
+    leave_folder(true);
     return 0;
 }
 

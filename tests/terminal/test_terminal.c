@@ -26,7 +26,7 @@ typedef struct {
     Theme theme;
     char said[2 * MAX_TEXT];
     int32_t shift; /* of the wide characters */
-    bool typing;
+    bool typing, impatient;
 } Echo;
 
 static void echo_draw(Echo *echo)
@@ -128,6 +128,7 @@ static void echo_obey(Echo *echo, const char *key)
         start_an_engine_thread(trap_on_this_thread);
     if (strcmp(key, "V") == 0) /* as ncurses does when it scrolls */
         dprintf(STDOUT_FILENO, "\0337");
+    echo->impatient |= strcmp(key, "C") == 0;
     echo->typing = strcmp(key, ":") == 0;
 }
 
@@ -155,6 +156,8 @@ static int echo_main(void)
             terminal_suspend(echo.terminal);
     }
     terminal_close(echo.terminal);
+    if (echo.impatient)
+        (void)raise(SIGINT);
     return 0;
 }
 
@@ -213,6 +216,24 @@ static void a_cursor_that_was_saved_while_hidden_comes_back(void **state)
         pty_wait_exit(pty);
         assert_restored(pty);
     }
+}
+
+static void a_second_ctrl_c_lets_the_program_finish_its_work(void **state)
+{
+    Pty *pty = start(state, (PtyOptions){0});
+    press(pty, "C");
+    pty_key(pty, "C-c");
+    assert_int_equal(pty_wait_exit(pty), 0);
+}
+
+static void a_key_typed_as_the_program_is_continued_is_not_lost(void **state)
+{
+    Pty *pty = start(state, (PtyOptions){0});
+    pty_signal(pty, SIGSTOP);
+    pty_wait_stopped(pty);
+    pty_type(pty, "q");
+    pty_signal(pty, SIGCONT);
+    assert_int_equal(pty_wait_exit(pty), 0);
 }
 
 static void the_mouse_reaches_past_column_223(void **state)
@@ -499,6 +520,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(every_common_terminal_gets_its_keys_and_is_restored),
         TEST(a_cursor_that_was_saved_while_hidden_comes_back),
+        TEST(a_second_ctrl_c_lets_the_program_finish_its_work),
+        TEST(a_key_typed_as_the_program_is_continued_is_not_lost),
         TEST(the_mouse_reaches_past_column_223),
         TEST(a_pasted_q_is_text),
         TEST(requests_to_quit_end_in_good_order),
