@@ -13,7 +13,7 @@ enum {
     FACETS_FROM_ROWS = 12,
     EDGES_FROM_ROWS = 16
 };
-enum { DIGIT_WIDTH = 3, DIGIT_HEIGHT = 5 };
+enum { DIGIT_WIDTH = 3, DIGIT_HEIGHT = 5, HOURS = 12 };
 
 /* A pixel is a little less wide than high in most fonts. */
 #define NARROWNESS 0.89
@@ -27,9 +27,10 @@ typedef struct {
 } Spot;
 
 typedef struct {
-    double radius, face_radius, turn;
+    double radius, face_radius;
     bool facets;
-    bool hollow; /* for ASCII, in which a solid is a thicket */
+    bool hollow;       /* for ASCII, in which a solid is a thicket */
+    Spot hours[HOURS]; /* the directions of a clock's face, turned with the die */
 } Shape;
 
 Die d20_of_roll(const Event *roll, int32_t progress)
@@ -48,20 +49,20 @@ int32_t d20_width(int32_t rows)
     return 2 * rows + 1;
 }
 
-/* Corner i of a regular polygon whose first corner points up. */
-static Spot corner(double radius, double turn, int32_t i, int32_t corners)
+/* Corner i of a triangle or a hexagon whose first corner is at twelve o'clock. */
+static Spot corner(const Shape *shape, double radius, int32_t i, int32_t corners)
 {
-    const double angle = turn + 2 * M_PI * i / corners;
-    return (Spot){radius * sin(angle), -radius * cos(angle)};
+    const Spot hour = shape->hours[(i + corners) * (HOURS / corners) % HOURS];
+    return (Spot){radius * hour.x, radius * hour.y};
 }
 
-static bool in_polygon(Spot spot, double radius, double turn, int32_t corners)
+static bool in_polygon(const Shape *shape, Spot spot, double radius, int32_t corners)
 {
-    for (int32_t i = 0; i < corners; i++) {
-        const Spot outwards = corner(1, turn + M_PI / corners, i, corners);
-        if (spot.x * outwards.x + spot.y * outwards.y > radius * cos(M_PI / corners))
+    const double to_side = radius * (corners == 3 ? 0.5 : sqrt(0.75));
+    const int32_t apart = HOURS / corners;
+    for (int32_t hour = apart / 2; hour < HOURS; hour += apart)
+        if (spot.x * shape->hours[hour].x + spot.y * shape->hours[hour].y > to_side)
             return false;
-    }
     return true;
 }
 
@@ -80,8 +81,8 @@ static bool between_facets(const Shape *shape, Spot spot)
 {
     for (int32_t i = 0; i < 3; i++)
         for (int32_t side = -1; side <= 1; side++)
-            if (on_edge(spot, corner(shape->face_radius, shape->turn, i, 3),
-                        corner(shape->radius, shape->turn, 2 * i + side, 6)))
+            if (on_edge(spot, corner(shape, shape->face_radius, i, 3),
+                        corner(shape, shape->radius, 2 * i + side, 6)))
                 return true;
     return false;
 }
@@ -90,12 +91,12 @@ static bool is_solid(const Shape *shape, Spot spot)
 {
     const double rim = 1.3;
     spot.x *= NARROWNESS;
-    const bool inner = in_polygon(spot, shape->radius - rim, shape->turn, 6);
+    const bool inner = in_polygon(shape, spot, shape->radius - rim, 6);
     if (shape->hollow && inner)
         return false;
     if (!shape->facets || !inner)
-        return in_polygon(spot, shape->radius, shape->turn, 6);
-    return !in_polygon(spot, shape->face_radius, shape->turn, 3) &&
+        return in_polygon(shape, spot, shape->radius, 6);
+    return !in_polygon(shape, spot, shape->face_radius, 3) &&
            !(shape->radius >= EDGES_FROM_ROWS && between_facets(shape, spot));
 }
 
@@ -136,8 +137,8 @@ static bool smooth_outline(Grid *grid, int32_t x, int32_t y, const Shape *shape,
 {
     uint32_t eighths = 0;
     for (int32_t i = 0; i < 8; i++)
-        eighths += in_polygon((Spot){top.x * NARROWNESS, top.y + (i + 0.5) / 4}, shape->radius,
-                              shape->turn, 6);
+        eighths +=
+            in_polygon(shape, (Spot){top.x * NARROWNESS, top.y + (i + 0.5) / 4}, shape->radius, 6);
     if (shape->hollow || eighths == 0 || eighths == 8)
         return false;
     /* The blocks all stand on the cell's floor, so one that hangs is the rest in reverse. */
@@ -164,8 +165,14 @@ void d20_draw(Grid *grid, Rect area, Die die)
     /* The die is a column narrower where that puts its number in the very middle. */
     const int32_t width = d20_width(rows) - (big ? 0 : 1);
     area = rect_part(area, (area.width - width) / 2, (area.height - rows) / 2, width, rows);
-    const Shape shape = {rows, rows * (rows >= EDGES_FROM_ROWS ? 0.65 : 0.8), die.turn,
-                         big && rows >= FACETS_FROM_ROWS, grid->ascii};
+    Shape shape = {.radius = rows,
+                   .face_radius = rows * (rows >= EDGES_FROM_ROWS ? 0.65 : 0.8),
+                   .facets = big && rows >= FACETS_FROM_ROWS,
+                   .hollow = grid->ascii};
+    for (int32_t hour = 0; hour < HOURS; hour++) {
+        const double angle = die.turn + 2 * M_PI * hour / HOURS;
+        shape.hours[hour] = (Spot){sin(angle), -cos(angle)};
+    }
     for (int32_t y = 0; y < area.height; y++) {
         for (int32_t x = 0; x < area.width; x++) {
             if (smooth_outline(grid, area.x + x, area.y + y, &shape,
