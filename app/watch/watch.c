@@ -128,9 +128,9 @@ static void cut_short(Watch *watch, Ending ending, Nanos t)
         child_stop(&watch->child, SIGTERM);
 }
 
-static const Event *next_event(Watch *watch)
+static const Event *feed_for_event(Watch *watch)
 {
-    const Event *event = importer_peek(watch->importer);
+    const Event *event = NULL;
     for (int32_t fed = 0; !event && (fed < FEEDS_IN_ONE_GO || !watch->spool) &&
                           !importer_problem(watch->importer) && feed(watch);
          fed++)
@@ -143,7 +143,8 @@ static const Event *watch_peek(Source *source, Nanos until)
     Watch *watch = (Watch *)source;
     if (watch->cut.kind == EV_END)
         return watch->cut_popped ? NULL : &watch->cut;
-    const Event *event = next_event(watch);
+    const Event *event = importer_peek(watch->importer);
+    event = event ? event : feed_for_event(watch);
     if (event && !watch->begun)
         watch->started = event->t;
     watch->begun |= event != NULL;

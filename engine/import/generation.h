@@ -71,6 +71,8 @@ typedef struct {
 
 static inline uint64_t bytes_number(Bytes *bytes)
 {
+    if (bytes->next < bytes->end && *bytes->next < 0x80) /* most are */
+        return *bytes->next++;
     uint64_t number = 0;
     for (uint32_t shift = 0; shift < 64 && bytes->next < bytes->end; shift += 7) {
         const uint8_t byte = *bytes->next++;

@@ -118,10 +118,11 @@ void importer_finish(Importer *importer, Ending ending, const char *why, Nanos a
         text_reader_finish(importer->text);
 }
 
-const Event *importer_peek(Importer *importer)
+/* For when the outbox is empty. */
+static const Event *refill(Importer *importer)
 {
     Reporter *reporter = &importer->reporter;
-    const Event *event = outbox_peek(&reporter->outbox);
+    const Event *event = NULL;
     while (!event && importer->trace && !reporter->failed &&
            trace_reader_work(importer->trace, importer->finished))
         event = outbox_peek(&reporter->outbox);
@@ -134,6 +135,12 @@ const Event *importer_peek(Importer *importer)
     else
         reporter_end(reporter, importer->ending, importer->why);
     return outbox_peek(&reporter->outbox);
+}
+
+const Event *importer_peek(Importer *importer)
+{
+    const Event *event = outbox_peek(&importer->reporter.outbox);
+    return event ? event : refill(importer);
 }
 
 void importer_pop(Importer *importer)

@@ -11,7 +11,7 @@ static size_t payload_bytes(const Event *event)
                                    : 0;
 }
 
-static size_t payload_words(const Event *event)
+size_t outbox_words_of(const Event *event)
 {
     return (payload_bytes(event) + sizeof(uint32_t) - 1) / sizeof(uint32_t);
 }
@@ -19,32 +19,13 @@ static size_t payload_words(const Event *event)
 void outbox_push(Outbox *outbox, const Event *event)
 {
     *outbox_add(outbox) = *event;
-    const size_t words = payload_words(event);
+    const size_t words = outbox_words_of(event);
     if (words == 0)
         return;
     outbox->payloads = memory_reserve(outbox->payloads, &outbox->word_capacity,
                                       outbox->words + words, sizeof(uint32_t));
     memcpy(outbox->payloads + outbox->words, event->text, payload_bytes(event));
     outbox->words += words;
-}
-
-const Event *outbox_peek(Outbox *outbox)
-{
-    if (outbox->first == outbox->count)
-        return NULL;
-    Event *event = &outbox->events[outbox->first];
-    if (event->gs)
-        event->gs = outbox->payloads + outbox->first_word;
-    return event;
-}
-
-void outbox_pop(Outbox *outbox)
-{
-    const Event *event = &outbox->events[outbox->first++];
-    if (event->gs)
-        outbox->first_word += payload_words(event);
-    if (outbox->first == outbox->count)
-        outbox->first = outbox->count = outbox->first_word = outbox->words = 0;
 }
 
 void outbox_free(Outbox *outbox)

@@ -27,7 +27,26 @@ static inline Event *outbox_add(Outbox *outbox)
 }
 
 /* The oldest event, valid until the next call, or NULL. */
-const Event *outbox_peek(Outbox *outbox);
-void outbox_pop(Outbox *outbox);
+static inline const Event *outbox_peek(Outbox *outbox)
+{
+    if (outbox->first == outbox->count)
+        return NULL;
+    Event *event = &outbox->events[outbox->first];
+    if (event->gs)
+        event->gs = outbox->payloads + outbox->first_word;
+    return event;
+}
+
+/* How much of `payloads` an event takes. */
+size_t outbox_words_of(const Event *event);
+
+static inline void outbox_pop(Outbox *outbox)
+{
+    const Event *event = &outbox->events[outbox->first++];
+    if (event->gs)
+        outbox->first_word += outbox_words_of(event);
+    if (outbox->first == outbox->count)
+        outbox->first = outbox->count = outbox->first_word = outbox->words = 0;
+}
 
 void outbox_free(Outbox *outbox);

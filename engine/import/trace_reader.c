@@ -109,15 +109,18 @@ static bool step(const Generation *generation, Cursor *cursor)
         bytes->end = bytes->next + batch->size;
         event->tick = batch->time;
     }
-    const size_t offset = (size_t)(bytes->next - generation->bytes);
-    event->type = *bytes->next++;
+    /* A copy can stay in registers: a store to the event might change the cursor's own. */
+    Bytes rest = *bytes;
+    const size_t offset = (size_t)(rest.next - generation->bytes);
+    event->type = *rest.next++;
     const uint32_t numbers = trace_numbers_of(event->type);
     if (numbers == 0)
         return generation_refuse(generation, offset, "an event is of no known type");
-    event->tick += bytes_number(bytes);
+    event->tick += bytes_number(&rest);
     for (uint32_t i = 1; i < numbers; i++)
-        event->args[i - 1] = bytes_number(bytes);
-    return !bytes->overrun || generation_refuse(generation, offset, "an event is incomplete");
+        event->args[i - 1] = bytes_number(&rest);
+    bytes->next = rest.next;
+    return !rest.overrun || generation_refuse(generation, offset, "an event is incomplete");
 }
 
 /* Moves order[at] towards the front, until the order is one of time again. */

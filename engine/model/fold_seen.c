@@ -4,11 +4,9 @@
 #include "engine/model/fold.h"
 #include "engine/model/g_table.h"
 
-/* Gives a thread, and the P that it holds, the states that follow from what it has. */
-static void settle(Model *model, int32_t id)
+/* Gives a thread, and the P that it holds, the states that follow from its G, or NULL. */
+static ALWAYS_INLINE void settle_with(Model *model, ModelM *m, const ModelG *g)
 {
-    ModelM *m = &model->ms[id];
-    const ModelG *g = model_g(model, m->g);
     const bool in_syscall = g && g->place == G_SYSCALL;
     const MState without_g = m->p == NO_ID ? M_PARKED : M_LOOKING;
     m_enter(model, m, in_syscall ? M_SYSCALL : g ? M_RUNNING : without_g);
@@ -18,6 +16,11 @@ static void settle(Model *model, int32_t id)
         p->g = m->g;
         p_enter(model, p, in_syscall ? P_SYSCALL : g ? P_RUNNING : P_LOOKING);
     }
+}
+
+static void settle(Model *model, int32_t m)
+{
+    settle_with(model, &model->ms[m], model_g(model, model->ms[m].g));
 }
 
 static void part(Model *model, int32_t id)
@@ -65,11 +68,11 @@ static void leave_thread(Model *model, ModelG *g)
     if (m != NO_ID) {
         model->ms[m].g = NO_G;
         fold_forget_handoff(model, m);
-        settle(model, m);
+        settle_with(model, &model->ms[m], NULL);
     }
 }
 
-static void leave_place(Model *model, Slot slot)
+static ALWAYS_INLINE void leave_place(Model *model, Slot slot)
 {
     ModelG *g = &model->gs[slot];
     if (g->place == G_GLOBAL) {
@@ -95,11 +98,11 @@ static void take_thread(Model *model, ModelG *g, int32_t id)
     }
     m->g = g->id;
     g->object = id;
-    settle(model, id);
+    settle_with(model, m, g);
 }
 
 /* Puts a G that is in no place where the event says: on its m, or waiting for its `other`. */
-static void enter_place(Model *model, Slot slot, GPlace place, const Event *event)
+static ALWAYS_INLINE void enter_place(Model *model, Slot slot, GPlace place, const Event *event)
 {
     ModelG *g = &model->gs[slot];
     g->place = (uint8_t)place;
