@@ -79,7 +79,8 @@ Status dashboard_show(Source *source, const Options *options)
     PlayerOptions wanted = {.paused = options->paused,
                             .defaults = options->defaults,
                             .explore = options->explore,
-                            .keep_theme = options->theme != NULL};
+                            .keep_theme = options->theme != NULL,
+                            .greet = source->calls->command && options->operands.count == 0};
     Problem problem;
     if (!spectacle_theme(&wanted.theme, options, &problem) ||
         !taping_open(options, &wanted.recorder, &problem)) {

@@ -31,7 +31,7 @@ static const Style panels[ROLE_COUNT] = {
 
 /* For each hue, the nearest that can be read on black, and on white. */
 static const uint8_t on_black[] = {WHITE, RED, GREEN, YELLOW, CYAN, MAGENTA, CYAN, WHITE};
-static const uint8_t on_white[] = {BLACK, RED, BLUE, RED, BLUE, MAGENTA, BLUE, BLACK};
+static const uint8_t on_white[] = {BLACK, RED, BLUE, RED, BLUE, RED, BLUE, BLACK};
 
 ColourDepth depth_for(int32_t colours)
 {
@@ -65,14 +65,28 @@ static bool all_grey(const Theme *theme)
     return true;
 }
 
+static bool is_dark(const Theme *theme)
+{
+    const uint32_t screen = colour_rgb(theme->styles[ROLE_TEXT].bg);
+    return colour_contrast(screen, 0xffffff) > colour_contrast(screen, 0x000000);
+}
+
+/* Bold also brightens the first 8 colours, which on white makes them fade. */
+bool fallback_allows_bold(const Theme *theme, Role role, ColourDepth depth)
+{
+    if (depth != DEPTH_8)
+        return true;
+    const uint8_t ground = fallback_style(theme, role, depth).bg;
+    return ground == BLACK || ground == BLUE || ground == RED;
+}
+
 Style fallback_style(const Theme *theme, Role role, ColourDepth depth)
 {
     const Style style = theme->styles[role];
     if (depth == DEPTH_256)
         return style;
 
-    const uint32_t screen = colour_rgb(theme->styles[ROLE_TEXT].bg);
-    const bool dark = colour_contrast(screen, 0xffffff) > colour_contrast(screen, 0x000000);
+    const bool dark = is_dark(theme);
     const uint8_t paper = dark ? BLACK : WHITE;
     const uint8_t *inks = dark ? on_black : on_white;
     if (depth == DEPTH_NONE || all_grey(theme))
@@ -80,8 +94,7 @@ Style fallback_style(const Theme *theme, Role role, ColourDepth depth)
     if (panels[role].bg != BLACK)
         return panels[role];
 
-    /* Bold also brightens the first 8 colours, which on white makes them fade. */
-    const uint8_t attributes = dark ? style.attributes : style.attributes & (uint8_t)~LOOK_BOLD;
-    return (Style){inks[role == ROLE_TEXT || role == ROLE_DIM ? WHITE : hue_of(style.fg)], paper,
-                   attributes};
+    const uint8_t ink = inks[role == ROLE_TEXT || role == ROLE_DIM ? WHITE : hue_of(style.fg)];
+    const bool too_dark_unless_bold = dark && (ink == RED || ink == MAGENTA);
+    return (Style){ink, paper, style.attributes | (too_dark_unless_bold ? LOOK_BOLD : 0)};
 }

@@ -11,3 +11,6 @@ ColourDepth depth_for(int32_t colours);
 /* The role's look at that depth. At DEPTH_8 the colours are 0 to 7; at DEPTH_NONE only the
  * attributes count. Text, bars, the selection, the pointer and the badge always differ. */
 Style fallback_style(const Theme *theme, Role role, ColourDepth depth);
+
+/* If not, text in that role must not be bold, whatever its style or the view asks for. */
+bool fallback_allows_bold(const Theme *theme, Role role, ColourDepth depth);

@@ -8,6 +8,7 @@ typedef struct {
     Grid *grid;
     const Model *model;
     const ViewState *state;
+    int32_t lent_rows; /* that the view has had until now, and has given up for the result */
 } Scene;
 
 /* A view, or an overlay on top of one. To add one, define its descriptor in a file of its own,

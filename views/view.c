@@ -67,7 +67,7 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state)
     if (!view_begin(grid))
         return;
     Rect area = {0, 0, grid->width, grid->height};
-    const Scene scene = {grid, model, state};
+    Scene scene = {.grid = grid, .model = model, .state = state};
     top_bar_draw(&scene, rect_cut_top(&area, 1));
     const Rect bottom_line = rect_cut_bottom(&area, 1);
 
@@ -75,7 +75,9 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state)
     scrub_bar_draw(&scene, &area);
     Rect body = area;
     const Rect caption = caption_take_room(&scene, &body);
+    const int32_t whole = body.height;
     result_draw(&scene, &body);
+    scene.lent_rows = whole - body.height;
     if (model->watched.on)
         watched_draw_caveat(&scene, rect_cut_bottom(&body, 1));
     const ViewInfo *own = watched_view(state->view, model);

@@ -13,6 +13,9 @@ static const Nanos POLL = MILLISECOND;
 static const Nanos LONGEST_STRIDE =
     250 * MILLISECOND; /* after a hitch, time is lost, not made up */
 static const Nanos BETWEEN_PARTS = 2500 * MILLISECOND;
+static const Nanos GREETING_STAYS = 15 * SECOND;
+
+static const char GREETING[] = "G is a goroutine, M a thread, P a processor. For lessons, press l.";
 
 Player *player_new(Source *source, const PlayerOptions *options, Nanos wall)
 {
@@ -35,6 +38,10 @@ Player *player_new(Source *source, const PlayerOptions *options, Nanos wall)
     playhead_aim(player, options->paused ? GOAL_EVENT : GOAL_NONE, EV_KIND_COUNT);
     past_begin(player, options);
     show_begin(player, options);
+    if (options->greet) {
+        player_notify(player, false, "%s", GREETING);
+        player->notice_end = wall + GREETING_STAYS;
+    }
     player_refresh_view(player);
     return player;
 }
@@ -67,6 +74,9 @@ void player_notify(Player *player, bool error, const char *format, ...)
 static bool seed_matters(const Player *player)
 {
     const Scenario *scenario = player->source->scenario;
+    for (size_t i = 0; scenario && i < scenario->cue_count; i++)
+        if (scenario->cues[i].for_engine && scenario->cues[i].command_kind == COMMAND_SET)
+            return true; /* it may yet add Ps */
     return !scenario || scenario->random || player->model->settings.procs > 1 ||
            player->model->p_count > 1;
 }

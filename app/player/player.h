@@ -18,6 +18,7 @@ typedef struct {
     size_t history_bytes; /* 0 for HISTORY_BYTES */
     bool explore;         /* a recording is not shown as it was presented, but paced afresh */
     bool keep_theme;      /* nor in the presenter's theme */
+    bool greet;           /* tell a newcomer what the letters mean */
 } PlayerOptions;
 
 /* Takes over the source. */

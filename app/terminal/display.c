@@ -32,6 +32,7 @@ struct Display {
     bool stale;  /* `shown` and the colour pairs are not to be trusted */
     Style styles[ROLE_COUNT];
     uint8_t looks[ROLE_COUNT]; /* the attributes that stand for `styles` at this depth */
+    bool may_be_bold[ROLE_COUNT];
 };
 
 static const char *capability(const char *name)
@@ -192,6 +193,7 @@ static void adopt_theme(Display *display, const Theme *theme)
     for (Role role = 0; role < ROLE_COUNT; role++) {
         const Style style = fallback_style(theme, role, display->depth);
         display->looks[role] = style.attributes;
+        display->may_be_bold[role] = fallback_allows_bold(theme, role, display->depth);
         if (display->depth != DEPTH_NONE)
             init_pair(pair_of(display, role), style.fg, style.bg);
     }
@@ -211,7 +213,7 @@ static void put_cell(const Display *display, int32_t x, int32_t y, Cell cell)
     }
     const Role role = ink_role(cell.ink);
     const uint32_t look = display->looks[role] | (uint32_t)(cell.ink >> 8);
-    const attr_t attributes = (look & LOOK_BOLD ? A_BOLD : 0) |
+    const attr_t attributes = (look & LOOK_BOLD && display->may_be_bold[role] ? A_BOLD : 0) |
                               (look & LOOK_REVERSE ? A_REVERSE : 0) |
                               (look & LOOK_UNDERLINE ? A_UNDERLINE : 0);
     cchar_t glyph;

@@ -341,9 +341,10 @@ bool fold_signal(Model *model, const Event *event)
 
 bool fold_preempt(Model *model, const Event *event)
 {
-    const bool from_runnext = model->ps[event->p].look.from == FROM_RUNNEXT;
+    const From from = model->ps[event->p].look.from;
     enqueue(model, stop_running(model, event), QUEUE_GLOBAL, event->p);
-    model->last.inherited = from_runnext && model->last.duration < model->settings.slice;
+    model->last.inherited = (from == FROM_RUNNEXT || from == FROM_SYSCALL) &&
+                            model->last.duration < model->settings.slice;
     model->totals.preemptions++;
     return true;
 }

@@ -153,7 +153,7 @@ typedef struct {
     GId held;         /* SIGNAL, HANDOFF, BLOCK and UNBLOCK: the G on that thread, or NO_G */
     GId about;        /* from model_life: the G whose story this is; otherwise NO_G */
     uint32_t roll;    /* a STEAL in `story`: the `extra` of the roll that allowed it, or 0 */
-    bool inherited;   /* PREEMPT: event.g came from runnext, and others used part of its slice */
+    bool inherited;   /* PREEMPT: event.g came from runnext or a syscall, into a slice under way */
     union {
         GId gs[NOTE_GS];      /* the first few */
         char text[NOTE_TEXT]; /* cut to fit */

@@ -182,7 +182,7 @@ void tell_preempt(Text *out, const Note *note, const Model *model)
         text_addf(out, "P%d is being removed, so G%u goes to the global queue.", event->p,
                   event->g);
     } else if (note->inherited) {
-        text_addf(out, "G%u's inherited slice ran out: %s it to the global queue.", event->g,
+        text_addf(out, "G%u got only the end of a slice: %s it to the global queue.", event->g,
                   event->how == BY_SIGURG ? "SIGURG sent" : "sysmon sent");
     } else if (event->how == BY_SIGURG) {
         text_addf(out, "G%u had run for %s: SIGURG sent it to the global queue.", event->g,

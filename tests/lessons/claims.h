@@ -144,7 +144,7 @@ static Verdict runnext(const Moment *at)
 
 static Verdict global(const Moment *at)
 {
-    CLAIM("one more", M->ps[0].local.length == 257);
+    CLAIM("one too many", M->ps[0].local.length == 257);
     CLAIM("G2 is at its front", E->count == 129 && M->gs[M->global.head].id == 2);
     CLAIM("G2 starves", NOW->settings.global_check == 0 && is(at, 2, "early", G_GLOBAL));
     CLAIM("until the new work stopped", func_in(NOW, "early")->wait.max > 90 * MILLISECOND);

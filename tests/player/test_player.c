@@ -256,6 +256,17 @@ static void a_clickers_other_buttons_change_nothing(void **state)
     free(before);
 }
 
+static void a_greeting_holds_nothing_up_and_goes_at_the_first_key(void **state)
+{
+    Seat *seat = *state =
+        seat_for_source(seat_source(ONE_TASK, NULL), (PlayerOptions){.greet = true});
+    seat_wait(seat, SECOND);
+    assert_int_equal(view(seat)->now, 20 * MILLISECOND);
+    assert_non_null(strstr(seat_screen(seat), "G is a goroutine"));
+    seat_press(seat, "Down");
+    assert_null(strstr(seat_screen(seat), "G is a goroutine"));
+}
+
 static void real_threads_are_hurried_gently_at_first_and_never_slowed(void **state)
 {
     (void)state;
@@ -305,6 +316,7 @@ int main(void)
         SEATED(the_prompt_completes_remembers_and_shows_errors_in_place),
         SEATED(the_prompt_edits_by_character_and_never_overflows),
         SEATED(a_clickers_other_buttons_change_nothing),
+        SEATED(a_greeting_holds_nothing_up_and_goes_at_the_first_key),
         cmocka_unit_test(real_threads_are_hurried_gently_at_first_and_never_slowed),
         cmocka_unit_test(the_demo_shows_all_five_streams_within_twenty_seconds),
     };

@@ -163,8 +163,12 @@ static void eight_colours_stay_readable_and_keep_their_meaning(void **state)
         for (Role role = 0; role < ROLE_COUNT; role++) {
             const Style style = fallback_style(&theme, role, DEPTH_8);
             assert_true(style.fg < 8 && style.bg < 8);
-            if (contrast(style) < 3)
-                fail_msg("%s: %s has %.2f:1", *name, role_name(role), contrast(style));
+            /* Such terminals show bold in the bright colour, and a view may make anything bold. */
+            const bool may_be_bold = fallback_allows_bold(&theme, role, DEPTH_8);
+            const double bold = contrast((Style){style.fg + (may_be_bold ? 8 : 0), style.bg, 0});
+            const double plain = style.attributes & LOOK_BOLD ? bold : contrast(style);
+            if (fmin(plain, bold) < 4.5)
+                fail_msg("%s: %s has %.2f:1", *name, role_name(role), fmin(plain, bold));
         }
         const Style good = fallback_style(&theme, ROLE_GOOD, DEPTH_8);
         const Style bad = fallback_style(&theme, ROLE_BAD, DEPTH_8);

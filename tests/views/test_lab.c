@@ -52,7 +52,7 @@ static void a_tumbling_die_is_in_no_tally(void **state)
 {
     (void)state;
     Screen *screen = screen_open("set dice on\nset fumble on\nset crit on\n" MIXED_RUN);
-    const Scene scene = {&screen->grid, screen->model, &screen->state};
+    const Scene scene = {.grid = &screen->grid, .model = screen->model, .state = &screen->state};
     for (int32_t i = 0; i < 200; i++) {
         const DiceTally before = screen->model->totals.dice;
         screen_run_until(screen, EV_ROLL);

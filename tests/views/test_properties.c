@@ -229,6 +229,74 @@ static void stolen_goroutines_travel_from_the_victims_row_to_the_thiefs(void **s
     screen_close(screen);
 }
 
+static void between_columns_of_ps_a_path_leads_from_the_victim_to_the_thief(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open("set procs 40\nfunc w\n cpu 9ms\nend\nat 0 burst 200 w on P0\n");
+    int32_t straight = 0, arched = 0;
+    for (int32_t i = 0; i < 25; i++) {
+        const Event steal = *screen_run_until(screen, EV_STEAL);
+        screen_draw(screen, 80, 24);
+        char label[MAX_NAME];
+        (void)snprintf(label, sizeof label, "►P%d ", steal.p);
+        const Rect thief = screen_find(screen, label);
+        (void)snprintf(label, sizeof label, "╰P%d ", steal.other);
+        Rect victim = screen_find(screen, label);
+        (void)snprintf(label, sizeof label, "╭P%d ", steal.other);
+        victim = rect_is_empty(victim) ? screen_find(screen, label) : victim;
+        if (rect_is_empty(thief) || rect_is_empty(victim))
+            fail_msg("no path from P%d to P%d in:\n%s", steal.other, steal.p, screen->text);
+        if (thief.x != victim.x)
+            assert_shows(screen, "╮");
+        straight += thief.x == victim.x;
+        arched += thief.x != victim.x;
+    }
+    assert_true(straight > 0 && arched > 0);
+    screen_close(screen);
+}
+
+static void the_result_takes_its_row_without_dropping_a_pane(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open(DICE_RUN);
+    strcpy(screen->state.caption, "Look.");
+    screen_command(screen, "panes procs queues story");
+    screen_run_to(screen, SECOND);
+    for (int32_t height = 18; height <= 50; height++) {
+        screen->state.play = PLAY_PAUSED;
+        screen_draw(screen, 80, height);
+        const Rect before = screen_find(screen, "who ran when");
+        screen->state.play = PLAY_ENDED;
+        screen_draw(screen, 80, height);
+        assert_shows(screen, "all 21 goroutines finished");
+        assert_int_equal(screen_find(screen, "who ran when").y, before.y);
+    }
+    screen_close(screen);
+}
+
+static void a_run_far_shorter_than_a_column_still_shows_in_its_lane(void **state)
+{
+    (void)state;
+    Screen *screen =
+        screen_open("set procs 1\nfunc main\n sleep 50ms\n cpu 10us\n sleep 50ms\nend\n");
+    screen_run_to(screen, 90 * MILLISECOND);
+    screen_command(screen, "panes procs");
+    screen_draw(screen, 80, 24);
+    assert_shows(screen, "─▂─");
+    screen_close(screen);
+}
+
+static void a_title_that_does_not_fit_is_cut_at_its_colon(void **state)
+{
+    (void)state;
+    Screen *screen = screen_open("title Stealing: who takes what from whom, and why they do\n");
+    screen_draw(screen, 80, 24);
+    assert_shows(screen, " Stealing   ");
+    screen_draw(screen, 140, 24);
+    assert_shows(screen, "and why they do");
+    screen_close(screen);
+}
+
 static void a_path_goes_once_the_run_has_moved_on(void **state)
 {
     (void)state;
@@ -359,6 +427,10 @@ int main(void)
         cmocka_unit_test(a_caption_of_up_to_three_rows_moves_nothing),
         cmocka_unit_test(a_queue_of_100000_shows_its_length_its_oldest_and_its_newest),
         cmocka_unit_test(stolen_goroutines_travel_from_the_victims_row_to_the_thiefs),
+        cmocka_unit_test(between_columns_of_ps_a_path_leads_from_the_victim_to_the_thief),
+        cmocka_unit_test(the_result_takes_its_row_without_dropping_a_pane),
+        cmocka_unit_test(a_run_far_shorter_than_a_column_still_shows_in_its_lane),
+        cmocka_unit_test(a_title_that_does_not_fit_is_cut_at_its_colon),
         cmocka_unit_test(a_path_goes_once_the_run_has_moved_on),
         cmocka_unit_test(nothing_gives_a_roll_away_while_the_die_tumbles),
         cmocka_unit_test(with_the_dice_off_an_attempt_that_finds_nothing_is_seen),

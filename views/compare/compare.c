@@ -143,7 +143,8 @@ static void draw_side(Grid *grid, Rect area, const int32_t *rows, const Bout *bo
 {
     ViewState state = *bout->comparison->state;
     state.spotlight = bout->comparison->spotlights[side];
-    const Scene scene = {grid, bout->comparison->duel.models[side], &state};
+    const Scene scene = {
+        .grid = grid, .model = bout->comparison->duel.models[side], .state = &state};
     Rect bands[BAND_COUNT];
     for (Band band = 0; band < BAND_COUNT; band++)
         bands[band] = rect_cut_top(&area, rows[band]);
@@ -224,7 +225,8 @@ static void word_commentary(Paragraph *paragraph, const Bout *bout, Grid *grid)
     paragraph->ink = ROLE_CAPTION;
     for (int32_t side = 0; side < SIDES; side++) {
         if (comparison->spotlights[side].on) {
-            const Scene scene = {grid, comparison->duel.models[side], comparison->state};
+            const Scene scene = {
+                .grid = grid, .model = comparison->duel.models[side], .state = comparison->state};
             text_addf(&text, "%s: ", side_letter(side));
             scene_sentence(&text, &scene, &comparison->spotlights[side].note);
             return;
@@ -289,7 +291,7 @@ static void draw_top_bar(Grid *grid, Rect line, const Comparison *comparison)
     if (duel->models[0]->settings.seed != duel->models[1]->settings.seed)
         common.settings.seed = SEED_UNSET;
     text_copy(common.title, sizeof common.title, comparison->title);
-    top_bar_draw(&(Scene){grid, &common, comparison->state}, line);
+    top_bar_draw(&(Scene){.grid = grid, .model = &common, .state = comparison->state}, line);
 }
 
 void comparison_draw(Grid *grid, const Comparison *comparison)
@@ -298,7 +300,8 @@ void comparison_draw(Grid *grid, const Comparison *comparison)
         return;
     const Bout bout = {comparison, duel_verdict(&comparison->duel),
                        duel_measures(&comparison->duel), shared_window(comparison)};
-    const Scene scene = {grid, comparison->duel.models[0], comparison->state};
+    const Scene scene = {
+        .grid = grid, .model = comparison->duel.models[0], .state = comparison->state};
     Rect area = {0, 0, grid->width, grid->height};
     draw_top_bar(grid, rect_cut_top(&area, 1), comparison);
     key_line_draw_table(&scene, rect_cut_bottom(&area, 1), comparison_key);

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <string.h>
 
 #include "views/frame/frame.h"
 
@@ -91,7 +92,13 @@ static void draw_title(const Scene *scene, Rect area, const char *title, const c
     if (text_width(name) + text_width(title) + text_width(part) <= area.width)
         pen_text(&pen, ROLE_BAR_KEY, name);
     const int32_t room = pen_room(&pen);
-    pen_fit(&pen, ROLE_BAR | INK_BOLD, title, int_max(room - text_width(part), room / 3));
+    const int32_t width = int_max(room - text_width(part), room / 3);
+    /* What comes before a colon is a title by itself, which a few more letters would not be. */
+    char shown[MAX_TEXT];
+    Text text = TEXT_IN(shown);
+    const char *colon = text_width(title) > width ? strstr(title, ": ") : NULL;
+    text_add_bytes(&text, title, colon && colon > title ? (size_t)(colon - title) : strlen(title));
+    pen_fit(&pen, ROLE_BAR | INK_BOLD, shown, width);
     pen_fit(&pen, ROLE_BAR, part, room);
 }
 

@@ -94,12 +94,18 @@ Flight flight_plan(const Scene *scene)
     return flight;
 }
 
+const Event *flight_handoff(const Overview *overview, int32_t p)
+{
+    const Note *note = scene_spotlight(overview->scene, EV_HANDOFF);
+    return note && note->event.p == p && is_current(overview->scene) ? &note->event : NULL;
+}
+
 bool flight_leaves_seat(const Overview *overview, int32_t p)
 {
     const Flight *flight = &overview->flight;
-    const Note *handoff = scene_spotlight(overview->scene, EV_HANDOFF);
-    if (handoff && is_current(overview->scene))
-        return handoff->event.p == p && handoff->event.other != NO_ID;
+    const Event *handoff = flight_handoff(overview, p);
+    if (handoff)
+        return handoff->other != NO_ID;
     return flight->from == p && flight->to == PLACE_GLOBAL && !flight->from_ring &&
            flight->count > 0;
 }
@@ -134,13 +140,11 @@ static double share_flown(const Overview *overview)
     return (double)(overview->scene->state->spotlight.progress - DEPARTS) / (ARRIVES - DEPARTS);
 }
 
-/* `course` is that of the convoy's first cell. */
-static void draw_convoy(const Overview *overview, Route course)
+static void draw_convoy_at(const Overview *overview, Rect at)
 {
     Grid *grid = overview->scene->grid;
     if (overview->flight.arrived)
         return;
-    Rect at = route_point(course, share_flown(overview));
     at.width = overview->flight.width;
     at.x = int_clamp(at.x, 0, grid->width - at.width);
     /* A name that the convoy would half cover reads as another name, so all of it goes. */
@@ -155,6 +159,12 @@ static void draw_convoy(const Overview *overview, Route course)
     }
     Pen pen = pen_at(grid, at, 0);
     put_convoy(&pen, &overview->scene->state->spotlight.note);
+}
+
+/* `course` is that of the convoy's first cell. */
+static void draw_convoy(const Overview *overview, Route course)
+{
+    draw_convoy_at(overview, route_point(course, share_flown(overview)));
 }
 
 /* The first free column after what a queue holds. */
@@ -183,7 +193,8 @@ static Route route_between(const Overview *overview, int32_t from, int32_t to)
                    after_queue(&ps[to]), ps[to].queue.y};
 }
 
-/* With no room for a path, both Ps light up, and the convoy flies straight over the others. */
+/* A heat map has no room for a path: both Ps light up, and the convoy flies straight over the
+ * others. */
 static void draw_crowded(const Overview *overview, int32_t from, int32_t to, Ink ink)
 {
     const Rect start = overview->ps[from].name;
@@ -195,18 +206,43 @@ static void draw_crowded(const Overview *overview, int32_t from, int32_t to, Ink
                                       rect_right(goal) + 1, goal.y});
 }
 
+/* Between columns of Ps the path runs in the margins, before their names. */
+static void draw_between_columns(const Overview *overview, const Event *event, Ink ink)
+{
+    const Scene *scene = overview->scene;
+    const Rect victim = overview->ps[event->other].name;
+    const Rect thief = overview->ps[event->p].name;
+    const bool loot = event->kind == EV_STEAL && event->count > 0;
+    const Rect from = loot ? victim : thief;
+    const Rect to = loot ? thief : victim;
+    const Arch arch = {from.x, from.y, overview->heading.y, to.x, to.y};
+    grid_paint(scene->grid, victim, ink | INK_UNDERLINE | INK_BOLD);
+    grid_paint(scene->grid, thief, ink | INK_REVERSE | INK_BOLD);
+    arch_draw(scene->grid, arch, ink);
+    if (overview->flight.count > 0) {
+        Rect at = arch_point(arch, share_flown(overview));
+        at.x += at.y == arch.top ? 0 : from.width + 1;
+        draw_convoy_at(overview, at);
+    } else if (!loot && scene->state->spotlight.progress < DIE_LANDS) {
+        const Rect at = arch_point(arch, (double)scene->state->spotlight.progress / DIE_LANDS);
+        grid_put(scene->grid, at.x, at.y, '?', ink | INK_REVERSE | INK_BOLD);
+    }
+}
+
 static void draw_steal(const Overview *overview, const Event *steal)
 {
     char label[MAX_NAME];
     Text text = TEXT_IN(label);
     text_addf(&text, "stole %u", steal->count);
     const Route route = route_between(overview, steal->other, steal->p);
-    route_draw(overview->scene->grid, route, ROLE_STEAL, label);
+    const Flight *flight = &overview->flight;
     const int32_t x = overview->ps[steal->p].queue.x;
-    if (overview->flight.count > 0)
-        draw_convoy(overview,
-                    (Route){x, route.from_y, int_max(x, route.bend_x - overview->flight.width), x,
-                            route.to_y});
+    const Route course = {x, route.from_y, int_max(x, route.bend_x - flight->width), x, route.to_y};
+    const bool on_label = flight->count > 0 && !flight->arrived &&
+                          route_point(course, share_flown(overview)).y == route.to_y;
+    route_draw(overview->scene->grid, route, ROLE_STEAL, on_label ? "" : label);
+    if (flight->count > 0)
+        draw_convoy(overview, course);
 }
 
 /* A thief reaches for a queue: with a roll, or with a look that finds nothing. */
@@ -293,9 +329,11 @@ void flight_draw(const Overview *overview)
     if (event->kind == EV_STEAL || event->kind == EV_ROLL) {
         if (!is_proc(scene->model, event->other) || rect_is_empty(overview->ps[event->other].name))
             return;
-        if (!overview->one_column || rect_is_empty(overview->ps[event->p].queue))
-            draw_crowded(overview, event->other, event->p,
-                         scene_die_is_rolling(scene) ? ROLE_DIE : ink_of_event(event));
+        const Ink ink = scene_die_is_rolling(scene) ? ROLE_DIE : ink_of_event(event);
+        if (rect_is_empty(overview->heading))
+            draw_crowded(overview, event->other, event->p, ink);
+        else if (!overview->one_column || rect_is_empty(overview->ps[event->p].queue))
+            draw_between_columns(overview, event, ink);
         else if (event->kind == EV_STEAL && event->count > 0)
             draw_steal(overview, event);
         else

@@ -85,7 +85,10 @@ static void draw_roll(const Scene *scene, Rect area)
         d20_draw(scene->grid, die, (Die){.ink = ROLE_DIE});
         char words[MAX_NAME];
         Text text = TEXT_IN(words);
-        text_addf(&text, "A thief must roll %d or more to steal.", model->settings.dc);
+        if (procs_in_use(model) == 1)
+            text_add(&text, "One P has no one to steal from.");
+        else
+            text_addf(&text, "A thief must roll %d or more to steal.", model->settings.dc);
         rect_cut_top(&area, (area.height - 3) / 2);
         draw_wrapped(scene->grid, area, ROLE_DIM, words);
     } else {

@@ -51,7 +51,8 @@ static void put_proc(Pen *pen, const Scene *scene, int32_t p)
     if (look->state == LOOK_NONE) {
         pen_text(pen, ROLE_DIM, " has not looked for work yet");
     } else if (look->state == LOOK_UNDER_WAY && !look->stealing) {
-        pen_text(pen, ROLE_DIM, " is about to look for work");
+        pen_text(pen, ROLE_DIM,
+                 scene->model->ended ? " has stopped" : " is about to look for work");
     } else if (look->state == LOOK_FOUND && look->from == FROM_SYSCALL) {
         pen_text(pen, ROLE_DIM, " did not look: a goroutine came back from a syscall");
     } else if (look->state == LOOK_FOUND && look->fairness) {

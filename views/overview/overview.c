@@ -1,4 +1,6 @@
 /* The overview: shares the screen out among its panes. */
+#include <string.h>
+
 #include "views/overview/overview.h"
 
 static PaneDraw *const PANES[PANE_COUNT] = {
@@ -111,6 +113,22 @@ static void share_rows(const Scene *scene, Rect area, int32_t *rows)
     give_away(rows, left);
 }
 
+/* Sharing out fewer rows afresh could drop a whole band just as the class looks for the result. */
+static bool take_back(int32_t *rows, int32_t wanted)
+{
+    static const struct {
+        Band band;
+        int32_t keeps;
+    } givers[] = {
+        {BAND_STORY, 2}, {BAND_LOOKED, 0}, {BAND_PLACES, 4}, {BAND_FIGURES, 4}, {BAND_PLACES, 2}};
+    for (size_t i = 0; i < COUNT_OF(givers); i++) {
+        const int32_t given = int_clamp(rows[givers[i].band] - givers[i].keeps, 0, wanted);
+        rows[givers[i].band] -= given;
+        wanted -= given;
+    }
+    return wanted == 0;
+}
+
 typedef struct {
     Rect panes[PANE_COUNT];
     Rect history;
@@ -179,7 +197,11 @@ static Layout lay_out(const Scene *scene, Rect area)
         layout.dividers[layout.divider_count++] = rect_cut_right(&area, 1);
     }
     int32_t rows[BAND_COUNT] = {0};
-    share_rows(scene, area, rows);
+    share_rows(scene, (Rect){.width = area.width, .height = area.height + scene->lent_rows}, rows);
+    if (!take_back(rows, scene->lent_rows)) {
+        memset(rows, 0, sizeof rows);
+        share_rows(scene, area, rows);
+    }
     layout.panes[PANE_PROCS] = rect_cut_top(&area, rows[BAND_PROCS]);
     lay_out_places(scene, &layout, rect_cut_top(&area, rows[BAND_PLACES]));
     layout.history = rect_cut_top(&area, rows[BAND_HISTORY]);

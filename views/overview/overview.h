@@ -25,6 +25,7 @@ typedef struct {
     Flight flight;
     Anchor ps[MAX_PROCS], global, threads;
     bool one_column; /* every P has a whole row, so paths can run between them */
+    Rect heading;    /* the row above the Ps' rows; empty over a heat map */
 } Overview;
 
 /* The columns after a P's queue that are kept clear for a path to turn in. */
@@ -63,6 +64,9 @@ void thread_write_state(Text *out, const Scene *scene, int32_t m);
 /* Before the panes are drawn, and after. */
 Flight flight_plan(const Scene *scene);
 void flight_draw(const Overview *overview);
+
+/* The handoff that is being shown for this P, or NULL. */
+const Event *flight_handoff(const Overview *overview, int32_t p);
 
 /* Whether a path starts where this P's running goroutine was. */
 bool flight_leaves_seat(const Overview *overview, int32_t p);

@@ -88,13 +88,14 @@ void proc_row_draw_heading(const Overview *overview, Rect line, Ink ink)
     put_fitting(&pen, ink, "local queue, oldest first", "local queue", "queue");
 }
 
-static void draw_thread(const Scene *scene, const Fields *fields, int32_t p)
+static void draw_thread(const Overview *overview, const Fields *fields, int32_t p)
 {
+    const Scene *scene = overview->scene;
     const ModelP *proc = &scene->model->ps[p];
-    const Note *handoff = scene_spotlight(scene, EV_HANDOFF);
-    const bool changing = handoff && handoff->event.p == p && proc->m == NO_ID;
-    const int32_t lost = changing ? handoff->event.m : proc->lost_m;
-    const int32_t m = changing ? handoff->event.other : proc->m;
+    const Event *handoff = flight_handoff(overview, p);
+    const bool changing = handoff && proc->m == NO_ID;
+    const int32_t lost = changing ? handoff->m : proc->lost_m;
+    const int32_t m = changing ? handoff->other : proc->m;
     Pen pen = pen_at(scene->grid, fields->thread, 0);
     if (lost != NO_ID && lost != m && fields->full && (m != NO_ID || changing)) {
         chip_m(&pen, scene, lost);
@@ -106,12 +107,22 @@ static void draw_thread(const Scene *scene, const Fields *fields, int32_t p)
         pen_text(&pen, ROLE_DIM, "·");
 }
 
+/* The same for every row, so that the bars line up. */
+static int32_t func_width(const Model *model, int32_t room)
+{
+    enum { LEAST_BAR = 7, MOST_MEASURED = 32 };
+    int32_t width = (room - 2) / 2;
+    for (size_t func = 0; func < model->func_count && func < MOST_MEASURED; func++)
+        width = int_max(width, text_width(model_func_name(model, (int32_t)func)));
+    return int_min(width, room - 1 - LEAST_BAR);
+}
+
 static void draw_work(const Scene *scene, Pen *pen, const ModelP *proc)
 {
     const ModelG *g = model_g(scene->model, proc->g);
     const int32_t room = pen_room(pen);
     if (g && room >= 18) {
-        const int32_t width = (room - 2) / 2;
+        const int32_t width = func_width(scene->model, room);
         const int32_t x = pen->x;
         pen_fit(pen, ROLE_TEXT, model_func_name(scene->model, g->func), width);
         pen->x = x + width + 1;
@@ -119,7 +130,7 @@ static void draw_work(const Scene *scene, Pen *pen, const ModelP *proc)
     const int32_t width = pen_room(pen) - 1;
     const double length = (double)proc->work_end - (double)proc->work_start;
     const double done = (double)scene_now(scene) - (double)proc->work_start;
-    if (proc->signalled && width >= 7) {
+    if (proc->signalled && width >= 6) {
         const bool async = scene->model->settings.preempt == PREEMPT_ASYNC;
         pen_bar(pen, ink_of_g(proc->g), length > 0 ? done / length : 0, width - 6);
         pen_text(pen, ROLE_PREEMPT | INK_REVERSE, async ? "↯SIGURG" : "↯yield?");
@@ -146,7 +157,7 @@ static void draw_goroutine(const Scene *scene, const Fields *fields, const Model
     }
     char words[MAX_NAME];
     Text text = TEXT_IN(words);
-    text_addf(&text, "%s %s", blocked ? "blocked for" : "in a syscall",
+    text_addf(&text, "%s for %s", blocked ? "blocked" : "syscall",
               nanos_label(scene_now(scene) - (blocked ? m->blocked_since : proc->since)).text);
     put_fitting(&pen, ROLE_SYSCALL, words, blocked ? "blocked" : "syscall", "sys");
 }
@@ -155,6 +166,7 @@ static void draw_activity(const Scene *scene, const Fields *fields, const ModelP
 {
     Pen pen = pen_at(scene->grid, fields->running, 0);
     const ModelM *m = proc->m != NO_ID ? &scene->model->ms[proc->m] : NULL;
+    const Event *last = &scene->model->last.event;
     if (scene->model->ended && m) {
         put_fitting(&pen, ROLE_DIM, "stopped", "stop", "");
     } else if (m && m->blocked) {
@@ -163,6 +175,13 @@ static void draw_activity(const Scene *scene, const Fields *fields, const ModelP
         put_fitting(&pen, ROLE_DIM, "resting from the dice", "resting", "rest");
     } else if (m && m->state == M_RETIRING) {
         put_fitting(&pen, ROLE_DIM, "about to retire", "retiring", "wait");
+    } else if (last->kind == EV_CONTEND && last->m == proc->m && m) {
+        char words[MAX_NAME];
+        Text text = TEXT_IN(words);
+        text_addf(&text, "waited for P%d's lock", last->other);
+        put_fitting(&pen, ROLE_BAD, words, "lock wait", "lock");
+    } else if (proc->state == P_SEARCHING && proc->local.length > 0) {
+        put_fitting(&pen, ROLE_STEAL, "found work to steal", "stealing", "grab");
     } else if (proc->state == P_SEARCHING) {
         char words[MAX_NAME];
         Text text = TEXT_IN(words);
@@ -198,7 +217,7 @@ void proc_row_draw(Overview *overview, Rect line, int32_t p)
     Pen pen = pen_at(scene->grid, fields.name, 0);
     pen_move(&pen, 1);
     chip_p(&pen, scene, p);
-    draw_thread(scene, &fields, p);
+    draw_thread(overview, &fields, p);
     if (proc->g != NO_G)
         draw_goroutine(scene, &fields, proc);
     else if (!overview->one_column || !flight_leaves_seat(overview, p))

@@ -32,6 +32,7 @@ void procs_draw(Overview *overview, Rect area)
     }
     overview->one_column = columns == 1;
     const Rect heading = rect_cut_top(&area, 1);
+    overview->heading = heading;
     const int32_t rows = (count + columns - 1) / columns;
     const int32_t pitch = area.height >= 2 * rows - 1 ? 2 : 1;
     rect_cut_top(&area, area.height > 2 * rows ? 1 : 0);

@@ -106,7 +106,7 @@ static void draw_series(const Scene *scene, Rect area, const char *title, const 
 
 static void draw_thread_counts(const Scene *scene, Rect line)
 {
-    static const char *const words[] = {"running", "in syscalls", "looking", "asleep", "retired"};
+    static const char *const words[] = {"running", "blocked", "looking", "asleep", "retired"};
     static const size_t groups[] = {
         [M_RUNNING] = 0, [M_SYSCALL] = 1, [M_LOOKING] = 2,  [M_SEARCHING] = 2, [M_PARKED] = 3,
         [M_POLLING] = 3, [M_RESTING] = 3, [M_RETIRING] = 3, [M_RETIRED] = 4};

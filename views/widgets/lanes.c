@@ -1,5 +1,7 @@
 #include "views/widgets/lanes.h"
 
+#include <math.h>
+
 #include "views/widgets/chip.h"
 
 typedef struct {
@@ -16,7 +18,7 @@ static const Symbol FILLS[] = {
     [SPAN_POLLING] = {'~', ROLE_DIM, "polling"},
     [SPAN_IDLE] = {L'─', ROLE_BORDER, "idle"},
     [SPAN_GONE] = {' ', ROLE_TEXT, NULL},
-    [SPAN_MANY] = {L'▅', ROLE_CHART, "many Gs"},
+    [SPAN_MANY] = {L'▅', ROLE_CHART, "short runs"},
 };
 
 /* Where several fall in one column, the first of these shows. */
@@ -49,7 +51,7 @@ int32_t lanes_margin(const Model *model)
 }
 
 /* Sums up [from, to) as its longest span, with the marks of all; or, if no span takes a good part
- * of it, as SPAN_MANY. */
+ * of it, as SPAN_MANY. So is an idle stretch with a short run inside, which would else be lost. */
 static Span sum_up(const Lane *lane, Nanos from, Nanos to, Nanos now)
 {
     Span longest = {.kind = SPAN_GONE};
@@ -57,6 +59,7 @@ static Span sum_up(const Lane *lane, Nanos from, Nanos to, Nanos now)
     Nanos whole = 0;
     double busy = 0;
     uint8_t marks = 0;
+    bool short_run = false;
     const size_t before = lane_find(lane, from - 1);
     for (size_t i = before == lane->count ? 0 : before; i < lane->count; i++) {
         const Span *span = &lane->spans[i];
@@ -69,14 +72,17 @@ static Span sum_up(const Lane *lane, Nanos from, Nanos to, Nanos now)
         busy += (double)length * (span->kind == SPAN_RUNNING ? FULL
                                   : span->kind == SPAN_MANY  ? span->busy
                                                              : 0);
+        short_run |=
+            span->kind == SPAN_RUNNING && span->start >= from && end <= to && i + 1 < lane->count;
         if (length > most) {
             most = length;
             longest = *span;
         }
     }
 
-    if (busy > 0 && (most < whole / 4 || longest.kind == SPAN_MANY))
-        longest = (Span){.kind = SPAN_MANY, .busy = (uint8_t)(busy / (double)whole)};
+    if (busy > 0 &&
+        (most < whole / 4 || longest.kind == SPAN_MANY || (short_run && longest.kind == SPAN_IDLE)))
+        longest = (Span){.kind = SPAN_MANY, .busy = (uint8_t)ceil(busy / (double)whole)};
     longest.marks = marks;
     return longest;
 }
@@ -222,9 +228,10 @@ void lanes_draw_axis(const Scene *scene, Rect line, Window window)
     for (Nanos t = (start + step - 1) / step * step; t < start + window.span; t += step) {
         pen_move(&pen, (int32_t)((double)(t - start) * line.width / (double)window.span));
         const Label label = tick_label(t, step);
+        if (text_width(label.text) >= pen_room(&pen))
+            break;
         pen_text(&pen, ROLE_BORDER, "└");
-        if (text_width(label.text) <= pen_room(&pen))
-            pen_text(&pen, ROLE_DIM, label.text);
+        pen_text(&pen, ROLE_DIM, label.text);
     }
 }
 

@@ -85,3 +85,46 @@ Rect route_point(Route route, double share)
                       sign(route.to_x - route.bend_x) * int_max(0, gone - first - middle),
                   route.from_y + sign(route.to_y - route.from_y) * rows, 1, 1};
 }
+
+static int32_t summit(Arch arch)
+{
+    return arch.from_x == arch.to_x ? int_min(arch.from_y, arch.to_y) : arch.top;
+}
+
+/* The row of headings has an ink of its own, and the gaps between its words are free too. */
+static void put_if_blank(Grid *grid, int32_t x, int32_t y, uint32_t character, Ink ink)
+{
+    if (rect_holds((Rect){0, 0, grid->width, grid->height}, x, y) &&
+        grid_at(grid, x, y)->character == ' ')
+        grid_put(grid, x, y, character, ink);
+}
+
+void arch_draw(Grid *grid, Arch arch, Ink ink)
+{
+    const int32_t top = summit(arch);
+    const int32_t across = sign(arch.to_x - arch.from_x);
+    if (across != 0) {
+        put_if_blank(grid, arch.from_x, top, corner(across, true), ink);
+        put_if_blank(grid, arch.to_x, top, corner(-across, true), ink);
+    }
+    for (int32_t x = arch.from_x + across; x != arch.to_x; x += across)
+        put_if_blank(grid, x, top, L'─', ink);
+    for (int32_t y = top + 1; y < arch.from_y; y++)
+        put_if_blank(grid, arch.from_x, y, L'│', ink);
+    for (int32_t y = top + 1; y < arch.to_y; y++)
+        put_if_blank(grid, arch.to_x, y, L'│', ink);
+    grid_put(grid, arch.from_x, arch.from_y, corner(1, arch.from_y == top), ink);
+    grid_put(grid, arch.to_x, arch.to_y, L'►', ink);
+}
+
+Rect arch_point(Arch arch, double share)
+{
+    const int32_t top = summit(arch);
+    const int32_t up = ROW_WEIGHT * (arch.from_y - top);
+    const int32_t along = abs(arch.to_x - arch.from_x);
+    const int32_t down = ROW_WEIGHT * (arch.to_y - top);
+    const int32_t gone = (int32_t)lround(fmin(fmax(share, 0), 1) * (up + along + down));
+    const int32_t depth = gone < up ? up - gone : int_max(0, gone - up - along);
+    return (Rect){arch.from_x + sign(arch.to_x - arch.from_x) * int_clamp(gone - up, 0, along),
+                  top + (depth + ROW_WEIGHT / 2) / ROW_WEIGHT, 1, 1};
+}
