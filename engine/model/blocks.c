@@ -27,7 +27,7 @@ static bool visit_array(const Walk *walk, void *field, size_t count, size_t item
 {
     size_t size = 0;
     return !__builtin_mul_overflow(count, item_size, &size) &&
-           visit_field(walk, field, (Block){.size = size});
+           visit_field(walk, field, (Block){.size = size, .item_size = item_size});
 }
 
 #define ARRAY(field, count) visit_array(walk, &(field), (size_t)(count), sizeof *(field))

@@ -6,8 +6,9 @@
 #include "engine/model/model.h"
 
 typedef struct {
-    void *data;  /* what the model points at, which may be NULL; a visitor may replace it */
-    size_t size; /* in bytes, unless there is a `measure` */
+    void *data;       /* what the model points at, which may be NULL; a visitor may replace it */
+    size_t size;      /* in bytes, unless there is a `measure` */
+    size_t item_size; /* of an array, or else 0 */
     size_t (*measure)(const void *data); /* for a block that holds its own length */
 } Block;
 

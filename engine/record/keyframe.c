@@ -11,7 +11,7 @@
 #include "engine/record/codec.h"
 
 /* Raise it when a field of the model moves or changes its meaning and no size below changes. */
-enum { LAYOUT_VERSION = 1 };
+enum { LAYOUT_VERSION = 2 };
 
 typedef struct {
     char release[16];
@@ -22,6 +22,48 @@ static const Layout LAYOUT = {GMPSCOPE_VERSION,
                               LAYOUT_VERSION,
                               {sizeof(Model), sizeof(ModelG), sizeof(ModelP), sizeof(ModelM),
                                sizeof(ModelFunc), sizeof(Summary), sizeof(Span), EV_KIND_COUNT}};
+
+/* Most of a keyframe is histories: arrays of small items that each start with a rising time. They
+ * pack a third smaller in planes, first every item's first byte and so on, with each time as a step
+ * from the one before. That pays for more keyframes, and so for quicker seeks. A huge array is left
+ * as it is, since the screen waits meanwhile. */
+enum { LEAST_ITEMS = 64, LARGEST_ITEM = 64, LARGEST_IN_PLANES = 1 << 20 };
+
+static bool goes_in_planes(const Block *block)
+{
+    return block->item_size > sizeof(uint64_t) && block->item_size <= LARGEST_ITEM &&
+           block->size >= LEAST_ITEMS * block->item_size && block->size <= LARGEST_IN_PLANES;
+}
+
+static void split_into_planes(uint8_t *planes, const Block *block)
+{
+    const size_t count = block->size / block->item_size;
+    const uint8_t *item = block->data;
+    uint64_t before = 0;
+    for (size_t i = 0; i < count; i++, item += block->item_size) {
+        uint64_t t = 0;
+        memcpy(&t, item, sizeof t);
+        for (size_t byte = 0; byte < sizeof t; byte++)
+            planes[byte * count + i] = (uint8_t)((t - before) >> 8 * byte);
+        for (size_t byte = sizeof t; byte < block->item_size; byte++)
+            planes[byte * count + i] = item[byte];
+        before = t;
+    }
+}
+
+static void join_planes(const uint8_t *planes, const Block *block)
+{
+    const size_t count = block->size / block->item_size;
+    uint8_t *item = block->data;
+    uint64_t t = 0;
+    for (size_t i = 0; i < count; i++, item += block->item_size) {
+        for (size_t byte = 0; byte < sizeof t; byte++)
+            t += (uint64_t)planes[byte * count + i] << 8 * byte;
+        memcpy(item, &t, sizeof t);
+        for (size_t byte = sizeof t; byte < block->item_size; byte++)
+            item[byte] = planes[byte * count + i];
+    }
+}
 
 /* A keyframe is a row of pieces, each with its length before it: the layout, the props, the Model
  * struct, and the model's blocks. */
@@ -42,8 +84,11 @@ static void put_piece(Output *out, const void *piece, uint64_t size)
 
 static bool put_block(void *context, Block *block)
 {
+    Output *out = context;
     const bool measured = block->measure && block->data;
-    put_piece(context, block->data, measured ? block->measure(block->data) : block->size);
+    put_piece(out, block->data, measured ? block->measure(block->data) : block->size);
+    if (out->bytes && goes_in_planes(block))
+        split_into_planes(out->bytes + out->size - block->size, block);
     return true;
 }
 
@@ -111,6 +156,8 @@ static bool take_block(void *context, Block *block)
         return true;
     in->blocks = memory_reserve(in->blocks, &in->capacity, in->count + 1, sizeof(void *));
     block->data = in->blocks[in->count++] = memory_copy(piece, size);
+    if (goes_in_planes(block))
+        join_planes(piece, block);
     return !block->measure || block->measure(block->data) == size;
 }
 

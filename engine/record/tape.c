@@ -12,7 +12,7 @@
  * goroutines is 64 MB, so the next must wait for enough entries to outweigh it, or for some
  * seconds.
  */
-enum { ENTRIES_FOR_A_KEYFRAME = 160 << 10, KEYFRAME_BYTES_FOR_AN_ENTRY = 8 };
+enum { ENTRIES_FOR_A_KEYFRAME = 112 << 10, KEYFRAME_BYTES_FOR_AN_ENTRY = 12 };
 enum { KEYFRAME_CHECK_PERIOD = 1 << 8, CHUNKS_FOR_A_KEYFRAME = 1024 };
 enum { MAX_MODEL_BYTES = MAX_CHUNK_BYTES - 2 * MAX_PAYLOAD_BYTES };
 static const Nanos KEYFRAME_PATIENCE = 5 * SECOND;
