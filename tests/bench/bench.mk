@@ -1,4 +1,5 @@
 # make bench [ROUNDS=7] [ONLY='scheduler screen'] [GO=/path/to/go]: see docs/performance.md
+# make bench-watch [TRACE=FILE] [GO=/path/to/go]: see docs/watch.md
 
 ROUNDS ?= 7
 GO ?= go
