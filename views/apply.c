@@ -3,6 +3,7 @@
 
 #include "engine/model/life.h"
 #include "views/goroutines/census.h"
+#include "views/watched/watched.h"
 #include "views/widgets/window.h"
 
 static bool check_target(const Model *model, Target target, Problem *problem)
@@ -104,6 +105,7 @@ static bool offer_to(const ViewInfo *info, ViewState *state, const Model *model,
 bool view_apply(ViewState *state, const Model *model, const Command *command, Problem *problem)
 {
     if (offer_to(overlay_info(state->overlay), state, model, command) ||
+        offer_to(watched_view(state->view, model), state, model, command) ||
         offer_to(view_info(state->view), state, model, command))
         return true;
     switch (command->kind) {

@@ -22,6 +22,9 @@ static const Entry PRIMER[] = {
     {0},
     {"Reading the screen", .ink = ROLE_HEADING},
     {"P0 M0 G7", NULL, "Each row is a P, with its thread and the G that it runs.", ROLE_PROC, TERM},
+};
+
+static const Entry OF_SCENARIOS[] = {
     {"━━━━───", NULL, "How much of its present work that G has done.", ROLE_GOROUTINE, TERM},
     {"next", NULL, "The runnext slot: this G goes ahead of the P's queue.", ROLE_TEXT, TERM},
     {"◄─ stole", NULL, "A P with no work takes the older half of another's queue.", ROLE_STEAL,
@@ -32,15 +35,29 @@ static const Entry PRIMER[] = {
     {"1/50x", NULL, "The speed: a second of the run takes fifty of yours.", ROLE_TEXT, TERM},
 };
 
-static size_t list_entries(Entry *entries)
+static const Entry OF_GO_PROGRAMS[] = {
+    {"scheduling", NULL, "The P has a thread, which is between two goroutines.", ROLE_TEXT, TERM},
+    {"schedtick", NULL, "How many time slices the P has begun.", ROLE_TEXT, TERM},
+    {"runnable", NULL, "Gs that wait only for a P. Go does not say in which queue.", ROLE_TEXT,
+     TERM},
+    {"↯", NULL, "In a trace: the G was told to give way, and did.", ROLE_PREEMPT, TERM},
+    {"»", NULL, "In a trace: a thread that is stuck in the kernel lost its P.", ROLE_SYSCALL, TERM},
+    {"GC ━‖", NULL, "In a trace: the collector marks; the world stops.", ROLE_CRIT, TERM},
+    {"▌", NULL, "The program wrote this line to stderr. View 6 has more lines.", ROLE_TEXT, TERM},
+};
+
+static size_t list_entries(Entry *entries, const Model *model)
 {
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(PRIMER); i++)
         entries[count++] = PRIMER[i];
+    const bool watched = model->watched.on;
+    for (size_t i = 0; i < (watched ? COUNT_OF(OF_GO_PROGRAMS) : COUNT_OF(OF_SCENARIOS)); i++)
+        entries[count++] = watched ? OF_GO_PROGRAMS[i] : OF_SCENARIOS[i];
     entries[count++] = (Entry){0};
     entries[count++] = (Entry){"Keys", .ink = ROLE_HEADING};
     for (size_t i = 0; key_info(i) && count + 2 + COMMAND_KIND_COUNT < MOST_ENTRIES; i++)
-        if (key_info(i)->help)
+        if (key_info(i)->help && !(watched && key_info(i)->steers))
             entries[count++] =
                 (Entry){key_info(i)->label, NULL, key_info(i)->help, ROLE_PROC, TERM};
     entries[count++] = (Entry){0};
@@ -90,7 +107,7 @@ static void draw_entry(Grid *grid, Rect area, const Entry *entry)
 static void draw_help(const Scene *scene, Rect area)
 {
     Entry entries[MOST_ENTRIES];
-    const size_t count = list_entries(entries);
+    const size_t count = list_entries(entries, scene->model);
     const Rect inside = rect_inset(draw_box(scene->grid, area, "help"), 1, 0);
     const int32_t columns = int_max(1, inside.width / COLUMN_WIDTH);
     const int32_t pitch = (inside.width + 2) / columns;
@@ -116,14 +133,13 @@ static void draw_help(const Scene *scene, Rect area)
 
 static bool apply_help(ViewState *state, const Model *model, const Command *command)
 {
-    (void)model;
     const bool scrolls = command->kind == COMMAND_SELECT || command->kind == COMMAND_PAN;
     if (!scrolls || command->direction == 0)
         return false;
     Entry entries[MOST_ENTRIES];
     const int32_t rows = command->direction * (command->kind == COMMAND_PAN ? PAGE : 1);
     state->overlay_row =
-        int_clamp(state->overlay_row + rows, 0, (int32_t)list_entries(entries) - 4);
+        int_clamp(state->overlay_row + rows, 0, (int32_t)list_entries(entries, model) - 4);
     return true;
 }
 

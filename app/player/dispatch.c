@@ -10,13 +10,21 @@ enum { ROUNDS_FOR_AN_ANSWER = 12, ROUNDS_IN_A_FLOOD = 4 };
 
 static const Nanos UNATTENDED_WAIT = 2 * SECOND;
 
+static bool refuse_without_engine(const Player *player, const char *name, Problem *problem)
+{
+    if (player->model->watched.on)
+        return problem_set(problem, "`%s` is for scenarios: a Go program can only be watched",
+                           name);
+    return problem_set(problem, "`%s` needs a running engine, and this is a %s", name,
+                       player->source->kind);
+}
+
 static bool command_engine(Player *player, const Command *command, const char *line,
                            Problem *problem)
 {
     Source *source = player->source;
     if (!source->calls->command)
-        return problem_set(problem, "`%s` needs a running engine, and this is a %s",
-                           command_info(command->kind)->name, source->kind);
+        return refuse_without_engine(player, command_info(command->kind)->name, problem);
     source->calls->command(source, command, line);
     player->unanswered++;
     player->refusal.message[0] = '\0';
@@ -124,8 +132,7 @@ static bool restart(Player *player, Problem *problem)
 {
     const Source *source = player->source;
     if (!source->calls->start)
-        return problem_set(problem, "`restart` needs a running engine, and this is a %s",
-                           source->kind);
+        return refuse_without_engine(player, "restart", problem);
     const size_t part = source->scenario->part;
     const bool lesson_over =
         player->model->ended && part + 1 == source->scenario->part_count && part <= source->act;

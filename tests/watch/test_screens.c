@@ -176,6 +176,25 @@ static void a_paused_screen_does_not_stall_the_program(void **state)
     folder_remove(folder);
 }
 
+static void the_output_scrolls_and_keys_and_help_suit_a_go_program(void **state)
+{
+    char program[PATH_MAX];
+    assert_non_null(realpath("tests/watch/pretend-go", program));
+    Pty *pty = *state = pty_start(
+        (PtyOptions){.args = WORDS("watch", "--", program, "seq -f 'no. %g.' 40; exit 3")});
+    pty_wait_for(pty, "■ Watched to the end");
+    pty_type(pty, "6");
+    pty_wait_for(pty, "no. 25.");
+    assert_null(strstr(pty_screen(pty), "no. 1."));
+    for (int32_t page = 0; page < 5; page++)
+        pty_key(pty, "Left");
+    pty_wait_for(pty, "no. 1.");
+    pty_type(pty, "g");
+    pty_wait_for(pty, "a Go program can only be watched");
+    pty_type(pty, "?");
+    pty_wait_for(pty, "between two goroutines");
+}
+
 static void quitting_stops_the_program_and_is_no_failure(void **state)
 {
     char program[PATH_MAX];
@@ -203,6 +222,8 @@ int main(void)
                                   pty_teardown),
         cmocka_unit_test_teardown(a_pipe_plays_while_keys_come_from_the_terminal, pty_teardown),
         cmocka_unit_test_teardown(a_paused_screen_does_not_stall_the_program, pty_teardown),
+        cmocka_unit_test_teardown(the_output_scrolls_and_keys_and_help_suit_a_go_program,
+                                  pty_teardown),
         cmocka_unit_test_teardown(quitting_stops_the_program_and_is_no_failure, pty_teardown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

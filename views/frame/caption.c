@@ -35,8 +35,11 @@ static void word_result(Words *words, const Scene *scene)
         words->how = " PageDown goes on ";
         words->action = "next";
     }
-    if (scene->model->watched.on)
+    if (scene->model->watched.on) { /* whose exit status may be a failure */
         words->how = NULL;
+        words->sign = failed ? words->sign : L'■';
+        words->sign_ink = failed ? words->sign_ink : ROLE_DIM;
+    }
     Text text = TEXT_IN(words->text);
     sentence_ending(&text, scene->model);
 }
