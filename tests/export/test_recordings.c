@@ -35,7 +35,9 @@ static void later_catches_a_steal_in_flight(void **state)
     EXPORT(desk, "a.gmp", "-o", "c.txt", "--at", "loot");
     assert_string_not_equal(desk_read(desk, "a.txt"), desk_read(desk, "b.txt"));
     assert_string_not_equal(desk_read(desk, "b.txt"), desk_read(desk, "c.txt"));
-    assert_holds(desk_read(desk, "b.txt"), "◄─ stole");
+    assert_holds(desk_read(desk, "b.txt"), "─G2 G3 G4 G5─");
+    EXPORT(desk, "a.gmp", "-o", "d.txt", "--at", "loot", "--later", "900ms");
+    assert_holds(desk_read(desk, "d.txt"), "◄─ stole");
 }
 
 static void record(Desk *desk, const char *scenario)
