@@ -35,6 +35,9 @@ static inline Slot g_table_add(Model *model, GId id)
     Slot *bucket = &model->buckets[id & model->bucket_mask];
     model->gs[slot] = (ModelG){.id = id, .chain = *bucket};
     *bucket = slot;
+    /* An id that comes soon will be compared with those in its bucket, which are old and cold. */
+    enum { IDS_AHEAD = 6 };
+    __builtin_prefetch(&model->gs[model->buckets[(id + IDS_AHEAD) & model->bucket_mask]].id);
     return slot;
 }
 
