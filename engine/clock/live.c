@@ -18,7 +18,7 @@
 #include "engine/clock/burn.h"
 #include "engine/clock/dial.h"
 
-enum { SIGNAL_NUDGE = SIGUSR2, SPINS = 64, YIELDS = 2000 };
+enum { SIGNAL_NUDGE = SIGUSR2, SPINS = 3, FIRST_PAUSES = 64, YIELDS = 2000 };
 
 /* In wall time. */
 static const Nanos SMALLEST_SLEEP = 100 * MICROSECOND;
@@ -247,7 +247,9 @@ static void relax(Thread *thread, uint32_t attempt, Nanos pause)
     (void)pause;
     if (attempt < SPINS) {
 #if defined(__x86_64__) || defined(__i386__)
-        __builtin_ia32_pause();
+        /* Each look takes the lock's cache line from its holder, so the looks are far apart. */
+        for (uint32_t i = 0; i < (uint32_t)FIRST_PAUSES << attempt; i++)
+            __builtin_ia32_pause();
 #endif
         return;
     }
