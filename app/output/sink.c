@@ -117,7 +117,7 @@ static void write_for_people(Sink *sink, const Event *event)
     check_stream(sink);
 }
 
-bool sink_event(Sink *sink, const Event *event)
+static NEVER_INLINE bool fold_and_write(Sink *sink, const Event *event)
 {
     if (event->kind == EV_START) {
         sum_up(sink, event->other <= sink->model->part_index);
@@ -138,6 +138,12 @@ bool sink_event(Sink *sink, const Event *event)
         write_for_people(sink, event);
     }
     return sound;
+}
+
+bool sink_event(Sink *sink, const Event *event)
+{
+    const bool only_counted = sink->format == FORMAT_JSON && !sink->tape && event->kind != EV_START;
+    return only_counted ? model_apply(sink->model, event) : fold_and_write(sink, event);
 }
 
 void sink_caption(Sink *sink, Nanos t, const char *text, bool question)

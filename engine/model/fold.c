@@ -155,6 +155,12 @@ static ALWAYS_INLINE bool apply_as(Model *model, const Event *event, EventKind k
     return true;
 }
 
+/* Apart, so that the common kinds do not pay for its registers. */
+static NEVER_INLINE bool apply_rare(Model *model, const Event *event)
+{
+    return apply_as(model, event, event->kind);
+}
+
 bool model_apply(Model *model, const Event *event)
 {
     model->events++;
@@ -175,9 +181,11 @@ bool model_apply(Model *model, const Event *event)
         return apply_as(model, event, EV_READY);
     case EV_YIELD:
         return apply_as(model, event, EV_YIELD);
+    case EV_REFILL:
+        return apply_as(model, event, EV_REFILL);
     case EV_SOURCE:
         return fold_watched(model, event);
     default:
-        return apply_as(model, event, event->kind);
+        return apply_rare(model, event);
     }
 }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/limits.h"
 #include "engine/base/memory.h"
 
 enum { COLUMN_BITS = 7, COLUMNS = 1 << COLUMN_BITS, ROWS = 64 - COLUMN_BITS };
@@ -27,7 +28,7 @@ static size_t size_for(size_t rows)
     return sizeof(HistogramRows) + rows * sizeof(Bucket[COLUMNS]);
 }
 
-static void add_row(Histogram *histogram, uint32_t row)
+static NEVER_INLINE void add_row(Histogram *histogram, uint32_t row)
 {
     HistogramRows *rows = histogram->rows ? histogram->rows : memory_alloc(1, size_for(0));
     rows = memory_resize(rows, 1, size_for(rows->used + 1U));
