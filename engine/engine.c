@@ -10,6 +10,11 @@
 
 enum { EVENTS_IN_A_BATCH = 256 };
 
+/* The stream's size. In lockstep the host reads after every batch. On the live clock it may be busy
+ * for a few milliseconds, and more room makes a flood faster; but a key waits for all that is in
+ * the stream to be read. */
+enum { LOCKSTEP_CELLS = 1 << 10, ATTENDED_CELLS = 1 << 16, UNATTENDED_CELLS = 1 << 18 };
+
 /* A typed command, and the place in a lockstep run at which it is delivered. */
 typedef struct {
     uint64_t turn;
@@ -104,8 +109,10 @@ Engine *engine_start(const Scenario *scenario, const EngineOptions *options)
     engine->clock = engine->live ? live_new(options->epoch)
                                  : lockstep_new((uint64_t)settings->seed, options->epoch);
 
+    const uint32_t live_cells = options->unattended ? UNATTENDED_CELLS : ATTENDED_CELLS;
     Sched *sched = sched_new(scenario, settings, engine->clock,
-                             options->shuffle && !engine->live ? engine->clock : NULL);
+                             options->shuffle && !engine->live ? engine->clock : NULL,
+                             engine->live ? live_cells : LOCKSTEP_CELLS);
     sched->listener = overhear;
     sched->listener_context = engine;
     engine->sched = sched;
@@ -162,9 +169,13 @@ void engine_drain(Engine *engine, uint32_t most, bool (*take)(void *context, con
                   void *context)
 {
     Stream *stream = &engine->sched->stream;
-    for (const Event *event; most > 0 && (event = stream_peek(stream)) && take(context, event);
-         most--)
+    uint32_t left = most;
+    for (const Event *event; left > 0 && (event = stream_peek(stream)) && take(context, event);
+         left--)
         stream_pop(stream);
+    /* A reader on the writers' heels takes each cache line from under them. Let them get ahead. */
+    if (left == 0 && engine->live && stream_backlog(stream) < most)
+        nanosleep(&(struct timespec){.tv_nsec = 100 * MICROSECOND}, NULL);
 }
 
 void engine_idle(Engine *engine)

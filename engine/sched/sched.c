@@ -5,12 +5,10 @@
 #include "engine/sched/gpool.h"
 #include "engine/sched/standstill.h"
 
-/* In lockstep the host reads after every few hundred events. On the live clock it may be busy for
- * a few milliseconds. */
-enum { LOCKSTEP_CELLS = 1024, LIVE_CELLS = 65536 };
 enum { VICTIM_STREAMS = 0, DICE_STREAMS = MAX_PROCS };
 
-Sched *sched_new(const Scenario *scenario, const Settings *settings, Clock *clock, Clock *shuffler)
+Sched *sched_new(const Scenario *scenario, const Settings *settings, Clock *clock, Clock *shuffler,
+                 uint32_t stream_cells)
 {
     Sched *sched = memory_alloc_aligned(sizeof *sched);
     sched->scenario = scenario;
@@ -23,8 +21,7 @@ Sched *sched_new(const Scenario *scenario, const Settings *settings, Clock *cloc
         sched->chans[i].capacity = scenario->chans[i].capacity;
     sched->mutexes = memory_alloc(scenario->mutex_count, sizeof(Mutex));
     sched->started = memory_alloc(scenario->func_count, sizeof(_Atomic uint32_t));
-    stream_init(&sched->stream, clock, settings->clock == CLOCK_LIVE ? LIVE_CELLS : LOCKSTEP_CELLS,
-                settings->ring + 1);
+    stream_init(&sched->stream, clock, stream_cells, settings->ring + 1);
     timers_init(&sched->network);
     gpool_init(sched);
     return sched;

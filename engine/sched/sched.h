@@ -176,7 +176,8 @@ struct Sched {
 };
 
 /* Sets up a scheduler with no P and no thread. The clock stays the caller's. */
-Sched *sched_new(const Scenario *scenario, const Settings *settings, Clock *clock, Clock *shuffler);
+Sched *sched_new(const Scenario *scenario, const Settings *settings, Clock *clock, Clock *shuffler,
+                 uint32_t stream_cells);
 
 /* Once the clock has ended every thread. */
 void sched_free(Sched *sched);

@@ -79,6 +79,12 @@ static inline void stream_publish(StreamCell *cell, uint64_t place)
 void stream_free_cells(Stream *stream);
 void stream_gather_payload(Stream *stream, Event *event);
 
+/* How many cells have been claimed and not yet read. */
+static inline uint64_t stream_backlog(const Stream *stream)
+{
+    return atomic_load_explicit(&stream->taken, memory_order_relaxed) - stream->read;
+}
+
 /* The next event, valid until stream_pop, or NULL. */
 static inline const Event *stream_peek(Stream *stream)
 {
