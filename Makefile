@@ -9,6 +9,7 @@
 # make fuzz             fuzzes every parser, SECONDS=N each; ONLY=theme picks one
 # make abuse            mistreats the dashboard in a terminal, SEEDS=N times; monkey does so in lockstep
 # make conformance      holds the engine against Go 1.26, which is `go` or GO=...: docs/conformance.md
+# make bench            measures it beside Go, btop and htop: docs/performance.md
 # make lint             checks layout, warnings and clang-tidy; FILES='a.c b.h' checks only those
 # make format           lays the code out, and takes FILES too
 # make install          puts it under PREFIX (/usr/local), in DESTDIR if given; uninstall undoes that

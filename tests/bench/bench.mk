@@ -1,5 +1,5 @@
 # make bench [ROUNDS=7] [ONLY='scheduler screen'] [GO=/path/to/go]: see docs/performance.md
-# make bench-watch [TRACE=FILE] [GO=/path/to/go]: see docs/watch.md
+# make bench-record, bench-export or bench-watch [TRACE=FILE] [GO=/path/to/go]: likewise
 
 ROUNDS ?= 7
 GO ?= go
