@@ -71,7 +71,8 @@ Terminal *terminal_open(Problem *problem)
     Tty tty;
     if (!tty_open(&tty, problem)) /* first: ncurses leaves alone the signals that have handlers */
         return NULL;
-    const char *term = getenv("TERM");
+    const char *named = getenv("TERM");
+    const char *term = named ? named : "";
     if (!display_check(term, tty.screen, problem)) {
         tty_close();
         return NULL;

@@ -218,7 +218,7 @@ bool sched_line_is_scrap(const char *text)
 static const char *stray_text(const char *text)
 {
     const char *stray = text;
-    for (const char *at = text; at; at = strchr(at + 1, ' ')) {
+    for (const char *at = text; *at != '\0'; at += 1 + strcspn(at + 1, " ")) {
         const char *cursor = at + (*at == ' ');
         if (read_known_key(&cursor) != KEY_COUNT)
             stray = cursor;

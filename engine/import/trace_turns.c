@@ -10,9 +10,9 @@ TraceThread trace_thread_resume(TraceState *state, uint64_t id)
         thread.g = (GId)kept->number;
         id_map_remove(&state->thread_gs, kept);
     }
-    for (int16_t p = 0; p < MAX_PROCS; p++)
+    for (int32_t p = 0; p < MAX_PROCS; p++)
         if (state->ps[p].held && state->ps[p].thread == id)
-            thread.p = p;
+            thread.p = (int16_t)p;
     return thread;
 }
 

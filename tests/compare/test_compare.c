@@ -71,6 +71,7 @@ static void assert_says(const char *text, const char *words)
 
 static void the_quicker_side_wins_whichever_it_is(void **state)
 {
+    (void)state;
     const char *text = "set preempt off\nfunc job\ncpu 10ms\nend\nfunc main\ngo job x8\nwait\nend";
     Verdict verdict = verdict_on(text, LIST("--vary", "procs=1,4"));
     assert_int_equal(verdict.winner, 1);
@@ -86,6 +87,7 @@ static void the_quicker_side_wins_whichever_it_is(void **state)
 
 static void a_margin_within_a_hundredth_is_a_tie(void **state)
 {
+    (void)state;
     const char *text = "param t 1ms\nfunc main\ncpu {t}\nend";
     Verdict verdict = verdict_on(text, LIST("--vary", "t=100ms,99500us"));
     assert_int_equal(verdict.kind, VERDICT_TIE);
@@ -99,6 +101,7 @@ static void a_margin_within_a_hundredth_is_a_tie(void **state)
 
 static void a_deadlock_never_wins_by_ending_first(void **state)
 {
+    (void)state;
     const char *text = "param room 0\nchan c {room}\nfunc main\nsend c\nsend c\ncpu 5ms\nend";
     Verdict verdict = verdict_on(text, LIST("--vary", "room=0,2"));
     assert_int_equal(verdict.kind, VERDICT_WALKOVER);
@@ -111,6 +114,7 @@ static void a_deadlock_never_wins_by_ending_first(void **state)
 
 static void endless_runs_are_stopped_and_have_no_winner(void **state)
 {
+    (void)state;
     const char *text =
         "func job\ncpu 1ms\nend\nfunc main\nrepeat forever\ngo job x4\nwait\nend\nend";
     const Verdict verdict = verdict_on(text, LIST("--vary", "procs=1,4"));
@@ -124,6 +128,7 @@ static void endless_runs_are_stopped_and_have_no_winner(void **state)
 
 static void a_win_that_left_work_undone_says_so(void **state)
 {
+    (void)state;
     const char *text = "param t 1ms\nfunc job\ncpu 5ms\nend\nfunc main\ngo job x2\nsleep {t}\nend";
     assert_says(verdict_on(text, LIST("--vary", "t=1ms,9ms")).result,
                 "The work was not the same: t=1ms finished 1 goroutine, and t=9ms 3.");
@@ -131,6 +136,7 @@ static void a_win_that_left_work_undone_says_so(void **state)
 
 static void the_function_whose_waits_differ_is_named(void **state)
 {
+    (void)state;
     const char *text =
         "set procs 1\nfunc order\nnet 1ms..90ms\nend\nfunc tick\nrepeat 9000\nyield\n"
         "end\nend\nfunc main\ngo order x9\ngo tick\nsleep 9ms\nspin 200ms\nwait\nend";
@@ -149,6 +155,7 @@ static void note_length(void *context, int32_t side, const Event *event)
 
 static void both_sides_get_the_same_tasks_in_one_order_of_time(void **state)
 {
+    (void)state;
     Contest contest = load("set dice on\n" JOBS, LIST("--vary", "dc=1,19"));
     Nanos lengths[SIDES][32] = {0};
     Race race = race_start(&contest, 0, MODEL_FIGURES);
@@ -166,6 +173,7 @@ static void both_sides_get_the_same_tasks_in_one_order_of_time(void **state)
 
 static void two_scenarios_or_two_parts_share_the_first_seed(void **state)
 {
+    (void)state;
     Contest contest = load("set seed 9\n" JOBS, LIST("steal"));
     assert_int_equal(contest_scenario(&contest, 1)->settings.seed, 9);
     assert_string_equal(contest.title, "mine against steal");
@@ -183,6 +191,7 @@ static void two_scenarios_or_two_parts_share_the_first_seed(void **state)
 
 static void what_cannot_be_compared_is_refused(void **state)
 {
+    (void)state;
     static const struct {
         const char *arguments[5], *words;
     } cases[] = {
@@ -244,6 +253,7 @@ static const char *screen(const Match *match, int32_t width, int32_t height)
 
 static void a_race_is_slow_enough_to_follow_and_ends_as_it_does_headless(void **state)
 {
+    (void)state;
     const Verdict expected = verdict_on(JOBS, LIST("--vary", "procs=4,8"));
     Match *match = open_match(JOBS, "procs=4,8");
     assert_in_range(play(match, 0, NEVER), 8 * SECOND, 21 * SECOND);
@@ -257,6 +267,7 @@ static void a_race_is_slow_enough_to_follow_and_ends_as_it_does_headless(void **
 
 static void a_pause_holds_and_a_clickers_spare_buttons_change_nothing(void **state)
 {
+    (void)state;
     Match *match = open_match(JOBS, "procs=2,4");
     const Nanos wall = play(match, 0, SECOND);
     match_key(match, "Space");
@@ -277,6 +288,7 @@ static void a_pause_holds_and_a_clickers_spare_buttons_change_nothing(void **sta
 
 static void a_burst_reaches_both_sides_at_one_moment_or_neither(void **state)
 {
+    (void)state;
     for (int32_t steps = 0; steps < 90; steps += 9) {
         Match *match = open_match(JOBS, "procs=1,4");
         for (int32_t i = 0; i < steps; i++) {
@@ -306,6 +318,7 @@ static void a_burst_reaches_both_sides_at_one_moment_or_neither(void **state)
 
 static void the_screen_is_whole_at_every_usual_size(void **state)
 {
+    (void)state;
     static const int32_t sizes[][2] = {{64, 18}, {80, 24}, {120, 36}, {200, 50}};
     Match *match = open_match(JOBS, "procs=2,4");
     const Nanos wall = play(match, 0, SECOND);
@@ -325,6 +338,7 @@ static void the_screen_is_whole_at_every_usual_size(void **state)
 
 static void any_size_and_any_number_of_ps_can_be_drawn(void **state)
 {
+    (void)state;
     for (const char *const *vary = LIST("procs=1,256", "procs=16,64"); *vary; vary++) {
         Match *match = open_match(JOBS, *vary);
         for (const char *const *key = LIST("g", "?", "?", "e"); *key; key++) {

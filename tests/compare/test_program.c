@@ -38,6 +38,7 @@ static const json_t *summary_of_side(const json_t *object, size_t side)
 
 static void each_side_is_the_run_that_run_gives(void **state)
 {
+    (void)state;
     json_t *both = json_of(BINARY "compare dice --vary dc=20,1 --seed 4 --format json", 0);
     json_t *slow = json_of(BINARY "run dice --set dc=20 --lockstep --seed 4 --format json", 0);
     json_t *quick = json_of(BINARY "run dice --set dc=1 --lockstep --seed 4 --format json", 0);
@@ -54,6 +55,7 @@ static void each_side_is_the_run_that_run_gives(void **state)
 
 static void a_side_that_deadlocks_fails_the_command_but_has_its_verdict(void **state)
 {
+    (void)state;
     json_t *both =
         json_of("printf 'param room 0\\nchan c {room}\\nfunc main\\nsend c\\nend' | " BINARY
                 "compare - --vary room=0,1 --format json 2>/dev/null",
@@ -65,6 +67,7 @@ static void a_side_that_deadlocks_fails_the_command_but_has_its_verdict(void **s
 
 static void events_and_the_log_name_their_side(void **state)
 {
+    (void)state;
     char line[4096];
     int32_t exits[2] = {0};
     FILE *output = start(BINARY "compare dice --vary dc=1,20 --format events");

@@ -45,12 +45,14 @@ static size_t count_departures(const char *sets, int64_t seed, size_t enough)
 
 static void lockstep_runs_every_case_in_the_order_that_go_did(void **state)
 {
+    (void)state;
     assert_int_equal(count_departures("", 1, 5), 0);
     assert_int_equal(count_departures("", 2, 5), 0);
 }
 
 static void the_cases_tell_go_from_a_scheduler_that_is_slightly_wrong(void **state)
 {
+    (void)state;
     static const char *const slips[] = {"runnext=off", "global-check=60", "global-check=62",
                                         "ring=128",    "ring=512",        "steal=middle"};
     for (size_t i = 0; i < COUNT_OF(slips); i++)
@@ -60,6 +62,7 @@ static void the_cases_tell_go_from_a_scheduler_that_is_slightly_wrong(void **sta
 /* Looks that are exactly 10ms apart must each poll, as Go's slightly later ones do. */
 static void behind_busy_ps_the_network_is_polled_on_every_look_of_sysmon(void **state)
 {
+    (void)state;
     Scenario *scenario = case_load("app/lessons/trading.gmp part=yield");
     Log log = log_of_engine(scenario, CLOCK_LOCKSTEP, 1);
     Nanos longest = 0;

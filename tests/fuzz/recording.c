@@ -1,6 +1,5 @@
 /* Targets for recordings. A changed file only ever fails its checksum, so there are three:
  *
- *   container   the file as it is.
  * - container: the file as it is.
  * - recording: chunks in the clear: a type, two bytes of length, and the bytes. They are packed
  *   into a sound file, so the fuzzer works on the entries and the show inside.
