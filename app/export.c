@@ -135,7 +135,7 @@ static Status export_recording(Job *job, const Options *options, Progress *progr
         return status;
     }
     Recording recording = {options, source};
-    const Material material = {play_recording, &recording, .finite = true};
+    const Material material = {play_recording, &recording, .finite = true, .recorded = true};
     return studio_make(job, &material, progress, problem);
 }
 

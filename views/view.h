@@ -61,6 +61,8 @@ typedef struct {
     const char *source_text; /* the scenario's, or NULL */
     bool seed_matters;       /* false if another seed would give the same run */
     int32_t act, acts;       /* which run of a lesson's parts or a playlist, from 1, of how many */
+    int32_t parts;           /* that the lesson on screen has */
+    bool seeking;            /* it is paused, but runs on to a time that was asked for */
     char caption[MAX_TEXT];  /* "" for none */
     char notice[MAX_TEXT];   /* the answer to a key or a command, for a few seconds; "" for none */
     bool notice_is_error;

@@ -181,8 +181,10 @@ static bool prepare(Studio *studio)
             "the %s pane is not on the screen; try a larger --size, or other moments",
             pane_name(job->pane));
     if (job->cues && studio->cues == 0)
-        return problem_set(studio->problem, "--cues makes a still for each caption, and there is "
-                                            "none; add one with --do 'at 20ms say TEXT'");
+        return problem_set(studio->problem,
+                           "--cues makes a still for each caption, and there is none; %s",
+                           studio->material->recorded ? "pick a moment with --at"
+                                                      : "add one with --do 'at 20ms say TEXT'");
     if (job->cues && studio->cues > MOST_CUES)
         return problem_set(studio->problem,
                            "--cues would make %d stills, and the limit is %d; try --to",

@@ -9,7 +9,8 @@
 typedef struct {
     Subject *(*subject)(void *context, const Theme *theme);
     void *context;
-    bool finite; /* it is known to end */
+    bool finite;   /* it is known to end */
+    bool recorded; /* so it takes no --do */
 } Material;
 
 /* Writes a film, a still or a still for each cue, and names each file on stdout. It prints its own

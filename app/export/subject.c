@@ -34,8 +34,9 @@ static void draw(const Subject *subject, Grid *grid, ViewKind view, Pane pane)
     }
     if (pane != PANE_COUNT)
         state.panes |= 1U << pane;
-    /* The key that ended a presentation would stay up for as long as the last frame is held. */
-    if (strcmp(state.pressed, "q quit") == 0)
+    /* The keys that ended a presentation would stay up for as long as the last frame is held. */
+    if (strcmp(state.pressed, "q quit") == 0 ||
+        strncmp(state.pressed, ": save", strlen(": save")) == 0)
         state.pressed[0] = '\0';
     view_draw(grid, player_model(player_of(subject)), &state);
 }

@@ -9,6 +9,7 @@
 enum { ROUNDS_FOR_AN_ANSWER = 12, ROUNDS_IN_A_FLOOD = 4 };
 
 static const Nanos UNATTENDED_WAIT = 2 * SECOND;
+static const Nanos VIEW_IS_KEPT = 20 * SECOND;
 
 static bool refuse_without_engine(const Player *player, const char *name, Problem *problem)
 {
@@ -79,7 +80,15 @@ static bool step(Player *player, EventKind kind, Problem *problem)
 static void go_on(Player *player)
 {
     const Source *source = player->source;
-    if (player->asking || script_peek(&player->script)) {
+    const bool waits = player->asking || script_peek(&player->script);
+    const bool all_said = player->model->ended && !player->opening && !past_is_showing(player) &&
+                          !script_peek(&player->script);
+    player->view_kept_until = 0;
+    if (all_said && source->calls->start && source->act + 1 < source->acts) {
+        playhead_start_act(player, source->act + 1);
+        if (player->paused && script_has_captions(source->scenario))
+            playhead_aim(player, GOAL_CAPTION, EV_KIND_COUNT);
+    } else if (waits) {
         player->asking = false;
         player->dwell_end = player->caption_end = 0;
         if (player->paused)
@@ -89,8 +98,6 @@ static void go_on(Player *player)
                                   ? past_has_captions_ahead(player)
                                   : script_has_captions_ahead(&player->script, player->model);
         playhead_aim(player, captions ? GOAL_CAPTION : GOAL_NOTABLE, EV_KIND_COUNT);
-    } else if (source->calls->start && source->act + 1 < source->acts) {
-        playhead_start_act(player, source->act + 1);
     }
 }
 
@@ -170,6 +177,12 @@ bool dispatch_command(Player *player, const Command *command, const char *line,
                       const ScriptLine *cue, Problem *problem)
 {
     if (!cue && show_intercept(player, command))
+        return true;
+    /* A cue does not take a view away from someone who is using it. */
+    if (!cue && (command->kind == COMMAND_VIEW || command->kind == COMMAND_SET))
+        player->view_kept_until = player->wall + VIEW_IS_KEPT;
+    if (cue && command->kind == COMMAND_VIEW && player->view.view != VIEW_OVERVIEW &&
+        player->wall < player->view_kept_until)
         return true;
     const bool needs_present = command_is_for_engine(command) || command->kind == COMMAND_RESTART;
     if (needs_present && !travel_to_present(player, command, problem))

@@ -62,9 +62,10 @@ void look_find(const Player *player, CuedLook *look)
     const Scenario *scenario = player->source->scenario;
     const Prop *act = props_act(props);
     *look = (CuedLook){.view = view_initial()};
-    if (scenario) {
-        look->view.speed = scenario->settings.speed;
-        look->view.pace = scenario->settings.pace;
+    if (scenario || player->model->watched.on) {
+        const Settings *settings = scenario ? &scenario->settings : &player->model->settings;
+        look->view.speed = settings->speed;
+        look->view.pace = settings->pace;
     }
     for (const Prop *prop = props->items; prop < props->items + props->count; prop++) {
         Command command;

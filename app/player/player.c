@@ -100,6 +100,8 @@ void player_refresh_view(Player *player)
     view->seed_matters = seed_matters(player);
     view->act = (int32_t)source->act + 1;
     view->acts = (int32_t)source->acts;
+    view->parts = source->scenario ? (int32_t)source->scenario->part_count : 0;
+    view->seeking = player->goal.kind == GOAL_TIME;
     travel_describe(player);
     if (player->show.presenting)
         return;

@@ -1,8 +1,10 @@
 #include "app/player/recording.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "engine/base/memory.h"
+#include "engine/base/xdg.h"
 
 /* All of a recording is in the past, where the player reads the tape itself. */
 static const Event *peek(Source *source, Nanos until)
@@ -22,10 +24,20 @@ static void destroy(Source *source)
     free(source);
 }
 
+/* `save talk` writes talk.gmprec, so `replay talk` finds it. */
+static Tape *open_tape(const char *path, Problem *problem)
+{
+    char buffer[MAX_PATH];
+    Text fuller = TEXT_IN(buffer);
+    text_addf(&fuller, "%s.gmprec", path);
+    const bool ending_left_out = access(path, F_OK) != 0 && access(buffer, F_OK) == 0;
+    return tape_open(ending_left_out ? buffer : path, problem);
+}
+
 Source *recording_open(const char *path, Problem *problem)
 {
     static const SourceCalls calls = {.peek = peek, .pop = pop, .free = destroy};
-    Tape *tape = tape_open(path, problem);
+    Tape *tape = open_tape(path, problem);
     if (!tape)
         return NULL;
     Source *source = memory_alloc(1, sizeof *source);

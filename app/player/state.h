@@ -50,9 +50,10 @@ struct Player {
     bool suspended;
     Nanos dwell_end, caption_end, notice_end;
     Nanos animation_start, animation_length;
-    Nanos patience_end;   /* unattended: when a question or a pause goes on by itself */
-    Nanos next_act_at;    /* 0 unless the next part is about to start by itself */
-    bool answered_at_end; /* a question has followed the end of this run */
+    Nanos patience_end;    /* unattended: when a question or a pause goes on by itself */
+    Nanos next_act_at;     /* 0 unless the next part is about to start by itself */
+    Nanos view_kept_until; /* the user is at work in the view, so cues leave it alone */
+    bool answered_at_end;  /* a question has followed the end of this run */
 
     Pacing pacing;
     Script script;

@@ -182,7 +182,13 @@ char *decode_text(const char *file, const char *bytes, size_t size, Problem *pro
     if (size == 0 || convert(decoder_for(bytes, size), &text))
         return memory_resize(buffer, text.length + 1, 1);
     free(buffer);
-    problem_set(problem, "this is a binary file, with NUL or control bytes; save it as plain text");
+    static const char go_trace[] = "go 1.";
+    if (size > strlen(go_trace) && memcmp(bytes, go_trace, strlen(go_trace)) == 0)
+        problem_set(problem, "this is a Go execution trace; open it with `gmpscope watch`, whose "
+                             "--record makes a file to export");
+    else
+        problem_set(problem,
+                    "this is a binary file, with NUL or control bytes; save it as plain text");
     problem_at(problem, file, 0);
     return NULL;
 }

@@ -5,7 +5,16 @@
 #include "engine/base/limits.h"
 #include "engine/base/memory.h"
 
-enum { STACK_SIZE = 512 * 1024, GUARD_SIZE = 64 * 1024, CRASH_STACK_SIZE = 64 * 1024 };
+/* ThreadSanitizer keeps most of a megabyte of its own in each thread's stack. */
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
+enum { STACK_SIZE = 2048 * 1024 };
+#else
+enum { STACK_SIZE = 512 * 1024 };
+#endif
+enum { GUARD_SIZE = 64 * 1024, CRASH_STACK_SIZE = 64 * 1024 };
 
 typedef struct {
     void *(*body)(void *argument);

@@ -19,7 +19,7 @@ enum {
 };
 
 static const struct {
-    Fold *fold; /* NULL if it changes nothing */
+    Fold *fold;
     uint8_t needs;
     uint8_t last_how;
 } rules[EV_KIND_COUNT] = {
@@ -54,7 +54,7 @@ static const struct {
     [EV_BURST] = {fold_burst, 0, 1},
     [EV_BLOCK] = {fold_block, HAS_M, 0},
     [EV_UNBLOCK] = {fold_unblock, HAS_M, 0},
-    [EV_COMMAND] = {NULL, 0, ORIGIN_TYPED},
+    [EV_COMMAND] = {fold_command, 0, ORIGIN_TYPED},
 };
 
 bool fold_refuse(Model *model, const Event *event, const char *format, ...)
@@ -142,7 +142,7 @@ static ALWAYS_INLINE bool apply_as(Model *model, const Event *event, EventKind k
         note->duration = 0;
         note->inherited = false;
     }
-    if (rules[kind].fold && !rules[kind].fold(model, event)) {
+    if (!rules[kind].fold(model, event)) {
         return false;
     }
     model->fired[kind] += (kind != EV_STEAL && kind != EV_SET) || event_fires_cues(event);

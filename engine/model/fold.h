@@ -11,7 +11,7 @@
 typedef bool Fold(Model *model, const Event *event);
 
 /* fold_run.c: the run as a whole, and commands. */
-Fold fold_start, fold_name, fold_set, fold_end, fold_sysmon, fold_burst;
+Fold fold_start, fold_name, fold_set, fold_end, fold_sysmon, fold_burst, fold_command;
 /* fold_goroutines.c */
 Fold fold_spawn, fold_run, fold_work, fold_exit, fold_park, fold_ready, fold_yield, fold_signal,
     fold_preempt, fold_syscall, fold_print, fold_spill, fold_refill;

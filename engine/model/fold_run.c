@@ -1,6 +1,7 @@
 /* Events of the run as a whole: its start, its names, its settings and its end. */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "engine/base/memory.h"
 #include "engine/model/fold.h"
@@ -147,5 +148,16 @@ bool fold_sysmon(Model *model, const Event *event)
     }
     model->sysmon_looked = model->now;
     model->sysmon_sleep = event->value;
+    return true;
+}
+
+/* A throw is over once its faces are in. If they are too few, the engine asks again. */
+bool fold_command(Model *model, const Event *event)
+{
+    static const char roll[] = "roll";
+    const char *line = event->text ? event->text + strspn(event->text, " ") : "";
+    if (event->extra == 0 && strncasecmp(line, roll, strlen(roll)) == 0) {
+        model->awaiting_roll = false;
+    }
     return true;
 }

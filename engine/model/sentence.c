@@ -133,6 +133,12 @@ static void tell_steal(Text *out, const Note *note, const Model *model)
 static void tell_spill(Text *out, const Note *note, const Model *model)
 {
     (void)model;
+    if (note->repeats > 1) {
+        text_addf(out, "Full queues spilled %s times: %s Gs went to the global queue.",
+                  count_label(note->repeats).text,
+                  count_label((uint64_t)note->repeats * note->event.count).text);
+        return;
+    }
     text_addf(out, "P%d%s, so ", note->event.p,
               note->event.how == 1 ? " is being removed" : "'s queue was full");
     add_gs(out, note);

@@ -3,8 +3,8 @@
 
 #include "engine/model/model.h"
 
-/* Adds the note's sentence, without its time or its count of repeats. The note is one that the fold
- * made; the model supplies names and settings only. */
+/* Adds the note's sentence, without its time. Only a run of spills is added up. The note is one
+ * that the fold made; the model supplies names and settings only. */
 void sentence_write(Text *out, const Note *note, const Model *model);
 
 /* Adds why a goroutine is where it is: "waits to receive from jobs". */

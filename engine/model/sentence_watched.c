@@ -61,9 +61,9 @@ static void tell_move(Text *out, const Note *note, const Model *model)
     } else if (event->kind == EV_READY && event->other == WAKER_SYSCALL) {
         text_addf(out, " is back from a syscall after %s, and needs a P", duration.text);
     } else if (event->kind == EV_READY && event->value != NO_G) {
-        text_addf(out, " was woken by G%" PRId64 " after %s", event->value, duration.text);
+        text_addf(out, " was woken by G%" PRId64 " after waiting %s", event->value, duration.text);
     } else if (event->kind == EV_READY) {
-        text_addf(out, " was woken by the runtime after %s", duration.text);
+        text_addf(out, " was woken by the runtime after waiting %s", duration.text);
     } else if (event->kind == EV_SYSCALL) {
         text_add(out, " entered a syscall");
         add_p(out, event);

@@ -99,7 +99,8 @@ bool chunk_read_file_header(int fd, char writer[WRITER_NAME_BYTES], Problem *pro
     if (size == 0)
         return problem_set(problem, "the file is empty");
     if (memcmp(header, MAGIC, size < sizeof MAGIC ? size : sizeof MAGIC) != 0)
-        return problem_set(problem, "this is not a recording; make one with --record or `save`");
+        return problem_set(problem, "this is not a recording; make one with --record or `save`, or "
+                                    "open Go's traces and logs with `gmpscope watch`");
     if (size < sizeof header ||
         get_little(header + FILE_CHECK_AT, 4) != crc32_z(0, header, FILE_CHECK_AT))
         return problem_set(problem, "the recording is %s in its first bytes",

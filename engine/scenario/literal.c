@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "engine/base/limits.h"
 #include "engine/base/text.h"
 
 static const char DIGITS[] = "0123456789";
@@ -44,6 +45,7 @@ static int64_t read_digits(const char **cursor, int64_t value)
 bool literal_number(const char *text, const char *what, int64_t min, int64_t max, int64_t *value,
                     Problem *problem)
 {
+    enum { LARGEST_RULE = DIE_FACES + 1 }; /* the end of a die is no limit of ours */
     const bool negative = text[0] == '-';
     const char *first = text + (negative || text[0] == '+');
     const char *cursor = first;
@@ -54,7 +56,8 @@ bool literal_number(const char *text, const char *what, int64_t min, int64_t max
     }
     if (cursor == first || *cursor || (negative && number > 0) || number < min || number > max)
         return problem_set(problem, "%s must be a whole number from %s to %s%s, not '%.64s'", what,
-                           count_label((uint64_t)min).text, number > max ? "the limit of " : "",
+                           count_label((uint64_t)min).text,
+                           number > max && max > LARGEST_RULE ? "the limit of " : "",
                            count_label((uint64_t)max).text, text);
     *value = number;
     return true;

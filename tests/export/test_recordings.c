@@ -3,6 +3,7 @@
 
 #include <signal.h>
 
+#include "tests/support/go_output.h"
 #include "tests/support/seat.h"
 
 #define MARKED POOL "when steal 1 mark loot\nat 7ms mark Half Way\nevery 4ms until 12ms mark tick\n"
@@ -165,6 +166,30 @@ static void a_still_is_exact_at_a_time_that_the_presenter_hurried_past(void **st
     EXPORT_SAYS(desk, 0, "runs in lockstep", "steal", "-o", "b.txt", "--live");
 }
 
+static void a_watched_run_keeps_its_speed_after_a_jump_and_has_panes(void **state)
+{
+    Desk *desk = *state;
+    desk_write("go.log", DETAILED_SAMPLES);
+    desk_expect(desk, 0, "", WORDS("gmpscope", "watch", "go.log", "--record", "a.gmprec"));
+    EXPORT(desk, "a.gmprec", "-o", "a.txt", "--at", "50ms");
+    assert_holds(desk_read(desk, "a.txt"), " 1x ");
+    EXPORT(desk, "a.gmprec", "-o", "b.txt", "--pane", "waiting");
+    assert_holds(desk_read(desk, "b.txt"), "waiting: ");
+    assert_null(strstr(desk_read(desk, "b.txt"), "totals"));
+    EXPORT_SAYS(desk, 2, "with --at", "a.gmprec", "-o", "c.txt", "--cues");
+    desk_expect(desk, 0, "", WORDS("gmpscope", "replay", "a"));
+}
+
+static void a_go_trace_is_sent_to_watch(void **state)
+{
+    static const char header[] = "go 1.26 trace\0\0\0\1";
+    Desk *desk = *state;
+    FILE *file = fopen("trace.out", "wb");
+    assert_true(file && fwrite(header, sizeof header, 1, file) == 1 && fclose(file) == 0);
+    EXPORT_SAYS(desk, 2, "gmpscope watch", "trace.out", "-o", "a.txt");
+    desk_expect(desk, 2, "gmpscope watch", WORDS("gmpscope", "replay", "trace.out"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -175,6 +200,8 @@ int main(void)
         DESK_TEST(a_presentation_is_exported_with_the_presenter_s_keys),
         DESK_TEST(a_presenter_s_mark_is_what_the_audience_saw_when_she_set_it),
         DESK_TEST(a_still_is_exact_at_a_time_that_the_presenter_hurried_past),
+        DESK_TEST(a_watched_run_keeps_its_speed_after_a_jump_and_has_panes),
+        DESK_TEST(a_go_trace_is_sent_to_watch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

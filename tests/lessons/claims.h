@@ -120,7 +120,7 @@ static Verdict steal(const Moment *at)
 {
     CLAIM("Each joined the queue", E->value == 17 && queued_on(at, 0) == 17);
     CLAIM("has nothing to run", queued_on(at, E->p) == 0 && queued_on(at, E->other) > 1);
-    CLAIM("The oldest half", took_half(E) && E->gs[0] == 2);
+    CLAIM("is the oldest half", took_half(E) && E->gs[0] == 2);
     CLAIM("at random", took_half(E));
     CLAIM("wakes the next idle P", seen(at, EV_ACQUIRE, ERRAND_SPIN) == 3);
     CLAIM("bothers no one", NOW->totals.steals == 3 && NOW->totals.lock_waits == 0);
@@ -131,7 +131,7 @@ static Verdict steal(const Moment *at)
 static Verdict runnext(const Moment *at)
 {
     CLAIM("G2 to G6", NOW->queued == 5 && NOW->totals.created == 6);
-    CLAIM(", the last", E->g == 6 && E->how == FROM_RUNNEXT);
+    CLAIM("With runnext on", E->g == 6 && E->how == FROM_RUNNEXT);
     CLAIM("oldest first", E->g == 2 && E->how == FROM_LOCAL);
     CLAIM("wake each other",
           E->g == 4 && E->value == 2 && E->how == QUEUE_RUNNEXT && is(at, 3, "bystander", G_LOCAL));
@@ -187,7 +187,7 @@ static Verdict dice(const Moment *at)
     CLAIM("must roll 11 or more", NOW->settings.dice == DICE_ON);
     CLAIM("passes 50% of the time", tally->rolls == 0);
     CLAIM("93.8% of the time", at->t >= MILLISECOND);
-    CLAIM("the oldest half", took_half(E) && E->gs[0] == 2 && tally->stole == 1);
+    CLAIM("made its roll", took_half(E) && E->gs[0] == 2 && tally->stole == 1);
     CLAIM("found nothing", all_done && tally->rolls == tally->failed + tally->stole + tally->empty);
 
     CLAIM("needs 16 or more", NOW->settings.dice == DICE_ON);
@@ -216,7 +216,7 @@ static Verdict preempt(const Moment *at)
     CLAIM("Since Go 1.14", NOW->settings.preempt == PREEMPT_ASYNC);
     CLAIM("in mid-loop",
           E->how == BY_SIGURG && is(at, E->g, "loop", G_GLOBAL) && is(at, 2, "waiter", G_LOCAL));
-    CLAIM("up to about 20ms", about(M->last.duration, 20, 2) && M->sysmon_sleep > 5 * MILLISECOND);
+    CLAIM("outlast its slice", about(M->last.duration, 20, 2) && M->sysmon_sleep > 5 * MILLISECOND);
     CLAIM("without the signal", about(func_in(NOW, "waiter")->wait.max, 15.5, 5.5));
     return CLAIM_UNKNOWN;
 }

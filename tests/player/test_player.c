@@ -210,6 +210,86 @@ static void manual_dice_wait_for_the_typed_number(void **state)
     assert_int_equal(model(seat)->totals.steals, 1);
 }
 
+static void a_throw_that_a_question_holds_up_is_not_asked_for_again(void **state)
+{
+    Seat *seat = *state =
+        seat_for_text("set dice manual\n" WORKERS "before roll 1 ask Well?\n", false);
+    seat_wait(seat, 10 * SECOND);
+    assert_non_null(strstr(seat_screen(seat), "Throw a d20!"));
+    seat_type(seat, "7\n");
+    seat_wait(seat, SECOND);
+    assert_non_null(strstr(seat_screen(seat), "Well?"));
+    assert_null(strstr(seat_screen(seat), "Throw a d20!"));
+    seat_press(seat, "Enter");
+    seat_wait(seat, 10 * SECOND);
+    assert_int_equal(model(seat)->totals.dice.faces[6], 1);
+}
+
+static void one_of_two_throws_leaves_the_other_wanted(void **state)
+{
+    Seat *seat = *state = seat_for_text("set dice manual\nset advantage on\n" WORKERS, false);
+    seat_wait(seat, 10 * SECOND);
+    seat_type(seat, "7\n");
+    seat_wait(seat, SECOND);
+    assert_non_null(strstr(seat_screen(seat), "Throw a d20!"));
+}
+
+static void while_paused_each_click_brings_the_next_caption_across_parts(void **state)
+{
+    static const char *const captions[] = {"One.", "Why?", "Two.", "Over."};
+    Seat *seat = *state = seat_for_text(ONE_TASK "part a\nat 5ms say One.\nwhen end ask Why?\n"
+                                                 "part b\nat 5ms say Two.\nwhen end say Over.\n",
+                                        true);
+    for (size_t i = 0; i < COUNT_OF(captions); i++) {
+        seat_press(seat, "PageDown");
+        seat_wait(seat, 10 * SECOND);
+        assert_string_equal(view(seat)->caption, captions[i]);
+    }
+    assert_non_null(strstr(seat_screen(seat), " b 2/2"));
+}
+
+static void only_a_question_is_marked_as_one(void **state)
+{
+    Seat *seat = *state =
+        seat_for_text(ONE_TASK "at 1ms ask It is so.\nat 2ms ask Is it so?\n", false);
+    seat_wait(seat, SECOND);
+    assert_non_null(strstr(seat_screen(seat), "▌ It is so."));
+    seat_press(seat, "Enter");
+    seat_wait(seat, SECOND);
+    assert_non_null(strstr(seat_screen(seat), "? Is it so?"));
+}
+
+static void a_cue_leaves_a_view_to_whoever_has_just_chosen_it(void **state)
+{
+    Seat *seat = *state = seat_for_text("set procs 1\nset preempt off\nfunc main\ncpu 2s\nend\n"
+                                        "at 100ms view stats\nat 600ms view timeline\n",
+                                        false);
+    seat_press(seat, "2");
+    seat_wait(seat, 10 * SECOND);
+    assert_int_equal(view(seat)->view, VIEW_DICE);
+    seat_wait(seat, 30 * SECOND);
+    assert_int_equal(view(seat)->view, VIEW_TIMELINE);
+}
+
+static void floods_are_summed_up(void **state)
+{
+    Seat *seat = *state = seat_for_text("set procs 1\nset pace off\nfunc w\ncpu 1ms\nend\n"
+                                        "func main\ngo w x2000\nwait\nend\n",
+                                        false);
+    seat_wait(seat, 100 * MILLISECOND);
+    assert_int_equal(model(seat)->totals.spills, 14);
+    assert_non_null(strstr(seat_screen(seat), "spilled 14 times: 1,806 Gs went"));
+    seat_wait(seat, 30 * SECOND);
+    assert_non_null(strstr(seat_screen(seat), "routine steps since"));
+    seat_free(seat);
+
+    seat = *state = seat_for_text("set procs 1\nset pace off\nfunc main\nrepeat 30\nprint x\nend\n"
+                                  "cpu 1s\nend\n",
+                                  false);
+    seat_wait(seat, 100 * MILLISECOND);
+    assert_non_null(strstr(seat_screen(seat), "ms: 30 prints."));
+}
+
 static void the_prompt_completes_remembers_and_shows_errors_in_place(void **state)
 {
     Seat *seat = *state = seat_for_text(WORKERS, true);
@@ -313,6 +393,12 @@ int main(void)
         SEATED(a_restart_keeps_what_the_user_set),
         SEATED(a_burst_starts_an_ended_run_again),
         SEATED(manual_dice_wait_for_the_typed_number),
+        SEATED(a_throw_that_a_question_holds_up_is_not_asked_for_again),
+        SEATED(one_of_two_throws_leaves_the_other_wanted),
+        SEATED(while_paused_each_click_brings_the_next_caption_across_parts),
+        SEATED(only_a_question_is_marked_as_one),
+        SEATED(a_cue_leaves_a_view_to_whoever_has_just_chosen_it),
+        SEATED(floods_are_summed_up),
         SEATED(the_prompt_completes_remembers_and_shows_errors_in_place),
         SEATED(the_prompt_edits_by_character_and_never_overflows),
         SEATED(a_clickers_other_buttons_change_nothing),

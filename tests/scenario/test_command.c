@@ -148,7 +148,7 @@ static void a_bad_command_is_told_what_to_write(void **state)
         {"set ring 8", "cannot change mid-run"},
         {"set dc", "needs a value"},
         {"set dcc 3", "did you mean 'dc'"},
-        {"roll 21", "limit of 20"},
+        {"roll 21", "from 1 to 20"},
         {"step stael", "did you mean 'steal'"},
         {"pause now", "unexpected 'now'"},
         {"ask", "write: ask TEXT"},

@@ -129,7 +129,7 @@ static void draw_cost(const Scene *scene, Rect area)
     for (int32_t p = 0; p < model->p_count; p++)
         busy += model_busy(model, p, scene_now(scene));
     Pen pen = pen_at(scene->grid, area, 0);
-    pen_text(&pen, ROLE_TEXT, "Ps stood idle ");
+    pen_text(&pen, ROLE_TEXT, "In all, Ps idled ");
     pen_text(&pen, ROLE_STEAL | INK_BOLD, nanos_label(wasted).text);
     pen_text(&pen, ROLE_TEXT, " while Gs queued");
     if (busy <= 0)

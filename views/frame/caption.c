@@ -1,4 +1,6 @@
 /* The words of the frame: captions, questions, the result and notices. */
+#include <string.h>
+
 #include "engine/model/sentence.h"
 #include "views/frame/frame.h"
 
@@ -63,6 +65,13 @@ static void word_roll_wanted(Words *words, const Scene *scene)
               asked->p, scene->model->settings.dc, asked->other);
 }
 
+/* A statement can wait too: a result that is held, or a caption that the clicker went back to. */
+static bool is_question(const char *caption)
+{
+    const size_t length = strlen(caption);
+    return strchr(caption, '?') || (length > 0 && caption[length - 1] != '.');
+}
+
 static void word_caption(Words *words, const Scene *scene)
 {
     const ViewState *state = scene->state;
@@ -71,11 +80,11 @@ static void word_caption(Words *words, const Scene *scene)
     if (scene->model->awaiting_roll) {
         word_roll_wanted(words, scene);
     } else if (state->play == PLAY_ASKING) {
-        *words = (Words){.ink = ROLE_QUESTION,
-                         .sign = '?',
-                         .sign_ink = ROLE_QUESTION | INK_REVERSE,
-                         .how = " enter goes on ",
-                         .action = "key Enter"};
+        if (is_question(state->caption))
+            *words =
+                (Words){.ink = ROLE_QUESTION, .sign = '?', .sign_ink = ROLE_QUESTION | INK_REVERSE};
+        words->how = " enter goes on ";
+        words->action = "key Enter";
         text_add(&text, state->caption);
     } else if (state->caption[0]) {
         text_add(&text, state->caption);

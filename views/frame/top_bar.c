@@ -50,7 +50,7 @@ static void write_item(Text *out, const Scene *scene, Item item)
     const bool dice = settings->dice != DICE_OFF;
     const bool seeded = settings->seed != SEED_UNSET;
     if (item == ITEM_BADGE)
-        text_add(out, BADGES[play_shown(scene)]);
+        text_add(out, state->seeking ? " » SEEKING " : BADGES[play_shown(scene)]);
     else if (item == ITEM_CLOCK && state->source_kind)
         text_addf(out, " %s ", state->source_kind);
     else if (item == ITEM_SPEED)
@@ -77,12 +77,10 @@ static Ink item_ink(const Scene *scene, Item item)
 
 static void write_part(Text *out, const Scene *scene)
 {
-    if (scene->model->part[0] || scene->state->acts > 1)
-        text_add(out, " ·");
     if (scene->model->part[0])
-        text_addf(out, " %s", scene->model->part);
-    if (scene->state->acts > 1)
-        text_addf(out, " %d/%d", scene->state->act, scene->state->acts);
+        text_addf(out, " · %s", scene->model->part);
+    if (scene->state->acts > 1 && scene->state->parts > 1)
+        text_addf(out, " %d/%d", scene->model->part_index + 1, scene->state->parts);
 }
 
 static void draw_title(const Scene *scene, Rect area, const char *title, const char *part)

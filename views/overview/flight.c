@@ -193,17 +193,19 @@ static Route route_between(const Overview *overview, int32_t from, int32_t to)
                    after_queue(&ps[to]), ps[to].queue.y};
 }
 
-/* A heat map has no room for a path: both Ps light up, and the convoy flies straight over the
- * others. */
+/* A heat map has no room for a path or for names: both Ps light up, and a dot flies straight over
+ * the others. */
 static void draw_crowded(const Overview *overview, int32_t from, int32_t to, Ink ink)
 {
     const Rect start = overview->ps[from].name;
     const Rect goal = overview->ps[to].name;
     grid_paint(overview->scene->grid, start, ink | INK_UNDERLINE | INK_BOLD);
     grid_paint(overview->scene->grid, goal, ink | INK_REVERSE | INK_BOLD);
-    if (overview->flight.count > 0)
-        draw_convoy(overview, (Route){rect_right(start) + 1, start.y, rect_right(goal) + 1,
-                                      rect_right(goal) + 1, goal.y});
+    if (overview->flight.count > 0 && !overview->flight.arrived) {
+        const Rect at =
+            route_point((Route){start.x, start.y, goal.x, goal.x, goal.y}, share_flown(overview));
+        grid_put(overview->scene->grid, at.x, at.y, L'●', ink | INK_BOLD);
+    }
 }
 
 /* Between columns of Ps the path runs in the margins, before their names. */

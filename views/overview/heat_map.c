@@ -20,16 +20,40 @@ int32_t heat_map_height(const Model *model, int32_t width, int32_t most)
     return OTHER_ROWS + (procs_in_use(model) + across - 1) / across;
 }
 
-static void draw_tile(Overview *overview, Rect tile, int32_t p)
+/* The queue lengths at which a tile is of middle height, and tallest. */
+typedef struct {
+    uint32_t middle, top;
+} Scale;
+
+static uint32_t queued_on(const ModelP *proc)
+{
+    return proc->local.length + (proc->runnext ? 1 : 0);
+}
+
+/* It widens when most queues are long, which would otherwise all look alike. */
+static Scale scale_for(const Model *model)
+{
+    const Scale usual = {4, 32};
+    const int32_t count = procs_in_use(model);
+    int32_t long_ones = 0;
+    for (int32_t p = 0; p < count; p++)
+        long_ones += queued_on(&model->ps[p]) >= usual.top;
+    return 2 * long_ones > count ? (Scale){64, 128} : usual;
+}
+
+static void draw_tile(Overview *overview, Rect tile, int32_t p, Scale scale)
 {
     const Scene *scene = overview->scene;
     const ModelP *proc = &scene->model->ps[p];
     uint32_t glyph = L'·';
     Ink ink = ROLE_DIM;
     if (proc->state == P_RUNNING || proc->state == P_LOOKING) {
-        const uint32_t queued = proc->local.length + (proc->runnext ? 1 : 0);
-        glyph = queued == 0 ? L'▁' : queued < 4 ? L'▃' : queued < 32 ? L'▅' : L'▇';
-        ink = queued == 0 ? ROLE_GOOD : queued < 32 ? ROLE_CHART : ROLE_PREEMPT;
+        const uint32_t queued = queued_on(proc);
+        glyph = queued == 0             ? L'▁'
+                : queued < scale.middle ? L'▃'
+                : queued < scale.top    ? L'▅'
+                                        : L'▇';
+        ink = queued == 0 ? ROLE_GOOD : queued < scale.top ? ROLE_CHART : ROLE_PREEMPT;
     } else if (proc->state == P_SEARCHING) {
         glyph = '?';
         ink = ROLE_STEAL;
@@ -48,15 +72,21 @@ static void draw_tile(Overview *overview, Rect tile, int32_t p)
     overview->ps[p] = (Anchor){.name = tile};
 }
 
-static void draw_legend(const Scene *scene, Rect line)
+static void draw_legend(const Scene *scene, Rect line, Scale scale)
 {
-    static const struct {
+    char middle[MAX_NAME];
+    char top[MAX_NAME];
+    Text text = TEXT_IN(middle);
+    text_addf(&text, "%u+", scale.middle);
+    text = TEXT_IN(top);
+    text_addf(&text, "%u+ Gs", scale.top);
+    const struct {
         const char *sign, *meaning;
         Ink ink;
     } legend[] = {{"·", "idle", ROLE_DIM},        {"?", "search", ROLE_STEAL},
                   {"s", "syscall", ROLE_SYSCALL}, {"▁", "busy", ROLE_GOOD},
-                  {"▃", "1+", ROLE_CHART},        {"▅", "4+", ROLE_CHART},
-                  {"▇", "32+ Gs", ROLE_PREEMPT},  {"◆", "selected", ROLE_SELECTED}};
+                  {"▃", "1+", ROLE_CHART},        {"▅", middle, ROLE_CHART},
+                  {"▇", top, ROLE_PREEMPT},       {"◆", "selected", ROLE_SELECTED}};
     Pen pen = pen_at(scene->grid, line, 0);
     const bool pointed = target_is(scene->state->pointed, TARGET_PANE, PANE_PROCS);
     pen_text(&pen, pointed ? ROLE_POINTED : ROLE_TEXT, pointed ? "▼" : " ");
@@ -73,7 +103,8 @@ void heat_map_draw(Overview *overview, Rect area)
     const int32_t count = procs_in_use(scene->model);
     const int32_t across = tiles_across(scene->model, area.width, area.height - OTHER_ROWS);
     const int32_t pitch = int_clamp((area.width - LABEL_WIDTH) / across, 1, 6);
-    draw_legend(scene, rect_cut_top(&area, 1));
+    const Scale scale = scale_for(scene->model);
+    draw_legend(scene, rect_cut_top(&area, 1), scale);
     const Rect map = rect_cut_top(&area, (count + across - 1) / across);
     for (int32_t p = 0; p < count; p++) {
         if (p % across == 0) {
@@ -82,7 +113,7 @@ void heat_map_draw(Overview *overview, Rect area)
         }
         const Rect tile = rect_part(map, LABEL_WIDTH + p % across * pitch, p / across, pitch, 1);
         if (!rect_is_empty(tile))
-            draw_tile(overview, tile, p);
+            draw_tile(overview, tile, p, scale);
     }
     if (area.height >= 2)
         proc_row_draw_heading(overview, rect_cut_top(&area, 1), ROLE_DIM);

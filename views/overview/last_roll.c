@@ -24,7 +24,7 @@ static const char *verdict(const Event *roll)
     if (roll_special(roll) & ROLL_FUMBLE)
         return " ✗ FUMBLE ";
     return roll->how == ROLL_FAILED  ? " ✗ FAILED "
-           : roll->how == ROLL_STOLE ? " ✓ STOLE "
+           : roll->how == ROLL_STOLE ? " ✓ PASSED "
                                      : " ✓ BUT EMPTY ";
 }
 

@@ -11,6 +11,8 @@ static Sentence sentence_of(const Scene *scene, const Note *note)
     Sentence sentence;
     Text text = TEXT_IN(sentence.text);
     scene_sentence(&text, scene, note);
+    if (note->repeats > 1 && note->event.kind != EV_SPILL)
+        text_addf(&text, " ×%s", count_label(note->repeats).text);
     return sentence;
 }
 
@@ -42,13 +44,78 @@ static void draw_note(const Scene *scene, Rect margin, Rect words, const Note *n
         draw_wrapped(scene->grid, words, look, sentence.text);
 }
 
+static void add_tally(Text *out, uint32_t count, const char *noun)
+{
+    if (count > 0)
+        text_addf(out, "%s %u %s%s", out->data[out->length - 1] == ':' ? "" : ",", count, noun,
+                  count == 1 ? "" : "s");
+}
+
+/* Sums up the last second on the screen, if more happened in it than anyone could read. Events that
+ * come in runs have their own counts, and are left out. */
+static bool write_flood(Text *out, const Scene *scene)
+{
+    enum { UNREADABLE = 20 };
+    const Nanos now = scene_now(scene);
+    uint32_t counts[EV_KIND_COUNT] = {0};
+    uint32_t all = 0;
+    uint64_t loot = 0;
+    Nanos since = now;
+    const Note *note = NULL;
+    for (uint32_t age = 0; (note = notes_recent(&scene->model->story, age)) &&
+                           now - note->event.t <= scene->state->speed;
+         age++) {
+        const EventKind kind = note->event.kind;
+        if (kind == EV_STEAL && note->event.count == 0)
+            continue;
+        counts[kind]++;
+        loot += kind == EV_STEAL ? note->event.count : 0;
+        all += kind == EV_STEAL || kind == EV_PREEMPT || kind == EV_PRINT;
+        since = note->event.t;
+    }
+    if (all < UNREADABLE)
+        return false;
+    if (since < now)
+        text_addf(out, "In the last %s:", nanos_label(now - since).text);
+    else
+        text_add(out, "At once:");
+    add_tally(out, counts[EV_STEAL], "steal");
+    if (loot > 0)
+        text_addf(out, " of %s Gs", count_label(loot).text);
+    add_tally(out, counts[EV_PREEMPT], "preemption");
+    add_tally(out, counts[EV_PRINT], "print");
+    text_add(out, ".");
+    return true;
+}
+
+/* Starts, runs and exits get no sentence, however many there are. */
+static void write_untold(Text *out, const Model *model)
+{
+    enum { MANY = 1000 };
+    const Note *newest = notes_recent(&model->story, 0);
+    const uint64_t untold = model->events - (newest ? newest->number : 0);
+    if (untold >= MANY)
+        text_addf(out, "and %s routine steps since", count_label(untold).text);
+}
+
 void story_draw(Overview *overview, Rect area)
 {
     const Scene *scene = overview->scene;
     const Model *model = scene->model;
     const bool stepping = scene->state->play == PLAY_PAUSED;
     const Notes *notes = stepping ? &model->steps : &model->story;
-    area = pane_rule(scene, area, PANE_STORY, "what happened", stepping ? "every step" : "");
+    char buffer[MAX_TEXT];
+    Text text = TEXT_IN(buffer);
+    if (stepping)
+        text_add(&text, "every step");
+    else
+        write_untold(&text, model);
+    area = pane_rule(scene, area, PANE_STORY, "what happened", buffer);
+    text = TEXT_IN(buffer);
+    if (!stepping && area.height >= 2 && write_flood(&text, scene)) {
+        Pen pen = pen_at(scene->grid, rect_inset(rect_cut_top(&area, 1), 1, 0), 0);
+        pen_fit(&pen, ROLE_HEADING, buffer, pen_room(&pen));
+    }
     const int32_t stamp = text_width(scene_stamp(scene, model->now).text);
     Rect margin = rect_cut_left(&area, int_max(stamp, 7) + 4);
     if (rect_is_empty(area))

@@ -47,13 +47,26 @@ static void share_rows(const Model *model, Rect area, int32_t *rows)
     rows[BAND_WORDS] += left;
 }
 
+/* Tells an export where a pane is, so that it can crop to it. */
+static Rect as_pane(const Scene *scene, Pane pane, Rect area)
+{
+    scene->grid->panes[pane] = area;
+    return area;
+}
+
+static void draw_procs(const Scene *scene, Rect band)
+{
+    watched_draw_procs(scene, as_pane(scene, PANE_PROCS, band));
+}
+
 static void draw_places(const Scene *scene, Rect band)
 {
     Rect right = rect_cut_right(&band, band.width / 2 - 1);
     const Rect divider = rect_cut_right(&band, 1);
-    watched_draw_runnable(scene, rect_cut_top(&right, right.height / 2));
-    watched_draw_threads(scene, right);
-    watched_draw_waiting(scene, band);
+    watched_draw_runnable(scene,
+                          as_pane(scene, PANE_GLOBAL, rect_cut_top(&right, right.height / 2)));
+    watched_draw_threads(scene, as_pane(scene, PANE_THREADS, right));
+    watched_draw_waiting(scene, as_pane(scene, PANE_WAITING, band));
     draw_divider(scene->grid, divider);
 }
 
@@ -62,8 +75,8 @@ static void draw_figures(const Scene *scene, Rect band)
     const Rect totals =
         rect_cut_right(&band, int_min(TOTALS_WIDTH + band.width / 20, band.width / 2));
     const Rect divider = rect_cut_right(&band, 1);
-    watched_draw_chart(scene, band);
-    watched_draw_totals(scene, totals);
+    watched_draw_chart(scene, as_pane(scene, PANE_QUEUES, band));
+    watched_draw_totals(scene, as_pane(scene, PANE_TOTALS, totals));
     draw_divider(scene->grid, divider);
 }
 
@@ -76,6 +89,7 @@ static void draw_history(const Scene *scene, Rect band)
 static void draw_words(const Scene *scene, Rect band)
 {
     Overview overview = {.scene = scene};
+    as_pane(scene, PANE_STORY, band);
     if (scene->model->watched.knows & KNOWS_OUTPUT)
         watched_draw_output(scene, band);
     else
@@ -85,7 +99,7 @@ static void draw_words(const Scene *scene, Rect band)
 static void draw_overview(const Scene *scene, Rect area)
 {
     static void (*const DRAW[BAND_COUNT])(const Scene *, Rect) = {
-        watched_draw_procs, draw_places, draw_history, draw_figures, draw_words};
+        draw_procs, draw_places, draw_history, draw_figures, draw_words};
     int32_t rows[BAND_COUNT] = {0};
     share_rows(scene->model, area, rows);
     /* From the bottom up, so that each divider finds the rule that it ends on. */

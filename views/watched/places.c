@@ -1,4 +1,6 @@
 /* A real program's goroutines and threads that no P holds. */
+#include <string.h>
+
 #include "views/watched/watched.h"
 #include "views/widgets/chip.h"
 
@@ -43,7 +45,29 @@ static void draw_reason(const Scene *scene, Rect line, int32_t reason, uint32_t 
     }
 }
 
-/* The commonest reasons come first. */
+/* The runtime's own goroutines wait like this in every program. */
+static bool is_chore(const Watched *watched, int32_t reason)
+{
+    static const char *const chores[] = {"(idle)",
+                                         "sweep wait",
+                                         "scavenge wait",
+                                         "finalizer wait",
+                                         "cleanup wait",
+                                         "system goroutine wait",
+                                         "trace reader (blocked)"};
+    const char *name = reason == NO_ID ? "" : watched_reason(watched, reason);
+    for (size_t i = 0; i < COUNT_OF(chores); i++)
+        if (strstr(name, chores[i]))
+            return true;
+    return false;
+}
+
+/* The program's own reasons come first, and then the commonest. */
+static uint64_t rank_of(const Watched *watched, int32_t reason, uint32_t count)
+{
+    return (is_chore(watched, reason) ? 0 : UINT64_C(1) << 32) + count;
+}
+
 void watched_draw_waiting(const Scene *scene, Rect area)
 {
     const Watched *watched = &scene->model->watched;
@@ -51,19 +75,25 @@ void watched_draw_waiting(const Scene *scene, Rect area)
     struct {
         int32_t reason;
         uint32_t count;
+        uint64_t rank;
     } rows[MAX_REASONS + 1];
     int32_t count = 0;
     uint32_t unnamed = total;
+    uint32_t most = 0;
     for (uint32_t reason = 0; reason <= watched->reason_count; reason++) {
         const bool named = reason < watched->reason_count;
         const uint32_t waiting = named ? watched->reasons[reason].waiting : unnamed;
         unnamed -= waiting;
         if (waiting == 0)
             continue;
+        const int32_t id = named ? (int32_t)reason : NO_ID;
+        const uint64_t rank = rank_of(watched, id, waiting);
+        most = waiting > most ? waiting : most;
         int32_t at = count++;
-        for (; at > 0 && rows[at - 1].count < waiting; at--)
+        for (; at > 0 && rows[at - 1].rank < rank; at--)
             rows[at] = rows[at - 1];
-        rows[at].reason = named ? (int32_t)reason : NO_ID;
+        rows[at].reason = id;
+        rows[at].rank = rank;
         rows[at].count = waiting;
     }
     char more[MAX_NAME];
@@ -73,7 +103,7 @@ void watched_draw_waiting(const Scene *scene, Rect area)
     area = counted_rule(scene, area, "waiting", total, more);
     for (int32_t i = 0; i < count && i < area.height; i++)
         draw_reason(scene, rect_part(area, 0, i, area.width, 1), rows[i].reason, rows[i].count,
-                    int_max(2, text_width(count_label_short(rows[0].count).text)));
+                    int_max(2, text_width(count_label_short(most).text)));
 }
 
 void watched_draw_threads(const Scene *scene, Rect area)
@@ -89,7 +119,7 @@ void watched_draw_threads(const Scene *scene, Rect area)
     char figure[MAX_NAME];
     Text text = TEXT_IN(figure);
     if (model->watched.knows & KNOWS_SAMPLES && area.width >= 50)
-        text_addf(&text, "%u more have no P", others);
+        text_addf(&text, "elsewhere: %u", others);
     area =
         counted_rule(scene, area, area.width >= 36 ? "in the kernel without a P" : "in the kernel",
                      stuck, figure);

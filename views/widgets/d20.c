@@ -128,7 +128,7 @@ static void draw_small_face(Grid *grid, Rect area, Die die, const char *digits)
     pen = pen_at(grid, area, middle - 1);
     pen_centre(&pen, ink, "╱╲");
     pen = pen_at(grid, area, middle + 1);
-    pen_centre(&pen, ink, "╱____╲");
+    pen_centre(&pen, grid->ascii ? ink : ink | INK_UNDERLINE, grid->ascii ? "╱____╲" : "╱    ╲");
 }
 
 /* Where the outline crosses a cell from side to side, eighths of a block follow it more closely
