@@ -247,7 +247,8 @@ void shape_rasterise(const Shape *shape, uint8_t *mask, int32_t width, int32_t h
     for (int32_t y = 0; shape->vertex_count > 0 && y < height; y++) {
         for (int32_t x = 0; x < width; x++) {
             const double depth = depth_in_path(shape, (Vertex){x + 0.5, y + 0.5});
-            mask[y * width + x] = (uint8_t)lround(OPAQUE * fmax(0, fmin(1, depth + 0.5)));
+            const double ink = OPAQUE * fmax(0, fmin(1, depth + 0.5));
+            mask[y * width + x] = (uint8_t)lround(fmax(ink, mask[y * width + x]));
         }
     }
 }

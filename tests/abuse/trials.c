@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "app/player/player.h"
@@ -99,6 +100,8 @@ void assert_replays_whole(const char *path)
     enum { MOST_UPDATES = 100000 };
     Problem problem;
     Source *source = recording_open(path, &problem);
+    if (!source && strstr(problem.message, "is whole"))
+        return; /* the program was ended ahead of its first event */
     if (!source || tape_warning(source->tape)) {
         fail_msg("%s: %s", path, (source ? tape_warning(source->tape) : &problem)->message);
         return;
