@@ -19,7 +19,8 @@ void progress_show(Progress *progress, uint64_t done, uint64_t total, const char
     if (!progress->wanted || wall - progress->drawn < PERIOD)
         return;
     const double share = total > 0 ? (double)done / (double)total : 0;
-    Grid grid = page_grid(&progress->page, progress->page.width - 1, 1);
+    /* A ^C that is echoed meanwhile must not wrap the line, which would leave the bar behind. */
+    Grid grid = page_grid(&progress->page, progress->page.width - (int32_t)sizeof "^C", 1);
     Pen pen = pen_at(&grid, (Rect){0, 0, grid.width, 1}, 0);
     pen_bar(&pen, ROLE_CHART, share, grid.width * 2 / 5);
     pen_format(&pen, ROLE_TEXT, "  %s ", count_label(done).text);
@@ -31,7 +32,6 @@ void progress_show(Progress *progress, uint64_t done, uint64_t total, const char
         pen_format(&pen, ROLE_DIM, ", %.0fs to go", spent / share - spent);
     fputc('\r', progress->page.stream);
     page_print_row(&progress->page, &grid, 0);
-    /* Back at the start, an echoed ^C cannot wrap the line and leave the bar behind. */
     fprintf(progress->page.stream, "%*s\r", pen_room(&pen), "");
     grid_free(&grid);
     progress->drawn = wall;
