@@ -20,6 +20,7 @@ enum { BRACKET_LENGTH = sizeof paste_start - 1 };
 typedef struct {
     bool after_escape, in_sequence;
     bool mouse, malformed;   /* the control sequence is */
+    bool in_number;          /* its last byte was a digit */
     uint32_t length;         /* of the control sequence */
     uint32_t character_left; /* bytes of a UTF-8 character */
 } Sieve;
@@ -179,8 +180,9 @@ static bool opens_sequence(Sieve *sieve, uint8_t code)
 }
 
 /* The decoder goes outside its arrays if a control sequence has too many numbers, too large a one,
- * or a sign that its key does not take. None of our keys is like that, so such a sequence is cut
- * short and given an ending that means nothing. Returns whether to pass `byte` on. */
+ * one left out, or a sign that its key does not take. None of our keys is like that, so such a
+ * sequence is cut short and given an ending that means nothing. Returns whether to pass `byte` on.
+ */
 static bool sift(Sieve *sieve, char *byte)
 {
     enum { LONGEST_SEQUENCE = 15 };
@@ -188,17 +190,21 @@ static bool sift(Sieve *sieve, char *byte)
     bool opens = opens_sequence(sieve, code);
     if (sieve->in_sequence && (code < '@' || code >= 0x80)) {
         const bool room = sieve->length < LONGEST_SEQUENCE;
+        const bool digit = code >= '0' && code <= '9';
         sieve->length += room;
         sieve->mouse |= code == '<';
-        sieve->malformed |= !room || code < '0' || code > '<';
+        sieve->malformed |=
+            !room || code < '0' || code > '<' || (code != '<' && !digit && !sieve->in_number);
+        sieve->in_number = digit;
         return room;
     }
+    sieve->malformed |= !sieve->in_number && (sieve->length > 0 || code == 'u' || code == '~');
     if (sieve->in_sequence && (sieve->malformed || (sieve->mouse && code != 'M' && code != 'm'))) {
         *byte = 'z';
         opens = false;
     }
     sieve->in_sequence = opens;
-    sieve->mouse = sieve->malformed = false;
+    sieve->mouse = sieve->malformed = sieve->in_number = false;
     sieve->length = 0;
     return true;
 }

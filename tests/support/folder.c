@@ -1,8 +1,10 @@
 #include "tests/support/folder.h"
 
+#include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/base/fatal.h"
 #include "engine/base/memory.h"
@@ -20,13 +22,16 @@ char *folder_make(void)
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
     (void)status, (void)kind, (void)walk;
-    return remove(path);
+    if (remove(path) != 0)
+        fatal("cannot remove %s: %s", path, strerror(errno));
+    return 0;
 }
 
 void folder_remove(char *path)
 {
     enum { OPEN_FOLDERS = 8 };
-    REQUIRE(nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0);
+    if (nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) != 0)
+        fatal("cannot walk %s: %s", path, strerror(errno));
     free(path);
 }
 
