@@ -293,8 +293,7 @@ static void read_frame(Player *player)
             entry = NULL;
             break;
         }
-        if (entry->kind == ENTRY_SHOW)
-            read_change(player, entry);
+        read_change(player, entry);
         reader_pop(&show->reader);
     }
     show->clock = nanos_max(show->clock, t);

@@ -58,7 +58,10 @@ const Event *reader_peek(Reader *reader)
         fork = next_fork(reader);
         reader->fork_at = fork ? fork->from : NO_POSITION;
     }
-    reader->peeked = reader->position < reader->tip && decode(reader);
+    /* The show has one kind of entry, and passes over any other. */
+    do
+        reader->peeked = reader->position < reader->tip && decode(reader);
+    while (reader->peeked && reader->track == CHUNK_SHOW && reader->entry.kind != ENTRY_SHOW);
     return reader->peeked ? &reader->entry : NULL;
 }
 

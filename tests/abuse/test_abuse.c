@@ -26,7 +26,8 @@ static void print_last_output(void)
     size_t size = 0;
     const char *output = pty_output(pty, &size);
     for (size_t i = size > MOST ? size - MOST : 0; i < size; i++)
-        (void)fputc(output[i] == '\033' || output[i] == '\0' ? '^' : output[i], stderr);
+        if (output[i] != '\0') /* a stall fills the terminal with them */
+            (void)fputc(output[i] == '\033' ? '^' : output[i], stderr);
 }
 
 static void assert_given_back(void)
@@ -187,7 +188,8 @@ static void trial(Random *random)
     const char *pace = random_below(random, 3) ? "pace=off" : "pace=on";
     mistreat(random, WORDS("run", lesson, "--live", "--seed", seed, "--speed", speed, "--set", pace,
                            "--record", "run.gmprec"));
-    assert_replays_whole("run.gmprec");
+    if (!assert_replays_whole("run.gmprec"))
+        return;
 
     const uint32_t sequel = random_below(random, 12);
     if (sequel < 2) {

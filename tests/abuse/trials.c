@@ -95,16 +95,16 @@ static void assert_folds(Tape *tape)
     moment_free(&moment);
 }
 
-void assert_replays_whole(const char *path)
+bool assert_replays_whole(const char *path)
 {
     enum { MOST_UPDATES = 100000 };
     Problem problem;
     Source *source = recording_open(path, &problem);
     if (!source && strstr(problem.message, "is whole"))
-        return; /* the program was ended ahead of its first event */
+        return false;
     if (!source || tape_warning(source->tape)) {
         fail_msg("%s: %s", path, (source ? tape_warning(source->tape) : &problem)->message);
-        return;
+        return false;
     }
     assert_folds(source->tape);
 
@@ -122,4 +122,5 @@ void assert_replays_whole(const char *path)
     }
     grid_free(&grid);
     player_free(player);
+    return true;
 }
