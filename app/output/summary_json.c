@@ -1,5 +1,6 @@
 /* The JSON summary: the tables of summary.h, turned into a tree along their dotted paths. */
 #include <jansson.h>
+#include <math.h>
 #include <string.h>
 
 #include "app/output/writers.h"
@@ -40,7 +41,7 @@ static json_t *figure_json(const Figure *figure, const void *record)
     case FIGURE_TIME:
         return json_integer(*(const Nanos *)value);
     case FIGURE_SHARE:
-        return json_real(*(const double *)value);
+        return isfinite(*(const double *)value) ? json_real(*(const double *)value) : json_null();
     case FIGURE_WORD:
         return json_string(value);
     case FIGURE_FACES:

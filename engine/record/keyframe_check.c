@@ -30,9 +30,14 @@ static bool is_share(double share, double most)
 static bool is_text(const char *text, size_t size)
 {
     const char *end = text ? memchr(text, '\0', size) : NULL;
-    while (end && text < end)
-        if (character_is_control(utf8_next(&text, end)))
+    while (end && text < end) {
+        const char *start = text;
+        const uint32_t character = utf8_next(&text, end);
+        const bool broken =
+            character == REPLACEMENT_CHARACTER && strncmp(start, "\ufffd", strlen("\ufffd")) != 0;
+        if (broken || character_is_control(character))
             return false;
+    }
     return end != NULL;
 }
 
