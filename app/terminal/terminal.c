@@ -167,7 +167,7 @@ static void read_keys(Terminal *terminal, short events)
 {
     char bytes[256];
     const bool gone = (events & (POLLHUP | POLLERR | POLLNVAL)) != 0;
-    const ssize_t length = gone ? 0 : read(terminal->tty.keys, bytes, sizeof bytes);
+    const ssize_t length = gone ? 0 : tty_read_keys(bytes, sizeof bytes);
     if (length > 0)
         keyboard_feed(terminal->keyboard, bytes, (size_t)length, nanos_wall());
     else if (length == 0 || (errno != EINTR && errno != EAGAIN))

@@ -237,6 +237,18 @@ void tty_disarm(bool for_the_shell)
     atomic_store(&device.armed, false);
 }
 
+ssize_t tty_read_keys(char *bytes, size_t size)
+{
+    /* Only for the moment: the shell and our own output share these flags. */
+    const int flags = fcntl(device.keys, F_GETFL);
+    fcntl(device.keys, F_SETFL, flags | O_NONBLOCK);
+    const ssize_t length = read(device.keys, bytes, size);
+    const int saved_errno = errno;
+    fcntl(device.keys, F_SETFL, flags);
+    errno = saved_errno;
+    return length;
+}
+
 uint32_t tty_take_news(void)
 {
     char bytes[64];

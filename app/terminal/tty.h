@@ -3,6 +3,8 @@
  * is global, and there is one tty at a time. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "engine/base/problem.h"
 
 /* What signals have reported. */
@@ -25,6 +27,9 @@ void tty_arm(const char *goodbye);
 
 /* Restores the settings, and ends what tty_arm began. The shell is spared any unread input. */
 void tty_disarm(bool for_the_shell);
+
+/* As read(), but it never waits: a Ctrl-C throws away keys that poll has just announced. */
+ssize_t tty_read_keys(char *bytes, size_t size);
 
 /* The TTY_ flags raised since the last call. TTY_QUIT stays raised. */
 uint32_t tty_take_news(void);

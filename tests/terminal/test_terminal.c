@@ -1,4 +1,5 @@
 /* The terminal layer in a pty, under a small program that shows each input that it gets. */
+#include <fcntl.h>
 #include <locale.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -13,6 +14,7 @@
 #include <cmocka.h>
 
 #include "app/terminal/terminal.h"
+#include "app/terminal/tty.h"
 #include "engine/base/fatal.h"
 #include "engine/clock/live.h"
 #include "tests/support/pty.h"
@@ -126,6 +128,9 @@ static void echo_obey(Echo *echo, const char *key)
         start_an_engine_thread(overflow_on_this_thread);
     if (strcmp(key, "I") == 0)
         start_an_engine_thread(trap_on_this_thread);
+    if (strcmp(key, "R") == 0 && tty_read_keys((char[1]){0}, 1) < 0 &&
+        !(fcntl(STDIN_FILENO, F_GETFL) & O_NONBLOCK))
+        text_copy(echo->said, sizeof echo->said, "nothing to take");
     if (strcmp(key, "V") == 0) /* as ncurses does when it scrolls */
         dprintf(STDOUT_FILENO, "\0337");
     echo->impatient |= strcmp(key, "C") == 0;
@@ -515,11 +520,19 @@ static void a_wait_sleeps_until_its_time_or_its_descriptor(void **state)
 
 #define TEST(name) cmocka_unit_test_teardown(name, pty_teardown)
 
+static void keys_that_have_gone_are_not_waited_for(void **state)
+{
+    Pty *pty = start(state, (PtyOptions){0});
+    pty_type(pty, "R");
+    pty_wait_for(pty, "nothing to take");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_common_terminal_gets_its_keys_and_is_restored),
         TEST(a_cursor_that_was_saved_while_hidden_comes_back),
+        TEST(keys_that_have_gone_are_not_waited_for),
         TEST(a_second_ctrl_c_lets_the_program_finish_its_work),
         TEST(a_key_typed_as_the_program_is_continued_is_not_lost),
         TEST(the_mouse_reaches_past_column_223),
