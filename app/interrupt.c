@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "engine/base/limits.h"
+#include "engine/base/thread.h"
 
 enum { GRACE_SECONDS = 5 };
 
@@ -30,6 +31,7 @@ static struct sigaction saved[COUNT_OF(signals)];
 
 void interrupt_catch(void)
 {
+    thread_expect_signals();
     interrupted = false;
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         struct sigaction action = {.sa_flags = SA_RESTART};

@@ -11,6 +11,7 @@
 
 #include "engine/base/fatal.h"
 #include "engine/base/text.h"
+#include "engine/base/thread.h"
 
 enum {
     STALL_SECONDS = 2, /* from a request to quit until we stop waiting for the terminal */
@@ -139,6 +140,7 @@ static void on_late_quit(int number)
 
 static void install_handlers(void)
 {
+    thread_expect_signals();
     stack_t stack;
     if (sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE))
         sigaltstack(&(stack_t){.ss_sp = crash_stack, .ss_size = sizeof crash_stack}, NULL);

@@ -1,5 +1,6 @@
 #include "engine/base/thread.h"
 
+#include <poll.h>
 #include <stdlib.h>
 
 #include "engine/base/limits.h"
@@ -31,6 +32,11 @@ sigset_t thread_quiet_mask(void)
     return mask;
 }
 
+void thread_expect_signals(void)
+{
+    (void)poll(NULL, 0, 0);
+}
+
 /* The crash stack is the first thing on the thread's own, where an overflow cannot reach it. It
  * needs no allocation, and costs no memory until it is used. A sanitiser may have set one already.
  */
@@ -44,6 +50,7 @@ static void *run(void *parcel)
     if (ours)
         sigaltstack(&stack, NULL);
 
+    thread_expect_signals();
     void *result = errand.body(errand.argument);
 
     stack.ss_flags = SS_DISABLE;

@@ -12,3 +12,7 @@ sigset_t thread_quiet_mask(void);
 /* Starts a joinable thread under that mask, with room set aside to handle an overflow of its own
  * stack. Returns false if the system refuses. */
 bool thread_launch(pthread_t *id, void *(*body)(void *argument), void *argument);
+
+/* Call before a thread first takes signals. ThreadSanitizer sets itself up for them in the thread's
+ * first blocking call, and older versions lose a signal that comes just then. */
+void thread_expect_signals(void);
