@@ -120,6 +120,15 @@ static void make_gesture(Random *random)
     gestures[i].make(random);
 }
 
+/* A Ctrl-C that comes after the program has left is echoed, and the kernel throws away whatever we
+ * had not yet read. */
+static bool goodbye_was_flushed(void)
+{
+    size_t size = 0;
+    const char *output = pty_output(pty, &size);
+    return size >= 2 && memcmp(output + size - 2, "^C", 2) == 0;
+}
+
 /* Gestures may have quit already, and a signal may come just as the program leaves. */
 static void end(Random *random)
 {
@@ -145,7 +154,7 @@ static void end(Random *random)
         print_last_output();
         fail_msg("it ended with status %d", status);
     }
-    if (!hang_up && !stall)
+    if (!hang_up && !stall && !goodbye_was_flushed())
         assert_given_back();
 }
 
