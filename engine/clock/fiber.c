@@ -19,6 +19,7 @@
 
 #include "engine/base/fatal.h"
 #include "engine/base/memory.h"
+#include "engine/base/thread.h"
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
@@ -55,6 +56,18 @@ static uint8_t *spares[SPARE_STACKS];
 static size_t spare_count;
 
 static _Thread_local Fiber *entering; /* makecontext cannot pass a pointer */
+
+#ifdef WITH_TSAN
+/* It keeps a signal for whichever fiber it takes to be running, and that one may never run again.
+ * So only the host takes signals. Returns the mask to put back. */
+static sigset_t hold_signals(void)
+{
+    const sigset_t quiet = thread_quiet_mask();
+    sigset_t mine;
+    pthread_sigmask(SIG_SETMASK, &quiet, &mine);
+    return mine;
+}
+#endif
 
 static uint8_t *stack_take(void)
 {
@@ -124,7 +137,10 @@ Fiber *fiber_new(void (*body)(void *argument), void *argument)
     fiber->stack_size = STACK_SIZE;
     prepare(fiber);
 #ifdef WITH_TSAN
+    const sigset_t mine = hold_signals();
     fiber->shadow = __tsan_create_fiber(0);
+    fiber->context.uc_sigmask = thread_quiet_mask();
+    pthread_sigmask(SIG_SETMASK, &mine, NULL);
 #endif
     return fiber;
 }
@@ -142,9 +158,13 @@ Fiber *fiber_new_host(void)
 void fiber_switch(Fiber *from, Fiber *to)
 {
 #ifdef WITH_TSAN /* which cannot follow a longjmp to another stack */
+    const bool from_host = from->mapping == NULL;
+    const sigset_t mine = from_host ? hold_signals() : (sigset_t){0};
     entering = to;
     __tsan_switch_to_fiber(to->shadow, 0);
     REQUIRE(swapcontext(&from->context, &to->context) == 0);
+    if (from_host)
+        pthread_sigmask(SIG_SETMASK, &mine, NULL);
 #else
     if (_setjmp(from->resume) != 0) {
         arrive(from);
@@ -166,7 +186,9 @@ void fiber_free(Fiber *fiber)
 {
     if (fiber->mapping) {
 #ifdef WITH_TSAN
+        const sigset_t mine = hold_signals();
         __tsan_destroy_fiber(fiber->shadow);
+        pthread_sigmask(SIG_SETMASK, &mine, NULL);
 #endif
         stack_give_back(fiber->mapping);
     }
