@@ -83,7 +83,8 @@ static void go_on(Player *player)
     const bool waits = player->asking || script_peek(&player->script);
     const bool all_said = player->model->ended && !player->opening && !past_is_showing(player) &&
                           !script_peek(&player->script);
-    player->view_kept_until = 0;
+    if (!player->asking) /* whoever hurries the lesson on wants to see what it shows */
+        player->view_kept_until = 0;
     if (all_said && source->calls->start && source->act + 1 < source->acts) {
         playhead_start_act(player, source->act + 1);
         if (player->paused && script_has_captions(source->scenario))

@@ -261,11 +261,14 @@ static void only_a_question_is_marked_as_one(void **state)
 
 static void a_cue_leaves_a_view_to_whoever_has_just_chosen_it(void **state)
 {
-    Seat *seat = *state = seat_for_text("set procs 1\nset preempt off\nfunc main\ncpu 2s\nend\n"
-                                        "at 100ms view stats\nat 600ms view timeline\n",
-                                        false);
+    Seat *seat = *state =
+        seat_for_text("set procs 1\nset preempt off\nfunc main\ncpu 2s\nend\n"
+                      "at 50ms ask So?\nat 100ms view stats\nat 600ms view timeline\n",
+                      false);
     seat_press(seat, "2");
-    seat_wait(seat, 10 * SECOND);
+    seat_wait(seat, 5 * SECOND);
+    seat_press(seat, "Enter");
+    seat_wait(seat, 5 * SECOND);
     assert_int_equal(view(seat)->view, VIEW_DICE);
     seat_wait(seat, 30 * SECOND);
     assert_int_equal(view(seat)->view, VIEW_TIMELINE);
