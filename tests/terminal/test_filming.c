@@ -21,13 +21,14 @@ static void a_recording_resized_midway_replays_at_the_viewers_size(void **state)
 
     pty = pty_start((PtyOptions){.args = WORDS("replay", "a.gmprec"), .width = 100, .height = 30});
     pty_wait_for(pty, "▌ After");
+    pty_wait_for(pty, "the end"); /* the scrub bar, which moves the caption up */
     pty_wait_for(pty, "? help");
     int32_t x = 0;
     int32_t y = 0;
     assert_true(pty_find(pty, "? help", &x, &y));
     assert_int_equal(y, 29);
     assert_true(pty_find(pty, "▌ After", &x, &y));
-    assert_in_range(y, 1, 2); /* the scrub bar, which comes at the end, takes its margin */
+    assert_int_equal(y, 1);
     pty_free(pty);
 }
 
