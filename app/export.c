@@ -142,7 +142,8 @@ static Status export_recording(Job *job, const Options *options, Progress *progr
 static bool is_recording(const char *operand)
 {
     const char *ending = strrchr(operand, '.');
-    return (ending && strcasecmp(ending, ".gmprec") == 0) || chunk_file_is_recording(operand);
+    return (ending && strcasecmp(ending, RECORDING_ENDING) == 0) ||
+           chunk_file_is_recording(operand);
 }
 
 static Status export_any(Job *job, const Options *options, Progress *progress, Problem *problem)

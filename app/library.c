@@ -10,6 +10,7 @@
 #include "engine/base/embedded.h"
 #include "engine/base/memory.h"
 #include "engine/base/xdg.h"
+#include "engine/record/chunk.h"
 #include "engine/scenario/scanner.h"
 
 static const char EXTENSION[] = ".gmp";
@@ -127,7 +128,7 @@ static void open_built_in(const EmbeddedFile *file, ScenarioSource *source)
 
 static bool open_file(const char *path, ScenarioSource *source, Problem *problem)
 {
-    if (ends_with(path, ".gmprec")) {
+    if (ends_with(path, RECORDING_ENDING)) {
         problem_set(problem, "this is a recording, not a scenario; try 'gmpscope replay'");
         return problem_at(problem, path, 0);
     }

@@ -80,7 +80,6 @@ static bool step(Player *player, EventKind kind, Problem *problem)
 static void go_on(Player *player)
 {
     const Source *source = player->source;
-    const bool waits = player->asking || script_peek(&player->script);
     const bool all_said = player->model->ended && !player->opening && !past_is_showing(player) &&
                           !script_peek(&player->script);
     if (!player->asking) /* whoever hurries the lesson on wants to see what it shows */
@@ -89,7 +88,7 @@ static void go_on(Player *player)
         playhead_start_act(player, source->act + 1);
         if (player->paused && script_has_captions(source->scenario))
             playhead_aim(player, GOAL_CAPTION, EV_KIND_COUNT);
-    } else if (waits) {
+    } else if (player->asking || script_peek(&player->script)) {
         player->asking = false;
         player->dwell_end = player->caption_end = 0;
         if (player->paused)

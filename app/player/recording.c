@@ -29,7 +29,7 @@ static Tape *open_tape(const char *path, Problem *problem)
 {
     char buffer[MAX_PATH];
     Text fuller = TEXT_IN(buffer);
-    text_addf(&fuller, "%s.gmprec", path);
+    text_addf(&fuller, "%s" RECORDING_ENDING, path);
     const bool ending_left_out = access(path, F_OK) != 0 && access(buffer, F_OK) == 0;
     return tape_open(ending_left_out ? buffer : path, problem);
 }

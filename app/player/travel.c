@@ -265,7 +265,7 @@ static bool seek(Player *player, const Command *command, Problem *problem)
 
 static bool save(Player *player, const char *name, Problem *problem)
 {
-    static const char ending[] = ".gmprec";
+    static const char ending[] = RECORDING_ENDING;
     Tape *tape = player->past.tape;
     const char *last_part = strrchr(name, '/') ? strrchr(name, '/') : name;
     const char *dot = strrchr(last_part, '.');

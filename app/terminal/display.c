@@ -44,7 +44,7 @@ static const char *capability(const char *name)
 bool display_check(const char *term, FILE *screen, Problem *problem)
 {
     static const char advice[] = "try TERM=xterm-256color, or --headless";
-    if (!term || !term[0])
+    if (!term[0])
         return problem_set(problem, "TERM is not set, so the kind of terminal is unknown; %s",
                            advice);
     int found = 0;

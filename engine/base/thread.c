@@ -5,12 +5,10 @@
 
 #include "engine/base/limits.h"
 #include "engine/base/memory.h"
+#include "engine/base/sanitisers.h"
 
 /* ThreadSanitizer keeps most of a megabyte of its own in each thread's stack. */
-#ifndef __has_feature
-#define __has_feature(feature) 0
-#endif
-#if defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
+#ifdef WITH_TSAN
 enum { STACK_SIZE = 2048 * 1024 };
 #else
 enum { STACK_SIZE = 512 * 1024 };
@@ -30,6 +28,14 @@ sigset_t thread_quiet_mask(void)
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         sigdelset(&mask, faults[i]);
     return mask;
+}
+
+sigset_t thread_hold_signals(void)
+{
+    const sigset_t quiet = thread_quiet_mask();
+    sigset_t mine;
+    pthread_sigmask(SIG_SETMASK, &quiet, &mine);
+    return mine;
 }
 
 void thread_expect_signals(void)
@@ -67,9 +73,7 @@ bool thread_launch(pthread_t *id, void *(*body)(void *argument), void *argument)
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     pthread_attr_setguardsize(&attributes, GUARD_SIZE);
-    const sigset_t quiet = thread_quiet_mask();
-    sigset_t mine;
-    pthread_sigmask(SIG_SETMASK, &quiet, &mine); /* the new thread inherits it */
+    const sigset_t mine = thread_hold_signals(); /* the new thread inherits that */
     const bool launched = pthread_create(id, &attributes, run, errand) == 0;
     pthread_sigmask(SIG_SETMASK, &mine, NULL);
     pthread_attr_destroy(&attributes);

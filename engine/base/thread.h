@@ -9,6 +9,9 @@
  * without running the handler that restores the terminal. */
 sigset_t thread_quiet_mask(void);
 
+/* Puts the calling thread under that mask. Returns the one to put back. */
+sigset_t thread_hold_signals(void);
+
 /* Starts a joinable thread under that mask, with room set aside to handle an overflow of its own
  * stack. Returns false if the system refuses. */
 bool thread_launch(pthread_t *id, void *(*body)(void *argument), void *argument);

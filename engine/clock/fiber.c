@@ -19,17 +19,15 @@
 
 #include "engine/base/fatal.h"
 #include "engine/base/memory.h"
+#include "engine/base/sanitisers.h"
 #include "engine/base/thread.h"
 
-#ifndef __has_feature
-#define __has_feature(feature) 0
-#endif
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-#define WITH_ASAN
+#ifdef WITH_ASAN
 #include <sanitizer/asan_interface.h>
 #endif
-#if defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
-#define WITH_TSAN
+/* ThreadSanitizer keeps a signal for whichever fiber it takes to be running, and that one may never
+ * run again. So under it only the host takes signals. */
+#ifdef WITH_TSAN
 #include <sanitizer/tsan_interface.h>
 #endif
 
@@ -56,18 +54,6 @@ static uint8_t *spares[SPARE_STACKS];
 static size_t spare_count;
 
 static _Thread_local Fiber *entering; /* makecontext cannot pass a pointer */
-
-#ifdef WITH_TSAN
-/* It keeps a signal for whichever fiber it takes to be running, and that one may never run again.
- * So only the host takes signals. Returns the mask to put back. */
-static sigset_t hold_signals(void)
-{
-    const sigset_t quiet = thread_quiet_mask();
-    sigset_t mine;
-    pthread_sigmask(SIG_SETMASK, &quiet, &mine);
-    return mine;
-}
-#endif
 
 static uint8_t *stack_take(void)
 {
@@ -137,7 +123,7 @@ Fiber *fiber_new(void (*body)(void *argument), void *argument)
     fiber->stack_size = STACK_SIZE;
     prepare(fiber);
 #ifdef WITH_TSAN
-    const sigset_t mine = hold_signals();
+    const sigset_t mine = thread_hold_signals();
     fiber->shadow = __tsan_create_fiber(0);
     fiber->context.uc_sigmask = thread_quiet_mask();
     pthread_sigmask(SIG_SETMASK, &mine, NULL);
@@ -159,7 +145,7 @@ void fiber_switch(Fiber *from, Fiber *to)
 {
 #ifdef WITH_TSAN /* which cannot follow a longjmp to another stack */
     const bool from_host = from->mapping == NULL;
-    const sigset_t mine = from_host ? hold_signals() : (sigset_t){0};
+    const sigset_t mine = from_host ? thread_hold_signals() : (sigset_t){0};
     entering = to;
     __tsan_switch_to_fiber(to->shadow, 0);
     REQUIRE(swapcontext(&from->context, &to->context) == 0);
@@ -186,7 +172,7 @@ void fiber_free(Fiber *fiber)
 {
     if (fiber->mapping) {
 #ifdef WITH_TSAN
-        const sigset_t mine = hold_signals();
+        const sigset_t mine = thread_hold_signals();
         __tsan_destroy_fiber(fiber->shadow);
         pthread_sigmask(SIG_SETMASK, &mine, NULL);
 #endif

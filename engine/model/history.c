@@ -35,7 +35,7 @@ static void record_p(Model *model, int32_t id, uint8_t marks)
     }
     lane_add(&p->lane, span, model->lane_limit);
     if (!model->watched.on) {
-        series_add(&p->queue, model->now, p->local.length + (p->runnext != 0), model->lane_limit);
+        series_add(&p->queue, model->now, model_queued_on(p), model->lane_limit);
     }
 }
 

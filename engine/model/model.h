@@ -95,6 +95,12 @@ typedef struct {
     uint32_t passed_roll; /* the `extra` of a roll whose STEAL is still to come, or 0 */
 } ModelP;
 
+/* The Gs in its ring and its runnext. */
+static inline uint32_t model_queued_on(const ModelP *p)
+{
+    return p->local.length + (p->runnext != 0);
+}
+
 typedef enum {
     M_PARKED,
     M_LOOKING, /* holds a P, between goroutines */

@@ -15,6 +15,8 @@ enum {
     WRITER_NAME_BYTES = 16,
 };
 
+#define RECORDING_ENDING ".gmprec"
+
 typedef enum {
     CHUNK_ANY = 0,
     CHUNK_STORY = 'E',    /* entries, which follow `at.position` */

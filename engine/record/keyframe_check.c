@@ -33,8 +33,7 @@ static bool is_text(const char *text, size_t size)
     while (end && text < end) {
         const char *start = text;
         const uint32_t character = utf8_next(&text, end);
-        const bool broken =
-            character == REPLACEMENT_CHARACTER && strncmp(start, "\ufffd", strlen("\ufffd")) != 0;
+        const bool broken = character == REPLACEMENT_CHARACTER && text - start == 1;
         if (broken || character_is_control(character))
             return false;
     }

@@ -9,17 +9,14 @@
 
 #include <cmocka.h>
 
+#include "engine/base/sanitisers.h"
 #include "engine/base/text.h"
 #include "tests/support/capture.h"
 #include "tests/support/folder.h"
 #include "tests/support/pty.h"
 
 /* A sanitiser reserves terabytes of address space, and is many times slower. */
-#ifndef __has_feature
-#define __has_feature(feature) 0
-#endif
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) ||                               \
-    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#if defined(WITH_ASAN) || defined(WITH_TSAN)
 static const bool sanitised = true;
 #else
 static const bool sanitised = false;

@@ -25,11 +25,6 @@ typedef struct {
     uint32_t middle, top;
 } Scale;
 
-static uint32_t queued_on(const ModelP *proc)
-{
-    return proc->local.length + (proc->runnext ? 1 : 0);
-}
-
 /* It widens when most queues are long, which would otherwise all look alike. */
 static Scale scale_for(const Model *model)
 {
@@ -37,7 +32,7 @@ static Scale scale_for(const Model *model)
     const int32_t count = procs_in_use(model);
     int32_t long_ones = 0;
     for (int32_t p = 0; p < count; p++)
-        long_ones += queued_on(&model->ps[p]) >= usual.top;
+        long_ones += model_queued_on(&model->ps[p]) >= usual.top;
     return 2 * long_ones > count ? (Scale){64, 128} : usual;
 }
 
@@ -48,7 +43,7 @@ static void draw_tile(Overview *overview, Rect tile, int32_t p, Scale scale)
     uint32_t glyph = L'·';
     Ink ink = ROLE_DIM;
     if (proc->state == P_RUNNING || proc->state == P_LOOKING) {
-        const uint32_t queued = queued_on(proc);
+        const uint32_t queued = model_queued_on(proc);
         glyph = queued == 0             ? L'▁'
                 : queued < scale.middle ? L'▃'
                 : queued < scale.top    ? L'▅'
