@@ -126,7 +126,7 @@ $(BUILD)/sources.list: FORCE
 $(BUILD)/%.o: %.c | packages
 	$(call step,CC,$<) $(CC) $(BASE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-EMBEDDED_lessons := $(sort $(wildcard app/lessons/*))
+EMBEDDED_lessons := $(sort $(wildcard app/lessons/*.gmp app/lessons/*.txt))
 EMBEDDED_themes := $(sort $(wildcard themes/*.ini))
 
 $(EMBEDDED:.o=.c): $(BUILD)/embedded/%.c: FORCE

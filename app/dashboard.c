@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "app/player/player.h"
-#include "app/player/stage.h"
+#include "app/source/engine_source.h"
 #include "app/spectacle.h"
-#include "app/subcommand.h"
-#include "app/taping.h"
+#include "app/commands/subcommand.h"
+#include "app/cli/record_option.h"
 
 typedef struct {
     Spectacle spectacle;
@@ -83,14 +83,14 @@ Status dashboard_show(Source *source, const Options *options)
                             .greet = source->calls->command && options->operands.count == 0};
     Problem problem;
     if (!spectacle_theme(&wanted.theme, options, &problem) ||
-        !taping_open(options, &wanted.recorder, &problem)) {
+        !record_option_open(options, &wanted.recorder, &problem)) {
         source->calls->free(source);
         return subcommand_refuse(&problem);
     }
     Dashboard dashboard = {.spectacle = {.calls = &calls, .screen.ascii = options->ascii}};
     wanted.screen = &dashboard.spectacle.screen;
     dashboard.player = player_new(source, &wanted, nanos_wall());
-    return taping_close(wanted.recorder, spectacle_show(&dashboard.spectacle, options));
+    return record_option_close(wanted.recorder, spectacle_show(&dashboard.spectacle, options));
 }
 
 Status dashboard_run(Playlist *playlist, const Options *options)

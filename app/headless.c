@@ -4,14 +4,14 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/interrupt.h"
+#include "app/cli/interrupt.h"
 #include "app/output/captions.h"
 #include "app/output/sink.h"
-#include "app/player/act.h"
-#include "app/subcommand.h"
-#include "app/taping.h"
+#include "app/source/run_description.h"
+#include "app/commands/subcommand.h"
+#include "app/cli/record_option.h"
 #include "engine/engine.h"
-#include "engine/model/sentence.h"
+#include "engine/report/sentence.h"
 
 enum { EVENTS_BETWEEN_CHECKS = 1024 };
 
@@ -220,7 +220,7 @@ static void record_act(Tape *tape, const Source *source, Nanos epoch)
 {
     if (tape) {
         char *description = act_describe(source);
-        tape_add(tape, &(Event){.kind = ASIDE_ACT, .t = epoch, .text = description});
+        tape_add(tape, &(Event){.kind = ENTRY_RUN, .t = epoch, .text = description});
         free(description);
     }
 }
@@ -262,14 +262,14 @@ Status headless_run(Playlist *playlist, const Options *options)
 {
     Recorder *recorder = NULL;
     Problem problem;
-    if (!taping_open(options, &recorder, &problem)) {
+    if (!record_option_open(options, &recorder, &problem)) {
         playlist_free(playlist);
         return subcommand_refuse(&problem);
     }
     interrupt_catch();
     Sink *sink = sink_open(stdout, options->format, options->ascii);
     sink_record(sink, recorder);
-    const Status status = taping_close(recorder, play_all(playlist, options, sink));
+    const Status status = record_option_close(recorder, play_all(playlist, options, sink));
     const int error = sink_close(sink);
     interrupt_tell_write_error(error);
     interrupt_release();

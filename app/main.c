@@ -1,4 +1,4 @@
-#include "app/subcommand.h"
+#include "app/commands/subcommand.h"
 
 int main(int argc, char **argv)
 {

@@ -1,6 +1,6 @@
 #include "app/spectacle.h"
 
-#include "app/subcommand.h"
+#include "app/commands/subcommand.h"
 
 /* At most 20 frames a second, but the answer to a key is drawn at once. */
 static const Nanos SHORTEST_FRAME = 45 * MILLISECOND;

@@ -2,7 +2,7 @@
  * Spectacle, and one loop serves them all. */
 #pragma once
 
-#include "app/options.h"
+#include "app/cli/options.h"
 #include "app/terminal/terminal.h"
 
 typedef struct Spectacle Spectacle;

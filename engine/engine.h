@@ -2,7 +2,7 @@
  * these calls. Any number of engines may run in a process. */
 #pragma once
 
-#include "engine/model/event.h"
+#include "engine/event/event.h"
 #include "engine/scenario/scenario.h"
 
 typedef struct Engine Engine;

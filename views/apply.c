@@ -2,7 +2,7 @@
 #include <strings.h>
 
 #include "engine/model/life.h"
-#include "views/goroutines/census.h"
+#include "views/goroutines/rows.h"
 #include "views/watched/watched.h"
 #include "views/widgets/window.h"
 

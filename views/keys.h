@@ -1,7 +1,7 @@
 /* Keys: each stands for a command. One table feeds the player, the bottom line and the help. */
 #pragma once
 
-#include "views/knob.h"
+#include "views/setting_steps.h"
 
 /* Keys go by libtickit's names: "g", "Space", "Up", "PageDown", "Enter", "Escape", "C-c", "F5". */
 

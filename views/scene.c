@@ -1,6 +1,6 @@
 #include "views/scene.h"
 
-#include "engine/model/sentence.h"
+#include "engine/report/sentence.h"
 
 int32_t procs_in_use(const Model *model)
 {

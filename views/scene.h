@@ -1,7 +1,7 @@
 /* What every part of the screen draws from, and the tables of views and overlays. */
 #pragma once
 
-#include "views/draw.h"
+#include "views/canvas/draw.h"
 #include "views/view.h"
 
 typedef struct {

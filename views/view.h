@@ -3,7 +3,7 @@
 
 #include "engine/model/model.h"
 #include "engine/scenario/command.h"
-#include "views/grid.h"
+#include "views/canvas/grid.h"
 
 typedef enum { PLAY_RUNNING, PLAY_PAUSED, PLAY_ASKING, PLAY_ENDED } PlayState;
 typedef enum {

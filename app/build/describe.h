@@ -2,7 +2,7 @@
  * template, and puts what the tables say in place of each @MARKER@. */
 #pragma once
 
-#include "app/subcommand.h"
+#include "app/commands/subcommand.h"
 
 typedef struct {
     const char *name; /* "@FLAGS@"; NULL ends a list */

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "app/build/describe.h"
-#include "app/config.h"
-#include "app/library.h"
+#include "app/cli/config.h"
+#include "app/lessons/library.h"
 #include "engine/base/version.h"
 #include "engine/scenario/keywords.h"
 #include "themes/theme.h"

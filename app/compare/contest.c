@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/library.h"
-#include "app/vary.h"
+#include "app/lessons/library.h"
+#include "app/cli/vary.h"
 #include "engine/base/memory.h"
 
 static bool check_vary(const Vary *vary, Problem *problem)

@@ -1,7 +1,7 @@
 /* What `compare` was asked to race: two scenarios, loaded and checked. */
 #pragma once
 
-#include "app/playlist.h"
+#include "app/lessons/playlist.h"
 #include "views/compare/duel.h"
 
 typedef struct {

@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <jansson.h>
 
-#include "app/interrupt.h"
+#include "app/cli/interrupt.h"
 #include "app/output/writers.h"
 #include "engine/base/fatal.h"
 #include "engine/base/version.h"
-#include "engine/model/sentence.h"
-#include "views/draw.h"
+#include "engine/report/sentence.h"
+#include "views/canvas/draw.h"
 
 enum { PAGE_WIDTH = 78 };
 

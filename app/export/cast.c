@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/export/medium.h"
+#include "app/export/format.h"
 #include "app/output/writers.h"
 #include "engine/base/memory.h"
 

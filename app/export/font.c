@@ -9,7 +9,7 @@
 
 #include "app/export/shape.h"
 #include "engine/base/memory.h"
-#include "views/glyph.h"
+#include "views/canvas/glyph.h"
 
 #define FAMILY "DejaVu Sans Mono"
 

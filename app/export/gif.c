@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "app/export/canvas.h"
-#include "app/export/medium.h"
+#include "app/export/format.h"
 #include "app/export/shape.h"
 #include "engine/base/memory.h"
 #include "themes/colour.h"

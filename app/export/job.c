@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "engine/scenario/literal.h"
+#include "engine/base/literal.h"
 
 enum { STILL_RATE = 20 };
 static const Nanos USUAL_HOLD = 3 * SECOND, USUAL_PAUSE = 3 * SECOND, LONGEST_WAIT = 600 * SECOND;

@@ -1,8 +1,8 @@
 /* An export as the user asked for it, checked. */
 #pragma once
 
-#include "app/export/medium.h"
-#include "app/options.h"
+#include "app/export/format.h"
+#include "app/cli/options.h"
 
 /* An engine time, or a mark. */
 typedef struct {

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "app/export/canvas.h"
-#include "app/export/medium.h"
+#include "app/export/format.h"
 #include "engine/base/memory.h"
 
 #ifdef __APPLE__

@@ -1,7 +1,7 @@
 /* Where a grid's cells go in a picture, and in what colours. */
 #pragma once
 
-#include "views/grid.h"
+#include "views/canvas/grid.h"
 
 typedef struct {
     int32_t width, height;

@@ -2,7 +2,7 @@
 #include <png.h>
 
 #include "app/export/canvas.h"
-#include "app/export/medium.h"
+#include "app/export/format.h"
 
 bool png_still(const Setup *setup, const Picture *picture, Text *warning, Problem *problem)
 {

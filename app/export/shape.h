@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "views/rect.h"
+#include "views/canvas/rect.h"
 
 /* In pixels from the cell's top left corner. */
 typedef struct {

@@ -2,21 +2,21 @@
 
 #include <unistd.h>
 
-#include "app/export/draft.h"
+#include "app/export/atomic_file.h"
 #include "app/export/subject.h"
 #include "engine/base/xdg.h"
 
 bool shot_write(const char *path, bool replace, const Medium *medium, Setup setup,
                 const Picture *picture, Text *warning, Problem *problem)
 {
-    Draft draft;
-    if (!draft_open(&draft, path, replace, problem))
+    AtomicFile draft;
+    if (!atomic_file_open(&draft, path, replace, problem))
         return false;
     setup.stream = draft.stream;
     setup.file = draft.temporary;
     if (medium->still(&setup, picture, warning, problem))
-        return draft_keep(&draft, problem);
-    draft_drop(&draft);
+        return atomic_file_keep(&draft, problem);
+    atomic_file_drop(&draft);
     return false;
 }
 

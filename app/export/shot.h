@@ -1,7 +1,7 @@
 /* Writing one still. */
 #pragma once
 
-#include "app/export/medium.h"
+#include "app/export/format.h"
 #include "app/player/player.h"
 
 /* The setup's stream and file are filled in here. The medium may add a warning. */

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <wchar.h>
 
-#include "app/export/medium.h"
+#include "app/export/format.h"
 #include "app/export/shape.h"
 
 /* From here on come arrows and other symbols. The viewer may take one from a font of another

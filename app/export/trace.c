@@ -7,7 +7,7 @@
 
 #include "app/output/writers.h"
 #include "engine/base/memory.h"
-#include "engine/model/sentence.h"
+#include "engine/report/sentence.h"
 
 /* The format's processes, which we use as groups of tracks. */
 typedef enum { GROUP_PROCS = 1, GROUP_THREADS, GROUP_QUEUES, GROUP_STORY } Group;

@@ -2,10 +2,10 @@
 
 #include <strings.h>
 
-#include "app/export/draft.h"
-#include "app/export/studio.h"
+#include "app/export/atomic_file.h"
+#include "app/export/export.h"
 #include "app/export/trace.h"
-#include "app/interrupt.h"
+#include "app/cli/interrupt.h"
 #include "app/player/script.h"
 #include "engine/record/moment.h"
 
@@ -18,7 +18,7 @@ enum { EVENTS_BETWEEN_LOOKS = 4096 };
 typedef struct {
     Job *job;
     Progress *progress;
-    Draft draft;
+    AtomicFile draft;
     Trace *trace;
     Nanos now;
     uint64_t traced; /* events since the job's first moment */
@@ -32,7 +32,7 @@ static bool start(Tracer *tracer, Job *job, Progress *progress, Problem *problem
 {
     *tracer = (Tracer){.job = job, .progress = progress};
     tracer->marks_seen = TEXT_IN(tracer->marks);
-    if (!draft_open(&tracer->draft, job->path, job->force, problem))
+    if (!atomic_file_open(&tracer->draft, job->path, job->force, problem))
         return false;
     tracer->trace = trace_open(tracer->draft.stream, job->from.t);
     return true;
@@ -108,10 +108,10 @@ static Status finish(Tracer *tracer, Problem *problem)
         studio_warn(tracer->progress, "what was watched has no times, so all of it is at 0");
     trace_close(tracer->trace, tracer->now);
     if (!fine || interrupt_came()) {
-        draft_drop(&tracer->draft);
+        atomic_file_drop(&tracer->draft);
         return STATUS_USAGE;
     }
-    if (!draft_keep(&tracer->draft, problem))
+    if (!atomic_file_keep(&tracer->draft, problem))
         return STATUS_FAILED;
     char buffer[2 * MAX_NAME];
     Text about = TEXT_IN(buffer);
@@ -224,7 +224,7 @@ Status tracer_run_tape(Job *job, Tape *tape, Progress *progress, Problem *proble
     for (; !tracer.over && (entry = reader_peek(&first.reader)); reader_pop(&first.reader)) {
         if (entry_is_event(entry))
             take_event(&tracer, entry);
-        else if (entry->kind == ASIDE_CUE && reach(&tracer, entry->t))
+        else if (entry->kind == ENTRY_CUE && reach(&tracer, entry->t))
             take_line(&tracer, entry->text, false);
     }
     moment_free(&first);

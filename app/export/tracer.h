@@ -3,8 +3,8 @@
 #pragma once
 
 #include "app/export/job.h"
-#include "app/player/source.h"
-#include "app/sweep/progress.h"
+#include "app/source/source.h"
+#include "app/cli/progress.h"
 #include "engine/record/tape.h"
 
 /* Each writes the job's file and names it on stdout; unless all is fine, the problem says what is

@@ -1,5 +1,5 @@
 /* A still as plain text. */
-#include "app/export/medium.h"
+#include "app/export/format.h"
 
 /* A block that hangs from the top of its cell is drawn as the rest of the cell in reverse, which
  * without colours would read upside down. */

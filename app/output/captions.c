@@ -60,9 +60,9 @@ static void fire(Captions *captions, const Cue *cue, bool first, const Event *ev
             sink_caption(captions->sink, now, command.text, command.kind == COMMAND_ASK);
         }
         record(sink_tape(captions->sink), &command,
-               &(Event){.kind = ASIDE_CUE,
+               &(Event){.kind = ENTRY_CUE,
                         .t = now,
-                        .how = cue->kind == CUE_BEFORE ? PROMPTED_BEFORE : PROMPTED_BY_CUE,
+                        .how = cue->kind == CUE_BEFORE ? TRIGGER_BEFORE : TRIGGER_CUE,
                         .extra = first,
                         .text = buffer});
     } else {

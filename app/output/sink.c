@@ -5,7 +5,7 @@
 
 #include "app/output/writers.h"
 #include "engine/base/memory.h"
-#include "engine/model/sentence.h"
+#include "engine/report/sentence.h"
 
 struct Sink {
     FILE *stream;

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "app/options.h"
+#include "app/cli/options.h"
 #include "engine/model/model.h"
 #include "engine/record/tape.h"
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "app/output/writers.h"
-#include "engine/model/sentence.h"
-#include "engine/model/summary.h"
+#include "engine/report/sentence.h"
+#include "engine/report/summary.h"
 
 enum { PAGE_WIDTH = 78, LABEL_WIDTH = 14, CELL_WIDTH = 9 };
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "engine/model/summary.h"
+#include "engine/report/summary.h"
 
 /* One line of JSON. The model names functions, channels and mutexes. */
 void write_event_json(FILE *stream, const Event *event, const Model *model);

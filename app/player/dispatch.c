@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "app/export/shot.h"
-#include "app/player/stage.h"
+#include "app/source/engine_source.h"
 #include "app/player/state.h"
 
 /* A command's effect should be on the very next frame, so the player waits for it, but not long. */

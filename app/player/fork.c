@@ -1,5 +1,5 @@
 /* `fork`: the moment on screen becomes the present, with a new engine that was run up to it. */
-#include "app/player/stage.h"
+#include "app/source/engine_source.h"
 #include "app/player/state.h"
 #include "engine/record/rerun.h"
 
@@ -18,7 +18,7 @@ static void catch_up_script(Player *player, const Rerun *rerun, Spot reached)
     for (const Event *entry; (entry = reader_peek(&reader)) && reader.position < reached.position;
          reader_pop(&reader)) {
         script_skip(&player->script, entry);
-        announced = !entry_is_event(entry) && (announced || entry->how == PROMPTED_BEFORE);
+        announced = !entry_is_event(entry) && (announced || entry->how == TRIGGER_BEFORE);
     }
     reader_free(&reader);
     player->script.announced = announced ? player->model->events + 1 : 0;
@@ -69,8 +69,8 @@ static void take_over(Player *player, const Rerun *rerun, Spot reached, Source *
     const bool replay = past_is_replay(player);
     Tape *tape = replay ? tape_new(HISTORY_BYTES, NULL) : past->tape;
     Model *model = replay ? copy_past(tape, rerun, reached) : model_clone(player->model);
-    Props props = {0};
-    props_copy(&props, &past->moment.props);
+    ActiveCues props = {0};
+    active_cues_copy(&props, &past->moment.cues);
     catch_up_script(player, rerun, reached);
 
     Source *old = past->present.source;
@@ -84,19 +84,19 @@ static void take_over(Player *player, const Rerun *rerun, Spot reached, Source *
     past_return(player);
     if (!replay)
         tape_fork(tape, (Spot){reached.position, player->view.now}, model, &props);
-    props_clear(&props);
+    active_cues_clear(&props);
     past->tape = tape;
     if (replay) /* first: the show reads the old source's tape */
         show_begin_afresh(player);
     if (old != stage) {
         old->calls->free(old);
-        past->source_since = props_act(tape_props(tape))->at.position;
+        past->source_since = active_cues_run(tape_active_cues(tape))->at.position;
     }
 }
 
 /* The source that played the run, if it is still here and so has the rest of the playlist; or else
  * a new one. */
-static Source *find_stage(Player *player, const Prop *described, size_t *act, Problem *problem)
+static Source *find_stage(Player *player, const ActiveCue *described, size_t *act, Problem *problem)
 {
     const Past *past = &player->past;
     Playlist playlist;
@@ -142,7 +142,7 @@ bool fork_here(Player *player, Problem *problem)
     if (!tape_can_fork(past->tape))
         return problem_set(problem, "this session has reached the limit of %d forks", MAX_FORKS);
 
-    const Prop *described = props_act(&past->moment.props);
+    const ActiveCue *described = active_cues_run(&past->moment.cues);
     size_t act = 0;
     Source *stage = find_stage(player, described, &act, problem);
     if (!stage)

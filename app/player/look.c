@@ -58,19 +58,19 @@ static void add_cue(CuedLook *look, const Model *model, const Command *command, 
 
 void look_find(const Player *player, CuedLook *look)
 {
-    const Props *props = past_props(player);
+    const ActiveCues *props = past_props(player);
     const Scenario *scenario = player->source->scenario;
-    const Prop *act = props_act(props);
+    const ActiveCue *act = active_cues_run(props);
     *look = (CuedLook){.view = view_initial()};
     if (scenario || player->model->watched.on) {
         const Settings *settings = scenario ? &scenario->settings : &player->model->settings;
         look->view.speed = settings->speed;
         look->view.pace = settings->pace;
     }
-    for (const Prop *prop = props->items; prop < props->items + props->count; prop++) {
+    for (const ActiveCue *prop = props->items; prop < props->items + props->count; prop++) {
         Command command;
         Problem problem;
-        if (prop->kind != ASIDE_CUE || !command_parse(prop->text, scenario, &command, &problem) ||
+        if (prop->kind != ENTRY_CUE || !command_parse(prop->text, scenario, &command, &problem) ||
             command_is_for_engine(&command) || RECALLS[command.kind] != RESTORED)
             continue;
         /* Only a theme outlasts its run. */

@@ -52,9 +52,9 @@ bool past_has_captions_ahead(const Player *player)
                      script_has_captions_ahead(&past->present.script, past->present.model));
 }
 
-const Props *past_props(const Player *player)
+const ActiveCues *past_props(const Player *player)
 {
-    return past_is_showing(player) ? &player->past.moment.props : tape_props(player->past.tape);
+    return past_is_showing(player) ? &player->past.moment.cues : tape_active_cues(player->past.tape);
 }
 
 Spot past_here(const Player *player)
@@ -73,7 +73,7 @@ static void forget_act(Past *past)
 
 static void recall_act(Past *past)
 {
-    const Prop *prop = props_act(&past->moment.props);
+    const ActiveCue *prop = active_cues_run(&past->moment.cues);
     if (!prop || prop->at.position != past->act_position) {
         forget_act(past);
         past->act = act_recall(prop ? prop->text : "{}");
@@ -195,7 +195,7 @@ void past_note_event(Player *player, const Event *event)
     if (event->kind == EV_START) {
         char *description = act_describe(player->source);
         tape_add(player->past.tape,
-                 &(Event){.kind = ASIDE_ACT, .t = event->t, .text = description});
+                 &(Event){.kind = ENTRY_RUN, .t = event->t, .text = description});
         free(description);
     }
     tape_add_event(player->past.tape, event, player->model);
@@ -206,10 +206,10 @@ void past_note_cue(Player *player, const ScriptLine *line)
     Past *past = &player->past;
     const bool before = line->cue && line->cue->kind == CUE_BEFORE;
     if (!past_is_showing(player)) {
-        const Prompter how = !line->cue ? PROMPTED_BY_TYPING
-                             : before   ? PROMPTED_BEFORE
-                                        : PROMPTED_BY_CUE;
-        tape_add(past->tape, &(Event){.kind = ASIDE_CUE,
+        const CueTrigger how = !line->cue ? TRIGGER_TYPED
+                             : before   ? TRIGGER_BEFORE
+                                        : TRIGGER_CUE;
+        tape_add(past->tape, &(Event){.kind = ENTRY_CUE,
                                       .t = player->view.now,
                                       .how = (uint8_t)how,
                                       .extra = line->first,
@@ -232,7 +232,7 @@ static bool put_in_line(Player *player, const Event *entry)
         moment_take(&past->moment, entry);
         return false;
     }
-    past->cue = (Cue){.kind = entry->how == PROMPTED_BEFORE ? CUE_BEFORE : CUE_WHEN,
+    past->cue = (Cue){.kind = entry->how == TRIGGER_BEFORE ? CUE_BEFORE : CUE_WHEN,
                       .command_kind = command.kind};
     script_recall(&player->script, &past->cue, entry->extra != 0, entry->text);
     return true;
@@ -241,8 +241,8 @@ static bool put_in_line(Player *player, const Event *entry)
 static const Event *cue_of_this_moment(Player *player, bool also_before)
 {
     const Event *entry = reader_peek(&player->past.moment.reader);
-    const bool belongs = entry && entry->kind == ASIDE_CUE && entry->t <= player->view.now &&
-                         (entry->how != PROMPTED_BEFORE || also_before);
+    const bool belongs = entry && entry->kind == ENTRY_CUE && entry->t <= player->view.now &&
+                         (entry->how != TRIGGER_BEFORE || also_before);
     return belongs ? entry : NULL;
 }
 
@@ -256,9 +256,9 @@ void past_recall_cues(Player *player, bool also_before)
 
 void past_pass_cues(Player *player, bool captions_too)
 {
-    const Props *props = &player->past.moment.props;
-    const Prop *latest = props->count > 0 ? &props->items[props->count - 1] : NULL;
-    const bool before = !captions_too && latest && latest->how == PROMPTED_BEFORE;
+    const ActiveCues *props = &player->past.moment.cues;
+    const ActiveCue *latest = props->count > 0 ? &props->items[props->count - 1] : NULL;
+    const bool before = !captions_too && latest && latest->how == TRIGGER_BEFORE;
     /* What follows a question is its answer. */
     if (!captions_too && latest && strncasecmp(latest->text, "ask", 3) == 0)
         return;
@@ -296,7 +296,7 @@ bool past_recall(Player *player, Nanos until)
         return false;
 
     player->view.now = nanos_max(player->view.now, entry->t);
-    if (entry->kind == ASIDE_CUE) {
+    if (entry->kind == ENTRY_CUE) {
         put_in_line(player, entry);
     } else if (player->model->ended && player->goal.kind == GOAL_NONE && !past->lingered) {
         past->lingered = true;

@@ -3,7 +3,7 @@
  * work there just as they do in the present. A replay is a player that is always in the past. */
 #pragma once
 
-#include "app/player/act.h"
+#include "app/source/run_description.h"
 #include "app/player/player.h"
 #include "app/player/script.h"
 #include "engine/record/moment.h"
@@ -53,7 +53,7 @@ bool past_has_captions_ahead(const Player *player);
 
 /* Where the playhead is on the tape, and the props there. */
 Spot past_here(const Player *player);
-const Props *past_props(const Player *player);
+const ActiveCues *past_props(const Player *player);
 
 /* Moves the playhead and the model alone, as moment_seek does. */
 bool past_move(Player *player, Spot tip, Spot goal);

@@ -3,7 +3,7 @@
  * dashboard, an export and a test all drive the same one. */
 #pragma once
 
-#include "app/player/source.h"
+#include "app/source/source.h"
 #include "views/view.h"
 
 typedef struct Player Player;

@@ -2,7 +2,7 @@
  * its options say `explore` or the recording was made with no screen. */
 #pragma once
 
-#include "app/player/source.h"
+#include "app/source/source.h"
 
 /* NULL and the problem if the file cannot be replayed at all. If only a part of it can,
  * tape_warning(source->tape) says so. */

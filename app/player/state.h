@@ -6,8 +6,8 @@
 #include "app/player/player.h"
 #include "app/player/prompt.h"
 #include "app/player/script.h"
-#include "app/player/shelf.h"
-#include "app/player/show.h"
+#include "app/player/lesson_list.h"
+#include "app/player/presentation.h"
 
 /* Something that the playhead hurries towards, whether or not the player is paused. */
 typedef enum {

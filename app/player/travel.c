@@ -2,7 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/export/medium.h"
+#include "app/export/format.h"
 #include "app/player/state.h"
 #include "engine/base/xdg.h"
 
@@ -40,7 +40,7 @@ static void come_to_rest(Player *player, const CuedLook *before)
 
 static bool opens_run(const Event *entry)
 {
-    return entry->kind == ASIDE_ACT || event_opens_run(entry);
+    return entry->kind == ENTRY_RUN || event_opens_run(entry);
 }
 
 /* A run with no names or settings yet is no picture, so a landing in its opening goes on past it.
@@ -198,9 +198,9 @@ static bool go_back(Player *player, EventKind kind, Problem *problem)
 /* The position of the caption on screen, or that just after the playhead if there is none. */
 static uint64_t caption_position(const Player *player)
 {
-    const Props *props = past_props(player);
+    const ActiveCues *props = past_props(player);
     for (size_t i = props->count; player->view.caption[0] && i-- > 0;) {
-        const Event entry = prop_entry(&props->items[i]);
+        const Event entry = active_cue_entry(&props->items[i]);
         if (entry_is_caption(&entry))
             return props->items[i].at.position;
     }

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "engine/base/memory.h"
-#include "engine/model/figures.h"
+#include "engine/report/figures.h"
 
 static const struct {
     const char *path, *title;

@@ -1,7 +1,7 @@
 /* A figure of the summary that a sweep takes from each run. */
 #pragma once
 
-#include "engine/model/summary.h"
+#include "engine/report/summary.h"
 #include "engine/scenario/scenario.h"
 
 typedef struct {

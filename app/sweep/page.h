@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "views/draw.h"
+#include "views/canvas/draw.h"
 
 typedef struct {
     FILE *stream;

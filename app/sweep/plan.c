@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/library.h"
+#include "app/lessons/library.h"
 #include "app/sweep/sweep.h"
 #include "engine/base/memory.h"
 #include "engine/scenario/cue.h"

@@ -1,10 +1,10 @@
 /* A sweep: variants of one scenario, each run in lockstep on the same row of seeds. */
 #pragma once
 
-#include "app/playlist.h"
+#include "app/lessons/playlist.h"
 #include "app/sweep/measure.h"
 #include "app/sweep/statistics.h"
-#include "app/vary.h"
+#include "app/cli/vary.h"
 
 enum { MAX_AXES = 2, MAX_MEASURES = 8, ENDING_KINDS = END_PANIC + 1 };
 

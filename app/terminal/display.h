@@ -1,7 +1,7 @@
 /* Puts grids on the screen, with ncurses. ncurses is never asked for input. */
 #pragma once
 
-#include "views/grid.h"
+#include "views/canvas/grid.h"
 
 typedef struct Display Display;
 

@@ -3,7 +3,7 @@
  * must block asynchronous signals. */
 #pragma once
 
-#include "views/grid.h"
+#include "views/canvas/grid.h"
 
 typedef struct Terminal Terminal;
 

@@ -1,7 +1,7 @@
 /* What to run so that the user's program, and not Go's toolchain, reports its scheduler. */
 #pragma once
 
-#include "app/options.h"
+#include "app/cli/options.h"
 
 /* Under `go run` and `go test` the program's stderr is this descriptor, which leads straight to us:
  * `go test` would hold back what it writes to its own. A low one would not last: while Go starts a

@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "app/options.h"
-#include "app/player/source.h"
+#include "app/cli/options.h"
+#include "app/source/source.h"
 
 /* How it went, filled in when the source is freed. */
 typedef struct {

@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stddef.h>
 
-#include "engine/model/event.h"
+#include "engine/event/event.h"
 
 typedef struct {
     char *line;

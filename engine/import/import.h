@@ -9,7 +9,7 @@
 #include <stddef.h>
 
 #include "engine/base/problem.h"
-#include "engine/model/event.h"
+#include "engine/event/event.h"
 
 typedef struct Importer Importer;
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 #include "engine/base/memory.h"
-#include "engine/model/event.h"
+#include "engine/event/event.h"
 
 typedef struct {
     Event *events;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "engine/model/watched.h"
-#include "engine/scenario/settings.h"
+#include "engine/event/settings.h"
 
 enum { LONGEST_WHOLE_NAME = 32 };
 

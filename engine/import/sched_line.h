@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 #include "engine/base/limits.h"
-#include "engine/model/event.h"
+#include "engine/event/event.h"
 
 typedef enum {
     LINE_OTHER, /* none of the runtime's */

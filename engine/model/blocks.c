@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "engine/model/fold.h"
-#include "engine/model/summary.h"
+#include "engine/report/summary.h"
 
 typedef struct {
     BlockVisitor *visit;

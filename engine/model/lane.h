@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "engine/model/event.h"
+#include "engine/event/event.h"
 
 typedef enum {
     SPAN_IDLE,

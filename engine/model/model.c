@@ -10,7 +10,7 @@
 #include "engine/model/fold.h"
 #include "engine/model/g_table.h"
 #include "engine/model/odds.h"
-#include "engine/model/summary.h"
+#include "engine/report/summary.h"
 
 static void free_names(Names *names)
 {

@@ -4,11 +4,11 @@
 #pragma once
 
 #include "engine/base/limits.h"
-#include "engine/model/event.h"
+#include "engine/event/event.h"
 #include "engine/model/histogram.h"
 #include "engine/model/lane.h"
 #include "engine/model/watched.h"
-#include "engine/scenario/settings.h"
+#include "engine/event/settings.h"
 
 typedef uint32_t Slot; /* an index into Model.gs; 0 is none */
 

@@ -9,7 +9,7 @@
  * over, so each thief may have up to three failed rolls that are not yet in the tally. */
 #pragma once
 
-#include "engine/scenario/settings.h"
+#include "engine/event/settings.h"
 
 enum { SEARCH_TRIES = 4 };
 

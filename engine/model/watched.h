@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/base/limits.h"
-#include "engine/model/event.h"
+#include "engine/event/event.h"
 #include "engine/model/lane.h"
 
 enum { MAX_REASONS = 64, REASON_SIZE = 40, OUTPUT_KEPT = 64, OUTPUT_SIZE = 240 };

@@ -66,7 +66,7 @@ static inline void learn(Forecast *forecast, const Event *entry)
 
 static inline Payload payload_of(uint8_t kind)
 {
-    return kind >= ASIDE_ACT ? PAYLOAD_TEXT : event_payload((EventKind)kind);
+    return kind >= ENTRY_RUN ? PAYLOAD_TEXT : event_payload((EventKind)kind);
 }
 
 static uint8_t *put_payload(uint8_t *out, const Event *entry, uint32_t mask, size_t count)
@@ -135,7 +135,7 @@ static bool take_payload(Decoder *decoder, Event *entry, uint64_t carried)
 {
     const uint64_t count = take_number(decoder);
     const Payload payload = payload_of(entry->kind);
-    const bool known = entry->kind < EV_KIND_COUNT || entry->kind >= ASIDE_ACT;
+    const bool known = entry->kind < EV_KIND_COUNT || entry->kind >= ENTRY_RUN;
     if (count > (uint64_t)(decoder->end - decoder->next) || count > MAX_PAYLOAD_BYTES ||
         (known && payload != (carried == HAS_GS ? PAYLOAD_GS : PAYLOAD_TEXT)))
         return false;

@@ -7,37 +7,37 @@
 
 #include <strings.h>
 
-#include "engine/model/event.h"
+#include "engine/event/event.h"
 
 enum {
     /* A run is about to START; text = its scenario and options, as JSON. */
-    ASIDE_ACT = 240,
+    ENTRY_RUN = 240,
     /* A command for the screen was carried out; text = its line, with the figures filled in;
-     * how = a Prompter; extra = 1 if its cue had not fired before. */
-    ASIDE_CUE,
+     * how = a CueTrigger; extra = 1 if its cue had not fired before. */
+    ENTRY_CUE,
     /* The story goes on from position `value`, at time t: all between was dropped by `fork`. */
-    ASIDE_FORK,
+    ENTRY_FORK,
 
     /* The show's only kind. t = wall time since the show began; other = what changed; value or text
-     * = to what. See app/player/show.c. */
-    ENTRY_SHOW = 250,
+     * = to what. See app/player/presentation.c. */
+    ENTRY_SCREEN = 250,
 };
 
 typedef enum {
-    PROMPTED_BY_CUE,    /* `when`, `at` or `every` */
-    PROMPTED_BEFORE,    /* `before`: its event is the next */
-    PROMPTED_BY_TYPING, /* a caption that the presenter gave */
-} Prompter;
+    TRIGGER_CUE,    /* `when`, `at` or `every` */
+    TRIGGER_BEFORE,    /* `before`: its event is the next */
+    TRIGGER_TYPED, /* a caption that the presenter gave */
+} CueTrigger;
 
 static inline bool entry_is_event(const Event *entry)
 {
-    return entry->kind < ASIDE_ACT;
+    return entry->kind < ENTRY_RUN;
 }
 
 /* Whether it is a `say` or an `ask` with some text. */
 static inline bool entry_is_caption(const Event *entry)
 {
-    return entry->kind == ASIDE_CUE &&
+    return entry->kind == ENTRY_CUE &&
            (strncasecmp(entry->text, "say ", 4) == 0 || strncasecmp(entry->text, "ask ", 4) == 0);
 }
 

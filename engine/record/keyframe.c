@@ -7,7 +7,7 @@
 #include "engine/base/memory.h"
 #include "engine/base/version.h"
 #include "engine/model/blocks.h"
-#include "engine/model/summary.h"
+#include "engine/report/summary.h"
 #include "engine/record/codec.h"
 
 /* Raise it when a field of the model moves or changes its meaning and no size below changes. */
@@ -109,11 +109,11 @@ size_t keyframe_size(const Model *model)
     return out.size;
 }
 
-uint8_t *keyframe_write(const Model *model, const Props *props, size_t *size)
+uint8_t *keyframe_write(const Model *model, const ActiveCues *props, size_t *size)
 {
     Encoder encoded = {0};
     for (size_t i = 0; i < props->count; i++) {
-        const Event entry = prop_entry(&props->items[i]);
+        const Event entry = active_cue_entry(&props->items[i]);
         encoder_add(&encoded, &entry);
     }
     const size_t room = keyframe_size(model) + encoded.size;
@@ -161,18 +161,18 @@ static bool take_block(void *context, Block *block)
     return !block->measure || block->measure(block->data) == size;
 }
 
-static bool take_props(Props *props, const uint8_t *bytes, size_t size)
+static bool take_props(ActiveCues *props, const uint8_t *bytes, size_t size)
 {
     Decoder decoder = {0};
     decoder_start(&decoder, bytes, size);
     for (Event entry; decoder_next(&decoder, &entry);)
-        props_add(props, &entry, (uint64_t)entry.value);
+        active_cues_add(props, &entry, (uint64_t)entry.value);
     const bool whole = !decoder.failed;
     decoder_free(&decoder);
     return whole;
 }
 
-Model *keyframe_read(const uint8_t *bytes, size_t size, bool trusted, Props *props)
+Model *keyframe_read(const uint8_t *bytes, size_t size, bool trusted, ActiveCues *props)
 {
     Input in = {.next = bytes, .end = bytes + size};
     uint64_t layout_size = 0;
@@ -182,17 +182,17 @@ Model *keyframe_read(const uint8_t *bytes, size_t size, bool trusted, Props *pro
         return NULL;
     const uint8_t *encoded = take_piece(&in, &props_size);
     Block shell = {.size = sizeof(Model)};
-    Props taken = {0};
+    ActiveCues taken = {0};
     const bool sound = encoded && take_props(&taken, encoded, props_size) &&
                        take_block(&in, &shell) && model_visit_blocks(shell.data, take_block, &in) &&
                        in.next == in.end && (trusted || keyframe_check(shell.data));
     if (sound) {
         model_fit_blocks(shell.data);
-        props_copy(props, &taken);
+        active_cues_copy(props, &taken);
     }
     for (size_t i = 0; !sound && i < in.count; i++)
         free(in.blocks[i]);
     free(in.blocks);
-    props_clear(&taken);
+    active_cues_clear(&taken);
     return sound ? shell.data : NULL;
 }

@@ -4,7 +4,7 @@
 
 #include "engine/model/fold.h"
 #include "engine/model/g_table.h"
-#include "engine/model/summary.h"
+#include "engine/report/summary.h"
 #include "engine/record/keyframe.h"
 
 static bool within(int64_t value, int64_t least, int64_t end)

@@ -1,7 +1,7 @@
 #include "engine/record/moment.h"
 
 #include "engine/record/keyframe.h"
-#include "engine/record/reel.h"
+#include "engine/record/tape_internal.h"
 
 static bool passes(Spot spot, Spot goal)
 {
@@ -15,9 +15,9 @@ static bool load_key(Moment *moment, Tape *tape, uint64_t tip, const Key *key)
     TapeChunk chunk;
     if (key->at.position == 0) {
         model = model_new(MODEL_FULL);
-        props_clear(&moment->props);
+        active_cues_clear(&moment->cues);
     } else if (tape_fetch(tape, &locator, CHUNK_KEYFRAME, &chunk)) {
-        model = keyframe_read(chunk.bytes, chunk.size, tape->fd < 0, &moment->props);
+        model = keyframe_read(chunk.bytes, chunk.size, tape->fd < 0, &moment->cues);
         tape_release(tape, &chunk);
     }
     if (!model)
@@ -68,14 +68,14 @@ bool moment_take(Moment *moment, const Event *entry)
     moment_pass(moment, entry);
     if (entry_is_event(entry))
         return model_apply(moment->model, entry);
-    props_add(&moment->props, entry, moment->at.position);
+    active_cues_add(&moment->cues, entry, moment->at.position);
     return true;
 }
 
 void moment_free(Moment *moment)
 {
     model_free(moment->model);
-    props_clear(&moment->props);
+    active_cues_clear(&moment->cues);
     reader_free(&moment->reader);
     moment->model = NULL;
 }

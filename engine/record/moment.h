@@ -6,7 +6,7 @@
 /* A zeroed Moment is nowhere yet. */
 typedef struct {
     Model *model; /* MODEL_FULL; a seek may replace it */
-    Props props;
+    ActiveCues cues;
     Spot at; /* its t is that of the latest entry */
     Reader reader;
 } Moment;

@@ -19,7 +19,7 @@ static Sight sight_of(const Event *entry)
         return entry->extra == 0 ? SIGHT_COMMAND : SIGHT_NONE;
     case EV_START:
         return SIGHT_START;
-    case ASIDE_CUE:
+    case ENTRY_CUE:
         return entry_is_caption(entry) ? SIGHT_CAPTION : SIGHT_NONE;
     default:
         return SIGHT_NONE;
@@ -52,7 +52,7 @@ static void make_room(Outline *outline, Nanos oldest)
 
 void outline_add(Outline *outline, const Event *entry, Nanos oldest)
 {
-    if (entry->kind == ASIDE_FORK) {
+    if (entry->kind == ENTRY_FORK) {
         for (Nanos cell = cell_of(outline, entry->t) + 1; cell < OUTLINE_CELLS; cell++)
             outline->cells[cell] = SIGHT_NONE;
         return;

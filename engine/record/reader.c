@@ -1,6 +1,6 @@
 #include "engine/record/reader.h"
 
-#include "engine/record/reel.h"
+#include "engine/record/tape_internal.h"
 
 static void go_to_chunk(Reader *reader, Locator locator)
 {
@@ -61,7 +61,7 @@ const Event *reader_peek(Reader *reader)
     /* The show has one kind of entry, and passes over any other. */
     do
         reader->peeked = reader->position < reader->tip && decode(reader);
-    while (reader->peeked && reader->track == CHUNK_SHOW && reader->entry.kind != ENTRY_SHOW);
+    while (reader->peeked && reader->track == CHUNK_SHOW && reader->entry.kind != ENTRY_SCREEN);
     return reader->peeked ? &reader->entry : NULL;
 }
 
@@ -85,7 +85,7 @@ bool reader_start(Reader *reader, Tape *tape, uint64_t tip, uint64_t position)
     return reader->position == position;
 }
 
-void reader_start_show(Reader *reader, Tape *tape)
+void reader_start_presentation(Reader *reader, Tape *tape)
 {
     begin(reader, tape, CHUNK_SHOW, (Key){.locator = tape->first}, NO_POSITION);
 }

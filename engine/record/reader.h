@@ -22,10 +22,10 @@ typedef struct {
 /* Each of these starts a Reader that is zeroed or in use. The first goes to a position of the
  * branch, and returns false if the tape does not hold it. */
 bool reader_start(Reader *reader, Tape *tape, uint64_t tip, uint64_t position);
-void reader_start_show(Reader *reader, Tape *tape);
+void reader_start_presentation(Reader *reader, Tape *tape);
 
 /* The next entry, valid until the next peek after a pop; or NULL at the end. It is never an
- * ASIDE_FORK. */
+ * ENTRY_FORK. */
 const Event *reader_peek(Reader *reader);
 void reader_pop(Reader *reader);
 

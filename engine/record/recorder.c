@@ -115,13 +115,13 @@ void recorder_add(Recorder *recorder, const Event *entry)
     if (!recorder->reserve) /* going on would use up what finishing the file needs */
         memory_exhausted();
     pthread_mutex_lock(&recorder->lock);
-    Encoder *track = entry->kind == ENTRY_SHOW ? &recorder->show : &recorder->story;
-    if (track->size >= CHUNK_FULL_BYTES || entry->kind == ASIDE_FORK) {
+    Encoder *track = entry->kind == ENTRY_SCREEN ? &recorder->show : &recorder->story;
+    if (track->size >= CHUNK_FULL_BYTES || entry->kind == ENTRY_FORK) {
         seal(recorder);
         await_room(recorder);
     }
     encoder_add(track, entry);
-    recorder->position += entry->kind != ENTRY_SHOW;
+    recorder->position += entry->kind != ENTRY_SCREEN;
     pthread_mutex_unlock(&recorder->lock);
 }
 

@@ -7,7 +7,7 @@
 typedef struct {
     Tape *tape;
     uint64_t tip;
-    uint64_t start; /* the position of the run's ASIDE_ACT, which its EV_START follows */
+    uint64_t start; /* the position of the run's ENTRY_RUN, which its EV_START follows */
     Spot goal;
     const Scenario *scenario;
     Nanos duration;

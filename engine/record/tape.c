@@ -6,7 +6,7 @@
 
 #include "engine/base/memory.h"
 #include "engine/record/keyframe.h"
-#include "engine/record/reel.h"
+#include "engine/record/tape_internal.h"
 
 /* A seek folds the entries since a keyframe, so they should be few. But a keyframe of a million
  * goroutines is 64 MB, so the next must wait for enough entries to outweigh it, or for some
@@ -53,7 +53,7 @@ void tape_free(Tape *tape)
     else
         drop_chunks_before(tape, tape->limit);
     ZSTD_freeDCtx(tape->decompressor);
-    props_clear(&tape->props);
+    active_cues_clear(&tape->cues);
     free(tape->story.bytes);
     free(tape->show.bytes);
     free(tape->chunks);
@@ -121,7 +121,7 @@ static void add_keyframe(Tape *tape, const Model *model)
     tape->keyed_locator = tape->limit;
     if (size <= MAX_MODEL_BYTES && model->violation[0] == '\0') {
         TapeChunk chunk = {.type = CHUNK_KEYFRAME, .at = tape->end};
-        chunk.bytes = keyframe_write(model, &tape->props, &chunk.size);
+        chunk.bytes = keyframe_write(model, &tape->cues, &chunk.size);
         if (tape->recorder)
             recorder_put(tape->recorder, &chunk);
         tape_seal(tape);
@@ -153,9 +153,9 @@ void tape_add_event(Tape *tape, const Event *event, const Model *model)
 
 void tape_add(Tape *tape, const Event *entry)
 {
-    if (entry->kind != ENTRY_SHOW) {
+    if (entry->kind != ENTRY_SCREEN) {
         add_to_story(tape, entry);
-        props_add(&tape->props, entry, tape->end.position);
+        active_cues_add(&tape->cues, entry, tape->end.position);
         return;
     }
     if (tape->show.size >= CHUNK_FULL_BYTES)
@@ -170,11 +170,11 @@ bool tape_can_fork(const Tape *tape)
     return tape->fork_count < MAX_FORKS;
 }
 
-void tape_fork(Tape *tape, Spot from, const Model *model, const Props *props)
+void tape_fork(Tape *tape, Spot from, const Model *model, const ActiveCues *props)
 {
     tape_seal(tape);
-    add_to_story(tape, &(Event){.kind = ASIDE_FORK, .t = from.t, .value = (int64_t)from.position});
-    props_copy(&tape->props, props);
+    add_to_story(tape, &(Event){.kind = ENTRY_FORK, .t = from.t, .value = (int64_t)from.position});
+    active_cues_copy(&tape->cues, props);
     add_keyframe(tape, model);
 }
 
@@ -190,9 +190,9 @@ void tape_mark(Tape *tape, Spot at, const char *name)
     keep(tape, chunk);
 }
 
-const Props *tape_props(const Tape *tape)
+const ActiveCues *tape_active_cues(const Tape *tape)
 {
-    return &tape->props;
+    return &tape->cues;
 }
 
 uint64_t tape_keyframe_count(const Tape *tape)

@@ -8,7 +8,7 @@
 
 #include "engine/model/model.h"
 #include "engine/record/outline.h"
-#include "engine/record/props.h"
+#include "engine/record/active_cues.h"
 #include "engine/record/recorder.h"
 
 typedef struct Tape Tape;
@@ -30,11 +30,11 @@ void tape_free(Tape *tape);
 /* An event, with the MODEL_FULL model that has just folded it. */
 void tape_add_event(Tape *tape, const Event *event, const Model *model);
 
-/* An ASIDE_ACT, an ASIDE_CUE or an ENTRY_SHOW. */
+/* An ENTRY_RUN, an ENTRY_CUE or an ENTRY_SCREEN. */
 void tape_add(Tape *tape, const Event *entry);
 
 /* Drops all after `from`, where the model and the props were these. */
-void tape_fork(Tape *tape, Spot from, const Model *model, const Props *props);
+void tape_fork(Tape *tape, Spot from, const Model *model, const ActiveCues *props);
 
 /* False once it has MAX_FORKS. */
 bool tape_can_fork(const Tape *tape);
@@ -74,7 +74,7 @@ bool tape_holds(const Tape *tape, uint64_t tip, uint64_t position);
 const Outline *tape_outline(const Tape *tape);
 
 /* The props at the end of a tape from tape_new. */
-const Props *tape_props(const Tape *tape);
+const ActiveCues *tape_active_cues(const Tape *tape);
 
 /* Rises with each keyframe, where a tape may later be cut: the show must then start afresh. */
 uint64_t tape_keyframe_count(const Tape *tape);

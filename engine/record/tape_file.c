@@ -9,7 +9,7 @@
 
 #include "engine/base/fatal.h"
 #include "engine/record/keyframe.h"
-#include "engine/record/reel.h"
+#include "engine/record/tape_internal.h"
 
 bool tape_fetch(Tape *tape, Locator *locator, ChunkType type, TapeChunk *chunk)
 {
@@ -84,7 +84,7 @@ static bool scan_story(Scan *scan, const TapeChunk *chunk, Locator locator)
     decoder_start(&scan->decoder, chunk->bytes, chunk->size);
     for (Event entry; decoder_next(&scan->decoder, &entry);) {
         scan->newer = entry.kind >= EV_KIND_COUNT && entry_is_event(&entry);
-        if (scan->newer || (entry.kind == ASIDE_FORK && !is_sound_fork(tape, &entry, chunk)))
+        if (scan->newer || (entry.kind == ENTRY_FORK && !is_sound_fork(tape, &entry, chunk)))
             return false;
         tape_index_entry(tape, &entry, locator);
     }
@@ -94,12 +94,12 @@ static bool scan_story(Scan *scan, const TapeChunk *chunk, Locator locator)
 /* A file saved after history was dropped starts here, and has no events to fall back on. */
 static bool scan_first_keyframe(Scan *scan, const TapeChunk *chunk)
 {
-    Props props = {0};
+    ActiveCues props = {0};
     Model *model = keyframe_read(chunk->bytes, chunk->size, false, &props);
     scan->foreign = !model;
     scan->tape->end = chunk->at;
     model_free(model);
-    props_clear(&props);
+    active_cues_clear(&props);
     return !scan->foreign;
 }
 

@@ -3,12 +3,12 @@
 #include <strings.h>
 
 #include "engine/base/memory.h"
-#include "engine/record/reel.h"
+#include "engine/record/tape_internal.h"
 
 void tape_index_entry(Tape *tape, const Event *entry, Locator locator)
 {
     tape->end.position++;
-    if (entry->kind == ASIDE_FORK) {
+    if (entry->kind == ENTRY_FORK) {
         tape->forks =
             memory_reserve(tape->forks, &tape->fork_capacity, tape->fork_count + 1, sizeof(Fork));
         tape->forks[tape->fork_count++] =

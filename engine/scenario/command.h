@@ -2,8 +2,8 @@
  * only; the engine has one dispatcher and the player the other. */
 #pragma once
 
-#include "engine/model/event.h"
-#include "engine/scenario/settings.h"
+#include "engine/event/event.h"
+#include "engine/event/settings.h"
 
 typedef struct Scenario Scenario;
 

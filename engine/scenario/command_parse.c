@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "engine/scenario/keywords.h"
-#include "engine/scenario/literal.h"
+#include "engine/base/literal.h"
 #include "engine/scenario/scanner.h"
 #include "engine/scenario/scenario.h"
 

@@ -1,6 +1,6 @@
 #include "engine/scenario/cue.h"
 
-#include "engine/model/figures.h"
+#include "engine/report/figures.h"
 #include "engine/scenario/braces.h"
 
 Nanos cue_next_due(const Cue *cue, Nanos after)

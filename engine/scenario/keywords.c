@@ -1,6 +1,6 @@
 #include "engine/scenario/keywords.h"
 
-#include "engine/scenario/literal.h"
+#include "engine/base/literal.h"
 
 _Static_assert((size_t)COMMAND_KIND_COUNT <= MAX_COMPLETIONS &&
                    (size_t)EV_KIND_COUNT <= MAX_COMPLETIONS,

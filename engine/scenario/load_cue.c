@@ -7,10 +7,10 @@
 #include <strings.h>
 
 #include "engine/base/memory.h"
-#include "engine/model/figures.h"
+#include "engine/report/figures.h"
 #include "engine/scenario/braces.h"
 #include "engine/scenario/keywords.h"
-#include "engine/scenario/literal.h"
+#include "engine/base/literal.h"
 
 typedef struct {
     const char *value; /* for a figure that is a word of its own */

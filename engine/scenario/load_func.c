@@ -8,7 +8,7 @@
 #include "engine/base/memory.h"
 #include "engine/scenario/habits.h"
 #include "engine/scenario/keywords.h"
-#include "engine/scenario/literal.h"
+#include "engine/base/literal.h"
 
 enum { MAX_COUNT = 1000000000 }; /* of a loop's turns, or a channel's slots */
 

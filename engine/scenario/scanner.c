@@ -6,7 +6,7 @@
 
 #include "engine/base/decode.h"
 #include "engine/scenario/command.h"
-#include "engine/scenario/literal.h"
+#include "engine/base/literal.h"
 
 enum { ELLIPSIS = 0x2026 };
 

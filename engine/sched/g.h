@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-#include "engine/model/event.h"
+#include "engine/event/event.h"
 
 /* What a G that was parked on a channel or a mutex finds when it runs again. */
 typedef enum {

@@ -10,7 +10,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/memory.h"
 #include "engine/clock/clock.h"
-#include "engine/model/event.h"
+#include "engine/event/event.h"
 
 /* One cache line, so that two writers never share one. An event's gs or text fill the `bytes` of
  * the cells after it. */

@@ -7,7 +7,7 @@
 
 #include "app/player/player.h"
 #include "app/player/recording.h"
-#include "app/player/stage.h"
+#include "app/source/engine_source.h"
 #include "tests/abuse/gesture.h"
 #include "tests/abuse/trials.h"
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "app/player/player.h"
-#include "app/player/stage.h"
+#include "app/source/engine_source.h"
 #include "engine/base/fatal.h"
 #include "engine/engine.h"
 

@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "app/playlist.h"
+#include "app/lessons/playlist.h"
 #include "engine/base/fatal.h"
 #include "engine/base/random.h"
 #include "engine/engine.h"

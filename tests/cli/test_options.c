@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "app/options.h"
+#include "app/cli/options.h"
 #include "tests/support/refusal.h"
 
 static const Syntax RUN = {FLAGS_SCENARIO | FLAGS_SCREEN | FLAGS_OUTPUT,

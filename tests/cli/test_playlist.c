@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/library.h"
-#include "app/playlist.h"
+#include "app/lessons/library.h"
+#include "app/lessons/playlist.h"
 #include "tests/support/folder.h"
 #include "tests/support/refusal.h"
 

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/subcommand.h"
+#include "app/commands/subcommand.h"
 #include "engine/base/version.h"
 #include "tests/support/capture.h"
 

@@ -6,7 +6,7 @@
 #include <wchar.h>
 
 #include "app/export/font.h"
-#include "app/export/medium.h"
+#include "app/export/format.h"
 #include "app/export/shape.h"
 
 static const Size SCREENS[] = {{64, 18}, {80, 24}, {100, 30}, {120, 36}, {133, 41}, {200, 50}};

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/config.h"
-#include "app/player/stage.h"
-#include "app/vary.h"
+#include "app/cli/config.h"
+#include "app/source/engine_source.h"
+#include "app/cli/vary.h"
 #include "engine/base/embedded.h"
 #include "engine/base/fatal.h"
 #include "engine/base/memory.h"

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "app/player/recording.h"
-#include "app/player/stage.h"
+#include "app/source/engine_source.h"
 #include "engine/base/decode.h"
 #include "engine/base/fatal.h"
 #include "engine/base/memory.h"
@@ -190,7 +190,7 @@ static const Original *original(void)
         source->calls->pop(source);
     }
     REQUIRE(made.rest.size > 0);
-    made.bytes = keyframe_write(model, &(Props){0}, &made.size);
+    made.bytes = keyframe_write(model, &(ActiveCues){0}, &made.size);
     made.used = memory_alloc(made.size / 4, sizeof *made.used);
     for (uint32_t at = 0; at + 4 <= made.size; at += 4)
         if (memcmp(made.bytes + at, &(uint32_t){0}, 4) != 0)
@@ -209,10 +209,10 @@ static bool run_keyframe(const uint8_t *bytes, size_t size)
         const size_t word = (bytes[at] | (size_t)bytes[at + 1] << 8) % from->used_count;
         changed[(from->used[word] + bytes[at + 2] % 32U) % from->size] = bytes[at + 3];
     }
-    Props props = {0};
+    ActiveCues props = {0};
     Model *model = keyframe_read(changed, from->size, false, &props);
     free(changed);
-    props_clear(&props);
+    active_cues_clear(&props);
     if (!model)
         return false;
     audience_look(model, size);

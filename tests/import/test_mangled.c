@@ -8,7 +8,7 @@
 #include <cmocka.h>
 
 #include "engine/base/random.h"
-#include "engine/model/sentence.h"
+#include "engine/report/sentence.h"
 #include "engine/record/keyframe.h"
 #include "tests/support/go_output.h"
 #include "tests/support/imported.h"

@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "engine/model/summary.h"
+#include "engine/report/summary.h"
 #include "tests/support/go_output.h"
 #include "tests/support/imported.h"
 

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "app/subcommand.h"
+#include "app/commands/subcommand.h"
 #include "tests/support/pty.h"
 
 static int run_shell(void)

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "app/config.h"
+#include "app/cli/config.h"
 #include "engine/base/decode.h"
 #include "tests/support/capture.h"
 #include "tests/support/pty.h"

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "app/subcommand.h"
+#include "app/commands/subcommand.h"
 #include "engine/base/version.h"
 #include "engine/scenario/command.h"
 #include "tests/support/capture.h"

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "engine/model/summary.h"
+#include "engine/report/summary.h"
 
 typedef struct {
     const char *lesson, *caption;

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "app/playlist.h"
+#include "app/lessons/playlist.h"
 
 static const char *const LESSONS[] = {
     "tour", "textbook",  "contention", "steal",   "runnext", "global",  "mutex",   "leak",

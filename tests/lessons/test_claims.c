@@ -12,7 +12,7 @@
 #include "engine/engine.h"
 #include "tests/lessons/claims.h"
 #include "tests/lessons/lessons.h"
-#include "views/draw.h"
+#include "views/canvas/draw.h"
 #include "views/view.h"
 
 enum { SEEDS = 100, CAPTION_COLUMNS = 76, MOST_CUES = 64, MOST_EVENTS = 1 << 15 };

@@ -9,9 +9,9 @@
 
 #include <string.h>
 
-#include "app/library.h"
+#include "app/lessons/library.h"
 #include "app/player/player.h"
-#include "app/player/stage.h"
+#include "app/source/engine_source.h"
 #include "tests/lessons/lessons.h"
 
 static Player *start(const char *lesson, int seed, PlayerOptions options)

@@ -8,7 +8,7 @@
 #include <cmocka.h>
 
 #include "engine/model/life.h"
-#include "engine/model/sentence.h"
+#include "engine/report/sentence.h"
 #include "tests/support/script.h"
 
 static void assert_list(const Model *model, const GList *list, const char *expected)

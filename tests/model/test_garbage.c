@@ -8,10 +8,10 @@
 #include <cmocka.h>
 
 #include "engine/base/random.h"
-#include "engine/model/fields.h"
-#include "engine/model/figures.h"
+#include "engine/event/fields.h"
+#include "engine/report/figures.h"
 #include "engine/model/life.h"
-#include "engine/model/sentence.h"
+#include "engine/report/sentence.h"
 #include "tests/support/script.h"
 
 /* Mostly small, so that many events are accepted and the model gets into every state. */

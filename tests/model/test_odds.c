@@ -9,7 +9,7 @@
 
 #include "engine/base/random.h"
 #include "engine/model/odds.h"
-#include "engine/model/summary.h"
+#include "engine/report/summary.h"
 #include "tests/support/script.h"
 
 static void the_odds_are_those_worked_out_on_paper(void **state)

@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 #include "app/output/sink.h"
-#include "engine/model/fields.h"
-#include "engine/model/summary.h"
+#include "engine/event/fields.h"
+#include "engine/report/summary.h"
 #include "tests/support/script.h"
 
 static const char awkward[] = "a \"quote\", a \\, </b>, µs and 🎲";

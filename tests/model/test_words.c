@@ -7,9 +7,9 @@
 
 #include <cmocka.h>
 
-#include "engine/model/figures.h"
-#include "engine/model/sentence.h"
-#include "engine/model/summary.h"
+#include "engine/report/figures.h"
+#include "engine/report/sentence.h"
+#include "engine/report/summary.h"
 #include "tests/support/script.h"
 
 static void assert_ending(const Model *model, const char *expected)

@@ -190,7 +190,7 @@ static void a_keyframe_is_accepted_at_every_event_of_a_run(void **state)
     (void)state;
     Run *run = busy_run(30);
     Model *model = model_new(MODEL_FULL);
-    Props props = {0};
+    ActiveCues props = {0};
     for (size_t i = 0; i < run->count; i++) {
         size_t size = 0;
         model_apply(model, &run->events[i]);
@@ -213,7 +213,7 @@ static void a_false_keyframe_is_refused_or_is_safe_to_draw_and_fold(void **state
     const size_t middle = run->count / 2;
     for (size_t i = 0; i < middle; i++)
         model_apply(model, &run->events[i]);
-    Props props = {0};
+    ActiveCues props = {0};
     size_t size = 0;
     uint8_t *bytes = keyframe_write(model, &props, &size);
     Random random = random_stream(9, 9);
@@ -238,7 +238,7 @@ static void a_false_keyframe_is_refused_or_is_safe_to_draw_and_fold(void **state
     }
     assert_true(refused > 40);
     assert_null(keyframe_read(bytes, size - 1, false, &props));
-    props_clear(&props);
+    active_cues_clear(&props);
     free(bytes);
     model_free(model);
     run_free(run);

@@ -315,7 +315,7 @@ static Seat *seat_for_forgery(void **state, const char *const *cues, Nanos delay
         changed.t += entry->t > MILLISECOND ? delay : 0;
         recorder_add(recorder, &changed);
         for (; entry->kind == EV_ROLL && *cues; cues++)
-            recorder_add(recorder, &(Event){.kind = ASIDE_CUE, .t = changed.t, .text = *cues});
+            recorder_add(recorder, &(Event){.kind = ENTRY_CUE, .t = changed.t, .text = *cues});
     }
     reader_free(&reader);
     tape_free(tape);

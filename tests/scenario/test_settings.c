@@ -8,8 +8,8 @@
 
 #include "engine/base/random.h"
 #include "engine/base/text.h"
-#include "engine/scenario/literal.h"
-#include "engine/scenario/settings.h"
+#include "engine/base/literal.h"
+#include "engine/event/settings.h"
 #include "tests/support/refusal.h"
 
 static void durations_read_as_go_and_people_spell_them(void **state)

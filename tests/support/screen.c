@@ -8,7 +8,7 @@
 #include <cmocka.h>
 
 #include "engine/base/memory.h"
-#include "views/glyph.h"
+#include "views/canvas/glyph.h"
 
 #define LONGEST_RUN (10 * SECOND)
 enum { BYTES_PER_CELL = 8 };

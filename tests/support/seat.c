@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "app/player/stage.h"
+#include "app/source/engine_source.h"
 #include "engine/base/memory.h"
 
 enum { SCREEN_BYTES = 16384 };

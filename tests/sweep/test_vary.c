@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "app/vary.h"
+#include "app/cli/vary.h"
 #include "tests/support/refusal.h"
 
 static void assert_values(const char *argument, const char *expected)

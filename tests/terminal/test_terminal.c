@@ -18,7 +18,7 @@
 #include "engine/base/fatal.h"
 #include "engine/clock/live.h"
 #include "tests/support/pty.h"
-#include "views/draw.h"
+#include "views/canvas/draw.h"
 
 enum { INPUT_ROW = 1, ROLES_ROW = 2, WIDE_ROW = 3 };
 

@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "views/draw.h"
+#include "views/canvas/draw.h"
 
 static const Rect LINE = {0, 0, 10, 1};
 

@@ -12,8 +12,8 @@
 #include "tests/support/seat.h"
 #include "tests/views/scenarios.h"
 #include "views/dice/dice.h"
-#include "views/goroutines/census.h"
-#include "views/knob.h"
+#include "views/goroutines/rows.h"
+#include "views/setting_steps.h"
 
 static void assert_holds(const char *screen, const char *text)
 {

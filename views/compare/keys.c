@@ -1,6 +1,6 @@
 /* A comparison's keys, and the help that lists them. */
 #include "views/compare/compare.h"
-#include "views/draw.h"
+#include "views/canvas/draw.h"
 
 enum { KEY_WIDTH = 11, HELP_WIDTH = 64 };
 

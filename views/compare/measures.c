@@ -1,8 +1,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "engine/model/sentence.h"
-#include "engine/model/summary.h"
+#include "engine/report/sentence.h"
+#include "engine/report/summary.h"
 #include "views/compare/duel.h"
 
 /* Differences are set against these too, so that 1 against 2, or 1µs against 3µs, is no news. */

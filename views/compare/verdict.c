@@ -1,7 +1,7 @@
 /* Who won, by how much, and what else differed. */
 #include <inttypes.h>
 
-#include "engine/model/sentence.h"
+#include "engine/report/sentence.h"
 #include "views/compare/duel.h"
 
 enum { TIE_PARTS = 100, MOST_DIFFERENCES = 3 };

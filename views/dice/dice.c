@@ -2,7 +2,7 @@
 #include "views/dice/dice.h"
 
 #include "engine/model/odds.h"
-#include "views/knob.h"
+#include "views/setting_steps.h"
 
 enum {
     LOG_FROM_WIDTH = 160,

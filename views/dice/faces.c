@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "engine/model/odds.h"
-#include "engine/model/sentence.h"
+#include "engine/report/sentence.h"
 #include "views/dice/dice.h"
 
 /* How often a fair die would have shown the face, each roll under the rule of its moment. Before

@@ -1,7 +1,7 @@
 /* The words of the frame: captions, questions, the result and notices. */
 #include <string.h>
 
-#include "engine/model/sentence.h"
+#include "engine/report/sentence.h"
 #include "views/frame/frame.h"
 
 enum { MARGIN = 3, ROOMY_HEIGHT = 28, CRAMPED_HEIGHT = 12 };

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "engine/model/life.h"
-#include "engine/model/sentence.h"
-#include "views/goroutines/census.h"
+#include "engine/report/sentence.h"
+#include "views/goroutines/rows.h"
 
 enum { STORY_MOST = 128, COUNTED_AHEAD = 1000 };
 

@@ -6,7 +6,7 @@
 
 #include "engine/model/life.h"
 #include "engine/scenario/keywords.h"
-#include "views/goroutines/census.h"
+#include "views/goroutines/rows.h"
 #include "views/goroutines/life.h"
 #include "views/widgets/chip.h"
 

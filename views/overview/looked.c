@@ -1,5 +1,5 @@
 /* One line on the selection: where a P last looked for work, or what an M or a G is doing. */
-#include "engine/model/sentence.h"
+#include "engine/report/sentence.h"
 #include "views/overview/overview.h"
 #include "views/widgets/chip.h"
 

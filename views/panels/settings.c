@@ -1,5 +1,5 @@
 /* The settings panel: every setting with its value, what it does, and how it stands to Go. */
-#include "views/knob.h"
+#include "views/setting_steps.h"
 #include "views/panels/panels.h"
 
 /* What a lecturer reaches for comes first, and what cannot change last. */

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "engine/model/sentence.h"
+#include "engine/report/sentence.h"
 #include "views/overview/overview.h"
 #include "views/watched/watched.h"
 #include "views/widgets/chip.h"

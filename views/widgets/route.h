@@ -1,7 +1,7 @@
 /* A path across the screen: along a row, up or down a column, and along another row. */
 #pragma once
 
-#include "views/draw.h"
+#include "views/canvas/draw.h"
 
 typedef struct {
     int32_t from_x, from_y;

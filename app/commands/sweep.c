@@ -1,0 +1,105 @@
+/* gmpscope sweep */
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "app/cli/interrupt.h"
+#include "app/commands/subcommand.h"
+#include "app/cli/progress.h"
+#include "app/sweep/report.h"
+
+enum { MOST_EVENTS = 20000000 };
+
+static bool go_on(void *progress, uint64_t done, uint64_t total)
+{
+    progress_show(progress, done, total, "runs");
+    return !interrupt_came();
+}
+
+static Status run(Sweep *sweep, const Options *options)
+{
+    const int64_t jobs = options->jobs > 0 ? options->jobs : sysconf(_SC_NPROCESSORS_ONLN);
+    Progress progress = progress_start(stderr, options->ascii);
+    const SweepRules rules = {.jobs = jobs > 0 ? (size_t)jobs : 1,
+                              .most_events = MOST_EVENTS,
+                              .go_on = go_on,
+                              .context = &progress};
+    Problem problem;
+    const Status status = sweep_run(sweep, &rules, &problem);
+    progress_end(&progress);
+    if (status != STATUS_FINE)
+        problem_print(&problem, stderr);
+    return status;
+}
+
+/* Says how to see the first run that failed. Returns whether there was one. */
+static bool tell_of_failures(const Sweep *sweep)
+{
+    const Variant *first = NULL;
+    uint64_t failed = 0;
+    for (const Variant *at = sweep->variants; at < sweep->variants + sweep->variant_count; at++) {
+        failed += sweep->runs - at->measured;
+        first = !first && failed > 0 ? at : first;
+    }
+    if (!first)
+        return false;
+    char buffer[MAX_TEXT];
+    Text choice = TEXT_IN(buffer);
+    for (size_t i = 0; i < sweep->axis_count; i++) {
+        if (sweep->over_parts && i + 1 == sweep->axis_count)
+            text_addf(&choice, " --part %s", first->values[i]);
+        else
+            text_addf(&choice, " --set %s=%s", sweep->axes[i].key, first->values[i]);
+    }
+    Problem problem;
+    problem_set(&problem,
+                "%s of %s runs failed, and are not in the figures; to see one, run it with "
+                "--lockstep%s --seed %" PRId64,
+                count_label(failed).text, count_label(sweep->runs * sweep->variant_count).text,
+                buffer, first->failed_seed);
+    problem_at(&problem, first->scenario->file, 0);
+    problem_print(&problem, stderr);
+    return true;
+}
+
+static Status report(const Sweep *sweep, const Options *options, const Page *page)
+{
+    if (sweep->runs == 0) {
+        fputs("gmpscope: interrupted before every row had a run\n", stderr);
+        return STATUS_FAILED;
+    }
+    if (options->format == FORMAT_CSV)
+        sweep_write_csv(sweep, stdout);
+    else if (options->format == FORMAT_JSON)
+        sweep_write_json(sweep, stdout);
+    else
+        sweep_write_text(sweep, page);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        interrupt_tell_write_error(errno);
+        return STATUS_FAILED;
+    }
+    if (sweep->interrupted)
+        fprintf(stderr, "gmpscope: interrupted; these are the first %s runs of each row\n",
+                count_label(sweep->runs).text);
+    return tell_of_failures(sweep) || sweep->interrupted ? STATUS_FAILED : STATUS_FINE;
+}
+
+Status sweep_main(const Options *options)
+{
+    Problem problem;
+    Theme theme;
+    Page page = page_on(stdout, options->ascii);
+    if (options->theme && !theme_load(&theme, options->theme, &problem))
+        return subcommand_refuse(&problem);
+    page.theme = options->theme ? &theme : NULL;
+
+    Sweep sweep;
+    Status status =
+        sweep_plan(&sweep, options, &problem) ? STATUS_FINE : subcommand_refuse(&problem);
+    interrupt_catch();
+    status = status == STATUS_FINE ? run(&sweep, options) : status;
+    status = status == STATUS_FINE ? report(&sweep, options, &page) : status;
+    interrupt_release();
+    sweep_free(&sweep);
+    return status;
+}

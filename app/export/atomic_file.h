@@ -1,0 +1,22 @@
+/* A file that is written under another name, and takes its own only once it is whole. */
+#pragma once
+
+#include "engine/base/problem.h"
+
+typedef struct {
+    const char *path;
+    bool replace;
+    char *temporary; /* beside it */
+    FILE *stream;
+    uint64_t size; /* once it is kept */
+} AtomicFile;
+
+/* Whether the path is free, or may be replaced. */
+bool atomic_file_check(const char *path, bool replace, Problem *problem);
+
+/* One draft is open at a time, and fatal() removes it. The path must outlive it. */
+bool atomic_file_open(AtomicFile *draft, const char *path, bool replace, Problem *problem);
+
+/* Each of these ends the draft. If it cannot be kept, an older file is left as it was. */
+bool atomic_file_keep(AtomicFile *draft, Problem *problem);
+void atomic_file_drop(AtomicFile *draft);

@@ -1,0 +1,268 @@
+#include "app/lessons/library.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "engine/base/decode.h"
+#include "engine/base/embedded.h"
+#include "engine/base/memory.h"
+#include "engine/base/xdg.h"
+#include "engine/record/chunk.h"
+#include "engine/scenario/scanner.h"
+
+static const char EXTENSION[] = ".gmp";
+
+static bool ends_with(const char *text, const char *end)
+{
+    const size_t length = strlen(text);
+    return length > strlen(end) && strcasecmp(text + length - strlen(end), end) == 0;
+}
+
+/* The file's name without its folder and ".gmp". The caller frees it. */
+static char *stem_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    return memory_copy(name, strlen(name) - (ends_with(name, EXTENSION) ? strlen(EXTENSION) : 0));
+}
+
+static const EmbeddedFile *built_in(const char *stem, const char *extension)
+{
+    const size_t length = strlen(stem);
+    for (size_t i = 0; i < embedded_lessons.count; i++) {
+        const EmbeddedFile *file = &embedded_lessons.files[i];
+        if (strncasecmp(file->name, stem, length) == 0 &&
+            strcmp(file->name + length, extension) == 0)
+            return file;
+    }
+    return NULL;
+}
+
+static const Lesson *find(const Library *library, const char *name)
+{
+    for (size_t i = 0; i < library->count; i++)
+        if (strcasecmp(library->lessons[i].name, name) == 0)
+            return &library->lessons[i];
+    return NULL;
+}
+
+static void add(Library *library, const char *file, bool own)
+{
+    Lesson lesson = {.name = stem_of(file), .path = own ? memory_copy_text(file) : NULL};
+    if (find(library, lesson.name)) {
+        free(lesson.name);
+        if (!own)
+            return;
+        lesson.name = memory_copy_text(file);
+    }
+    library->lessons = memory_resize(library->lessons, library->count + 1, sizeof lesson);
+    library->lessons[library->count++] = lesson;
+}
+
+/* order.txt names lessons, one a line. Any that it leaves out come after those. */
+static void add_built_ins(Library *library)
+{
+    const EmbeddedFile *order = built_in("order", ".txt");
+    for (const char *line = order ? order->bytes : ""; *line;) {
+        const size_t length = strcspn(line, "\n");
+        const EmbeddedFile *file =
+            built_in(scan_peek(&(Scanner){line, line + length}).text, EXTENSION);
+        if (file)
+            add(library, file->name, false);
+        line += length + (line[length] == '\n');
+    }
+    for (size_t i = 0; i < embedded_lessons.count; i++)
+        if (ends_with(embedded_lessons.files[i].name, EXTENSION))
+            add(library, embedded_lessons.files[i].name, false);
+}
+
+static bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static void add_folder(Library *library, const char *folder)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        char path[2 * MAX_PATH];
+        (void)snprintf(path, sizeof path, "%s/%s", folder, name);
+        if (name[0] != '.' && ends_with(name, EXTENSION) && is_regular_file(path))
+            add(library, path, true);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static void add_own(Library *library, UserFolder where)
+{
+    char folder[MAX_PATH];
+    Text path = TEXT_IN(folder);
+    if (xdg_add(&path, where, "lessons"))
+        add_folder(library, folder);
+}
+
+/* The lessons without their titles. */
+static Library gather(void)
+{
+    Library library = {0};
+    add_built_ins(&library);
+    add_own(&library, FOLDER_DATA);
+    add_own(&library, FOLDER_CONFIG);
+    return library;
+}
+
+static void open_built_in(const EmbeddedFile *file, ScenarioSource *source)
+{
+    *source = (ScenarioSource){.name = stem_of(file->name),
+                               .file = memory_copy_text(file->name),
+                               .bytes = memory_copy(file->bytes, file->size),
+                               .size = file->size};
+}
+
+static bool open_file(const char *path, ScenarioSource *source, Problem *problem)
+{
+    if (ends_with(path, RECORDING_ENDING)) {
+        problem_set(problem, "this is a recording, not a scenario; try 'gmpscope replay'");
+        return problem_at(problem, path, 0);
+    }
+    size_t size = 0;
+    const char *bytes = decode_read_file(path, MAX_SCENARIO_BYTES, &size, problem);
+    if (bytes)
+        *source = (ScenarioSource){stem_of(path), memory_copy_text(path), bytes, size};
+    return bytes != NULL;
+}
+
+static void read_title(Lesson *lesson)
+{
+    ScenarioSource source;
+    Problem problem;
+    Scenario *scenario = NULL;
+    if (library_open(lesson->path ? lesson->path : lesson->name, &source, &problem)) {
+        scenario = scenario_load(&source, NULL, &problem);
+        library_close(&source);
+    }
+    char buffer[MAX_TEXT];
+    Text title = TEXT_IN(buffer);
+    if (scenario)
+        text_add(&title, scenario->title);
+    else if (problem.line > 0)
+        text_addf(&title, "(line %u: %s)", problem.line, problem.message);
+    else
+        text_addf(&title, "(%s)", problem.message);
+    lesson->title = memory_copy_text(buffer);
+    lesson->broken = !scenario;
+    scenario_free(scenario);
+}
+
+static Library with_titles(Library library)
+{
+    for (size_t i = 0; i < library.count; i++)
+        read_title(&library.lessons[i]);
+    return library;
+}
+
+Library library_list(void)
+{
+    return with_titles(gather());
+}
+
+Library library_list_with_nearby(void)
+{
+    Library library = gather();
+    add_folder(&library, ".");
+    return with_titles(library);
+}
+
+void library_free(Library *library)
+{
+    for (size_t i = 0; i < library->count; i++) {
+        free(library->lessons[i].name);
+        free(library->lessons[i].title);
+        free(library->lessons[i].path);
+    }
+    free(library->lessons);
+    *library = (Library){0};
+}
+
+/* The file that a name stands for, if it is no built-in lesson's; else NULL. The caller frees it.
+ */
+static char *locate(const Library *library, const char *name)
+{
+    const Lesson *lesson = find(library, name);
+    if (lesson && lesson->path)
+        return memory_copy_text(lesson->path);
+    if (strcmp(name, "-") == 0)
+        return memory_copy_text("/dev/stdin");
+    char longer[MAX_PATH];
+    (void)snprintf(longer, sizeof longer, "%s%s", name, EXTENSION);
+    if (!is_regular_file(name) && is_regular_file(longer))
+        return memory_copy_text(longer);
+    struct stat status;
+    return strpbrk(name, "./") || stat(name, &status) == 0 ? memory_copy_text(name) : NULL;
+}
+
+bool library_has(const char *name)
+{
+    Library library = gather();
+    char *path = locate(&library, name);
+    const bool found = path || built_in(name, EXTENSION);
+    free(path);
+    library_free(&library);
+    return found;
+}
+
+static bool refuse_name(const Library *library, const char *name, Problem *problem)
+{
+    const char **names = memory_alloc(library->count, sizeof *names);
+    for (size_t i = 0; i < library->count; i++)
+        names[i] = library->lessons[i].name;
+    const char *nearest = nearest_word(name, names, library->count);
+    free(names);
+    if (nearest)
+        return problem_set(problem, "no lesson or file is named '%s'; did you mean '%s'?", name,
+                           nearest);
+    return problem_set(
+        problem, "no lesson or file is named '%s'; 'gmpscope lessons' lists the lessons", name);
+}
+
+bool library_open(const char *name, ScenarioSource *source, Problem *problem)
+{
+    *source = (ScenarioSource){0};
+    const EmbeddedFile *file = built_in(name, EXTENSION);
+    if (file) {
+        open_built_in(file, source);
+        return true;
+    }
+    Library library = gather();
+    char *path = locate(&library, name);
+    const bool opened =
+        path ? open_file(path, source, problem) : refuse_name(&library, name, problem);
+    free(path);
+    library_free(&library);
+    return opened;
+}
+
+/* A source only lends its strings to the loader, so they are const there. These ones are ours. */
+static void release(const char *text)
+{
+    const union {
+        const char *lent;
+        char *owned;
+    } pointer = {text};
+    free(pointer.owned);
+}
+
+void library_close(ScenarioSource *source)
+{
+    release(source->name);
+    release(source->file);
+    release(source->bytes);
+    *source = (ScenarioSource){0};
+}

@@ -1,0 +1,220 @@
+#include "engine/event/settings.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+#include "engine/base/fatal.h"
+#include "engine/base/literal.h"
+
+/* Every reader of JSON keeps a number up to this one exactly. */
+#define MAX_SEED ((INT64_C(1) << 53) - 1)
+
+static const char *const SWITCH[] = {"off", "on"};
+static const char *const CLOCKS[] = {"live", "lockstep"};
+static const char *const STEALS[] = {"half", "middle", "none"};
+static const char *const IDLES[] = {"park", "retire"};
+static const char *const SEARCHES[] = {"global-first", "steal-first"};
+static const char *const PREEMPTS[] = {"async", "cooperative", "off"};
+static const char *const HANDOFFS[] = {"sysmon", "immediate", "off"};
+static const char *const DICE[] = {"off", "on", "manual"};
+static const char *const ADVANTAGES[] = {"off", "on", "against"};
+static const char *const WORKS[] = {"wait", "burn"};
+
+#define CHOICE(words) .kind = VALUE_CHOICE, .choices = (words), .max = (int64_t)COUNT_OF(words) - 1
+#define RANGE(of, from, to) .kind = (of), .min = (from), .max = (to)
+
+// clang-format off
+static const SettingInfo SETTINGS[SETTING_COUNT] = {
+    [SETTING_CLOCK] = {.name = "clock", CHOICE(CLOCKS), .fixed = true,
+        .help = "Threads that race for real, or virtual time that repeats exactly"},
+    [SETTING_SEED] = {.name = "seed", RANGE(VALUE_NUMBER, 0, MAX_SEED), .initial = SEED_UNSET,
+        .fixed = true, .help = "Decides the dice, the order of victims and the lengths of tasks"},
+    [SETTING_SPEED] = {.name = "speed", RANGE(VALUE_SPEED, MIN_SPEED, MAX_SPEED),
+        .initial = SECOND / 50, .screen = true, .help = "Engine time for each unit of wall time"},
+    [SETTING_PROCS] = {.name = "procs", RANGE(VALUE_NUMBER, 1, MAX_PROCS), .initial = 4,
+        .help = "GOMAXPROCS: how many Ps there are, so how many Gs can run at once"},
+    [SETTING_STEAL] = {.name = "steal", CHOICE(STEALS), .go = true,
+        .help = "A thief takes the oldest half, the one middle task, or nothing"},
+    [SETTING_IDLE] = {.name = "idle", CHOICE(IDLES), .go = true,
+        .help = "A thread that finds no work parks, or leaves for good"},
+    [SETTING_SEARCH] = {.name = "search", CHOICE(SEARCHES), .go = true,
+        .help = "Where a P with an empty queue looks first"},
+    [SETTING_RUNNEXT] = {.name = "runnext", CHOICE(SWITCH), .initial = 1, .go = true,
+        .help = "The G that was started or woken last runs next, ahead of the queue"},
+    [SETTING_RING] = {.name = "ring", RANGE(VALUE_NUMBER, 4, MAX_RING), .initial = 256,
+        .fixed = true, .go = true, .help = "How many Gs a local queue holds before half of it spills"},
+    [SETTING_GLOBAL_CHECK] = {.name = "global-check", RANGE(VALUE_NUMBER, 0, 1000000),
+        .initial = 61, .go = true,
+        .help = "A busy P looks at the global queue every this many ticks; 0 is never"},
+    [SETTING_PREEMPT] = {.name = "preempt", CHOICE(PREEMPTS), .go = true,
+        .help = "A G past its slice is stopped by SIGURG, at a safe point, or never"},
+    [SETTING_SLICE] = {.name = "slice", RANGE(VALUE_DURATION, MICROSECOND, MAX_DURATION),
+        .initial = 10 * MILLISECOND, .go = true,
+        .help = "How long a G may run before sysmon asks it to give way"},
+    [SETTING_HANDOFF] = {.name = "handoff", CHOICE(HANDOFFS), .go = true,
+        .help = "A blocked thread loses its P to sysmon, at once, or never"},
+    [SETTING_DICE] = {.name = "dice", CHOICE(DICE), .go = true,
+        .help = "A thief must roll a d20 to steal; with manual, you roll it"},
+    [SETTING_DC] = {.name = "dc", RANGE(VALUE_NUMBER, 1, DIE_FACES + 1), .initial = 11,
+        .help = "Difficulty class: a roll passes if it is at least this"},
+    [SETTING_CRIT] = {.name = "crit", CHOICE(SWITCH),
+        .help = "A natural 20 always passes, and takes the whole queue"},
+    [SETTING_FUMBLE] = {.name = "fumble", CHOICE(SWITCH),
+        .help = "A natural 1 always fails, ends the search and costs a turn"},
+    [SETTING_ADVANTAGE] = {.name = "advantage", CHOICE(ADVANTAGES),
+        .help = "Roll two dice and keep the higher (on) or the lower (against)"},
+    [SETTING_ROLL_COST] = {.name = "roll-cost", RANGE(VALUE_DURATION, 0, MAX_DURATION),
+        .initial = 100 * MICROSECOND, .help = "Engine time that one roll takes"},
+    [SETTING_OP_COST] = {.name = "op-cost", RANGE(VALUE_DURATION, 0, SECOND), .initial = 250,
+        .help = "Engine time of a dispatch or an untimed statement"},
+    [SETTING_WORK] = {.name = "work", CHOICE(WORKS),
+        .help = "A running G's thread waits out its time, or burns real CPU"},
+    [SETTING_PACE] = {.name = "pace", CHOICE(SWITCH), .initial = 1, .screen = true,
+        .help = "Dwell on each notable event for long enough to read it"},
+};
+
+/* Which field of Settings holds each, and as what. */
+#define FIELDS(FIELD) \
+    FIELD(SETTING_CLOCK, clock, ClockKind) \
+    FIELD(SETTING_SEED, seed, int64_t) \
+    FIELD(SETTING_SPEED, speed, Speed) \
+    FIELD(SETTING_PROCS, procs, int32_t) \
+    FIELD(SETTING_STEAL, steal, StealRule) \
+    FIELD(SETTING_IDLE, idle, IdleRule) \
+    FIELD(SETTING_SEARCH, search, SearchRule) \
+    FIELD(SETTING_RUNNEXT, runnext, bool) \
+    FIELD(SETTING_RING, ring, uint32_t) \
+    FIELD(SETTING_GLOBAL_CHECK, global_check, uint32_t) \
+    FIELD(SETTING_PREEMPT, preempt, PreemptRule) \
+    FIELD(SETTING_SLICE, slice, Nanos) \
+    FIELD(SETTING_HANDOFF, handoff, HandoffRule) \
+    FIELD(SETTING_DICE, dice, DiceRule) \
+    FIELD(SETTING_DC, dc, int32_t) \
+    FIELD(SETTING_CRIT, crit, bool) \
+    FIELD(SETTING_FUMBLE, fumble, bool) \
+    FIELD(SETTING_ADVANTAGE, advantage, AdvantageRule) \
+    FIELD(SETTING_ROLL_COST, roll_cost, Nanos) \
+    FIELD(SETTING_OP_COST, op_cost, Nanos) \
+    FIELD(SETTING_WORK, work, WorkRule) \
+    FIELD(SETTING_PACE, pace, bool)
+
+#define GET(id, field, type) case id: return (int64_t)settings->field;
+#define PUT(id, field, type) case id: settings->field = (type)value; return;
+// clang-format on
+
+const SettingInfo *setting_info(SettingId id)
+{
+    REQUIRE(id < SETTING_COUNT);
+    return &SETTINGS[id];
+}
+
+int64_t settings_get(const Settings *settings, SettingId id)
+{
+    switch (id) {
+        FIELDS(GET)
+    case SETTING_COUNT:
+        break;
+    }
+    fatal("bug: there is no setting %u", id);
+}
+
+void settings_put(Settings *settings, SettingId id, int64_t value)
+{
+    switch (id) {
+        FIELDS(PUT)
+    case SETTING_COUNT:
+        break;
+    }
+    fatal("bug: there is no setting %u", id);
+}
+
+Settings settings_default(void)
+{
+    Settings settings = {0};
+    for (SettingId id = 0; id < SETTING_COUNT; id++)
+        settings_put(&settings, id, SETTINGS[id].initial);
+    return settings;
+}
+
+bool setting_find(const char *name, SettingId *id, Problem *problem)
+{
+    const char *names[SETTING_COUNT];
+    for (size_t i = 0; i < SETTING_COUNT; i++)
+        names[i] = SETTINGS[i].name;
+    size_t index = 0;
+    if (!literal_choice(name, "setting", names, SETTING_COUNT, &index, problem))
+        return false;
+    *id = (SettingId)index;
+    return true;
+}
+
+static bool parse_choice(const SettingInfo *info, const char *text, int64_t *value,
+                         Problem *problem)
+{
+    char what[MAX_NAME];
+    (void)snprintf(what, sizeof what, "%s value", info->name);
+    size_t index = 0;
+    if (!literal_choice(text, what, info->choices, (size_t)info->max + 1, &index, problem))
+        return false;
+    *value = (int64_t)index;
+    return true;
+}
+
+static bool parse_kind(const SettingInfo *info, const char *text, int64_t *value, Problem *problem)
+{
+    if (info->kind == VALUE_CHOICE)
+        return parse_choice(info, text, value, problem);
+    if (info->kind == VALUE_NUMBER)
+        return literal_number(text, info->name, info->min, info->max, value, problem);
+    if (info->kind == VALUE_SPEED)
+        return literal_speed(text, value, problem);
+    return literal_duration(text, value, problem);
+}
+
+bool setting_parse(SettingId id, const char *text, int64_t *value, Problem *problem)
+{
+    const SettingInfo *info = setting_info(id);
+    int64_t parsed = 0;
+    if (!parse_kind(info, text, &parsed, problem))
+        return false;
+    if (!setting_allows(id, parsed))
+        return problem_set(problem, "%s must be %sfrom %s to %s, not '%.64s'", info->name,
+                           id == SETTING_RING ? "a power of two " : "",
+                           setting_label(id, info->min).text, setting_label(id, info->max).text,
+                           text);
+    *value = parsed;
+    return true;
+}
+
+bool setting_allows(SettingId id, int64_t value)
+{
+    if (id >= SETTING_COUNT || value < SETTINGS[id].min || value > SETTINGS[id].max)
+        return false;
+    return id != SETTING_RING || (value & (value - 1)) == 0;
+}
+
+Label setting_label(SettingId id, int64_t value)
+{
+    const SettingInfo *info = setting_info(id);
+    Label label;
+    if (id == SETTING_SEED && value == SEED_UNSET)
+        (void)snprintf(label.text, sizeof label.text, "drawn");
+    else if (info->kind == VALUE_NUMBER || !setting_allows(id, value))
+        (void)snprintf(label.text, sizeof label.text, "%" PRId64, value);
+    else if (info->kind == VALUE_CHOICE)
+        (void)snprintf(label.text, sizeof label.text, "%s", info->choices[value]);
+    else if (info->kind == VALUE_SPEED)
+        label = literal_speed_label(value);
+    else
+        label = literal_duration_label(value);
+    return label;
+}
+
+bool settings_check(const Settings *settings, Problem *problem)
+{
+    if (settings->clock == CLOCK_LOCKSTEP && settings->op_cost == 0)
+        return problem_set(problem, "op-cost 0 needs the live clock: in lockstep, time would never "
+                                    "pass; try op-cost 1ns");
+    return true;
+}

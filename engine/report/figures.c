@@ -1,0 +1,262 @@
+#include "engine/report/figures.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "engine/base/memory.h"
+#include "engine/event/fields.h"
+#include "engine/report/sentence.h"
+#include "engine/report/summary.h"
+
+enum { MAX_PATH = 3 * MAX_NAME };
+
+/* An event's fields, and those that only a cue has: its time, and how many Gs it moves. */
+static size_t cue_fields(const Event *event, const Model *model, Field fields[MAX_FIELDS + 3])
+{
+    size_t count = event_fields(event, model, fields);
+    fields[count++] = (Field){"t", FIELD_TIME, event->t, NULL, NULL};
+    fields[count++] = (Field){"ev", FIELD_WORD, 0, event_name(event->kind), NULL};
+    if (event_payload(event->kind) == PAYLOAD_GS) {
+        fields[count++] = (Field){"count", FIELD_NUMBER, event->count, NULL, NULL};
+    }
+    return count;
+}
+
+static void add_field(Text *out, const Field *field, const Event *event)
+{
+    switch (field->type == FIELD_ID && field->number == NO_ID ? FIELD_NONE : field->type) {
+    case FIELD_NONE:
+        text_add(out, "none");
+        break;
+    case FIELD_NUMBER:
+    case FIELD_ID:
+        text_addf(out, "%" PRId64, field->number);
+        break;
+    case FIELD_TIME:
+        text_add(out, nanos_label(field->number).text);
+        break;
+    case FIELD_FLAG:
+        text_add(out, field->number ? "yes" : "no");
+        break;
+    case FIELD_WORD:
+        text_add(out, field->word);
+        break;
+    case FIELD_LIST:
+        for (int64_t i = 0; i < field->number; i++) {
+            text_addf(out, "%s%u", i > 0 ? " " : "", field->list[i]);
+        }
+        break;
+    case FIELD_GS:
+        sentence_gs(out, event->gs, event->gs ? event->count : 0, NOTE_GS);
+        break;
+    }
+}
+
+bool figure_of_event(Text *out, const char *name, const Event *event, const Model *model)
+{
+    Field fields[MAX_FIELDS + 3];
+    const size_t count = cue_fields(event, model, fields);
+    for (size_t i = 0; i < count; i++) {
+        if (strcasecmp(name, fields[i].name) == 0) {
+            add_field(out, &fields[i], event);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What follows "HEAD." at the start of the path, or NULL. */
+static const char *after(const char *path, const char *head)
+{
+    const size_t length = strlen(head);
+    return strncasecmp(path, head, length) == 0 && path[length] == '.' ? path + length + 1 : NULL;
+}
+
+/* A figure's name in a cue is its path without "_ns". */
+static void add_cue_name(Text *out, const char *path)
+{
+    const char *unit = strstr(path, "_ns");
+    text_add_bytes(out, path, unit ? (size_t)(unit - path) : strlen(path));
+    text_add(out, unit ? unit + strlen("_ns") : "");
+}
+
+static const Figure *find_figure(const Figure *table, const char *name)
+{
+    for (const Figure *figure = table; figure->path; figure++) {
+        char buffer[MAX_NAME];
+        Text own = TEXT_IN(buffer);
+        add_cue_name(&own, figure->path);
+        if (strcasecmp(name, buffer) == 0) {
+            return figure;
+        }
+    }
+    return NULL;
+}
+
+/* The figure of the run, or the setting, that has this name; its path is NULL if there is none. */
+static Figure find_run_figure(const char *name)
+{
+    const char *key = after(name, "settings");
+    for (size_t id = 0; key && id < SETTING_COUNT; id++) {
+        const SettingInfo *info = setting_info((SettingId)id);
+        if (!info->screen && strcasecmp(key, info->name) == 0) {
+            return (Figure){info->name, FIGURE_SETTING, id};
+        }
+    }
+    const Figure *figure = find_figure(run_figures, name);
+    return figure ? *figure : (Figure){0};
+}
+
+static const Figure *find_func_figure(const char *name, const char *func)
+{
+    const char *rest = after(name, "funcs");
+    rest = rest ? after(rest, func) : NULL;
+    return rest ? find_figure(func_figures, rest) : NULL;
+}
+
+static void add_figure(Text *out, const Figure *figure, const void *record)
+{
+    if (figure->type == FIGURE_SETTING) {
+        const SettingId id = (SettingId)figure->offset;
+        const Summary *summary = record;
+        text_add(out, setting_label(id, settings_get(&summary->settings, id)).text);
+        return;
+    }
+    const void *value = figure_in(figure, record);
+    if (figure->type == FIGURE_TIME) {
+        text_add(out, nanos_label(*(const Nanos *)value).text);
+    } else if (figure->type == FIGURE_SHARE) {
+        text_add(out, share_label(*(const double *)value).text);
+    } else if (figure->type == FIGURE_WORD) {
+        text_add(out, value);
+    } else {
+        const uint64_t *counts = value;
+        for (size_t i = 0; i < (figure->type == FIGURE_FACES ? DIE_FACES : 1); i++) {
+            text_addf(out, "%s%s", i > 0 ? " " : "", count_label(counts[i]).text);
+        }
+    }
+}
+
+static bool add_from_summary(Text *out, const char *name, const Summary *summary)
+{
+    if (!name) {
+        return false;
+    }
+    const Figure figure = find_run_figure(name);
+    if (figure.path) {
+        add_figure(out, &figure, summary);
+        return true;
+    }
+    for (size_t i = 0; i < summary->func_count; i++) {
+        const Figure *of_func = find_func_figure(name, summary->funcs[i].name);
+        if (of_func) {
+            add_figure(out, of_func, &summary->funcs[i]);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool figure_of_run(Text *out, const char *path, const Model *model, Nanos now)
+{
+    Summary summary = summary_of(model, now);
+    bool found = add_from_summary(out, path, &summary) ||
+                 add_from_summary(out, after(path, summary.part), &summary);
+    summary_free(&summary);
+    for (size_t i = 0; !found && i < model->earlier_count; i++) {
+        found = add_from_summary(out, after(path, model->earlier[i].part), &model->earlier[i]);
+    }
+    return found;
+}
+
+static bool in_summary(const char *name, const FigureScope *scope)
+{
+    bool found = name && find_run_figure(name).path;
+    for (size_t i = 0; name && !found && i < scope->func_count; i++) {
+        found = find_func_figure(name, scope->funcs[i]) != NULL;
+    }
+    return found;
+}
+
+static void offer(Names *names, const char *part, const char *group, const char *func,
+                  const char *path)
+{
+    char buffer[MAX_PATH];
+    Text name = TEXT_IN(buffer);
+    const char *const heads[] = {part, group, func};
+    for (size_t i = 0; i < COUNT_OF(heads); i++) {
+        text_addf(&name, "%s%s", heads[i] ? heads[i] : "", heads[i] ? "." : "");
+    }
+    add_cue_name(&name, path);
+    names->items = memory_reserve(names->items, &names->capacity, names->count + 1, sizeof(char *));
+    names->items[names->count++] = memory_copy_text(buffer);
+}
+
+static void offer_summary(Names *names, const char *part, const FigureScope *scope)
+{
+    enum { FUNCS_OFFERED = 64 };
+    for (const Figure *figure = run_figures; figure->path; figure++) {
+        offer(names, part, NULL, NULL, figure->path);
+    }
+    for (size_t id = 0; id < SETTING_COUNT; id++) {
+        if (!setting_info((SettingId)id)->screen) {
+            offer(names, part, "settings", NULL, setting_info((SettingId)id)->name);
+        }
+    }
+    for (size_t i = 0; i < scope->func_count && i < FUNCS_OFFERED; i++) {
+        for (const Figure *figure = func_figures; figure->path; figure++) {
+            offer(names, part, "funcs", scope->funcs[i], figure->path);
+        }
+    }
+}
+
+/* Offers the nearest name, trying only the part that the name starts with or is nearest to. */
+static bool refuse_unknown(const char *name, const Field *fields, size_t field_count,
+                           const FigureScope *scope, Problem *problem)
+{
+    Names names = {0};
+    for (size_t i = 0; i < field_count; i++) {
+        offer(&names, NULL, NULL, NULL, fields[i].name);
+    }
+    if (!scope->event_only) {
+        char buffer[MAX_NAME];
+        Text head = TEXT_IN(buffer);
+        text_add_bytes(&head, name, strcspn(name, "."));
+        const char *part = nearest_word(buffer, scope->parts, scope->part_count);
+        offer_summary(&names, NULL, scope);
+        if (part) {
+            offer_summary(&names, part, scope);
+        }
+    }
+    problem_unknown(problem, "figure", name, (const char *const *)names.items, names.count);
+    for (size_t i = 0; i < names.count; i++) {
+        free(names.items[i]);
+    }
+    free(names.items);
+    return false;
+}
+
+bool figure_check(const char *name, const FigureScope *scope, Problem *problem)
+{
+    Field fields[MAX_FIELDS + 3];
+    const Event sample = {.kind = (uint8_t)scope->event};
+    const size_t count = scope->event < EV_KIND_COUNT ? cue_fields(&sample, NULL, fields) : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (strcasecmp(name, fields[i].name) == 0) {
+            return true;
+        }
+    }
+    bool known = in_summary(name, scope);
+    for (size_t i = 0; !known && i < scope->part_count; i++) {
+        known = in_summary(after(name, scope->parts[i]), scope);
+    }
+    if (scope->event_only && (known || count == 0)) {
+        return problem_set(problem,
+                           "a command on the engine cannot use {%s}: only its event's fields, "
+                           "such as {p} after `when steal`",
+                           name);
+    }
+    return known || refuse_unknown(name, fields, count, scope, problem);
+}

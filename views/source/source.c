@@ -1,0 +1,293 @@
+/* The scenario with each goroutine on its line: a view, and a pane of the overview. */
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "views/goroutines/rows.h"
+#include "views/goroutines/life.h"
+#include "views/overview/overview.h"
+#include "views/widgets/chip.h"
+
+enum { MOST_ROWS = 128, NAMED = 24, LEAST_CROWD = 9, LIFE_FROM_WIDTH = 120, WORDS_FROM_WIDTH = 28 };
+
+typedef enum { LINE_BLANK, LINE_COMMENT, LINE_SETUP, LINE_CUE, LINE_FUNC, LINE_CODE } LineKind;
+
+typedef struct {
+    const char *start, *end;
+    uint32_t number;
+    LineKind kind;
+} Line;
+
+/* The goroutines on a line that are doing one thing. */
+typedef struct {
+    uint32_t count;
+    GId ids[NAMED]; /* the lowest, in order */
+} Crowd;
+
+typedef struct {
+    Line line;
+    Crowd crowds[DOING_NOTHING];
+} Row;
+
+static LineKind kind_of(const char *line)
+{
+    static const struct {
+        const char *word;
+        LineKind kind;
+    } words[] = {
+        {"func", LINE_FUNC},  {"title", LINE_SETUP}, {"set", LINE_SETUP}, {"param", LINE_SETUP},
+        {"chan", LINE_SETUP}, {"mutex", LINE_SETUP}, {"at", LINE_CUE},    {"every", LINE_CUE},
+        {"when", LINE_CUE},   {"before", LINE_CUE},  {"part", LINE_CUE},
+    };
+    line += strspn(line, " \t");
+    const size_t length = strcspn(line, " \t\n");
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (length == strlen(words[i].word) && strncasecmp(line, words[i].word, length) == 0)
+            return words[i].kind;
+    return length == 0 ? LINE_BLANK : *line == '#' ? LINE_COMMENT : LINE_CODE;
+}
+
+/* Steps to the next line, from a zeroed one to the first. The pane has only the functions, which
+ * also keeps a lesson's answers out of sight. */
+static bool next_line(const char *text, bool only_code, Line *line)
+{
+    do {
+        const char *start = line->end ? line->end + (*line->end == '\n') : text;
+        if (!*start)
+            return false;
+        *line = (Line){start, start + strcspn(start, "\n"), line->number + 1, kind_of(start)};
+    } while (only_code && line->kind < LINE_FUNC);
+    return true;
+}
+
+/* The line to keep in sight: the cursor's, or the selected G's, or that of the selected P's G. */
+static uint32_t line_in_question(const ViewState *state, const Model *model, bool in_pane)
+{
+    if (state->row > 0 && !in_pane)
+        return (uint32_t)state->row;
+    const int32_t p = selected_proc(state, model);
+    const GId id = state->selected.kind == TARGET_G ? state->selected.id
+                   : in_pane && p != NO_ID          ? model->ps[p].g
+                                                    : NO_G;
+    return id != NO_G && model_g(model, id) ? model_g(model, id)->line : 0;
+}
+
+/* Counted in the lines that are shown, from 0. */
+typedef struct {
+    int32_t count, first_code, last_code;
+    int32_t sought;     /* or -1 */
+    int32_t code_width; /* of the widest statement, without its comment */
+    uint32_t last_number;
+} Outline;
+
+static int32_t statement_width(const Line *line)
+{
+    const char *end = line->start + strcspn(line->start, "#\n");
+    while (end > line->start && isspace((uint8_t)end[-1]))
+        end--;
+    return (int32_t)(end - line->start);
+}
+
+static Outline outline_of(const char *text, bool only_code, uint32_t sought)
+{
+    Outline outline = {.first_code = -1, .sought = -1};
+    for (Line line = {0}; next_line(text, only_code, &line); outline.count++) {
+        outline.last_number = line.number;
+        outline.sought = line.number == sought ? outline.count : outline.sought;
+        if (line.kind < LINE_FUNC)
+            continue;
+        outline.first_code = outline.first_code < 0 ? outline.count : outline.first_code;
+        outline.last_code = outline.count;
+        outline.code_width = int_max(outline.code_width, statement_width(&line));
+    }
+    return outline;
+}
+
+/* It turns pages from the first function, so that it moves only when it has to. */
+static int32_t top_line(const Outline *outline, int32_t height, bool by_cursor)
+{
+    if (by_cursor)
+        return cursor_top(outline->sought, height, outline->count);
+    const int32_t first = int_max(0, outline->first_code);
+    const int32_t page = int_max(0, outline->sought - first) / height;
+    return int_clamp(int_min(first + page * height, outline->last_code + 1 - height), 0,
+                     outline->count - height);
+}
+
+static void join_crowd(Crowd *crowd, GId id)
+{
+    uint32_t place = crowd->count < NAMED ? crowd->count : NAMED;
+    for (; place > 0 && crowd->ids[place - 1] > id; place--)
+        if (place < NAMED)
+            crowd->ids[place] = crowd->ids[place - 1];
+    if (place < NAMED)
+        crowd->ids[place] = id;
+    crowd->count++;
+}
+
+static void seat_goroutines(const Census *census, Row *rows, int32_t count)
+{
+    for (int32_t i = 0; i < census->count; i++) {
+        const ModelG *g = census->gs[i];
+        int32_t row = 0;
+        while (row < count && rows[row].line.number < g->line)
+            row++;
+        if (row < count && rows[row].line.number == g->line)
+            join_crowd(&rows[row].crowds[doing_of(g)], g->id);
+    }
+}
+
+static uint32_t crowd_total(const Row *row)
+{
+    uint32_t total = 0;
+    for (Doing doing = 0; doing < DOING_NOTHING; doing++)
+        total += row->crowds[doing].count;
+    return total;
+}
+
+/* Names as many as fit in `width`, and counts the rest. */
+static void put_crowd(Pen *pen, const Scene *scene, const Crowd *crowd, Doing doing, int32_t width)
+{
+    const int32_t limit = pen->x + width;
+    const DoingInfo *info = doing_info(doing);
+    if (pen->clip.width >= WORDS_FROM_WIDTH && width >= 14)
+        pen_format(pen, info->ink, "%s ", info->word);
+    uint32_t named = 0;
+    for (; named < crowd->count && named < NAMED; named++) {
+        const uint32_t rest = crowd->count - named - 1;
+        if (pen->x + chip_width(crowd->ids[named]) + (rest ? 1 + chip_width(rest) : 0) >= limit)
+            break;
+        chip_g(pen, scene, crowd->ids[named], doing == DOING_RUNNING ? INK_REVERSE : 0);
+        pen->x++;
+    }
+    if (named < crowd->count && chip_width(crowd->count - named) <= pen_room(pen))
+        pen_format(pen, info->ink, "+%u ", crowd->count - named);
+}
+
+static void draw_crowds(const Scene *scene, Rect area, const Row *row)
+{
+    Pen pen = pen_at(scene->grid, area, 0);
+    for (Doing doing = 0; doing < DOING_NOTHING; doing++) {
+        int32_t kept = 0;
+        for (Doing later = doing + 1; later < DOING_NOTHING; later++)
+            if (row->crowds[later].count > 0)
+                kept +=
+                    area.width >= WORDS_FROM_WIDTH ? 14 : chip_width(row->crowds[later].count) + 1;
+        if (row->crowds[doing].count > 0)
+            put_crowd(&pen, scene, &row->crowds[doing], doing, pen_room(&pen) + 1 - kept);
+    }
+}
+
+static void draw_code(Grid *grid, Rect area, const Line *line)
+{
+    static const Ink inks[] = {
+        [LINE_BLANK] = ROLE_DIM,  [LINE_COMMENT] = ROLE_DIM,  [LINE_SETUP] = ROLE_THREAD,
+        [LINE_CUE] = ROLE_THREAD, [LINE_FUNC] = ROLE_HEADING, [LINE_CODE] = ROLE_CHART};
+    char clean[MAX_TEXT];
+    Text text = TEXT_IN(clean);
+    text_add_printable(&text, line->start, (size_t)(line->end - line->start));
+    const char *word = clean + strspn(clean, " ");
+    const char *rest = word + strcspn(word, " ");
+    const bool speaks = strncasecmp(word, "print", strlen("print")) == 0;
+    const char *comment = speaks ? "" : rest + strcspn(rest, "#");
+    Pen pen = pen_at(grid, area, 0);
+    const Rect drawn =
+        pen_fit(&pen, line->kind >= LINE_FUNC ? ROLE_TEXT : ROLE_DIM, clean, area.width);
+    if (*comment)
+        grid_paint(grid, rect_part(drawn, text_width_between(clean, comment), 0, drawn.width, 1),
+                   ROLE_DIM);
+    grid_paint(grid, rect_part(drawn, 0, 0, text_width_between(clean, rest), 1), inks[line->kind]);
+}
+
+static void draw_row(const Scene *scene, Rect area, const Row *row, const Outline *outline,
+                     bool marked)
+{
+    const int32_t digits = chip_width(outline->last_number) - 1;
+    const bool running = row->crowds[DOING_RUNNING].count > 0;
+    Pen pen = pen_at(scene->grid, rect_cut_left(&area, digits + 2), 0);
+    pen_format(&pen, marked ? ROLE_SELECTED : ROLE_DIM, "%s%*u", marked ? "›" : " ", digits,
+               row->line.number);
+    pen_text(&pen, ROLE_GOOD, running ? "►" : "");
+    if (crowd_total(row) == 0) {
+        draw_code(scene->grid, area, &row->line);
+        return;
+    }
+    const int32_t column = int_max(int_min(outline->code_width + 1, area.width * 11 / 20),
+                                   int_min(statement_width(&row->line), area.width - LEAST_CROWD));
+    draw_code(scene->grid, rect_cut_left(&area, column), &row->line);
+    rect_cut_left(&area, 1);
+    draw_crowds(scene, area, row);
+}
+
+static void draw_text(const Scene *scene, Rect area, bool in_pane)
+{
+    const ViewState *state = scene->state;
+    Census census;
+    census_take(&census, scene->model, state);
+    char figure[MAX_NAME];
+    Text text = TEXT_IN(figure);
+    if (census_is_partial(&census))
+        text_addf(&text, "%s of %s Gs", count_label((uint64_t)census.count).text,
+                  count_label(census.alive).text);
+    else if (area.width >= 56)
+        text_add(&text, "each goroutine is on its line");
+    area = pane_rule(scene, area, PANE_SOURCE, "source", figure);
+    area.height = int_min(area.height, MOST_ROWS);
+    if (rect_is_empty(area))
+        return;
+
+    const uint32_t sought = line_in_question(state, scene->model, in_pane);
+    const Outline outline = outline_of(state->source_text, in_pane, sought);
+    const int32_t top = top_line(&outline, area.height, !in_pane && state->row > 0);
+    Row rows[MOST_ROWS];
+    int32_t count = 0;
+    Line line = {0};
+    for (int32_t i = 0; count < area.height && next_line(state->source_text, in_pane, &line); i++)
+        if (i >= top)
+            rows[count++] = (Row){.line = line};
+    seat_goroutines(&census, rows, count);
+    for (int32_t i = 0; i < count; i++)
+        draw_row(scene, rect_part(area, 0, i, area.width - 1, 1), &rows[i], &outline,
+                 rows[i].line.number == sought && (!in_pane || state->selected.kind == TARGET_G));
+    draw_scrollbar(scene->grid, area, top, outline.count);
+}
+
+void source_draw(Overview *overview, Rect area)
+{
+    if (overview->scene->state->source_text)
+        draw_text(overview->scene, area, true);
+}
+
+static void draw_source(const Scene *scene, Rect area)
+{
+    if (!scene->state->source_text) {
+        area = rect_inset(draw_rule(scene->grid, area, ROLE_HEADING, "source", ""), 1, 0);
+        draw_wrapped(scene->grid, area, ROLE_DIM,
+                     "This run comes from no scenario, so it has no source to show.");
+        return;
+    }
+    const Rect life = rect_cut_right(&area, area.width >= LIFE_FROM_WIDTH ? area.width * 3 / 8 : 0);
+    const Rect divider = rect_cut_right(&area, life.width > 0 ? 1 : 0);
+    draw_text(scene, area, false);
+    const Target selected = scene->state->selected;
+    life_draw(scene, life, selected.kind == TARGET_G ? selected.id : NO_G);
+    draw_divider(scene->grid, divider);
+}
+
+static bool apply_source(ViewState *state, const Model *model, const Command *command)
+{
+    if (!state->source_text)
+        return false;
+    const Outline outline =
+        outline_of(state->source_text, false, line_in_question(state, model, false));
+    int32_t row =
+        outline.sought >= 0 ? outline.sought : (outline.first_code + outline.last_code) / 2;
+    const bool moved = cursor_move(&row, outline.count, command);
+    if (moved)
+        state->row = row + 1;
+    else if (command->kind == COMMAND_SELECT)
+        state->row = 0;
+    return moved;
+}
+
+const ViewInfo SOURCE_VIEW = {.draw = draw_source, .apply = apply_source};
