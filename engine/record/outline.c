@@ -4,25 +4,25 @@
 
 enum { HALF = OUTLINE_CELLS / 2 };
 
-static Sight sight_of(const Event *entry)
+static OutlineKind kind_of(const Event *entry)
 {
     switch (entry->kind) {
     case EV_ROLL:
-        return SIGHT_ROLL;
+        return OUTLINE_ROLL;
     case EV_STEAL:
-        return entry->count > 0 ? SIGHT_STEAL : SIGHT_NONE;
+        return entry->count > 0 ? OUTLINE_STEAL : OUTLINE_NONE;
     case EV_PREEMPT:
-        return SIGHT_PREEMPT;
+        return OUTLINE_PREEMPT;
     case EV_HANDOFF:
-        return SIGHT_HANDOFF;
+        return OUTLINE_HANDOFF;
     case EV_COMMAND:
-        return entry->extra == 0 ? SIGHT_COMMAND : SIGHT_NONE;
+        return entry->extra == 0 ? OUTLINE_COMMAND : OUTLINE_NONE;
     case EV_START:
-        return SIGHT_START;
+        return OUTLINE_START;
     case ENTRY_CUE:
-        return entry_is_caption(entry) ? SIGHT_CAPTION : SIGHT_NONE;
+        return entry_is_caption(entry) ? OUTLINE_CAPTION : OUTLINE_NONE;
     default:
-        return SIGHT_NONE;
+        return OUTLINE_NONE;
     }
 }
 
@@ -54,25 +54,25 @@ void outline_add(Outline *outline, const Event *entry, Nanos oldest)
 {
     if (entry->kind == ENTRY_FORK) {
         for (Nanos cell = cell_of(outline, entry->t) + 1; cell < OUTLINE_CELLS; cell++)
-            outline->cells[cell] = SIGHT_NONE;
+            outline->cells[cell] = OUTLINE_NONE;
         return;
     }
-    const Sight sight = sight_of(entry);
-    if (sight == SIGHT_NONE)
+    const OutlineKind kind = kind_of(entry);
+    if (kind == OUTLINE_NONE)
         return;
     while (cell_of(outline, entry->t) >= OUTLINE_CELLS)
         make_room(outline, oldest);
     uint8_t *cell = &outline->cells[cell_of(outline, entry->t)];
-    *cell = better(*cell, (uint8_t)sight);
+    *cell = better(*cell, (uint8_t)kind);
 }
 
-Sight outline_between(const Outline *outline, Nanos from, Nanos to)
+OutlineKind outline_between(const Outline *outline, Nanos from, Nanos to)
 {
-    uint8_t best = SIGHT_NONE;
+    uint8_t best = OUTLINE_NONE;
     if (to <= outline->origin)
-        return SIGHT_NONE;
+        return OUTLINE_NONE;
     const Nanos first = from <= outline->origin ? 0 : cell_of(outline, from - 1) + 1;
     for (Nanos cell = first; cell <= cell_of(outline, to - 1) && cell < OUTLINE_CELLS; cell++)
         best = better(best, outline->cells[cell]);
-    return (Sight)best;
+    return (OutlineKind)best;
 }

@@ -5,16 +5,16 @@
 
 /* From the least to the most worth seeing. */
 typedef enum {
-    SIGHT_NONE,
-    SIGHT_ROLL,
-    SIGHT_STEAL,
-    SIGHT_PREEMPT,
-    SIGHT_HANDOFF,
-    SIGHT_COMMAND,
-    SIGHT_CAPTION,
-    SIGHT_START,
-    SIGHT_MARK,
-} Sight;
+    OUTLINE_NONE,
+    OUTLINE_ROLL,
+    OUTLINE_STEAL,
+    OUTLINE_PREEMPT,
+    OUTLINE_HANDOFF,
+    OUTLINE_COMMAND,
+    OUTLINE_CAPTION,
+    OUTLINE_START,
+    OUTLINE_MARK,
+} OutlineKind;
 
 enum { OUTLINE_CELLS = 4096 };
 
@@ -22,11 +22,11 @@ enum { OUTLINE_CELLS = 4096 };
 typedef struct {
     Nanos origin;
     uint8_t shift;                /* a cell lasts 1 << shift */
-    uint8_t cells[OUTLINE_CELLS]; /* the best Sight of each */
+    uint8_t cells[OUTLINE_CELLS]; /* the best OutlineKind of each */
 } Outline;
 
 /* Nothing before `oldest` is wanted any more. */
 void outline_add(Outline *outline, const Event *entry, Nanos oldest);
 
-/* The best sight in the cells that start in [from, to). */
-Sight outline_between(const Outline *outline, Nanos from, Nanos to);
+/* The best kind in the cells that start in [from, to). */
+OutlineKind outline_between(const Outline *outline, Nanos from, Nanos to);

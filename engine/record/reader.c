@@ -30,7 +30,7 @@ static void begin(Reader *reader, Tape *tape, ChunkType track, Key key, uint64_t
                        .tip = tip,
                        .position = key.at.position,
                        .locator = key.locator};
-    const Fork *fork = track == CHUNK_STORY ? next_fork(reader) : NULL;
+    const Fork *fork = track == CHUNK_EVENTS ? next_fork(reader) : NULL;
     reader->fork_at = fork ? fork->from : NO_POSITION;
 }
 
@@ -61,7 +61,8 @@ const Event *reader_peek(Reader *reader)
     /* The show has one kind of entry, and passes over any other. */
     do
         reader->peeked = reader->position < reader->tip && decode(reader);
-    while (reader->peeked && reader->track == CHUNK_SHOW && reader->entry.kind != ENTRY_SCREEN);
+    while (reader->peeked && reader->track == CHUNK_PRESENTATION &&
+           reader->entry.kind != ENTRY_SCREEN);
     return reader->peeked ? &reader->entry : NULL;
 }
 
@@ -79,7 +80,7 @@ bool reader_start(Reader *reader, Tape *tape, uint64_t tip, uint64_t position)
         count--;
     if (count == 0)
         return false;
-    begin(reader, tape, CHUNK_STORY, tape->keys[count - 1], tip);
+    begin(reader, tape, CHUNK_EVENTS, tape->keys[count - 1], tip);
     while (reader->position < position && reader_peek(reader) && reader->position < position)
         reader_pop(reader);
     return reader->position == position;
@@ -87,7 +88,7 @@ bool reader_start(Reader *reader, Tape *tape, uint64_t tip, uint64_t position)
 
 void reader_start_presentation(Reader *reader, Tape *tape)
 {
-    begin(reader, tape, CHUNK_SHOW, (Key){.locator = tape->first}, NO_POSITION);
+    begin(reader, tape, CHUNK_PRESENTATION, (Key){.locator = tape->first}, NO_POSITION);
 }
 
 void reader_free(Reader *reader)
@@ -108,7 +109,7 @@ bool reader_find_before(Tape *tape, uint64_t tip, uint64_t position, EntryTest *
         const Key *key = &tape->keys[i];
         if (key->at.position >= position || !tape_on_branch(tape, tip, key->at.position))
             continue;
-        begin(&reader, tape, CHUNK_STORY, *key, tip);
+        begin(&reader, tape, CHUNK_EVENTS, *key, tip);
         for (const Event *entry; (entry = reader_peek(&reader)) && reader.position < position;) {
             reader_pop(&reader);
             if (test(entry, context)) {

@@ -89,10 +89,10 @@ static void seal(Recorder *recorder)
     Encoder *show = &recorder->show;
     if (story->size > 0)
         enqueue(recorder,
-                &(TapeChunk){CHUNK_STORY, {recorder->story_start, 0}, story->bytes, story->size});
+                &(TapeChunk){CHUNK_EVENTS, {recorder->story_start, 0}, story->bytes, story->size});
     if (show->size > 0)
         enqueue(recorder,
-                &(TapeChunk){.type = CHUNK_SHOW, .bytes = show->bytes, .size = show->size});
+                &(TapeChunk){.type = CHUNK_PRESENTATION, .bytes = show->bytes, .size = show->size});
     encoder_reset(story);
     encoder_reset(show);
     recorder->story_start = recorder->position;

@@ -93,8 +93,8 @@ static void seal_track(Tape *tape, Encoder *track, ChunkType type, uint64_t posi
 
 void tape_seal(Tape *tape)
 {
-    seal_track(tape, &tape->story, CHUNK_STORY, tape->story_start);
-    seal_track(tape, &tape->show, CHUNK_SHOW, 0);
+    seal_track(tape, &tape->story, CHUNK_EVENTS, tape->story_start);
+    seal_track(tape, &tape->show, CHUNK_PRESENTATION, 0);
     tape->story_start = tape->end.position;
 }
 

@@ -7,8 +7,8 @@
 #pragma once
 
 #include "engine/model/model.h"
-#include "engine/record/outline.h"
 #include "engine/record/active_cues.h"
+#include "engine/record/outline.h"
 #include "engine/record/recorder.h"
 
 typedef struct Tape Tape;

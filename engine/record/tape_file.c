@@ -106,7 +106,7 @@ static bool scan_first_keyframe(Scan *scan, const TapeChunk *chunk)
 static bool scan_chunk(Scan *scan, const TapeChunk *chunk, Locator locator)
 {
     Tape *tape = scan->tape;
-    if (chunk->type == CHUNK_STORY)
+    if (chunk->type == CHUNK_EVENTS)
         return scan_story(scan, chunk, locator);
     if (chunk->type == CHUNK_MARK) {
         chunk->bytes[chunk->size] = '\0';
@@ -130,7 +130,7 @@ static ReadResult scan_file(Scan *scan)
         Locator next = locator;
         TapeChunk chunk = {0};
         ReadResult result = chunk_read(tape->fd, &next, READ_HEADER, &chunk, NULL);
-        const bool wanted = chunk.type == CHUNK_STORY || chunk.type == CHUNK_MARK ||
+        const bool wanted = chunk.type == CHUNK_EVENTS || chunk.type == CHUNK_MARK ||
                             (chunk.type == CHUNK_KEYFRAME && tape->key_count == 0);
         next = locator;
         if (result == READ_FINE)

@@ -127,7 +127,7 @@ static bool run_recording(const uint8_t *bytes, size_t size)
         TapeChunk chunk = {.type = bytes[at], .at = spot, .size = length < left ? length : left};
         chunk.bytes = memory_copy(bytes + at + CLEAR_HEADER, chunk.size);
         REQUIRE(chunk_write(fd, &chunk, compressor) == 0);
-        if (chunk.type == CHUNK_STORY)
+        if (chunk.type == CHUNK_EVENTS)
             pass_entries(&chunk, &spot);
         free(chunk.bytes);
         at += CLEAR_HEADER + chunk.size;

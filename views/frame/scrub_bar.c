@@ -11,11 +11,11 @@ enum { ROOMY_HEIGHT = 32, CRAMPED_HEIGHT = 12 };
 static const struct {
     uint32_t character;
     Ink ink;
-} SIGHTS[] = {
-    [SIGHT_ROLL] = {L'·', ROLE_DIE},        [SIGHT_STEAL] = {L'•', ROLE_STEAL},
-    [SIGHT_PREEMPT] = {L'!', ROLE_PREEMPT}, [SIGHT_HANDOFF] = {L'»', ROLE_SYSCALL},
-    [SIGHT_COMMAND] = {L'+', ROLE_HEADING}, [SIGHT_CAPTION] = {L'◇', ROLE_CAPTION},
-    [SIGHT_START] = {L'├', ROLE_TEXT},      [SIGHT_MARK] = {L'▼', ROLE_QUESTION},
+} SYMBOLS[] = {
+    [OUTLINE_ROLL] = {L'·', ROLE_DIE},        [OUTLINE_STEAL] = {L'•', ROLE_STEAL},
+    [OUTLINE_PREEMPT] = {L'!', ROLE_PREEMPT}, [OUTLINE_HANDOFF] = {L'»', ROLE_SYSCALL},
+    [OUTLINE_COMMAND] = {L'+', ROLE_HEADING}, [OUTLINE_CAPTION] = {L'◇', ROLE_CAPTION},
+    [OUTLINE_START] = {L'├', ROLE_TEXT},      [OUTLINE_MARK] = {L'▼', ROLE_QUESTION},
 };
 
 typedef struct {
@@ -45,11 +45,11 @@ static void draw_track(const Scene *scene, Rect track, Scale scale)
     for (int32_t column = 0; column < track.width; column++) {
         const bool last = column + 1 == track.width;
         const Nanos start = time_at(scale, column);
-        const Sight sight =
+        const OutlineKind kind =
             outline_between(tape_outline(scrub->tape), start, time_at(scale, column + 1) + last);
         const int32_t x = track.x + column;
-        if (sight != SIGHT_NONE)
-            grid_put(scene->grid, x, track.y, SIGHTS[sight].character, SIGHTS[sight].ink);
+        if (kind != OUTLINE_NONE)
+            grid_put(scene->grid, x, track.y, SYMBOLS[kind].character, SYMBOLS[kind].ink);
         else /* not in the borders' ink, or a divider above would join it */
             grid_put(scene->grid, x, track.y, column < playhead ? L'━' : L'─', ROLE_DIM);
         grid_add_hotspot(scene->grid, (Rect){x, track.y, 1, 1}, SCRUB_ACTION "%" PRId64,
@@ -60,7 +60,8 @@ static void draw_track(const Scene *scene, Rect track, Scale scale)
         if (!tape_holds(scrub->tape, scrub->tip, mark->at.position))
             continue;
         const int32_t x = track.x + column_of(scale, mark->at.t);
-        grid_put(scene->grid, x, track.y, SIGHTS[SIGHT_MARK].character, SIGHTS[SIGHT_MARK].ink);
+        grid_put(scene->grid, x, track.y, SYMBOLS[OUTLINE_MARK].character,
+                 SYMBOLS[OUTLINE_MARK].ink);
         grid_add_hotspot(scene->grid, (Rect){x, track.y, 1, 1}, SCRUB_ACTION "m%zu", i);
     }
     grid_put(scene->grid, track.x + playhead, track.y, L'█', ROLE_HEADING);
