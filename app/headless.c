@@ -5,11 +5,11 @@
 #include <strings.h>
 
 #include "app/cli/interrupt.h"
+#include "app/cli/record_option.h"
+#include "app/commands/subcommand.h"
 #include "app/output/captions.h"
 #include "app/output/sink.h"
 #include "app/source/run_description.h"
-#include "app/commands/subcommand.h"
-#include "app/cli/record_option.h"
 #include "engine/engine.h"
 #include "engine/report/sentence.h"
 
@@ -248,6 +248,7 @@ static Status play_all(const Playlist *playlist, const Options *options, Sink *s
                    .horizon = nanos_after(epoch, MILLISECOND),
                    .stride = MILLISECOND};
         play(&act, options, epoch);
+        timetable_free(&act.captions.timetable);
         remark_on_seed(&act, options);
         status = judge(&act) == STATUS_FINE ? status : STATUS_FAILED;
         if (act.broken || must_stop(&act)) {

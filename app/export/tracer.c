@@ -2,10 +2,10 @@
 
 #include <strings.h>
 
+#include "app/cli/interrupt.h"
 #include "app/export/atomic_file.h"
 #include "app/export/export.h"
 #include "app/export/trace.h"
-#include "app/cli/interrupt.h"
 #include "app/player/script.h"
 #include "engine/record/moment.h"
 
@@ -184,6 +184,7 @@ Status tracer_run_source(Job *job, Source *source, bool finite, Progress *progre
         if (!finite)
             give_up_if_endless(&tracer);
     }
+    timetable_free(&script.timetable);
     if (!event)
         studio_warn(progress, "the run waits for a key at %s, so the trace ends there",
                     nanos_label(tracer.now).text);

@@ -1,6 +1,6 @@
 /* `fork`: the moment on screen becomes the present, with a new engine that was run up to it. */
-#include "app/source/engine_source.h"
 #include "app/player/state.h"
+#include "app/source/engine_source.h"
 #include "engine/record/rerun.h"
 
 bool fork_is_possible(const Player *player)
@@ -77,6 +77,7 @@ static void take_over(Player *player, const Rerun *rerun, Spot reached, Source *
     model_free(past->present.model);
     past->present.source = stage;
     past->present.model = model;
+    timetable_free(&past->present.script.timetable);
     past->present.script = player->script;
     past->present.now = player->view.now;
     past->present.opening = false;

@@ -54,7 +54,8 @@ bool past_has_captions_ahead(const Player *player)
 
 const ActiveCues *past_props(const Player *player)
 {
-    return past_is_showing(player) ? &player->past.moment.cues : tape_active_cues(player->past.tape);
+    return past_is_showing(player) ? &player->past.moment.cues
+                                   : tape_active_cues(player->past.tape);
 }
 
 Spot past_here(const Player *player)
@@ -92,6 +93,7 @@ static void put_present_aside(Player *player)
     past->present.source = player->source;
     past->present.model = player->model;
     past->present.script = player->script;
+    player->script.timetable = timetable_start(NULL);
     past->present.now = player->view.now;
     past->present.asking = player->asking;
     past->present.opening = player->opening;
@@ -206,9 +208,7 @@ void past_note_cue(Player *player, const ScriptLine *line)
     Past *past = &player->past;
     const bool before = line->cue && line->cue->kind == CUE_BEFORE;
     if (!past_is_showing(player)) {
-        const CueTrigger how = !line->cue ? TRIGGER_TYPED
-                             : before   ? TRIGGER_BEFORE
-                                        : TRIGGER_CUE;
+        const CueTrigger how = !line->cue ? TRIGGER_TYPED : before ? TRIGGER_BEFORE : TRIGGER_CUE;
         tape_add(past->tape, &(Event){.kind = ENTRY_CUE,
                                       .t = player->view.now,
                                       .how = (uint8_t)how,

@@ -51,6 +51,7 @@ void player_free(Player *player)
     show_end(player);
     past_end(player);
     player->source->calls->free(player->source);
+    timetable_free(&player->script.timetable);
     model_free(player->model);
     prompt_history_free(&player->history);
     shelf_free(&player->shelf);

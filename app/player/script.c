@@ -15,6 +15,7 @@ void script_start(Script *script, const Scenario *scenario, Nanos epoch)
     for (size_t i = 0; scenario && i < scenario->cue_count; i++)
         if (!scenario->cues[i].for_engine && !is_timed(&scenario->cues[i]))
             script->kinds |= UINT64_C(1) << scenario->cues[i].event;
+    timetable_free(&script->timetable);
     script->timetable = timetable_start(scenario);
 }
 

@@ -1,7 +1,6 @@
 #include "engine/director/director.h"
 
 #include "engine/director/orders.h"
-#include "engine/scenario/cue.h"
 #include "engine/sched/emit.h"
 #include "engine/sched/goroutine.h"
 #include "engine/sched/idle.h"
@@ -27,7 +26,8 @@ void director_init(Director *director, Sched *sched, Nanos deadline, bool unatte
                            .epoch = clock_now(sched->clock),
                            .deadline = deadline,
                            .unattended = unattended,
-                           .cues_done_to = -1,
+                           .event_cues = cue_index_build(sched->scenario, CUES_FOR_ENGINE),
+                           .timetable = timetable_start_for_engine(sched->scenario),
                            .last_cue = -1};
     inbox_init(&director->inbox);
     for (size_t i = 0; i < sched->scenario->cue_count; i++) {
@@ -41,6 +41,8 @@ void director_init(Director *director, Sched *sched, Nanos deadline, bool unatte
 
 void director_destroy(Director *director)
 {
+    cue_index_free(&director->event_cues);
+    timetable_free(&director->timetable);
     letters_free(&director->in_hand);
     inbox_destroy(&director->inbox);
 }
@@ -49,17 +51,11 @@ void director_notice(Director *director, M *m, const Event *event)
 {
     if (!event_fires_cues(event))
         return;
-    const Scenario *scenario = director->sched->scenario;
-    const uint64_t nth = ++director->seen[event->kind];
-    const uint64_t nth_special =
-        event->kind == EV_ROLL ? ++director->special_rolls[roll_special(event)] : 0;
-    for (size_t i = 0; i < scenario->cue_count; i++) {
-        const Cue *cue = &scenario->cues[i];
-        if (!cue->for_engine || is_timed(cue) ||
-            !cue_matches(cue, event, cue->special ? nth_special : nth))
-            continue;
-        if (director->overwhelmed)
-            return;
+    const EventOrdinal ordinal = {
+        .of_kind = ++director->seen[event->kind],
+        .of_special = event->kind == EV_ROLL ? ++director->special_rolls[roll_special(event)] : 0};
+    CueMatches matches = cue_index_find(&director->event_cues, CUE_WHEN, event, ordinal);
+    for (const Cue *cue; !director->overwhelmed && (cue = cue_matches_next(&matches));) {
         char line[MAX_TEXT];
         Text text = TEXT_IN(line);
         cue_expand(&text, cue, event, NULL, event->t);
@@ -140,30 +136,14 @@ static bool carry_out(Director *director, const Letter *letter)
            command.kind != COMMAND_UNBLOCK;
 }
 
-/* When the engine's next timed cue falls due, counted from the epoch. */
-static Nanos next_cue(const Director *director)
-{
-    const Scenario *scenario = director->sched->scenario;
-    Nanos next = NEVER;
-    for (size_t i = 0; i < scenario->cue_count; i++)
-        if (scenario->cues[i].for_engine && is_timed(&scenario->cues[i]))
-            next = nanos_min(next, cue_next_due(&scenario->cues[i], director->cues_done_to));
-    return next;
-}
-
 /* A live director that is late catches up one due time at each standstill. */
 static void post_due_cues(Director *director, Nanos now)
 {
-    const Scenario *scenario = director->sched->scenario;
-    const Nanos due = next_cue(director);
-    if (due > now - director->epoch || director->ended)
-        return;
-    for (size_t i = 0; i < scenario->cue_count; i++) {
-        const Cue *cue = &scenario->cues[i];
-        if (cue->for_engine && is_timed(cue) && cue_next_due(cue, director->cues_done_to) == due)
-            inbox_post(&director->inbox, (Letter){.cue_line = cue->line}, cue->command);
+    const Nanos due = director->timetable.due;
+    while (due <= now - director->epoch && director->timetable.due == due && !director->ended) {
+        const Cue *cue = timetable_take(&director->timetable);
+        inbox_post(&director->inbox, (Letter){.cue_line = cue->line}, cue->command);
     }
-    director->cues_done_to = due;
 }
 
 static bool place_for_goroutines(M *m)
@@ -214,7 +194,7 @@ static bool is_deadlocked(Director *director)
     }
     const bool sysmon_will_help = sched->npheld > 0 && sched->settings.handoff != HANDOFF_OFF;
     const bool waiter_will_run = sched->npidle > 0 && netpoll_next_due(sched) != NEVER;
-    return !sysmon_will_help && !waiter_will_run && next_cue(director) == NEVER &&
+    return !sysmon_will_help && !waiter_will_run && director->timetable.due == NEVER &&
            inbox_is_empty(&director->inbox);
 }
 
@@ -236,7 +216,7 @@ static void judge_ending(Director *director)
                    "give the `when` a number, so that it fires only once");
     sched_check_time(m, m->now, 0);
     const bool cues_to_come =
-        m->now - director->epoch < director->last_cue || next_cue(director) != NEVER;
+        m->now - director->epoch < director->last_cue || director->timetable.due != NEVER;
     if (sched->failure.happened) {
         end_run(director, sched->failure.ending, sched->failure.line, sched->failure.message);
     } else if (sched->keepers == 0 && !cues_to_come && inbox_is_empty(&director->inbox)) {
@@ -284,7 +264,7 @@ static Nanos next_business(Director *director, Nanos next_unblock)
     const Sched *sched = director->sched;
     const Nanos now = sched->director->now;
     Nanos next = nanos_min(next_unblock, director->deadline);
-    next = nanos_min(next, nanos_after(director->epoch, next_cue(director)));
+    next = nanos_min(next, nanos_after(director->epoch, director->timetable.due));
     if (sched->keepers == 0 && director->last_cue > now - director->epoch)
         next = nanos_min(next, nanos_after(director->epoch, director->last_cue));
     if (director->unattended && blocked_for_good(sched))

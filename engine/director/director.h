@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/director/inbox.h"
+#include "engine/scenario/cue.h"
 #include "engine/sched/sched.h"
 
 typedef struct {
@@ -12,14 +13,15 @@ typedef struct {
     Nanos deadline; /* --for, or NEVER */
     bool unattended;
     uint64_t cued_kinds; /* a bit for each kind of event that some cue of the engine's waits for */
+    CueIndex event_cues;
     _Atomic uint64_t seen[EV_KIND_COUNT];
     _Atomic uint64_t special_rolls[ROLL_FUMBLE + 1]; /* by roll_special */
     atomic_bool overwhelmed;                         /* by cues that fire each other */
 
     /* Its thread's own. */
     Letters in_hand;
-    Nanos cues_done_to; /* counted from the epoch */
-    Nanos last_cue;     /* likewise; the run cannot end before it */
+    Timetable timetable; /* its times count from the epoch */
+    Nanos last_cue;      /* likewise; the run cannot end before it */
     bool ended;
     uint32_t faces_asked_for; /* by the latest EV_ASK_ROLL; 0 unless the clock waits for a roll */
 } Director;

@@ -2,24 +2,16 @@
  * sleepers, and the network has one. Any engine thread may use them. */
 #pragma once
 
-#include <stddef.h>
-
+#include "engine/base/time_heap.h"
 #include "engine/clock/lock.h"
 #include "engine/sched/g.h"
-
-typedef struct {
-    Nanos when;
-    uint64_t order; /* settles a tie: the one that was set first */
-    G *g;
-} Timer;
 
 typedef struct {
     _Atomic Nanos earliest; /* or NEVER; read without the lock */
 
     Lock lock;
-    Timer *heap;
-    size_t count, capacity;
-    uint64_t added;
+    TimeHeap heap;
+    uint64_t added; /* counts timers, so that a tie goes to the one that was set first */
 } Timers;
 
 void timers_init(Timers *timers);

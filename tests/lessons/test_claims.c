@@ -104,6 +104,7 @@ static void play_part(Run *run, const Scenario *scenario)
         engine_pop(engine);
     } while (!run->model->ended);
     engine_stop(engine);
+    timetable_free(&run->script.timetable);
     assert_int_equal(run->model->ending, END_DONE);
     for (size_t i = 0; i < scenario->cue_count; i++) {
         const Cue *cue = &scenario->cues[i];

@@ -1,0 +1,28 @@
+/* Things that fall due at some time, earliest first: a binary heap. A zeroed TimeHeap is empty. */
+#pragma once
+
+#include <stddef.h>
+
+#include "engine/base/nanos.h"
+
+typedef struct {
+    Nanos when;
+    uint64_t order; /* of two with the same time, the lower comes first */
+    void *item;
+} TimeEntry;
+
+typedef struct {
+    TimeEntry *entries; /* the earliest is at index 0; release them with free() */
+    size_t count, capacity;
+} TimeHeap;
+
+void time_heap_push(TimeHeap *heap, TimeEntry entry);
+
+/* Removes the earliest entry, which must exist. */
+TimeEntry time_heap_pop(TimeHeap *heap);
+
+/* The time of the earliest entry, or NEVER. */
+static inline Nanos time_heap_earliest(const TimeHeap *heap)
+{
+    return heap->count > 0 ? heap->entries[0].when : NEVER;
+}
