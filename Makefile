@@ -39,6 +39,7 @@ BUILD_NEEDS := \
     lib:libzstd,libzstd-dev,zstd \
     lib:zlib,zlib1g-dev,zlib \
     lib:inih,libinih-dev,inih \
+    lib:libutf8proc,libutf8proc-dev,utf8proc \
     lib:freetype2,libfreetype-dev,freetype \
     lib:fontconfig,libfontconfig-dev,fontconfig \
     lib:libpng,libpng-dev,libpng \
@@ -51,6 +52,8 @@ TEST_NEEDS := \
     lib:cmocka,libcmocka-dev,cmocka \
     lib:vterm,libvterm-dev,libvterm
 DEB_NEEDS := tool:dpkg-shlibdeps,dpkg-dev,dpkg
+# Without these a test is skipped, or fails if CI is set.
+CI_NEEDS := $(DEB_NEEDS) tool:ffprobe,ffmpeg,ffmpeg
 LINT_NEEDS := \
     tool:gcc,gcc,gcc \
     tool:clang,clang,llvm \
@@ -60,15 +63,20 @@ LINT_NEEDS := \
 NEEDS := $(BUILD_NEEDS) \
     $(if $(filter deb,$(MAKECMDGOALS)),$(DEB_NEEDS)) \
     $(if $(filter test% lint fuzz abuse% monkey $(BUILD)/tests/%,$(MAKECMDGOALS)),$(TEST_NEEDS)) \
+    $(if $(and $(CI),$(filter test%,$(MAKECMDGOALS))),$(CI_NEEDS)) \
     $(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_NEEDS))
 
 libraries_of = $(patsubst lib:%,%,$(filter lib:%,$(subst $(comma), ,$1)))
 
 # ---- Flags ----
 
+# What glibc has and other C libraries do not: macOS keeps iconv apart, and musl has no ucontext.
+TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
+SYSTEM_LIBS := $(if $(findstring apple,$(TARGET)),-liconv) $(if $(findstring musl,$(TARGET)),-lucontext)
+
 # pkg-config may only just have been installed, so it is asked from within recipes.
 includes_of = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(call libraries_of,$1)))
-LIBS = $(shell pkg-config --libs $(call libraries_of,$(BUILD_NEEDS))) -lgif -lm -pthread
+LIBS = $(shell pkg-config --libs $(call libraries_of,$(BUILD_NEEDS))) -lgif -lm -pthread $(SYSTEM_LIBS)
 TEST_LIBS = $(shell pkg-config --libs $(call libraries_of,$(TEST_NEEDS)))
 
 BASE = -std=c11 -D_GNU_SOURCE -I. -pthread $(call includes_of,$(NEEDS)) $(CPPFLAGS)

@@ -117,13 +117,14 @@ static bool read_role(Reader *reader, const char *name, const char *value)
     return parse_look(entry, value, reader->problem);
 }
 
-static bool read_header(Reader *reader, const char *name, const char *value)
+static bool read_header(Reader *reader, const Pair *pair)
 {
+    const char *name = pair->name;
     static const char *const keys[] = {"version", "base"};
     if (strcasecmp(name, "version") == 0)
-        return pairs_check_version(value, "theme", THEME_FORMAT_VERSION, reader->problem);
+        return pairs_check_version(pair->value, "theme", THEME_FORMAT_VERSION, reader->problem);
     if (strcasecmp(name, "base") == 0) {
-        text_copy(reader->sheet->base, sizeof reader->sheet->base, value);
+        text_copy(reader->sheet->base, sizeof reader->sheet->base, pair->path);
         reader->sheet->base_line = reader->line;
         return true;
     }
@@ -140,8 +141,7 @@ static bool take_pair(void *sheet, const Pair *pair, Problem *problem)
         pair->section[0] ? index_of(pair->section, sections, COUNT_OF(sections)) : 0;
     if (index == COUNT_OF(sections))
         return problem_unknown(problem, "section", pair->section, sections, 2);
-    return index == 0 ? read_header(&reader, pair->name, pair->value)
-                      : read_role(&reader, pair->name, pair->value);
+    return index == 0 ? read_header(&reader, pair) : read_role(&reader, pair->name, pair->value);
 }
 
 bool sheet_parse(Sheet *sheet, const char *file, const char *bytes, size_t size, Problem *problem)

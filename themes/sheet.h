@@ -12,7 +12,7 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    char base[MAX_NAME]; /* empty if there is none */
+    char base[MAX_TEXT]; /* empty if there is none */
     uint32_t base_line;
     Entry entries[ROLE_COUNT];
 } Sheet;

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "engine/base/decode.h"
-#include "engine/base/pairs.h"
 #include "engine/base/literal.h"
+#include "engine/base/pairs.h"
 #include "themes/theme.h"
 
 enum { MAX_CONFIG_BYTES = 1 << 16 };
@@ -61,15 +61,10 @@ static bool take_switch(const char *value, bool *on, Problem *problem)
 static bool take_theme(const Reader *reader, const char *value, Problem *problem)
 {
     Text path = TEXT_IN(reader->config->theme);
-    const char *home = getenv("HOME");
     const char *slash = strrchr(reader->file, '/');
-    if (home && strncmp(value, "~/", 2) == 0) {
-        text_add(&path, home);
-        value++;
-    } else if (slash && value[0] != '/' && strpbrk(value, "./")) {
+    if (slash && value[0] != '/' && strncmp(value, "~/", 2) != 0 && strpbrk(value, "./"))
         text_add_bytes(&path, reader->file, (size_t)(slash + 1 - reader->file));
-    }
-    text_add(&path, value);
+    xdg_add_expanded(&path, value);
 
     Theme theme;
     Problem cause;
@@ -100,7 +95,7 @@ static bool take_pair(void *context, const Pair *pair, Problem *problem)
 
     switch ((KeyId)key) {
     case CONFIG_THEME:
-        return take_theme(reader, pair->value, problem);
+        return take_theme(reader, pair->path, problem);
     case CONFIG_ASCII:
         return take_switch(pair->value, &config->ascii, problem);
     case CONFIG_SPEED:

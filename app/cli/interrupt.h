@@ -1,5 +1,5 @@
-/* Signals, for a subcommand with no screen: Ctrl-C asks it to sum up and stop, and a closed pipe
- * or a full file is an error that it can report. */
+/* Signals, for a subcommand with no screen: Ctrl-C asks it to sum up and stop, even if its output
+ * is blocked, and a closed pipe or a full file is an error that it can report. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,7 +8,7 @@
 void interrupt_catch(void);
 void interrupt_release(void);
 
-/* Whether SIGINT or SIGTERM has come since interrupt_catch. */
+/* Whether SIGINT, SIGTERM or SIGHUP has come since interrupt_catch. */
 bool interrupt_came(void);
 
 /* Says on stderr why the output could not be written, given an errno or 0. */

@@ -2,12 +2,16 @@
 
 #include <sys/stat.h>
 
+#include "engine/base/input.h"
+
 bool record_option_open(const Options *options, Recorder **recorder, Problem *problem)
 {
     struct stat old;
     *recorder = NULL;
     if (!options->record)
         return true;
+    if (!input_check_output(options->record, problem))
+        return false;
     if (!options->force && stat(options->record, &old) == 0 && S_ISREG(old.st_mode)) {
         problem_set(problem, "this file exists already; choose another name, or add --force");
         return problem_at(problem, options->record, 0);

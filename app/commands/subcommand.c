@@ -5,8 +5,9 @@
 #include <unistd.h>
 
 #include "app/cli/config.h"
-#include "app/lessons/library.h"
 #include "app/commands/usage.h"
+#include "app/lessons/library.h"
+#include "engine/base/input.h"
 #include "engine/base/version.h"
 
 enum {
@@ -119,6 +120,10 @@ static Status carry_out(const Subcommand *named, Options *options)
         options->repeatable = true;
         options_add_set(options, "clock=lockstep");
     }
+    for (size_t i = 0; i < options->operands.count; i++)
+        input_expect(options->operands.items[i]);
+    if (options->theme)
+        input_expect(options->theme);
     Config config;
     if (opens_dashboard(subcommand, options) && !options->no_config) {
         if (!config_load(&config, &problem))

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "engine/base/fatal.h"
+#include "engine/base/input.h"
 #include "engine/base/memory.h"
 
 enum { MOST_TRIES = 100 };
@@ -36,6 +37,8 @@ bool atomic_file_check(const char *path, bool replace, Problem *problem)
     struct stat old;
     if (lstat(path, &old) != 0)
         return true;
+    if (!input_check_output(path, problem))
+        return false;
     if (S_ISREG(old.st_mode) || S_ISLNK(old.st_mode))
         return replace || refuse(path, EEXIST, problem);
     problem_set(problem, "this exists, and is not an ordinary file; choose another name");

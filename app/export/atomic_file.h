@@ -11,7 +11,7 @@ typedef struct {
     uint64_t size; /* once it is kept */
 } AtomicFile;
 
-/* Whether the path is free, or may be replaced. */
+/* Whether the path is free, or may be replaced. One of the inputs never may. */
 bool atomic_file_check(const char *path, bool replace, Problem *problem);
 
 /* One draft is open at a time, and fatal() removes it. The path must outlive it. */

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/export/frames.h"
-#include "app/export/trim.h"
-#include "app/export/atomic_file.h"
-#include "app/export/shot.h"
 #include "app/cli/interrupt.h"
+#include "app/export/atomic_file.h"
+#include "app/export/frames.h"
+#include "app/export/shot.h"
+#include "app/export/trim.h"
 #include "engine/base/memory.h"
 
 enum { MOST_CUES = 999 };
@@ -189,8 +189,9 @@ static bool prepare(Studio *studio)
         return problem_set(studio->problem,
                            "--cues would make %d stills, and the limit is %d; try --to",
                            studio->cues, MOST_CUES);
-    return !job->medium->pixels ||
-           plate_fit(&setup->plate, setup->cells, job->pixels, studio->problem);
+    const int32_t step = job->medium->even ? 2 : 1;
+    const Size room = {job->pixels.width / step * step, job->pixels.height / step * step};
+    return !job->medium->pixels || plate_fit(&setup->plate, setup->cells, room, studio->problem);
 }
 
 static void announce(Studio *studio, const char *path, Nanos length)

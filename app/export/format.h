@@ -34,6 +34,7 @@ typedef struct {
     const FilmCalls *film;
     StillCall *still;
     bool pixels;
+    bool even; /* its width and height must be */
     int32_t usual_rate, most_rate;
 } Medium;
 

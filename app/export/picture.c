@@ -11,6 +11,12 @@ enum { LEAST_CELL_WIDTH = 5, MOST_CELL_HEIGHT = 96 };
 /* DejaVu Sans Mono's proportions, in ems. Menlo and Liberation Mono are as wide. */
 static const double ADVANCE = 1233.0 / 2048, ASCENT = 0.928, DESCENT = 0.236;
 
+/* Even unless it is all of an odd room. */
+static int32_t with_margin(int32_t used, int32_t margin, int32_t room)
+{
+    return int_min((used + margin + 1) / 2 * 2, room);
+}
+
 bool plate_fit(Plate *plate, Size cells, Size room, Problem *problem)
 {
     /* A cell is from 1.85 to 2.2 times as high as it is wide. */
@@ -25,9 +31,8 @@ bool plate_fit(Plate *plate, Size cells, Size room, Problem *problem)
     const Size used = {cell.width * cells.width, cell.height * cells.height};
     Size pixels = room;
     if (used.width * 8 < room.width * 7 || used.height * 8 < room.height * 7)
-        pixels = (Size){int_min(used.width + cell.width, room.width),
-                        int_min(used.height + cell.width, room.height)};
-    pixels = (Size){pixels.width + pixels.width % 2, pixels.height + pixels.height % 2};
+        pixels = (Size){with_margin(used.width, cell.width, room.width),
+                        with_margin(used.height, cell.width, room.height)};
     *plate =
         (Plate){pixels, cell, (pixels.width - used.width) / 2, (pixels.height - used.height) / 2};
     return true;

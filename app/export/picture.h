@@ -8,7 +8,7 @@ typedef struct {
 } Size;
 
 typedef struct {
-    Size pixels; /* both even, as video needs */
+    Size pixels; /* never more than the room, and even if that is */
     Size cell;
     int32_t left, top; /* the margin, in the screen's background colour */
 } Plate;

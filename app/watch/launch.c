@@ -123,7 +123,7 @@ static int open_program(const char *name)
 {
     const char *path = getenv("PATH");
     if (strchr(name, '/') || !path)
-        return open(name, O_RDONLY | O_CLOEXEC);
+        return open(name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     for (; *path; path += strcspn(path, ":"), path += *path == ':') {
         char file[PATH_MAX];
         (void)snprintf(file, sizeof file, "%.*s/%s", (int)strcspn(path, ":"), path, name);

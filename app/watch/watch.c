@@ -11,6 +11,7 @@
 
 #include "app/watch/child.h"
 #include "app/watch/spool.h"
+#include "engine/base/input.h"
 #include "engine/base/memory.h"
 
 enum {
@@ -331,6 +332,7 @@ static bool open_file(Watch *watch, Problem *problem)
                 : "it is a terminal; write: PROGRAM 2>&1 | gmpscope watch -");
         return problem_at(problem, watch->name, 0);
     }
+    input_note(watch->file);
     int32_t follow = (int32_t)watch->options->process;
     if (S_ISREG(about.st_mode) && follow == 0)
         follow = survey(watch);

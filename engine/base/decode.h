@@ -5,8 +5,8 @@
 
 #include "engine/base/problem.h"
 
-/* Reads a whole file, or a pipe to its end, and puts a NUL after it. Returns NULL and the problem
- * if it cannot be read or holds more than `limit` bytes. The caller frees the result. */
+/* Reads all that input_open gives, and puts a NUL after it. Returns NULL and the problem if that
+ * fails or there is more than `limit`, a whole number of KiB. The caller frees the result. */
 char *decode_read_file(const char *path, size_t limit, size_t *size, Problem *problem);
 
 /* Turns UTF-8, UTF-16, UTF-32, Latin-1 or Windows-1252, with or without a byte order mark and with

@@ -14,11 +14,23 @@ typedef struct {
     uint32_t line;
     uint32_t failed_line; /* where `problem` arose, or 0 */
     Problem *problem;
+    char path[MAX_TEXT]; /* of the latest line */
 } Reader;
 
-/* Feeds inih one tidy line. It comes without indentation, which inih would take for the rest of the
- * value above; without quotes; and without a '#' comment, which inih knows only at a line's start.
- */
+static bool is_quote(uint32_t character)
+{
+    return decode_plain(character) == '"' || decode_plain(character) == '\'';
+}
+
+/* `at` is just after the character. A '#' that touches what follows is a colour's. */
+static bool starts_comment(uint32_t character, const char *at, const char *end, bool first)
+{
+    return character == ';' ||
+           (character == '#' && (first || at == end || decode_plain(utf8_next(&at, end)) == ' '));
+}
+
+/* Feeds inih one line with plain spaces and no quotes. It has no indentation, which inih would take
+ * for the rest of the value above, and no '#' comment, which inih knows only at a line's start. */
 static char *next_line(char *buffer, int size, void *stream)
 {
     Reader *reader = stream;
@@ -30,13 +42,20 @@ static char *next_line(char *buffer, int size, void *stream)
     reader->rest = *end ? end + 1 : end;
 
     Text line = text_in(buffer, (size_t)size);
+    Text path = TEXT_IN(reader->path);
+    size_t path_length = 0; /* without the spaces and quotes at its end */
     for (uint32_t previous = ' '; at < end;) {
-        const uint32_t character = decode_plain(utf8_next(&at, end));
-        const bool lone_hash = character == '#' && (line.length == 0 || at == end || *at == ' ');
-        if (lone_hash || character == ';')
+        const uint32_t typed = utf8_next(&at, end);
+        const uint32_t character = decode_plain(typed);
+        if (starts_comment(character, at, end, line.length == 0))
             break;
+        const bool trimmed = character == ' ' || is_quote(typed);
+        if (character != 0 && strpbrk(buffer, "=:") && (path.length > 0 || !trimmed)) {
+            text_add_character(&path, is_quote(typed) ? typed : character);
+            path_length = trimmed ? path_length : path.length;
+        }
         const bool padding = character == ' ' && (previous == ' ' || *buffer == '[');
-        if (character == 0 || character == '"' || character == '\'' || padding)
+        if (character == 0 || is_quote(typed) || padding)
             continue;
         if (line.length + 8 > line.size) {
             problem_set(reader->problem, "this line is too long");
@@ -46,13 +65,14 @@ static char *next_line(char *buffer, int size, void *stream)
         text_add_character(&line, character);
         previous = character;
     }
+    reader->path[path_length] = '\0';
     return buffer;
 }
 
 static int on_pair(void *user, const char *section, const char *name, const char *value)
 {
     Reader *reader = user;
-    const Pair pair = {section, name, value, reader->line};
+    const Pair pair = {section, name, value, reader->path, reader->line};
     const bool fine = reader->take(reader->context, &pair, reader->problem);
     if (!fine)
         reader->failed_line = reader->line;

@@ -7,8 +7,9 @@
 #include "engine/base/problem.h"
 
 typedef struct {
-    const char *section; /* "" before the first */
-    const char *name, *value;
+    const char *section;      /* "" before the first */
+    const char *name, *value; /* without any quotes, and with single spaces */
+    const char *path;         /* the value as a file's name: it keeps those inside it */
     uint32_t line;
 } Pair;
 

@@ -3,26 +3,17 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-static bool is_continuation(char byte)
-{
-    return ((uint8_t)byte & 0xc0) == 0x80;
-}
-
-static size_t sequence_length(uint8_t lead)
-{
-    return lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-}
+#include <utf8proc.h>
 
 /* Ends a text that has filled its buffer, and keeps later, shorter additions out of it. */
 static void cut(Text *text)
 {
     size_t end = text->size - 1;
-    size_t lead = end;
-    while (lead > 0 && is_continuation(text->data[lead - 1]))
-        lead--;
-    if (lead > 0 && lead - 1 + sequence_length((uint8_t)text->data[lead - 1]) > end)
-        end = lead - 1;
+    size_t last = end; /* where the last character starts */
+    while (last > 0 && ((uint8_t)text->data[--last] & 0xc0) == 0x80)
+        continue;
+    if (last + (size_t)utf8proc_utf8class[(uint8_t)text->data[last]] > end)
+        end = last;
     text->data[end] = '\0';
     text->length = end;
     text->size = end + 1;
@@ -79,18 +70,9 @@ void text_add_printable(Text *text, const char *more, size_t length)
 
 void text_add_character(Text *text, uint32_t character)
 {
-    static const uint8_t leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    const size_t length = character < 0x80      ? 1
-                          : character < 0x800   ? 2
-                          : character < 0x10000 ? 3
-                                                : 4;
-    char bytes[4];
-    for (size_t i = length - 1; i > 0; i--) {
-        bytes[i] = (char)(0x80 | (character & 0x3f));
-        character >>= 6;
-    }
-    bytes[0] = (char)(leads[length] | character);
-    text_add_bytes(text, bytes, length);
+    uint8_t bytes[4];
+    const utf8proc_ssize_t length = utf8proc_encode_char((int32_t)character, bytes);
+    text_add_bytes(text, (const char *)bytes, (size_t)length);
 }
 
 void text_copy(char *buffer, size_t size, const char *from)
@@ -101,25 +83,12 @@ void text_copy(char *buffer, size_t size, const char *from)
 
 uint32_t utf8_next(const char **cursor, const char *end)
 {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const char *start = (*cursor)++;
-    const uint8_t lead = (uint8_t)*start;
-    if (lead < 0x80)
-        return lead;
-    const size_t length = sequence_length(lead);
-    if (lead < 0xc2 || lead > 0xf4 || (size_t)(end - start) < length)
-        return REPLACEMENT_CHARACTER;
-    uint32_t character = lead & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if (!is_continuation(start[i]))
-            return REPLACEMENT_CHARACTER;
-        character = character << 6 | ((uint8_t)start[i] & 0x3fU);
-    }
-    const bool surrogate = character >= 0xd800 && character <= 0xdfff;
-    if (character < smallest[length] || character > 0x10ffff || surrogate)
-        return REPLACEMENT_CHARACTER;
-    *cursor = start + length;
-    return character;
+    int32_t character = (uint8_t)(*cursor)[0];
+    const utf8proc_ssize_t length =
+        character < 0x80 ? 1
+                         : utf8proc_iterate((const uint8_t *)*cursor, end - *cursor, &character);
+    *cursor += length > 0 ? length : 1;
+    return length > 0 ? (uint32_t)character : REPLACEMENT_CHARACTER;
 }
 
 bool character_is_control(uint32_t character)

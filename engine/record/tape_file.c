@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "engine/base/fatal.h"
+#include "engine/base/input.h"
 #include "engine/record/keyframe.h"
 #include "engine/record/tape_internal.h"
 
@@ -188,6 +189,7 @@ Tape *tape_open(const char *path, Problem *problem)
         problem_at(problem, path, 0);
         return NULL;
     }
+    input_note(fd);
     Tape *tape = tape_new(0, NULL);
     tape->fd = fd;
     tape->key_count = 0;

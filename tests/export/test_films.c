@@ -1,5 +1,6 @@
 /* Films are read back with a terminal emulator, a GIF decoder and ffprobe. */
 #include "tests/export/desk.h"
+#include "tests/support/capture.h"
 
 #include <gif_lib.h>
 #include <png.h>
@@ -170,15 +171,14 @@ static void a_gif_plays_to_the_picture_that_a_still_shows_through_a_change_of_th
             fail_msg("pixel %zu,%zu differs", i / 3 % WIDTH, i / 3 / WIDTH);
 }
 
-static void an_mp4_has_the_size_and_the_length_asked_for(void **state)
+static void an_mp4_has_the_length_asked_for_and_its_size_rounded_down_to_even(void **state)
 {
     Desk *desk = *state;
-    if (desk_wait(desk_start(desk, WORDS("ffprobe", "-version"))) != 0)
-        skip();
+    skip_without("ffprobe");
     desk_write("a.gmp", POOL);
     const char *const names[] = {"-$(x) a:b.mp4", "b.mp4"};
     for (size_t i = 0; i < 2; i++)
-        EXPORT(desk, "a.gmp", "-o", names[i], "--pixels", "640x360", "--size", "64x18", "--length",
+        EXPORT(desk, "a.gmp", "-o", names[i], "--pixels", "641x361", "--size", "64x18", "--length",
                "1s", "--hold", "0");
     desk_expect(desk, 0, "",
                 WORDS("ffprobe", "-v", "error", "-count_frames", "-show_entries",
@@ -226,7 +226,7 @@ int main(void)
         DESK_TEST(a_caption_stays_plain_in_a_cast),
         DESK_TEST(pauses_are_trimmed_but_captions_are_read_and_the_end_is_held),
         DESK_TEST(a_gif_plays_to_the_picture_that_a_still_shows_through_a_change_of_theme),
-        DESK_TEST(an_mp4_has_the_size_and_the_length_asked_for),
+        DESK_TEST(an_mp4_has_the_length_asked_for_and_its_size_rounded_down_to_even),
         DESK_TEST(an_ffmpeg_that_is_missing_or_fails_is_our_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

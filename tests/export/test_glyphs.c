@@ -45,6 +45,22 @@ static void any_size_fits_its_picture_with_even_sides(void **state)
     }
 }
 
+static void an_odd_size_is_met_exactly_and_never_passed(void **state)
+{
+    (void)state;
+    Plate plate;
+    Problem problem;
+    assert_true(plate_fit(&plate, (Size){60, 18}, (Size){333, 201}, &problem));
+    assert_true(plate.pixels.width == 333 && plate.pixels.height == 201);
+    for (int32_t width = 300; width < 500; width++) {
+        for (int32_t height = 180; height < 300; height++) {
+            assert_true(plate_fit(&plate, (Size){60, 18}, (Size){width, height}, &problem));
+            assert_in_range(plate.pixels.width, 60 * plate.cell.width, width);
+            assert_in_range(plate.pixels.height, 18 * plate.cell.height, height);
+        }
+    }
+}
+
 static FcCharSet *characters_of(const char *name)
 {
     FcConfig *config = FcInitLoadConfigAndFonts();
@@ -210,6 +226,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_usual_sizes_fill_a_slide_exactly),
         cmocka_unit_test(any_size_fits_its_picture_with_even_sides),
+        cmocka_unit_test(an_odd_size_is_met_exactly_and_never_passed),
         cmocka_unit_test(every_glyph_of_ours_is_drawn_by_us_or_by_the_font),
         cmocka_unit_test(lines_and_blocks_meet_without_a_gap_at_any_size),
         cmocka_unit_test(a_crop_leaves_no_half_of_a_wide_character),

@@ -49,6 +49,24 @@ static void files_as_people_save_them_give_the_same_config(void **state)
     assert_like_the_fixture("\xef\xbb\xbftheme=light\r\nascii=true\r\nspeed=0.04\r\npace=no");
     assert_like_the_fixture("[gmpscope]\r  Theme: “light” # mine\r\tASCII = Yes\rspeed = 1 / "
                             "25\rpace\xc2\xa0= OFF ; quick\r");
+    assert_like_the_fixture("#\u00a0Mine\nversion\u00a0=\u00a01\u00a0\u00a0#\u00a0of this format\n"
+                            "theme = 'light'\u00a0#\u00a0Bob's\nascii = on\t#\tyes\n"
+                            "\"speed\" = \"1/25\" #\u202fslow\npace = off #");
+}
+
+static void a_path_keeps_the_quotes_and_spaces_inside_it(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"theme = Bob's/t.ini", "/Bob's/t.ini: "},
+        {"theme = 'Bob's/t.ini' # his", "/Bob's/t.ini: "},
+        {"theme = “Bob’s  \"best\".ini”", "/Bob’s  \"best\".ini: "},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Config config;
+        Problem problem;
+        assert_refused(cases[i][0], parse(&config, cases[i][0], &problem), &problem, cases[i][1]);
+    }
 }
 
 static void a_themes_path_starts_from_the_configs_folder(void **state)
@@ -181,6 +199,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(version_1_of_the_format_is_read),
         TEST(files_as_people_save_them_give_the_same_config),
+        TEST(a_path_keeps_the_quotes_and_spaces_inside_it),
         TEST(a_themes_path_starts_from_the_configs_folder),
         TEST(a_mistake_gets_its_file_line_and_nearest_word),
         TEST(output_for_scripts_and_files_is_the_same_whatever_the_config_says),

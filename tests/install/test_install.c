@@ -64,7 +64,8 @@ static void a_place_that_cannot_be_written_gets_advice(void **state)
 static void the_deb_names_what_it_needs_and_holds_a_program_that_runs(void **state)
 {
     (void)state;
-    if (shell("command -v dpkg-shlibdeps && ! grep -q '__[at]san_init' \"$binary\"")->status != 0)
+    skip_without("dpkg-shlibdeps");
+    if (shell("grep -q '__[at]san_init' \"$binary\"")->status == 0)
         skip();
     const Result *result =
         shell(MAKE "mkdir b && ln -s \"$build/gmpscope\" \"$build/share\" b && build=$HOME/b && "

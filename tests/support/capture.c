@@ -1,6 +1,7 @@
 #include "tests/support/capture.h"
 
 #include <setjmp.h>
+#include <spawn.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -53,4 +54,17 @@ const char *output_of(const char *command)
     assert_string_equal(result->err, "");
     assert_int_equal(result->status, 0);
     return result->out;
+}
+
+void skip_without(const char *tool)
+{
+    const char *argv[] = {"sh", "-c", "command -v \"$0\" >/dev/null", tool, NULL};
+    pid_t child = 0;
+    int status = 0;
+    assert_int_equal(posix_spawnp(&child, "sh", NULL, NULL, (char **)argv, environ), 0);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    if (status != 0 && getenv("CI"))
+        fail_msg("%s is not installed; add it to CI_NEEDS in the Makefile", tool);
+    if (status != 0)
+        skip();
 }

@@ -12,3 +12,6 @@ const Result *shell(const char *command);
 
 /* The same, for a command that must succeed and print no error. */
 const char *output_of(const char *command);
+
+/* Skips the test if the program is not on the PATH; but fails it if CI is set, as .ci/run does. */
+void skip_without(const char *tool);
