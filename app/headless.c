@@ -78,7 +78,7 @@ static void take_event(Act *act, const Event *event)
     if (act->broken || event->kind == EV_START) {
         return;
     }
-    if (event->kind == EV_COMMAND && event->extra == 1) {
+    if (event->kind == EV_COMMAND && event->extra == ANSWER_REFUSED) {
         report(act, event->line ? act->scenario->file : "--do", event->line,
                "warning: ", event->text);
     }

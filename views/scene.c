@@ -24,14 +24,7 @@ Nanos scene_now(const Scene *scene)
 
 Label scene_stamp(const Scene *scene, Nanos moment)
 {
-    const Nanos elapsed = moment - scene->model->started;
-    const Speed speed = scene->state->speed;
-    if (speed <= 0 || speed > SECOND / 5000 || elapsed >= 10 * MILLISECOND)
-        return nanos_stamp(elapsed);
-    Label label;
-    Text text = TEXT_IN(label.text);
-    text_addf(&text, "%.1fµs", (double)elapsed / (double)MICROSECOND);
-    return label;
+    return nanos_stamp_at_speed(moment - scene->model->started, scene->state->speed);
 }
 
 const Note *scene_spotlight(const Scene *scene, EventKind kind)

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "engine/base/memory.h"
 #include "engine/base/literal.h"
+#include "engine/base/memory.h"
 #include "engine/event/settings.h"
 
 /* With no step given, a range of whole numbers this short has them all. Any other is cut into at
@@ -100,7 +100,7 @@ static bool read_step(const char *text, const char *unit, Range *range, Problem 
 
 static bool add_amount(Vary *vary, const Range *range, int64_t amount, Problem *problem)
 {
-    Label label = literal_duration_label(amount);
+    Label label = nanos_exact_label(amount);
     if (!range->durations)
         (void)snprintf(label.text, sizeof label.text, "%" PRId64, amount);
     return add_value(vary, label.text, problem);

@@ -180,7 +180,7 @@ bool job_check_order(const Job *job, Problem *problem)
 bool bound_is_too_late(const Bound *bound, Nanos end, Problem *problem)
 {
     problem_set(problem, "%s is after the run's end at %s; it is engine time, not playing time",
-                nanos_label(bound->t).text, literal_duration_label(end).text);
+                nanos_label(bound->t).text, nanos_exact_label(end).text);
     return problem_at(problem, bound->flag, 0);
 }
 

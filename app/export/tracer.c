@@ -131,7 +131,7 @@ static void play_event(Tracer *tracer, Script *script, const Event *event)
 {
     const Model *model = trace_model(tracer->trace);
     const bool opening = event->kind == EV_START || event->kind == EV_NAME ||
-                         (event->kind == EV_SET && event->how == 0);
+                         (event->kind == EV_SET && event->how == SET_OPENING);
     while (!opening && script_next_due(script) <= event->t &&
            reach(tracer, script_next_due(script))) {
         script_fire_timed(script, model);

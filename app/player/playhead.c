@@ -110,7 +110,7 @@ static void hear_answer(Player *player, const Event *event)
     const bool typed = event->how == ORIGIN_TYPED && player->unanswered > 0;
     if (typed)
         player->unanswered--;
-    if (event->extra != 0) {
+    if (event->extra != ANSWER_DONE) {
         player_notify(player, true, "%s", event->text);
         if (typed)
             problem_set(&player->refusal, "%s", event->text);

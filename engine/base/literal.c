@@ -145,7 +145,7 @@ bool literal_duration(const char *text, Nanos *duration, Problem *problem)
     } while (*cursor);
     if (total > MAX_DURATION)
         return problem_set(problem, "'%.64s' is longer than the limit of %s", text,
-                           literal_duration_label(MAX_DURATION).text);
+                           nanos_exact_label(MAX_DURATION).text);
     *duration = total;
     return true;
 }
@@ -187,32 +187,6 @@ bool literal_choice(const char *text, const char *what, const char *const *valid
     return false;
 }
 
-/* value / unit with all its decimals; the unit is a power of ten. */
-static Label exact_label(int64_t value, int64_t unit, const char *suffix)
-{
-    Label label;
-    Text text = TEXT_IN(label.text);
-    text_addf(&text, "%" PRId64 "%s", value / unit, value % unit ? "." : "");
-    for (int64_t rest = value % unit; rest > 0; rest = rest * 10 % unit)
-        text_addf(&text, "%" PRId64, rest * 10 / unit);
-    text_add(&text, suffix);
-    return label;
-}
-
-Label literal_duration_label(Nanos duration)
-{
-    const Nanos hour = 3600 * SECOND;
-    if (duration > 0 && duration % hour == 0)
-        return exact_label(duration / hour, 1, "h");
-    if (duration >= SECOND)
-        return exact_label(duration, SECOND, "s");
-    if (duration >= MILLISECOND)
-        return exact_label(duration, MILLISECOND, "ms");
-    if (duration >= MICROSECOND)
-        return exact_label(duration, MICROSECOND, "us");
-    return exact_label(duration, 1, duration == 0 ? "" : "ns");
-}
-
 Label literal_speed_label(Speed speed)
 {
     /* The label for people may be a fraction that is a nanosecond out. */
@@ -221,5 +195,5 @@ Label literal_speed_label(Speed speed)
     Problem problem;
     if (literal_speed(label.text, &parsed, &problem) && parsed == speed)
         return label;
-    return exact_label(speed, SECOND, "");
+    return speed_decimal_label(speed);
 }

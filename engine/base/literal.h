@@ -27,6 +27,5 @@ bool literal_speed(const char *text, Speed *speed, Problem *problem);
 bool literal_choice(const char *text, const char *what, const char *const *valid, size_t count,
                     size_t *index, Problem *problem);
 
-/* Text that the parsers above turn back into exactly this value. */
-Label literal_duration_label(Nanos duration);
+/* Text that literal_speed turns back into exactly this value. */
 Label literal_speed_label(Speed speed);

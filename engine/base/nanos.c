@@ -3,21 +3,30 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 #include <time.h>
 
-static Label decimal_label(double value, int32_t decimals, const char *unit)
+#include "engine/base/text.h"
+
+#define HOUR (3600 * SECOND)
+
+/* value / unit, rounded to that many decimals. */
+static Label rounded_label(int64_t value, int64_t unit, int32_t decimals, const char *suffix)
 {
     Label label;
-    (void)snprintf(label.text, sizeof label.text - 4, "%.*f", decimals, value);
-    size_t end = strlen(label.text);
-    if (decimals > 0) {
-        while (label.text[end - 1] == '0')
-            end--;
-        if (label.text[end - 1] == '.')
-            end--;
-    }
-    (void)snprintf(label.text + end, sizeof label.text - end, "%s", unit);
+    Text text = TEXT_IN(label.text);
+    text_addf(&text, "%.*f%s", decimals, (double)value / (double)unit, suffix);
+    return label;
+}
+
+/* value / unit with all its decimals; the unit is a power of ten. */
+static Label exact_label(int64_t value, int64_t unit, const char *suffix)
+{
+    Label label;
+    Text text = TEXT_IN(label.text);
+    text_addf(&text, "%" PRId64 "%s", value / unit, value % unit ? "." : "");
+    for (int64_t rest = value % unit; rest > 0; rest = rest * 10 % unit)
+        text_addf(&text, "%" PRId64, rest * 10 / unit);
+    text_add(&text, suffix);
     return label;
 }
 
@@ -26,19 +35,53 @@ Label nanos_label(Nanos duration)
     static const char *const units[] = {"ns", "µs", "ms", "s"};
     double value = (double)duration;
     size_t unit = 0;
-    while (unit < 3 && fabs(value) >= 999.5) {
+    for (; unit < 3 && fabs(value) >= 999.5; unit++)
         value /= 1000;
-        unit++;
-    }
-    const int32_t decimals = fabs(value) < 10 ? 2 : fabs(value) < 100 ? 1 : 0;
-    return decimal_label(value, decimals, units[unit]);
+    Label label;
+    Text text = TEXT_IN(label.text);
+    if (fabs(value) < 100)
+        text_addf(&text, "%.3g%s", value, units[unit]);
+    else /* %g would write 1,000 seconds with an exponent */
+        text_addf(&text, "%.0f%s", value, units[unit]);
+    return label;
+}
+
+Label nanos_exact_label(Nanos duration)
+{
+    if (duration > 0 && duration % HOUR == 0)
+        return exact_label(duration / HOUR, 1, "h");
+    if (duration >= SECOND)
+        return exact_label(duration, SECOND, "s");
+    if (duration >= MILLISECOND)
+        return exact_label(duration, MILLISECOND, "ms");
+    if (duration >= MICROSECOND)
+        return exact_label(duration, MICROSECOND, "us");
+    return exact_label(duration, 1, duration == 0 ? "" : "ns");
 }
 
 Label nanos_stamp(Nanos moment)
 {
-    Label label;
-    (void)snprintf(label.text, sizeof label.text, "%.1fms", (double)moment / (double)MILLISECOND);
-    return label;
+    return rounded_label(moment, MILLISECOND, 1, "ms");
+}
+
+Label nanos_stamp_at_speed(Nanos moment, Speed speed)
+{
+    const bool fine = speed > 0 && speed <= SECOND / 5000 && moment < 10 * MILLISECOND;
+    return fine ? rounded_label(moment, MICROSECOND, 1, "µs") : nanos_stamp(moment);
+}
+
+Label nanos_tick_label(Nanos moment, Nanos step)
+{
+    const Nanos unit = step >= SECOND ? SECOND : MILLISECOND;
+    int32_t decimals = 0;
+    for (Nanos fine = step; fine < unit; fine *= 10)
+        decimals++;
+    return rounded_label(moment, unit, decimals, unit == SECOND ? "s" : "ms");
+}
+
+Label speed_decimal_label(Speed speed)
+{
+    return exact_label(speed, SECOND, "");
 }
 
 Label speed_label(Speed speed)
@@ -56,7 +99,7 @@ Label speed_label(Speed speed)
             return label;
         }
     }
-    return decimal_label((double)speed / (double)SECOND, 9, "");
+    return speed_decimal_label(speed);
 }
 
 Label count_label(uint64_t count)

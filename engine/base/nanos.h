@@ -21,11 +21,21 @@ typedef struct {
 /* A length of time for people, to about three digits: "250ns", "3µs", "14.7ms", "1.25s". */
 Label nanos_label(Nanos duration);
 
+/* The same with every digit, as it would be typed: "1.234567ms", "3us", "2h". */
+Label nanos_exact_label(Nanos duration);
+
 /* A moment of the run, always in milliseconds with one decimal: "142.0ms". */
 Label nanos_stamp(Nanos moment);
 
-/* "1/50", "1", "2.5". */
+/* The same, but in microseconds early in a run that plays too slowly for milliseconds to move. */
+Label nanos_stamp_at_speed(Nanos moment, Speed speed);
+
+/* A tick on a time axis, with as many decimals as tell it from the next, `step` later. */
+Label nanos_tick_label(Nanos moment, Nanos step);
+
+/* "1/50", "1", "2.5"; and never as a fraction, "0.02". */
 Label speed_label(Speed speed);
+Label speed_decimal_label(Speed speed);
 
 /* "12,345". */
 Label count_label(uint64_t count);

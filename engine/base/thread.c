@@ -18,7 +18,7 @@ enum { GUARD_SIZE = 64 * 1024, CRASH_STACK_SIZE = 64 * 1024 };
 typedef struct {
     void *(*body)(void *argument);
     void *argument;
-} Errand;
+} AcquireReason;
 
 sigset_t thread_quiet_mask(void)
 {
@@ -48,7 +48,7 @@ void thread_expect_signals(void)
  */
 static void *run(void *parcel)
 {
-    const Errand errand = *(Errand *)parcel;
+    const AcquireReason why = *(AcquireReason *)parcel;
     char crash_stack[CRASH_STACK_SIZE];
     stack_t stack;
     const bool ours = sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE);
@@ -57,7 +57,7 @@ static void *run(void *parcel)
         sigaltstack(&stack, NULL);
 
     thread_expect_signals();
-    void *result = errand.body(errand.argument);
+    void *result = why.body(why.argument);
 
     stack.ss_flags = SS_DISABLE;
     if (ours)
@@ -68,16 +68,16 @@ static void *run(void *parcel)
 
 bool thread_launch(pthread_t *id, void *(*body)(void *argument), void *argument)
 {
-    Errand *errand = memory_copy(&(Errand){body, argument}, sizeof *errand);
+    AcquireReason *why = memory_copy(&(AcquireReason){body, argument}, sizeof *why);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     pthread_attr_setguardsize(&attributes, GUARD_SIZE);
     const sigset_t mine = thread_hold_signals(); /* the new thread inherits that */
-    const bool launched = pthread_create(id, &attributes, run, errand) == 0;
+    const bool launched = pthread_create(id, &attributes, run, why) == 0;
     pthread_sigmask(SIG_SETMASK, &mine, NULL);
     pthread_attr_destroy(&attributes);
     if (!launched)
-        free(errand);
+        free(why);
     return launched;
 }

@@ -128,7 +128,7 @@ static bool carry_out(Director *director, const Letter *letter)
     text_add_printable(&text, answer, strlen(answer));
     emit(m, (Event){.kind = EV_COMMAND,
                     .text = said,
-                    .extra = !done,
+                    .extra = done ? ANSWER_DONE : ANSWER_REFUSED,
                     .how = (uint8_t)letter->origin,
                     .line = letter->cue_line,
                     .value = (int64_t)letter->turn});

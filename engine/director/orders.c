@@ -13,7 +13,7 @@ void order_start_p(M *director, P *p)
     if (p->status == PROC_IDLE)
         pidletake(director->sched, p);
     if (p->status != PROC_HELD)
-        startm(director, p, ERRAND_WORK);
+        startm(director, p, ACQUIRE_FOR_WORK);
     else
         thread_wake(p->m->thread); /* it may be in the middle of a search */
     sched_unlock(director);
@@ -83,10 +83,12 @@ static bool burst(M *director, const Command *command, Problem *problem)
     make_idle(director, PROC_RETIRED);
     const GId first = order_place(director, NULL, (uint32_t)command->func, count, place);
     if (!sched->failure.happened)
-        emit_about(
-            director, place >= 0 ? sched->allp[place] : NULL, NULL,
-            (Event){
-                .kind = EV_BURST, .g = first, .other = command->func, .value = count, .how = hog});
+        emit_about(director, place >= 0 ? sched->allp[place] : NULL, NULL,
+                   (Event){.kind = EV_BURST,
+                           .g = first,
+                           .other = command->func,
+                           .value = count,
+                           .how = hog ? BURST_HOG : BURST_TASKS});
     return true;
 }
 
@@ -149,7 +151,7 @@ static bool change_setting(M *director, const Command *command, Problem *problem
         return false;
     sched->settings = changed;
     emit(director, (Event){.kind = EV_SET,
-                           .how = 1,
+                           .how = SET_CHANGE,
                            .other = (int32_t)command->setting,
                            .value = command->value});
     if (command->setting == SETTING_PROCS || command->setting == SETTING_IDLE)

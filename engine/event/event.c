@@ -35,7 +35,7 @@ Weight event_weight(const Event *event)
 {
     switch (event->kind) {
     case EV_SET:
-        return event->how == 0 ? WEIGHT_QUIET : WEIGHT_NOTABLE;
+        return event->how == SET_OPENING ? WEIGHT_QUIET : WEIGHT_NOTABLE;
     case EV_STEAL:
         return event->count == 0 ? WEIGHT_ROUTINE : WEIGHT_NOTABLE;
     case EV_RELEASE:
@@ -44,7 +44,7 @@ Weight event_weight(const Event *event)
         }
         return event->how == RELEASE_RETIRED ? WEIGHT_NOTABLE : WEIGHT_ROUTINE;
     case EV_COMMAND: /* one that was carried out has been told by its effects */
-        return event->extra == 0 ? WEIGHT_QUIET : WEIGHT_NOTABLE;
+        return event->extra == ANSWER_DONE ? WEIGHT_QUIET : WEIGHT_NOTABLE;
     default:
         return event->kind < EV_KIND_COUNT ? kinds[event->kind].weight : WEIGHT_QUIET;
     }

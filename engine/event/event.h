@@ -23,7 +23,7 @@ typedef enum {
     EV_START,
     /* name: how = NameKind, other = its index, text. */
     EV_NAME,
-    /* set: other = SettingId, value; how = 0 for the opening settings, 1 for a change. */
+    /* set: other = SettingId, value; how = SetReason. */
     EV_SET,
     /* end: how = Ending; text = what went wrong, or ""; line where a statement is to blame. Only a
      * command can follow an end, and a burst or a hog starts the run again. */
@@ -33,8 +33,8 @@ typedef enum {
      * it; other = its function; value = its parent or NO_G; extra = its {n}; line = its function's
      * first. A G that was in runnext moves to the ring's tail, here and in READY. */
     EV_SPAWN,
-    /* run: g, p, m; how = From; value = p's schedtick afterwards; extra = 1 if this was the
-     * fairness look at the global queue. Ends m's search. */
+    /* run: g, p, m; how = From; value = p's schedtick afterwards; extra = RunReason.
+     * Ends m's search. */
     EV_RUN,
     /* work: g, p, m begins or resumes a timed statement; how = WorkKind; value = the time left;
      * extra = thousandths already done; line. */
@@ -55,12 +55,12 @@ typedef enum {
     /* preempt: g, p, m; g goes to the global queue; how = Preemption; line. */
     EV_PREEMPT,
     /* syscall: g, p, m; m keeps p until a HANDOFF; value = when it will return, or NEVER; line;
-     * how = 1 if `block` caused it. It ends with a RUN from FROM_SYSCALL, or a READY. */
+     * how = SyscallCause. It ends with a RUN from FROM_SYSCALL, or a READY. */
     EV_SYSCALL,
     /* print: g, p, m; text; line. */
     EV_PRINT,
 
-    /* search: m, on p, starts to look at other Ps' queues; how = 1 if it counts as spinning. */
+    /* search: m, on p, starts to look at other Ps' queues; how = SearchKind. */
     EV_SEARCH,
     /* roll: p, m; other = the victim; how = Outcome; value = the pass, from 1; extra = see
      * roll_face(). After a roll that passes comes that thief's STEAL. */
@@ -69,8 +69,7 @@ typedef enum {
      * p's ring; how = Loot; value = the pass, from 1; extra = how many the victim had. Where gs is
      * not empty, a RUN from FROM_STEAL takes the last of them. */
     EV_STEAL,
-    /* spill: gs go from p to the global queue; m; how = 1 if p is being removed, else it is full.
-     */
+    /* spill: gs go from p to the global queue; m; how = SpillReason. */
     EV_SPILL,
     /* refill: gs go from the global queue to p's ring; m. The batch's first G is not among them:
      * its RUN follows. */
@@ -83,7 +82,7 @@ typedef enum {
 
     /* thread: m is created. */
     EV_THREAD,
-    /* acquire: m takes p, which no M holds; how = Errand. */
+    /* acquire: m takes p, which no M holds; how = AcquireReason. */
     EV_ACQUIRE,
     /* release: p has no M any more and how = Release; m is the one that had it, or NO_ID. */
     EV_RELEASE,
@@ -97,14 +96,14 @@ typedef enum {
     EV_SYSMON,
 
     /* burst: a command has spawned `value` Gs of function `other` on p (none for the global
-     * queue), the first of them g; how = 1 for a hog. It follows their SPAWNs. */
+     * queue), the first of them g; how = BurstKind. It follows their SPAWNs. */
     EV_BURST,
     /* block: a command holds m in the kernel; value = until when, or NEVER. */
     EV_BLOCK,
     /* unblock: m is let go, by a command or because its time is up. */
     EV_UNBLOCK,
     /* command: the engine is done with a command, whose effects came first; text = the command, or
-     * the reason if extra = 1 says that it was refused; how = Origin; line = its cue's;
+     * the reason if extra = ANSWER_REFUSED; how = Origin; line = its cue's;
      * value = the lockstep turn at which a typed command arrived. */
     EV_COMMAND,
 
@@ -125,7 +124,7 @@ typedef enum {
     EV_SEEN_G,
     /* seen-m: m holds p, or none; how = SeenM. */
     EV_SEEN_M,
-    /* output: text is a line that the program wrote; how = 1 on its stderr. */
+    /* output: text is a line that the program wrote; how = OutputStream. */
     EV_OUTPUT,
     /* torn: a line is left out; how = Torn; value = the bytes dropped; line, of the input. */
     EV_TORN,
@@ -145,10 +144,13 @@ typedef enum {
     END_PANIC,
     END_CUT, /* what was watched broke off, or is damaged */
 } Ending;
+typedef enum { SET_OPENING, SET_CHANGE } SetReason;
 typedef enum { QUEUE_RUNNEXT, QUEUE_LOCAL, QUEUE_GLOBAL } Queue;
 /* A G run FROM_NET or FROM_SYSCALL was in no queue: it waited, or was in its syscall. */
 typedef enum { FROM_RUNNEXT, FROM_LOCAL, FROM_GLOBAL, FROM_STEAL, FROM_NET, FROM_SYSCALL } From;
+typedef enum { RUN_IN_TURN, RUN_FOR_FAIRNESS /* the global queue's turn: tick 61 */ } RunReason;
 typedef enum { WORK_CPU, WORK_SPIN } WorkKind;
+enum { WORK_WHOLE = 1000 }; /* a WORK's `extra` counts thousandths of its statement */
 typedef enum {
     WAIT_SLEEP,
     WAIT_NET,
@@ -170,16 +172,19 @@ typedef enum {
     WAKER_SYSCALL, /* returned, and found no P */
 } Waker;
 typedef enum { BY_SIGURG, BY_SAFE_POINT, BY_PROCS /* its P is being removed */ } Preemption;
+typedef enum { SYSCALL_BY_STATEMENT, SYSCALL_BY_BLOCK } SyscallCause;
+typedef enum { SEARCH_NOT_SPINNING, SEARCH_SPINNING } SearchKind;
+typedef enum { SPILL_FULL, SPILL_REMOVED } SpillReason;
 typedef enum { ROLL_FAILED, ROLL_STOLE, ROLL_EMPTY } Outcome;
 typedef enum { LOOT_HALF, LOOT_RUNNEXT, LOOT_ALL, LOOT_MIDDLE } Loot;
 typedef enum {
-    ERRAND_WORK,    /* there is work for p */
-    ERRAND_SPIN,    /* woken to look for work */
-    ERRAND_HANDOFF, /* takes over from a blocked M */
-    ERRAND_RECHECK, /* saw work on its last look */
-    ERRAND_POLL,    /* a timer or the network ended its wait */
-    ERRAND_SYSCALL, /* back from a syscall */
-} Errand;
+    ACQUIRE_FOR_WORK,      /* there is work for p */
+    ACQUIRE_TO_SPIN,       /* woken to look for work */
+    ACQUIRE_BY_HANDOFF,    /* takes over from a blocked M */
+    ACQUIRE_ON_RECHECK,    /* saw work on its last look */
+    ACQUIRE_AFTER_POLL,    /* a timer or the network ended its wait */
+    ACQUIRE_AFTER_SYSCALL, /* back from a syscall */
+} AcquireReason;
 typedef enum { RELEASE_IDLE, RELEASE_RETIRED, RELEASE_REMOVED } Release;
 typedef enum {
     TAKEN_BY_SYSMON,
@@ -194,7 +199,9 @@ typedef enum {
     SLEEP_RETIRING, /* keeps p; `idle retire` found nothing, and waits before it leaves */
     SLEEP_RETIRED,
 } Sleep;
+typedef enum { BURST_TASKS, BURST_HOG } BurstKind;
 typedef enum { ORIGIN_CUE, ORIGIN_TYPED } Origin;
+typedef enum { ANSWER_DONE, ANSWER_REFUSED } Answer;
 
 /* What a real program's source shows. */
 typedef enum {
@@ -210,6 +217,7 @@ typedef enum {
 enum { UNKNOWN_FUNC = 0 }; /* a real program's first function, "?" */
 typedef enum { SEEN_RUNNABLE, SEEN_RUNNING, SEEN_SYSCALL, SEEN_WAITING, SEEN_GONE } Seen;
 typedef enum { SEEN_M_THERE, SEEN_M_SPINNING, SEEN_M_GONE } SeenM;
+typedef enum { OUTPUT_STDOUT, OUTPUT_STDERR } OutputStream;
 typedef enum { TORN_SAMPLE, TORN_ROLL, TORN_DROPPED } Torn;
 typedef enum { GC_MARK_BEGIN, GC_MARK_END, GC_PAUSE_BEGIN, GC_PAUSE_END } GcStep;
 
@@ -312,14 +320,14 @@ static inline Payload event_payload(EventKind kind)
 static inline bool event_fires_cues(const Event *event)
 {
     return !(event->kind == EV_STEAL && event->count == 0) &&
-           !(event->kind == EV_SET && event->how == 0);
+           !(event->kind == EV_SET && event->how == SET_OPENING);
 }
 
 /* Whether it is a run's START, or one of the names and settings that follow that. */
 static inline bool event_opens_run(const Event *event)
 {
     return event->kind == EV_START || event->kind == EV_NAME || event->kind == EV_SOURCE ||
-           (event->kind == EV_SET && event->how == 0);
+           (event->kind == EV_SET && event->how == SET_OPENING);
 }
 
 typedef enum {

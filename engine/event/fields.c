@@ -52,8 +52,8 @@ static const char *const preemptions[] = {"sigurg", "safe-point", "procs", NULL}
 static const char *const outcomes[] = {"failed", "stole", "empty", NULL};
 static const char *const loots[] = {"half", "runnext", "all", "middle", NULL};
 static const char *const spills[] = {"full", "removed", NULL};
-static const char *const errands[] = {"work", "spin",    "handoff", "recheck",
-                                      "poll", "syscall", NULL};
+static const char *const acquire_reasons[] = {"work", "spin",    "handoff", "recheck",
+                                              "poll", "syscall", NULL};
 static const char *const releases[] = {"idle", "retired", "removed", NULL};
 static const char *const handoffs[] = {"sysmon", "immediate", "return", "block", NULL};
 static const char *const sleeps[] = {"parked", "polling", "resting", "retiring", "retired", NULL};
@@ -110,7 +110,7 @@ static const FieldRule rules[EV_KIND_COUNT][MAX_FIELDS] = {
     [EV_CONTEND] = {P_M, FIELD("owner", OTHER, AS_ID), FIELD("waited", VALUE, AS_TIME)},
     [EV_ASK_ROLL] = {P_M, THE_VICTIM, FIELD("faces", VALUE, AS_NUMBER)},
     [EV_THREAD] = {THE_M},
-    [EV_ACQUIRE] = {P_M, WORD("why", HOW, errands)},
+    [EV_ACQUIRE] = {P_M, WORD("why", HOW, acquire_reasons)},
     [EV_RELEASE] = {P_M, WORD("why", HOW, releases)},
     [EV_HANDOFF] = {P_M, FIELD("to", OTHER, AS_ID), WORD("by", HOW, handoffs)},
     [EV_SLEEP] = {P_M, WORD("why", HOW, sleeps), FIELD("until", VALUE, AS_TIME)},

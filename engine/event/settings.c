@@ -207,7 +207,7 @@ Label setting_label(SettingId id, int64_t value)
     else if (info->kind == VALUE_SPEED)
         label = literal_speed_label(value);
     else
-        label = literal_duration_label(value);
+        label = nanos_exact_label(value);
     return label;
 }
 

@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "engine/model/watched.h"
 #include "engine/event/settings.h"
+#include "engine/model/watched.h"
 
 enum { LONGEST_WHOLE_NAME = 32 };
 
@@ -61,7 +61,7 @@ static void emit_setting(Reporter *reporter, SettingId id, int64_t value, bool c
     Event event = reporter_event(EV_SET);
     event.other = (int32_t)id;
     event.value = value;
-    event.how = change;
+    event.how = change ? SET_CHANGE : SET_OPENING;
     reporter_emit(reporter, event);
 }
 

@@ -114,7 +114,7 @@ static void post_output(TextReader *reader, const char *text, size_t length)
             while (++column % TAB_STOP != 0 && is_tab);
         }
         Event event = reporter_event(EV_OUTPUT);
-        event.how = reader->chunk.on_stderr;
+        event.how = reader->chunk.on_stderr ? OUTPUT_STDERR : OUTPUT_STDOUT;
         event.text = buffer;
         event.count = (uint32_t)line.length;
         post(reader, event);

@@ -46,7 +46,7 @@ static const struct {
     [EV_CONTEND] = {fold_contend, VICTIM, 0},
     [EV_ASK_ROLL] = {fold_ask_roll, LOOKS | VICTIM, 0},
     [EV_THREAD] = {fold_thread, NEW_M, 0},
-    [EV_ACQUIRE] = {fold_acquire, HAS_P | HAS_M, ERRAND_SYSCALL},
+    [EV_ACQUIRE] = {fold_acquire, HAS_P | HAS_M, ACQUIRE_AFTER_SYSCALL},
     [EV_RELEASE] = {fold_release, HAS_P, RELEASE_REMOVED},
     [EV_HANDOFF] = {fold_handoff, HOLDS, TAKEN_BY_BLOCK},
     [EV_SLEEP] = {fold_sleep, HAS_M, SLEEP_RETIRED},

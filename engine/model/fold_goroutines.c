@@ -205,7 +205,7 @@ bool fold_run(Model *model, const Event *event)
     p->runs++;
     p->look.state = LOOK_FOUND;
     p->look.from = (From)event->how;
-    p->look.fairness = event->extra == 1;
+    p->look.fairness = event->extra == RUN_FOR_FAIRNESS;
     return true;
 }
 
@@ -235,13 +235,12 @@ static ALWAYS_INLINE Slot stop_running(Model *model, const Event *event)
 
 bool fold_work(Model *model, const Event *event)
 {
-    enum { WHOLE = 1000 };
-    if (event->value < 0 || event->extra > WHOLE) {
+    if (event->value < 0 || event->extra > WORK_WHOLE) {
         return fold_refuse(model, event, "that is no amount of work");
     }
     running_g(model, event);
-    const Nanos share_left = event->extra < WHOLE ? WHOLE - event->extra : 1;
-    const Nanos done = nanos_min(event->value, NEVER / WHOLE) * event->extra / share_left;
+    const Nanos share_left = event->extra < WORK_WHOLE ? WORK_WHOLE - event->extra : 1;
+    const Nanos done = nanos_min(event->value, NEVER / WORK_WHOLE) * event->extra / share_left;
     ModelP *p = &model->ps[event->p];
     p->work = (WorkKind)event->how;
     p->work_end = nanos_after(model->now, event->value);

@@ -156,7 +156,7 @@ bool fold_command(Model *model, const Event *event)
 {
     static const char roll[] = "roll";
     const char *line = event->text ? event->text + strspn(event->text, " ") : "";
-    if (event->extra == 0 && strncasecmp(line, roll, strlen(roll)) == 0) {
+    if (event->extra == ANSWER_DONE && strncasecmp(line, roll, strlen(roll)) == 0) {
         model->awaiting_roll = false;
     }
     return true;

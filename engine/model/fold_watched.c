@@ -73,7 +73,7 @@ static bool fold_output(Model *model, const Event *event)
     static const char CUT[] = "…";
     Watched *watched = &model->watched;
     OutputLine *line = &watched->output[watched->totals.output_lines++ % OUTPUT_KEPT];
-    *line = (OutputLine){.on_stderr = event->how == 1};
+    *line = (OutputLine){.on_stderr = event->how == OUTPUT_STDERR};
     fold_copy_text(line->text, sizeof line->text - strlen(CUT), event);
     if (event->text && strlen(line->text) < strnlen(event->text, sizeof line->text)) {
         memcpy(line->text + strlen(line->text), CUT, sizeof CUT);

@@ -27,11 +27,11 @@ static Likeness likeness(const Event *event)
     case EV_STEAL:
         return event->count == 0 ? EMPTY_LOOKS : ALONE;
     case EV_SYSCALL:
-        return event->how == 0 ? SYSCALLS : ALONE;
+        return event->how == SYSCALL_BY_STATEMENT ? SYSCALLS : ALONE;
     case EV_HANDOFF:
         return event->how == TAKEN_BY_BLOCK ? ALONE : HANDOFFS;
     case EV_SPILL:
-        return event->how == 0 ? SPILLS : ALONE;
+        return event->how == SPILL_FULL ? SPILLS : ALONE;
     default:
         return ALONE;
     }

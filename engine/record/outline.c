@@ -16,7 +16,7 @@ static OutlineKind kind_of(const Event *entry)
     case EV_HANDOFF:
         return OUTLINE_HANDOFF;
     case EV_COMMAND:
-        return entry->extra == 0 ? OUTLINE_COMMAND : OUTLINE_NONE;
+        return entry->extra == ANSWER_DONE ? OUTLINE_COMMAND : OUTLINE_NONE;
     case EV_START:
         return OUTLINE_START;
     case ENTRY_CUE:

@@ -34,7 +34,8 @@ static void plan_command(Plan *plan, const Event *answer, Nanos delivered)
                                     sizeof(PastCommand));
     plan->lines =
         memory_reserve(plan->lines, &plan->line_capacity, plan->count + 1, sizeof(char *));
-    char *line = plan->lines[plan->count] = memory_copy_text(answer->extra ? "?" : answer->text);
+    char *line = plan->lines[plan->count] =
+        memory_copy_text(answer->extra != ANSWER_DONE ? "?" : answer->text);
     plan->commands[plan->count++] = (PastCommand){(uint64_t)answer->value, delivered, line};
 }
 
@@ -47,7 +48,7 @@ static void read_plan(Plan *plan, Reader *reader)
         if (entry->kind == EV_START) {
             started = true;
             plan->options.epoch = entry->t;
-        } else if (entry->kind == EV_SET && entry->how == 0 && entry->other >= 0 &&
+        } else if (entry->kind == EV_SET && entry->how == SET_OPENING && entry->other >= 0 &&
                    entry->other < SETTING_COUNT &&
                    setting_allows((SettingId)entry->other, entry->value)) {
             settings_put(&plan->options.settings, (SettingId)entry->other, entry->value);
@@ -68,7 +69,7 @@ static bool are_alike(const Event *a, const Event *b)
     if (event_payload(a->kind) == PAYLOAD_GS)
         return a->count == b->count &&
                (a->count == 0 || memcmp(a->gs, b->gs, a->count * sizeof(GId)) == 0);
-    return event_payload(a->kind) != PAYLOAD_TEXT || (is_typed(a) && a->extra) ||
+    return event_payload(a->kind) != PAYLOAD_TEXT || (is_typed(a) && a->extra != ANSWER_DONE) ||
            strcmp(a->text ? a->text : "", b->text) == 0;
 }
 

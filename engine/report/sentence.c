@@ -37,7 +37,8 @@ static void tell_set(Text *out, const Note *note, const Model *model)
 {
     const SettingId id = (SettingId)note->event.other;
     (void)model;
-    text_addf(out, "The setting %s is %s%s.", setting_info(id)->name, note->event.how ? "now " : "",
+    text_addf(out, "The setting %s is %s%s.", setting_info(id)->name,
+              note->event.how == SET_CHANGE ? "now " : "",
               setting_label(id, note->event.value).text);
 }
 
@@ -140,7 +141,7 @@ static void tell_spill(Text *out, const Note *note, const Model *model)
         return;
     }
     text_addf(out, "P%d%s, so ", note->event.p,
-              note->event.how == 1 ? " is being removed" : "'s queue was full");
+              note->event.how == SPILL_REMOVED ? " is being removed" : "'s queue was full");
     add_gs(out, note);
     text_add(out, " went to the global queue.");
 }
@@ -178,16 +179,17 @@ static void tell_thread(Text *out, const Note *note, const Model *model)
 
 static void tell_acquire(Text *out, const Note *note, const Model *model)
 {
-    static const char *const errands[] = {
-        [ERRAND_WORK] = ", which has work to do",
-        [ERRAND_SPIN] = ", which was idle, to look for work",
-        [ERRAND_HANDOFF] = " over from a blocked thread",
-        [ERRAND_RECHECK] = ": one last look showed work still queued",
-        [ERRAND_POLL] = ": a timer or the network ended its wait",
-        [ERRAND_SYSCALL] = " on its way back from a syscall",
+    static const char *const acquire_reasons[] = {
+        [ACQUIRE_FOR_WORK] = ", which has work to do",
+        [ACQUIRE_TO_SPIN] = ", which was idle, to look for work",
+        [ACQUIRE_BY_HANDOFF] = " over from a blocked thread",
+        [ACQUIRE_ON_RECHECK] = ": one last look showed work still queued",
+        [ACQUIRE_AFTER_POLL] = ": a timer or the network ended its wait",
+        [ACQUIRE_AFTER_SYSCALL] = " on its way back from a syscall",
     };
     (void)model;
-    text_addf(out, "M%d took P%d%s.", note->event.m, note->event.p, errands[note->event.how]);
+    text_addf(out, "M%d took P%d%s.", note->event.m, note->event.p,
+              acquire_reasons[note->event.how]);
 }
 
 static void tell_release(Text *out, const Note *note, const Model *model)
@@ -254,7 +256,7 @@ static void tell_sysmon(Text *out, const Note *note, const Model *model)
 static void tell_burst(Text *out, const Note *note, const Model *model)
 {
     const Event *event = &note->event;
-    if (event->how == 1) {
+    if (event->how == BURST_HOG) {
         text_addf(out, "A hog, G%u, which never gives way by itself, landed on ", event->g);
     } else {
         text_addf(out, "A burst of %s goroutine%s (%s) landed on ",
@@ -289,7 +291,7 @@ static void tell_unblock(Text *out, const Note *note, const Model *model)
 static void tell_command(Text *out, const Note *note, const Model *model)
 {
     (void)model;
-    text_addf(out, "%s: %s", note->event.extra ? "Refused" : "Command", note->text);
+    text_addf(out, "%s: %s", note->event.extra != ANSWER_DONE ? "Refused" : "Command", note->text);
 }
 
 static Teller *const tellers[EV_KIND_COUNT] = {

@@ -66,7 +66,7 @@ void tell_run(Text *out, const Note *note, const Model *model)
         text_addf(out, ", which it has just stolen, after a wait of %s.", waited.text);
     } else if (event->how == FROM_NET) {
         text_add(out, ": it polled the network and found its data ready.");
-    } else if (event->extra == 1) {
+    } else if (event->extra == RUN_FOR_FAIRNESS) {
         text_add(out, ": on this tick the global queue goes first, for fairness.");
     } else {
         text_add(out, " from the global queue, having nothing in its own.");
@@ -197,7 +197,7 @@ void tell_syscall(Text *out, const Note *note, const Model *model)
 {
     const Event *event = &note->event;
     (void)model;
-    if (event->how == 1) {
+    if (event->how == SYSCALL_BY_BLOCK) {
         text_addf(out, "G%u is stuck in the kernel with M%d, as if in a syscall.", event->g,
                   event->m);
     } else {

@@ -61,7 +61,7 @@ static void tell_work(M *m, const G *g, const Op *op, Nanos whole)
                     .g = g->id,
                     .how = op->kind == OP_CPU ? WORK_CPU : WORK_SPIN,
                     .value = g->left,
-                    .extra = (uint32_t)(1000 * done),
+                    .extra = (uint32_t)(WORK_WHOLE * done),
                     .line = op->line});
 }
 

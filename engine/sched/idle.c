@@ -51,14 +51,14 @@ void pidleput(M *m, P *p, const M *last, Release how)
     }
 }
 
-void acquirep(M *m, M *taker, P *p, Errand errand)
+void acquirep(M *m, M *taker, P *p, AcquireReason why)
 {
-    emit_about(m, p, taker, (Event){.kind = EV_ACQUIRE, .how = (uint8_t)errand});
+    emit_about(m, p, taker, (Event){.kind = EV_ACQUIRE, .how = (uint8_t)why});
     taker->p = p;
     p->m = taker;
     p->status = PROC_HELD;
     m->sched->npheld++;
-    sysmon_rouse(m->sched, errand == ERRAND_SYSCALL);
+    sysmon_rouse(m->sched, why == ACQUIRE_AFTER_SYSCALL);
 }
 
 void releasep(M *m, Release how)
@@ -151,20 +151,20 @@ static M *mget(M *m)
 }
 
 /* If it is to spin, the caller has counted it already. */
-static void summon(M *m, M *parked, P *p, Errand errand, bool spinning)
+static void summon(M *m, M *parked, P *p, AcquireReason why, bool spinning)
 {
-    acquirep(m, parked, p, errand);
+    acquirep(m, parked, p, why);
     parked->spinning = spinning;
     parked->parked = false;
     parked->summoned = true;
     thread_wake(parked->thread);
 }
 
-void startm(M *m, P *p, Errand errand)
+void startm(M *m, P *p, AcquireReason why)
 {
     M *parked = mget(m);
     if (parked)
-        summon(m, parked, p, errand, errand == ERRAND_SPIN);
+        summon(m, parked, p, why, why == ACQUIRE_TO_SPIN);
 }
 
 /* Becomes the one M that is being started to spin, unless some M spins. */
@@ -182,7 +182,7 @@ void wakep(M *m)
         return;
     sched_lock(m);
     if (sched->pidle && claim_first_spinner(sched))
-        startm(m, pidleget(sched), ERRAND_SPIN);
+        startm(m, pidleget(sched), ACQUIRE_TO_SPIN);
     sched_unlock(m);
 }
 
@@ -219,12 +219,12 @@ void handoffp(M *m, P *p, const M *loser, Handoff how)
     emit_about(m, p, loser,
                (Event){.kind = EV_HANDOFF, .how = (uint8_t)how, .other = heir ? heir->id : NO_ID});
     if (heir) {
-        summon(m, heir, p, ERRAND_HANDOFF, to_spin);
+        summon(m, heir, p, ACQUIRE_BY_HANDOFF, to_spin);
         return;
     }
     race_point(sched->shuffler);
     pidleput(m, p, NULL, RELEASE_IDLE);
     /* The M whose search we relied on may have found work just now, and seen no idle P to wake. */
     if (sched->pidle == p && sched->npidle == 1 && claim_first_spinner(sched))
-        startm(m, pidleget(sched), ERRAND_SPIN);
+        startm(m, pidleget(sched), ACQUIRE_TO_SPIN);
 }

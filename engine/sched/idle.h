@@ -31,13 +31,13 @@ void pidletake(Sched *sched, P *p);
 void pidleput(M *m, P *p, const M *last, Release how);
 
 /* Gives `taker` a P that no M holds. */
-void acquirep(M *m, M *taker, P *p, Errand errand);
+void acquirep(M *m, M *taker, P *p, AcquireReason why);
 
 /* Gives up m's own P, whose queue is empty. */
 void releasep(M *m, Release how);
 
 /* Sets a parked M, or a new one, to work on a P that no M holds. */
-void startm(M *m, P *p, Errand errand);
+void startm(M *m, P *p, AcquireReason why);
 
 /* Takes p from `loser`, which is blocked, and finds it another M if it needs one. */
 void handoffp(M *m, P *p, const M *loser, Handoff how);

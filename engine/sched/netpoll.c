@@ -50,7 +50,7 @@ static void injectglist(M *m, GQueue list)
     for (; list.head && (!m->p || shared < (uint32_t)sched->npidle); shared++)
         globrunqput(m, gqueue_pop(&list), &ready);
     for (; shared > 0 && sched->pidle; shared--)
-        startm(m, pidleget(sched), ERRAND_WORK);
+        startm(m, pidleget(sched), ACQUIRE_FOR_WORK);
     sched_unlock(m);
 
     ready.how = QUEUE_LOCAL;
@@ -134,7 +134,7 @@ Found netpoll_block(M *m)
     sched->poller = NULL;
     sched->lastpoll = m->now;
     if (!m->blocked && sched->pidle)
-        acquirep(m, m, pidleget(sched), ERRAND_POLL);
+        acquirep(m, m, pidleget(sched), ACQUIRE_AFTER_POLL);
     sched_unlock(m);
 
     if (m->p)

@@ -4,10 +4,10 @@
 #include "engine/sched/idle.h"
 #include "engine/sched/textbook.h"
 
-static void spill(M *m, P *p, uint32_t count, bool removed)
+static void spill(M *m, P *p, uint32_t count, SpillReason why)
 {
     sched_lock(m);
-    emit_batch(m, p, count, (Event){.kind = EV_SPILL, .how = removed});
+    emit_batch(m, p, count, (Event){.kind = EV_SPILL, .how = (uint8_t)why});
     for (uint32_t i = 0; i < count; i++)
         push_global(m->sched, p->batch[i]);
     sched_unlock(m);
@@ -20,7 +20,7 @@ static bool runqputslow(M *m, P *p, G *g)
     if (half == 0)
         return false;
     p->batch[half] = g;
-    spill(m, p, half + 1, false);
+    spill(m, p, half + 1, SPILL_FULL);
     return true;
 }
 
@@ -97,5 +97,5 @@ void runqdrain(M *director, P *p)
     for (G *g = runq_swap_next(&p->runq, NULL); g || runq_length(&p->runq) > 0; g = NULL)
         p->batch[count++] = g ? g : runq_pop(&p->runq);
     if (count > 0)
-        spill(director, p, count, true);
+        spill(director, p, count, SPILL_REMOVED);
 }

@@ -72,7 +72,7 @@ static void look_one_last_time(M *m)
     const bool stealable = anything_to_steal(sched);
     sched_lock(m);
     if ((stealable || sched->runqsize > 0) && sched->pidle) {
-        acquirep(m, m, pidleget(sched), ERRAND_RECHECK);
+        acquirep(m, m, pidleget(sched), ACQUIRE_ON_RECHECK);
         start_spinning(m);
     }
     sched_unlock(m);
@@ -147,7 +147,7 @@ void dispatch(M *m, Found found)
                     .g = found.g->id,
                     .how = (uint8_t)found.from,
                     .value = tick,
-                    .extra = found.fairness});
+                    .extra = found.fairness ? RUN_FOR_FAIRNESS : RUN_IN_TURN});
     atomic_store_explicit(&m->running, true, memory_order_relaxed);
 }
 

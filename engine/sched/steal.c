@@ -116,7 +116,7 @@ static bool visit(M *m, P *victim, int32_t pass, Found *found)
 
 Found stealWork(M *m)
 {
-    emit(m, (Event){.kind = EV_SEARCH, .how = 1});
+    emit(m, (Event){.kind = EV_SEARCH, .how = SEARCH_SPINNING});
     Found found = {0};
     const int32_t passes = m->sched->settings.steal == STEAL_HALF ? PASSES : 1;
     for (int32_t pass = 1; pass <= passes; pass++) {

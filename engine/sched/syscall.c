@@ -24,7 +24,7 @@ static P *entersyscall(M *m, const G *g, Nanos until, uint32_t line)
     P *p = m->p;
     emit(m, (Event){.kind = EV_SYSCALL,
                     .g = g->id,
-                    .how = m->blocked,
+                    .how = m->blocked ? SYSCALL_BY_BLOCK : SYSCALL_BY_STATEMENT,
                     .line = line,
                     .value = m->blocked ? m->blocked_until : until});
     m->running = false;
@@ -48,7 +48,7 @@ static void find_a_p(M *m, P *old)
     }
     P *p = loser ? old : pidleget(sched);
     if (p)
-        acquirep(m, m, p, ERRAND_SYSCALL);
+        acquirep(m, m, p, ACQUIRE_AFTER_SYSCALL);
 }
 
 static bool exitsyscall(M *m, G *g, P *old)

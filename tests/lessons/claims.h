@@ -122,7 +122,7 @@ static Verdict steal(const Moment *at)
     CLAIM("has nothing to run", queued_on(at, E->p) == 0 && queued_on(at, E->other) > 1);
     CLAIM("is the oldest half", took_half(E) && E->gs[0] == 2);
     CLAIM("at random", took_half(E));
-    CLAIM("wakes the next idle P", seen(at, EV_ACQUIRE, ERRAND_SPIN) == 3);
+    CLAIM("wakes the next idle P", seen(at, EV_ACQUIRE, ACQUIRE_TO_SPIN) == 3);
     CLAIM("bothers no one", NOW->totals.steals == 3 && NOW->totals.lock_waits == 0);
     CLAIM("One P alone", NOW->busy > 3 * NOW->elapsed);
     return CLAIM_UNKNOWN;

@@ -74,7 +74,7 @@ static void check_lines(Run *run, const Event *event, Nanos t)
 static void take(Run *run, const Event *event)
 {
     const bool opening = event->kind == EV_START || event->kind == EV_NAME ||
-                         (event->kind == EV_SET && event->how == 0);
+                         (event->kind == EV_SET && event->how == SET_OPENING);
     for (Nanos due; !opening && (due = script_next_due(&run->script)) <= event->t;) {
         script_fire_timed(&run->script, run->model);
         check_lines(run, NULL, due);

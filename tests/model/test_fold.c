@@ -106,7 +106,7 @@ static void a_handoff_leaves_the_g_with_its_thread_until_it_returns(void **state
     PLAY(model, EV_HANDOFF, .t = 30, ON(0), .other = 1);
     assert_int_equal(model->last.duration, 20);
     assert_int_equal(model->ps[0].m, NO_ID);
-    PLAY(model, EV_ACQUIRE, .p = 0, .m = 1, .how = ERRAND_HANDOFF);
+    PLAY(model, EV_ACQUIRE, .p = 0, .m = 1, .how = ACQUIRE_BY_HANDOFF);
     assert_int_equal(model->ms[0].g, 1);
     assert_int_equal(model->ms[0].state, M_SYSCALL);
     assert_int_equal(model->ps[0].lost_m, 0);
@@ -165,10 +165,10 @@ static void a_removed_p_comes_back_idle_when_procs_rises(void **state)
 {
     (void)state;
     Model *model = script_model(MODEL_FULL, 2);
-    PLAY(model, EV_SET, .how = 1, .other = SETTING_PROCS, .value = 1);
+    PLAY(model, EV_SET, .how = SET_CHANGE, .other = SETTING_PROCS, .value = 1);
     PLAY(model, EV_RELEASE, ON(1), .how = RELEASE_REMOVED);
     assert_refused(model, EVENT(EV_ACQUIRE, ON(1)), "P1 has been removed");
-    PLAY(model, EV_SET, .how = 1, .other = SETTING_PROCS, .value = 3);
+    PLAY(model, EV_SET, .how = SET_CHANGE, .other = SETTING_PROCS, .value = 3);
     assert_int_equal(model->ps[1].state, P_IDLE);
     assert_int_equal(model->ps[2].state, P_IDLE);
     assert_int_equal(model->ps[0].state, P_LOOKING);

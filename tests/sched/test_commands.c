@@ -14,7 +14,7 @@
 static void obey(Run *run, const char *line)
 {
     const Event answer = run_command(run, line);
-    if (answer.extra == 1)
+    if (answer.extra == ANSWER_REFUSED)
         fail_msg("`%s` was refused: %s", line, answer.text);
 }
 
@@ -275,7 +275,7 @@ TEST(a_command_that_cannot_be_done_is_refused_with_the_reason)
     run_to(run, EV_RUN);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Event answer = run_command(run, cases[i][0]);
-        assert_int_equal(answer.extra, 1);
+        assert_int_equal(answer.extra, ANSWER_REFUSED);
         assert_non_null(strstr(answer.text, cases[i][1]));
     }
     run_free(run);

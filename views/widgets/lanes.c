@@ -199,20 +199,6 @@ void lanes_draw_collector(const Scene *scene, Rect line, Window window)
     }
 }
 
-/* With as many decimals as tell one tick from the next. */
-static Label tick_label(Nanos moment, Nanos step)
-{
-    const Nanos unit = step >= SECOND ? SECOND : MILLISECOND;
-    int32_t decimals = 0;
-    for (Nanos fine = step; fine < unit; fine *= 10)
-        decimals++;
-    Label label;
-    Text text = TEXT_IN(label.text);
-    text_addf(&text, "%.*f%s", decimals, (double)moment / (double)unit,
-              unit == SECOND ? "s" : "ms");
-    return label;
-}
-
 void lanes_draw_axis(const Scene *scene, Rect line, Window window)
 {
     rect_cut_left(&line, lanes_margin(scene->model));
@@ -222,12 +208,12 @@ void lanes_draw_axis(const Scene *scene, Rect line, Window window)
         return;
     const Nanos start = window.start - scene->model->started;
     const Nanos rough = round_duration_up(window.span / line.width * 8);
-    const int32_t room = text_width(tick_label(start + window.span, rough).text) + 3;
+    const int32_t room = text_width(nanos_tick_label(start + window.span, rough).text) + 3;
     const Nanos step = round_duration_up(window.span * room / line.width);
     Pen pen = pen_at(scene->grid, line, 0);
     for (Nanos t = (start + step - 1) / step * step; t < start + window.span; t += step) {
         pen_move(&pen, (int32_t)((double)(t - start) * line.width / (double)window.span));
-        const Label label = tick_label(t, step);
+        const Label label = nanos_tick_label(t, step);
         if (text_width(label.text) >= pen_room(&pen))
             break;
         pen_text(&pen, ROLE_BORDER, "└");
