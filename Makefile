@@ -3,6 +3,7 @@
 # make test             runs the tests; ONLY=themes runs those under tests/themes
 # make test-asan        the same under AddressSanitizer and UndefinedBehaviorSanitizer
 # make test-tsan        the same under ThreadSanitizer
+# make digests          accepts the lessons' lockstep events as they are now, which a test holds them to
 # make soak             runs random scenarios in lockstep: SEEDS=N of them, or SEED=N with its log
 # make soak-live        the same on real threads; soak-tsan does so under ThreadSanitizer
 # make soak-teeth       plants classic bugs in a copy of the engine, and sees the soak catch each
@@ -81,7 +82,8 @@ TEST_LIBS = $(shell pkg-config --libs $(call libraries_of,$(TEST_NEEDS)))
 
 BASE = -std=c11 -D_GNU_SOURCE -I. -pthread $(call includes_of,$(NEEDS)) $(CPPFLAGS)
 STRICT := -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes \
-          -Wmissing-prototypes -Wold-style-definition -Wcast-qual -Wwrite-strings -Wvla -Wformat=2
+          -Wmissing-prototypes -Wold-style-definition -Wcast-qual -Wwrite-strings -Wvla -Wformat=2 \
+          -Werror=switch
 WARNINGS = $(if $(filter tests/%,$<),-Wall,$(STRICT))
 
 SANITIZE_asan := -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -164,6 +166,10 @@ test-asan test-tsan: test-%: | packages
 	@setarch -R true 2>/dev/null && launch='setarch -R' || launch=; \
 	UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1 $(MAKE) test BUILD=$(BUILD)/$* \
 	    CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZE_$*)' LAUNCH="$$launch"
+
+.PHONY: digests
+digests: $(BUILD)/gmpscope
+	@sh tests/sched/digest-lessons $< >tests/sched/lessons.digests
 
 include app/build/install.mk
 

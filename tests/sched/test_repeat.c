@@ -2,6 +2,7 @@
 #include "tests/sched/common.h"
 
 #include "engine/base/random.h"
+#include "tests/support/capture.h"
 
 #define BUSY                                                                                       \
     "set dice on\nmutex m\nat 3ms block M1 2ms\nwhen steal 2 burst 3\n" WORKERS(                   \
@@ -98,6 +99,18 @@ TEST(typed_commands_replay_exactly)
             assert_typed_commands_replay(RULES[i], seed);
 }
 
+/* After a change to the engine or to a lesson that is meant to alter its events: make digests. */
+TEST(every_lesson_gives_the_events_whose_digests_are_kept)
+{
+    char *folder = realpath("tests/sched", NULL);
+    assert_int_equal(setenv("FOLDER", folder, 1), 0);
+    free(folder);
+    const Result *result =
+        shell("sh \"$FOLDER/digest-lessons\" \"$binary\" | diff \"$FOLDER/lessons.digests\" -");
+    assert_string_equal(result->out, "");
+    assert_int_equal(result->status, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +120,7 @@ int main(void)
         cmocka_unit_test(other_seeds_give_other_runs),
         cmocka_unit_test(two_settings_get_the_same_tasks_from_one_seed),
         cmocka_unit_test(typed_commands_replay_exactly),
+        cmocka_unit_test(every_lesson_gives_the_events_whose_digests_are_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
