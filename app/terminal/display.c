@@ -25,11 +25,13 @@ struct Display {
     bool unicode;
     bool ansi; /* it ignores the modes that it does not know, and does not print them */
     ColourDepth depth;
-    char goodbye[MAX_TEXT];
+    char reset[MAX_TEXT];
 
     int32_t width, height;
+    bool resized; /* since the last display_frame */
+
+    /* The rest is display_show's. */
     Cell *shown; /* what ncurses was last given */
-    bool stale;  /* `shown` and the colour pairs are not to be trusted */
     Style styles[ROLE_COUNT];
     uint8_t looks[ROLE_COUNT]; /* the attributes that stand for `styles` at this depth */
     bool may_be_bold[ROLE_COUNT];
@@ -77,18 +79,18 @@ static void add_plain_cursor(Text *text)
     add_capability(text, "cnorm");
 }
 
-static void prepare_goodbye(Display *display)
+static void prepare_reset(Display *display)
 {
-    Text goodbye = TEXT_IN(display->goodbye);
+    Text reset = TEXT_IN(display->reset);
     if (display->ansi) {
         /* The last row is where the shell goes on if there is no alternate screen. */
-        text_add(&goodbye, modes_off);
-        text_add(&goodbye, "\033[999;1H");
+        text_add(&reset, modes_off);
+        text_add(&reset, "\033[999;1H");
     }
     static const char *const undo[] = {"sgr0", "el", "smam", "rmkx", "rmcup"};
     for (size_t i = 0; i < COUNT_OF(undo); i++)
-        add_capability(&goodbye, undo[i]);
-    add_plain_cursor(&goodbye);
+        add_capability(&reset, undo[i]);
+    add_plain_cursor(&reset);
 }
 
 static ColourDepth start_colours(void)
@@ -113,8 +115,9 @@ Display *display_open(const char *term, FILE *screen, bool unicode)
     display->unicode = unicode;
     display->ansi = strncmp(capability("cup"), "\033[", 2) == 0;
     display->depth = start_colours();
-    prepare_goodbye(display);
-    display_resize(display);
+    display->width = COLS;
+    display->height = LINES;
+    prepare_reset(display);
     return display;
 }
 
@@ -151,9 +154,9 @@ void display_leave(Display *display)
     send_modes(display, buffer);
 }
 
-const char *display_goodbye(const Display *display)
+const char *display_reset_bytes(const Display *display)
 {
-    return display->goodbye;
+    return display->reset;
 }
 
 static int32_t extent(int32_t reported, int32_t usual, int32_t most)
@@ -166,13 +169,9 @@ void display_resize(Display *display)
 {
     struct winsize size = {0};
     ioctl(fileno(display->screen), TIOCGWINSZ, &size);
-    display->width = extent(size.ws_col, COLS, WIDEST);
-    display->height = extent(size.ws_row, LINES, TALLEST);
-    resize_term(display->height, display->width);
-    clearok(curscr, TRUE);
-    display->shown = memory_resize(display->shown, (size_t)display->width * (size_t)display->height,
-                                   sizeof(Cell));
-    display->stale = true;
+    display->width = extent(size.ws_col, display->width, WIDEST);
+    display->height = extent(size.ws_row, display->height, TALLEST);
+    display->resized = true;
 }
 
 void display_size(const Display *display, int32_t *width, int32_t *height)
@@ -226,27 +225,39 @@ static bool same_cell(const Cell *a, const Cell *b)
     return a->character == b->character && a->mark == b->mark && a->ink == b->ink;
 }
 
-void display_show(Display *display, const Grid *grid, const Theme *theme)
+DisplayFrame display_frame(Display *display, const Grid *grid, const Theme *theme)
 {
     static const Cell blank = {.character = ' ', .ink = ROLE_TEXT};
-    if (memcmp(display->styles, theme->styles, sizeof display->styles) != 0)
-        display->stale = true;
-    if (display->stale)
-        adopt_theme(display, theme);
+    const size_t count = (size_t)display->width * (size_t)display->height;
+    const DisplayFrame frame = {
+        display->width,  display->height, memory_resize(NULL, count, sizeof(Cell)),
+        grid->cursor_x,  grid->cursor_y,  *theme,
+        display->resized};
+    Cell *cell = frame.cells;
+    for (int32_t y = 0; y < frame.height; y++)
+        for (int32_t x = 0; x < frame.width; x++)
+            *cell++ = x < grid->width && y < grid->height ? *grid_at(grid, x, y) : blank;
+    display->resized = false;
+    return frame;
+}
 
-    Cell *shown = display->shown;
-    for (int32_t y = 0; y < display->height; y++) {
-        for (int32_t x = 0; x < display->width; x++, shown++) {
-            const Cell *cell = x < grid->width && y < grid->height ? grid_at(grid, x, y) : &blank;
-            if (display->stale || !same_cell(cell, shown)) {
-                put_cell(display, x, y, *cell);
-                *shown = *cell;
-            }
-        }
+void display_show(Display *display, const DisplayFrame *frame)
+{
+    if (frame->whole) {
+        resize_term(frame->height, frame->width);
+        clearok(curscr, TRUE);
     }
-    display->stale = false;
+    const bool every_cell =
+        frame->whole || memcmp(display->styles, frame->theme.styles, sizeof display->styles) != 0;
+    if (every_cell)
+        adopt_theme(display, &frame->theme);
+    for (int32_t i = 0; i < frame->width * frame->height; i++)
+        if (every_cell || !same_cell(&frame->cells[i], &display->shown[i]))
+            put_cell(display, i % frame->width, i / frame->width, frame->cells[i]);
+    free(display->shown);
+    display->shown = frame->cells;
 
-    const bool typing = wmove(stdscr, grid->cursor_y, grid->cursor_x) == OK;
+    const bool typing = wmove(stdscr, frame->cursor_y, frame->cursor_x) == OK;
     leaveok(stdscr, !typing);
     if (!typing)
         curs_set(0);

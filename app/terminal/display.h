@@ -17,10 +17,21 @@ void display_enter(Display *display);
 void display_leave(Display *display);
 
 /* Bytes that do display_leave's work at any moment, even in the middle of a frame. */
-const char *display_goodbye(const Display *display);
+const char *display_reset_bytes(const Display *display);
 
-/* Follows the terminal's size. The next frame is drawn whole. */
+typedef struct {
+    int32_t width, height;
+    Cell *cells; /* row by row */
+    int32_t cursor_x, cursor_y;
+    Theme theme;
+    bool whole; /* what the terminal shows is unknown, so every cell is sent */
+} DisplayFrame;
+
+/* These three send nothing, so they may be called while another thread is in display_show. After
+ * display_resize has read the terminal's size, the next frame is a whole one of that size. */
 void display_resize(Display *display);
 void display_size(const Display *display, int32_t *width, int32_t *height);
+DisplayFrame display_frame(Display *display, const Grid *grid, const Theme *theme);
 
-void display_show(Display *display, const Grid *grid, const Theme *theme);
+/* Sends the cells that changed, however long that takes, and takes over the frame's cells. */
+void display_show(Display *display, const DisplayFrame *frame);

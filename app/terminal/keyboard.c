@@ -9,8 +9,8 @@
 /* libtickit drops what does not fit into its decoder's small buffer. */
 enum { LARGEST_PUSH = 64 };
 
-/* A paste whose end was lost must not swallow the keyboard for good. */
-#define PASTE_PATIENCE (2 * SECOND)
+/* A paste whose end was lost must not take all later keys for its text. */
+#define PASTE_TIMEOUT (2 * SECOND)
 
 static const char paste_start[] = "\033[200~";
 static const char paste_end[] = "\033[201~";
@@ -23,11 +23,11 @@ typedef struct {
     bool in_number;          /* its last byte was a digit */
     uint32_t length;         /* of the control sequence */
     uint32_t character_left; /* bytes of a UTF-8 character */
-} Sieve;
+} SequenceFilter;
 
 struct Keyboard {
     TickitTerm *tickit;
-    Sieve sieve;
+    SequenceFilter filter;
 
     Input *queue;
     size_t taken, count, capacity;
@@ -40,7 +40,7 @@ struct Keyboard {
 };
 
 /* One key, as different terminals send it. A key that is read together with an Escape before it
- * looks like Alt and that key, which must not cost anyone their way out. */
+ * looks like Alt and that key, but Ctrl-C and Ctrl-Z must still work. */
 static const struct {
     const char *sent, *name;
 } synonyms[] = {
@@ -167,15 +167,15 @@ static void feed_paste(Keyboard *keyboard, char byte)
         finish_paste(keyboard);
 }
 
-static bool opens_sequence(Sieve *sieve, uint8_t code)
+static bool opens_sequence(SequenceFilter *filter, uint8_t code)
 {
     enum { EIGHT_BIT_OPENER = 0x9b };
-    const bool continues = sieve->character_left > 0 && (code & 0xc0) == 0x80;
-    const bool opens = code == '[' ? sieve->after_escape : code == EIGHT_BIT_OPENER && !continues;
-    sieve->after_escape = code == '\033';
-    sieve->character_left = continues                     ? sieve->character_left - 1
-                            : code >= 0xc0 && code < 0xf8 ? 1U + (code >= 0xe0) + (code >= 0xf0)
-                                                          : 0;
+    const bool continues = filter->character_left > 0 && (code & 0xc0) == 0x80;
+    const bool opens = code == '[' ? filter->after_escape : code == EIGHT_BIT_OPENER && !continues;
+    filter->after_escape = code == '\033';
+    filter->character_left = continues                     ? filter->character_left - 1
+                             : code >= 0xc0 && code < 0xf8 ? 1U + (code >= 0xe0) + (code >= 0xf0)
+                                                           : 0;
     return opens;
 }
 
@@ -183,47 +183,48 @@ static bool opens_sequence(Sieve *sieve, uint8_t code)
  * one left out, or a sign that its key does not take. None of our keys is like that, so such a
  * sequence is cut short and given an ending that means nothing. Returns whether to pass `byte` on.
  */
-static bool sift(Sieve *sieve, char *byte)
+static bool filter_byte(SequenceFilter *filter, char *byte)
 {
     enum { LONGEST_SEQUENCE = 15 };
     const uint8_t code = (uint8_t)*byte;
-    bool opens = opens_sequence(sieve, code);
-    if (sieve->in_sequence && (code < '@' || code >= 0x80)) {
-        const bool room = sieve->length < LONGEST_SEQUENCE;
+    bool opens = opens_sequence(filter, code);
+    if (filter->in_sequence && (code < '@' || code >= 0x80)) {
+        const bool room = filter->length < LONGEST_SEQUENCE;
         const bool digit = code >= '0' && code <= '9';
-        sieve->length += room;
-        sieve->mouse |= code == '<';
-        sieve->malformed |=
-            !room || code < '0' || code > '<' || (code != '<' && !digit && !sieve->in_number);
-        sieve->in_number = digit;
+        filter->length += room;
+        filter->mouse |= code == '<';
+        filter->malformed |=
+            !room || code < '0' || code > '<' || (code != '<' && !digit && !filter->in_number);
+        filter->in_number = digit;
         return room;
     }
-    sieve->malformed |= !sieve->in_number && (sieve->length > 0 || code == 'u' || code == '~');
-    if (sieve->in_sequence && (sieve->malformed || (sieve->mouse && code != 'M' && code != 'm'))) {
+    filter->malformed |= !filter->in_number && (filter->length > 0 || code == 'u' || code == '~');
+    if (filter->in_sequence &&
+        (filter->malformed || (filter->mouse && code != 'M' && code != 'm'))) {
         *byte = 'z';
         opens = false;
     }
-    sieve->in_sequence = opens;
-    sieve->mouse = sieve->malformed = sieve->in_number = false;
-    sieve->length = 0;
+    filter->in_sequence = opens;
+    filter->mouse = filter->malformed = filter->in_number = false;
+    filter->length = 0;
     return true;
 }
 
 /* Hands libtickit the bytes up to the start of a paste, and returns how many. It gets the opening
- * bracket too, which it swallows, so that nothing need be held back from it. */
+ * bracket too, which it drops, so that nothing need be held back from it. */
 static size_t feed_keys(Keyboard *keyboard, const char *bytes, size_t length)
 {
-    char sifted[LARGEST_PUSH];
+    char filtered[LARGEST_PUSH];
     size_t kept = 0;
     size_t count = 0;
     while (count < length && count < LARGEST_PUSH && !keyboard->pasting) {
-        sifted[kept] = bytes[count];
-        kept += sift(&keyboard->sieve, &sifted[kept]);
+        filtered[kept] = bytes[count];
+        kept += filter_byte(&keyboard->filter, &filtered[kept]);
         keyboard->pasting = completes(keyboard, paste_start, bytes[count++]);
     }
     if (keyboard->pasting)
         keyboard->matched = 0;
-    tickit_term_input_push_bytes(keyboard->tickit, sifted, kept);
+    tickit_term_input_push_bytes(keyboard->tickit, filtered, kept);
     return count;
 }
 
@@ -235,7 +236,7 @@ void keyboard_feed(Keyboard *keyboard, const char *bytes, size_t length, Nanos w
         else
             done += feed_keys(keyboard, bytes + done, length - done);
     }
-    keyboard->paste_deadline = wall + PASTE_PATIENCE;
+    keyboard->paste_deadline = wall + PASTE_TIMEOUT;
 }
 
 Nanos keyboard_settle(Keyboard *keyboard, Nanos wall)
@@ -252,7 +253,7 @@ Nanos keyboard_settle(Keyboard *keyboard, Nanos wall)
         milliseconds = tickit_term_input_check_timeout_msec(keyboard->tickit);
     }
     if (milliseconds < 0)
-        keyboard->sieve = (Sieve){0};
+        keyboard->filter = (SequenceFilter){0};
     return milliseconds < 0 ? NEVER : milliseconds * MILLISECOND;
 }
 

@@ -3,12 +3,11 @@
 #include <errno.h>
 #include <langinfo.h>
 #include <locale.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/select.h>
 
-#include "app/terminal/display.h"
+#include "app/terminal/draw_thread.h"
 #include "app/terminal/keyboard.h"
 #include "app/terminal/tty.h"
 #include "engine/base/memory.h"
@@ -16,10 +15,11 @@
 struct Terminal {
     Tty tty;
     Display *display;
+    DrawThread *drawing; /* NULL until a frame is shown after the terminal was taken */
     Keyboard *keyboard;
     bool unicode;
     bool taken;
-    uint32_t news; /* TTY_ flags not yet passed on */
+    uint32_t flags_raised; /* TTY_ flags not yet passed on */
 };
 
 /* Returns whether the user's locale is UTF-8. Only LC_CTYPE is set, so that numbers keep their
@@ -35,20 +35,21 @@ static bool choose_locale(void)
 
 /* The Linux console's fonts hold at most 512 glyphs, without the eighths of a block that the charts
  * are made of; DEC's terminals know no UTF-8 at all. */
-static bool has_our_glyphs(const char *term)
+static bool can_show_our_glyphs(const char *term)
 {
-    static const char *const poor[] = {"linux", "screen.linux", "vt1", "vt2", "vt3", "vt4", "vt5"};
-    for (size_t i = 0; i < COUNT_OF(poor); i++)
-        if (strncmp(term, poor[i], strlen(poor[i])) == 0)
+    static const char *const limited[] = {"linux", "screen.linux", "vt1", "vt2",
+                                          "vt3",   "vt4",          "vt5"};
+    for (size_t i = 0; i < COUNT_OF(limited); i++)
+        if (strncmp(term, limited[i], strlen(limited[i])) == 0)
             return false;
     return true;
 }
 
 /* ncurses and libtickit each change the device's settings, and each puts back what it found. So
- * they go in and out like brackets. */
+ * they are undone in the opposite order. */
 static void take(Terminal *terminal)
 {
-    tty_arm(display_goodbye(terminal->display));
+    tty_arm(display_reset_bytes(terminal->display));
     display_enter(terminal->display);
     if (terminal->keyboard)
         keyboard_resume(terminal->keyboard);
@@ -59,6 +60,9 @@ static void give_back(Terminal *terminal, bool for_the_shell)
 {
     if (!terminal->taken)
         return;
+    if (terminal->drawing)
+        draw_thread_stop(terminal->drawing);
+    terminal->drawing = NULL;
     if (terminal->keyboard)
         keyboard_pause(terminal->keyboard);
     display_leave(terminal->display);
@@ -80,7 +84,7 @@ Terminal *terminal_open(Problem *problem)
 
     Terminal *terminal = memory_alloc(1, sizeof *terminal);
     terminal->tty = tty;
-    terminal->unicode = choose_locale() && has_our_glyphs(term);
+    terminal->unicode = choose_locale() && can_show_our_glyphs(term);
     terminal->display = display_open(term, tty.screen, terminal->unicode);
     take(terminal);
     terminal->keyboard = keyboard_open(term, tty.keys);
@@ -119,8 +123,11 @@ bool terminal_has_unicode(const Terminal *terminal)
 
 void terminal_show(Terminal *terminal, const Grid *grid, const Theme *theme)
 {
-    if (terminal->taken)
-        display_show(terminal->display, grid, theme);
+    if (!terminal->taken)
+        return;
+    if (!terminal->drawing)
+        terminal->drawing = draw_thread_start(terminal->display);
+    draw_thread_show(terminal->drawing, display_frame(terminal->display, grid, theme));
 }
 
 static void take_again(Terminal *terminal)
@@ -131,7 +138,7 @@ static void take_again(Terminal *terminal)
      */
     give_back(terminal, false);
     take(terminal);
-    terminal->news |= TTY_RESIZED;
+    terminal->flags_raised |= TTY_RESIZED;
 }
 
 void terminal_suspend(Terminal *terminal)
@@ -143,14 +150,14 @@ void terminal_suspend(Terminal *terminal)
 
 static bool take_flag(Terminal *terminal, uint32_t flag)
 {
-    const bool raised = (terminal->news & flag) != 0;
-    terminal->news &= ~flag;
+    const bool raised = (terminal->flags_raised & flag) != 0;
+    terminal->flags_raised &= ~flag;
     return raised;
 }
 
-static InputKind pass_on_news(Terminal *terminal)
+static InputKind input_from_signals(Terminal *terminal)
 {
-    if (terminal->news & TTY_QUIT)
+    if (terminal->flags_raised & TTY_QUIT)
         return INPUT_QUIT;
     if (take_flag(terminal, TTY_CONTINUED))
         take_again(terminal);
@@ -163,53 +170,54 @@ static InputKind pass_on_news(Terminal *terminal)
     return INPUT_NONE;
 }
 
-static void read_keys(Terminal *terminal, short events)
+static void read_keys(Terminal *terminal)
 {
     char bytes[256];
-    const bool gone = (events & (POLLHUP | POLLERR | POLLNVAL)) != 0;
-    const ssize_t length = gone ? 0 : tty_read_keys(bytes, sizeof bytes);
+    const ssize_t length = tty_read_keys(bytes, sizeof bytes);
     if (length > 0)
         keyboard_feed(terminal->keyboard, bytes, (size_t)length, nanos_wall());
     else if (length == 0 || (errno != EINTR && errno != EAGAIN))
-        terminal->news |= TTY_QUIT;
+        terminal->flags_raised |= TTY_QUIT;
 }
 
-/* Rounded up: waking early would only mean polling again. */
-static int poll_timeout(Nanos wait)
+/* Returns false if a signal ended the wait. It uses select(), since on macOS poll() refuses a
+ * terminal. */
+static bool await_readable(const Tty *tty, int extra_fd, Nanos wait, fd_set *readable)
 {
-    if (wait == NEVER)
-        return -1;
-    return (int)((nanos_min(wait, 3600 * SECOND) + MILLISECOND - 1) / MILLISECOND);
+    FD_ZERO(readable);
+    FD_SET(tty->keys, readable);
+    FD_SET(tty->wakeup, readable);
+    if (extra_fd >= 0)
+        FD_SET(extra_fd, readable);
+    wait = nanos_min(nanos_max(wait, 0), 3600 * SECOND);
+    const struct timespec timeout = {wait / SECOND, wait % SECOND};
+    const int highest = int_max(int_max(tty->keys, tty->wakeup), extra_fd);
+    return pselect(highest + 1, readable, NULL, NULL, &timeout, NULL) >= 0;
 }
 
 void terminal_wait(Terminal *terminal, Nanos wall_timeout, int32_t extra_fd, Input *input)
 {
-    enum { KEYS, SIGNALS, EXTRA };
     const Nanos deadline = nanos_after(nanos_wall(), nanos_max(wall_timeout, 0));
 
-    /* The first poll does not wait. Half a key is judged only once its rest is known not to be
+    /* The first round does not wait. Half a key is judged only once its rest is known not to be
      * there, however long the last frame took. */
     Nanos wait = 0;
     for (bool last_round = false;;) {
-        *input = (Input){.kind = pass_on_news(terminal)};
+        *input = (Input){.kind = input_from_signals(terminal)};
         if (input->kind != INPUT_NONE || keyboard_next(terminal->keyboard, input) || last_round)
             return;
 
-        struct pollfd watched[] = {
-            [KEYS] = {.fd = terminal->tty.keys, .events = POLLIN},
-            [SIGNALS] = {.fd = terminal->tty.wakeup, .events = POLLIN},
-            [EXTRA] = {.fd = extra_fd, .events = POLLIN},
-        };
-        const int ready = poll(watched, COUNT_OF(watched), poll_timeout(wait));
+        fd_set readable;
+        const bool waited = await_readable(&terminal->tty, extra_fd, wait, &readable);
         const Nanos now = nanos_wall();
         wait = 0;
-        if (ready < 0 || watched[SIGNALS].revents)
-            terminal->news |= tty_take_news();
-        else if (watched[KEYS].revents)
-            read_keys(terminal, watched[KEYS].revents);
+        if (!waited || FD_ISSET(terminal->tty.wakeup, &readable))
+            terminal->flags_raised |= tty_take_flags();
+        else if (FD_ISSET(terminal->tty.keys, &readable))
+            read_keys(terminal);
         else
             wait = nanos_min(keyboard_settle(terminal->keyboard, now),
                              deadline == NEVER ? NEVER : deadline - now);
-        last_round = now >= deadline || watched[EXTRA].revents;
+        last_round = now >= deadline || (waited && extra_fd >= 0 && FD_ISSET(extra_fd, &readable));
     }
 }

@@ -32,7 +32,8 @@ void terminal_close(Terminal *terminal);
 void terminal_size(const Terminal *terminal, int32_t *width, int32_t *height);
 bool terminal_has_unicode(const Terminal *terminal);
 
-/* Shows the grid, sending only the cells that changed. */
+/* Shows the grid, sending only the cells that changed. It never waits for the terminal: a slow one
+ * misses frames, but always gets the latest. */
 void terminal_show(Terminal *terminal, const Grid *grid, const Theme *theme);
 
 /* Waits for input, at most `wall_timeout` (NEVER for no limit), or until extra_fd (-1 for none)

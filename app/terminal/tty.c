@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <termios.h>
 #include <unistd.h>
 
+#include "engine/base/descriptor.h"
 #include "engine/base/fatal.h"
 #include "engine/base/text.h"
 #include "engine/base/thread.h"
@@ -16,10 +16,10 @@
 enum {
     STALL_SECONDS = 2, /* from a request to quit until we stop waiting for the terminal */
     HANG_SECONDS = 10, /* and from then until the alarm ends the process */
-    DRAIN_MILLISECONDS = 500,
 };
+static const Nanos DRAIN_TIME = 500 * MILLISECOND;
 
-static void on_news(int number);
+static void on_signal(int number);
 static void on_crash(int number);
 static void on_stall(int number);
 
@@ -28,14 +28,14 @@ static const struct {
     int number;
     void (*handler)(int);
     int flags;
-    uint32_t news;
+    uint32_t raised;
 } signals[] = {
-    {SIGWINCH, on_news, SA_RESTART, TTY_RESIZED},
-    {SIGCONT, on_news, SA_RESTART, TTY_CONTINUED},
-    {SIGTSTP, on_news, SA_RESTART, TTY_SUSPEND},
-    {SIGINT, on_news, 0, TTY_QUIT},
-    {SIGTERM, on_news, 0, TTY_QUIT},
-    {SIGHUP, on_news, 0, TTY_QUIT},
+    {SIGWINCH, on_signal, SA_RESTART, TTY_RESIZED},
+    {SIGCONT, on_signal, SA_RESTART, TTY_CONTINUED},
+    {SIGTSTP, on_signal, SA_RESTART, TTY_SUSPEND},
+    {SIGINT, on_signal, 0, TTY_QUIT},
+    {SIGTERM, on_signal, 0, TTY_QUIT},
+    {SIGHUP, on_signal, 0, TTY_QUIT},
     {SIGALRM, on_stall, 0, 0},
     {SIGSEGV, on_crash, SA_ONSTACK, 0},
     {SIGBUS, on_crash, SA_ONSTACK, 0},
@@ -52,15 +52,15 @@ static const struct {
 
 static struct {
     int keys, screen;
-    int spare;   /* the screen again, for the rescue alone */
-    int nowhere; /* /dev/null */
+    int spare; /* the screen again, for restore_at_once alone */
+    int null;  /* /dev/null */
     int wakeup[2];
     FILE *stream;
     struct termios settings;
     struct sigaction previous[COUNT_OF(signals)];
-    char goodbye[MAX_TEXT];
-    atomic_bool armed, stalled, hurried;
-    atomic_uint news;
+    char reset[MAX_TEXT];
+    atomic_bool armed, stalled, quit_again;
+    atomic_uint raised;
 } device;
 
 /* Where a stack overflow is handled. */
@@ -75,30 +75,32 @@ static size_t row_of(int number)
 }
 
 /* Safe in a signal handler and on any thread, and never blocks for long. */
-static void rescue(void)
+static void restore_at_once(void)
 {
     if (!atomic_exchange(&device.armed, false))
         return;
     /* The drawing thread may be in mid-frame. The rest of it must not land on the shell. */
-    dup2(device.nowhere, device.screen);
+    dup2(device.null, device.screen);
 
-    struct pollfd room = {.fd = device.spare, .events = POLLOUT};
-    if (poll(&room, 1, DRAIN_MILLISECONDS) == 0)
+    if (!descriptor_await_room(device.spare, DRAIN_TIME)) {
         tcflush(device.spare, TCOFLUSH);
+        (void)descriptor_await_room(device.spare,
+                                    DRAIN_TIME); /* a blocked write has to end first */
+    }
     const int flags = fcntl(device.spare, F_GETFL);
     fcntl(device.spare, F_SETFL, flags | O_NONBLOCK);
-    const ssize_t written = write(device.spare, device.goodbye, strlen(device.goodbye));
+    const ssize_t written = write(device.spare, device.reset, strlen(device.reset));
     (void)written; /* there is nothing else to try */
     fcntl(device.spare, F_SETFL, flags);
     tcsetattr(device.keys, TCSANOW, &device.settings);
 }
 
-static void on_news(int number)
+static void on_signal(int number)
 {
     const int saved_errno = errno;
-    const uint32_t news = signals[row_of(number)].news;
-    const uint32_t before = atomic_fetch_or(&device.news, news);
-    if (news & ~before & TTY_QUIT)
+    const uint32_t raised = signals[row_of(number)].raised;
+    const uint32_t before = atomic_fetch_or(&device.raised, raised);
+    if (raised & ~before & TTY_QUIT)
         alarm(STALL_SECONDS);
     const ssize_t written = write(device.wakeup[1], "", 1);
     (void)written; /* a full pipe is readable already */
@@ -108,7 +110,7 @@ static void on_news(int number)
 static void on_crash(int number)
 {
     const int saved_errno = errno;
-    rescue();
+    restore_at_once();
     sigaction(number, &device.previous[row_of(number)], NULL);
     raise(number);
     errno = saved_errno;
@@ -121,9 +123,9 @@ static void on_stall(int number)
 {
     const int saved_errno = errno;
     atomic_store(&device.stalled, true);
-    rescue();
-    dup2(device.nowhere, device.screen);
-    dup2(device.nowhere, device.keys);
+    restore_at_once();
+    dup2(device.null, device.screen);
+    dup2(device.null, device.keys);
     sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     alarm(HANG_SECONDS);
     errno = saved_errno;
@@ -134,7 +136,7 @@ static void on_stall(int number)
 static void on_late_quit(int number)
 {
     (void)number;
-    if (!atomic_exchange(&device.hurried, true))
+    if (!atomic_exchange(&device.quit_again, true))
         alarm(HANG_SECONDS);
 }
 
@@ -182,21 +184,23 @@ bool tty_open(Tty *tty, Problem *problem)
 
     device.screen = copy_of(STDOUT_FILENO);
     device.spare = copy_of(STDOUT_FILENO);
-    device.nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+    device.null = open("/dev/null", O_RDWR | O_CLOEXEC);
     device.stream = device.screen < 0 ? NULL : fdopen(device.screen, "w");
-    if (!device.stream || device.spare < 0 || device.nowhere < 0 || pipe(device.wakeup) != 0)
+    if (!device.stream || device.spare < 0 || device.null < 0 || pipe(device.wakeup) != 0)
         fatal("cannot open the terminal: %s", strerror(errno));
+    if (device.wakeup[1] >= FD_SETSIZE)
+        fatal("cannot open the terminal: %d files are open already", device.wakeup[1]);
     for (size_t i = 0; i < COUNT_OF(device.wakeup); i++) {
         fcntl(device.wakeup[i], F_SETFL, O_NONBLOCK);
         fcntl(device.wakeup[i], F_SETFD, FD_CLOEXEC);
     }
 
     /* In the background we would note the settings of the shell's line editor. */
-    atomic_store(&device.news, 0);
+    atomic_store(&device.raised, 0);
     (void)tty_await_foreground();
     tcgetattr(device.keys, &device.settings);
     install_handlers();
-    fatal_add_cleanup(rescue);
+    fatal_add_cleanup(restore_at_once);
     *tty = (Tty){.keys = device.keys, .screen = device.stream, .wakeup = device.wakeup[0]};
     return true;
 }
@@ -212,21 +216,20 @@ void tty_close(void)
         struct sigaction now;
         sigaction(signals[i].number, NULL, &now);
         struct sigaction next = device.previous[i];
-        if (signals[i].news == TTY_QUIT && next.sa_handler == SIG_DFL)
+        if (signals[i].raised == TTY_QUIT && next.sa_handler == SIG_DFL)
             next = (struct sigaction){.sa_handler = on_late_quit, .sa_flags = SA_RESTART};
         if (now.sa_handler == signals[i].handler)
             sigaction(signals[i].number, &next, NULL);
     }
-    const int ours[] = {device.keys, device.spare, device.nowhere, device.wakeup[0],
-                        device.wakeup[1]};
+    const int ours[] = {device.keys, device.spare, device.null, device.wakeup[0], device.wakeup[1]};
     for (size_t i = 0; i < COUNT_OF(ours); i++)
         close(ours[i]);
 }
 
-void tty_arm(const char *goodbye)
+void tty_arm(const char *reset)
 {
     if (!atomic_load(&device.armed))
-        text_copy(device.goodbye, sizeof device.goodbye, goodbye);
+        text_copy(device.reset, sizeof device.reset, reset);
     atomic_store(&device.armed, true);
 }
 
@@ -251,12 +254,12 @@ ssize_t tty_read_keys(char *bytes, size_t size)
     return length;
 }
 
-uint32_t tty_take_news(void)
+uint32_t tty_take_flags(void)
 {
     char bytes[64];
     while (read(device.wakeup[0], bytes, sizeof bytes) > 0)
         continue;
-    return atomic_fetch_and(&device.news, TTY_QUIT);
+    return atomic_fetch_and(&device.raised, TTY_QUIT);
 }
 
 void tty_stop(void)
@@ -270,9 +273,9 @@ void tty_stop(void)
 bool tty_await_foreground(void)
 {
     /* tcdrain changes nothing, but stops a background process until it is brought forward. */
-    while (!(atomic_load(&device.news) & TTY_QUIT)) {
+    while (!(atomic_load(&device.raised) & TTY_QUIT)) {
         if (tcgetpgrp(device.keys) == getpgrp() || tcdrain(device.keys) == 0 || errno != EINTR) {
-            atomic_fetch_and(&device.news, ~(uint32_t)TTY_CONTINUED);
+            atomic_fetch_and(&device.raised, ~(uint32_t)TTY_CONTINUED);
             return true;
         }
     }

@@ -1,6 +1,7 @@
 /* The terminal layer in a pty, under a small program that shows each input that it gets. */
 #include <fcntl.h>
 #include <locale.h>
+#include <poll.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -28,7 +29,7 @@ typedef struct {
     Theme theme;
     char said[2 * MAX_TEXT];
     int32_t shift; /* of the wide characters */
-    bool typing, impatient;
+    bool typing, interrupts_itself;
 } Echo;
 
 static void echo_draw(Echo *echo)
@@ -105,13 +106,26 @@ static void say_how_a_wait_ends(Echo *echo, Nanos timeout, int32_t extra_fd)
                    wakes <= 2 ? "quiet" : "busy");
 }
 
-static void echo_obey(Echo *echo, const char *key)
+static int frames_shown[2]; /* a pipe to the test */
+
+static void show_many_frames(Echo *echo)
+{
+    for (int32_t frame = 1; frame <= 200; frame++) {
+        (void)snprintf(echo->said, sizeof echo->said, "frame %d", frame);
+        echo_draw(echo);
+    }
+    dprintf(frames_shown[1], "done");
+}
+
+static void echo_act_on(Echo *echo, const char *key)
 {
     Problem problem;
     pthread_t thread;
     int ends[2];
     if (strcmp(key, "L") == 0)
         theme_load(&echo->theme, "light", &problem);
+    if (strcmp(key, "P") == 0)
+        show_many_frames(echo);
     if (strcmp(key, "S") == 0)
         echo->shift++;
     if (strcmp(key, "T") == 0)
@@ -133,7 +147,7 @@ static void echo_obey(Echo *echo, const char *key)
         text_copy(echo->said, sizeof echo->said, "nothing to take");
     if (strcmp(key, "V") == 0) /* as ncurses does when it scrolls */
         dprintf(STDOUT_FILENO, "\0337");
-    echo->impatient |= strcmp(key, "C") == 0;
+    echo->interrupts_itself |= strcmp(key, "C") == 0;
     echo->typing = strcmp(key, ":") == 0;
 }
 
@@ -156,12 +170,12 @@ static int echo_main(void)
         (void)snprintf(echo.said, sizeof echo.said, "%s <%s> %d,%d,%d", kinds[input.kind],
                        input.text, input.x, input.y, input.direction);
         if (input.kind == INPUT_KEY)
-            echo_obey(&echo, input.text);
+            echo_act_on(&echo, input.text);
         if (input.kind == INPUT_SUSPEND)
             terminal_suspend(echo.terminal);
     }
     terminal_close(echo.terminal);
-    if (echo.impatient)
+    if (echo.interrupts_itself)
         (void)raise(SIGINT);
     return 0;
 }
@@ -379,6 +393,22 @@ static void sigterm_ends_the_program_though_nobody_reads_the_terminal(void **sta
     assert_restored(pty);
 }
 
+static void a_terminal_that_is_not_read_holds_up_no_frame_and_then_gets_the_latest(void **state)
+{
+    assert_int_equal(pipe(frames_shown), 0);
+    Pty *pty = start(state, (PtyOptions){0});
+    pty_stall(pty);
+    pty_type(pty, "P");
+    assert_int_equal(poll(&(struct pollfd){frames_shown[0], POLLIN, 0}, 1, 60 * 1000), 1);
+    pty_unstall(pty);
+    pty_wait_for(pty, "frame 200");
+    pty_stall(pty);
+    pty_type(pty, "L");
+    pty_signal(pty, SIGABRT);
+    assert_int_equal(pty_wait_exit(pty), 128 + SIGABRT);
+    assert_restored(pty);
+}
+
 static void a_closed_terminal_ends_the_program(void **state)
 {
     Pty *pty = start(state, (PtyOptions){0});
@@ -547,6 +577,7 @@ int main(void)
         TEST(a_suspended_program_can_be_terminated),
         TEST(the_screen_is_drawn_again_after_sigstop),
         TEST(sigterm_ends_the_program_though_nobody_reads_the_terminal),
+        TEST(a_terminal_that_is_not_read_holds_up_no_frame_and_then_gets_the_latest),
         TEST(a_closed_terminal_ends_the_program),
         TEST(the_size_follows_the_window_and_not_the_environment),
         TEST(keys_come_from_the_terminal_when_stdin_is_a_pipe),
