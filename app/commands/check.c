@@ -1,6 +1,10 @@
 /* gmpscope check */
-#include "app/lessons/playlist.h"
+#include <stdlib.h>
+
 #include "app/commands/subcommand.h"
+#include "app/lessons/library.h"
+#include "app/lessons/playlist.h"
+#include "engine/base/memory.h"
 
 static void print_count(size_t count, const char *one, const char *many)
 {
@@ -25,18 +29,32 @@ static void print_verdict(const Playlist *playlist)
     puts(scenario->main == NO_ID ? ", no main" : "");
 }
 
+static bool check_file(const char *name, const Options *options)
+{
+    Mistakes *mistakes = memory_alloc(1, sizeof *mistakes);
+    Playlist playlist = {.mistakes = mistakes};
+    ScenarioSource source;
+    Problem problem;
+    const bool good = library_open(name, &source, &problem) &&
+                      playlist_add(&playlist, &source, options, &problem);
+    if (good)
+        print_verdict(&playlist);
+    else if (mistakes->count == 0)
+        problem_print(&problem, stderr);
+    for (size_t i = 0; i < mistakes->count; i++)
+        problem_print(&mistakes->items[i], stderr);
+    if (mistakes->count == MAX_MISTAKES)
+        (void)fprintf(stderr, "gmpscope: stopped looking after %d mistakes\n", MAX_MISTAKES);
+    library_close(&source);
+    playlist_free(&playlist);
+    free(mistakes);
+    return good;
+}
+
 Status check_main(const Options *options)
 {
     Status status = STATUS_FINE;
-    for (size_t i = 0; i < options->operands.count; i++) {
-        Playlist playlist;
-        Problem problem;
-        if (playlist_load(&playlist, &options->operands.items[i], 1, options, &problem)) {
-            print_verdict(&playlist);
-            playlist_free(&playlist);
-        } else {
-            status = subcommand_refuse(&problem);
-        }
-    }
+    for (size_t i = 0; i < options->operands.count; i++)
+        status = check_file(options->operands.items[i], options) ? status : STATUS_USAGE;
     return status;
 }

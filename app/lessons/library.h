@@ -27,7 +27,7 @@ void library_free(Library *library);
 /* Whether library_open would find something by this name. */
 bool library_has(const char *name);
 
-/* Reads a lesson, or else a file; "-" is the standard input. The caller closes the source if this
- * returns true. */
+/* Reads a lesson, or else a file; "-" is the standard input. The caller closes the source, which
+ * is empty if this fails. */
 bool library_open(const char *name, ScenarioSource *source, Problem *problem);
 void library_close(ScenarioSource *source);

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "app/lessons/library.h"
+#include "engine/base/literal.h"
 #include "engine/base/memory.h"
 #include "engine/base/random.h"
-#include "engine/base/literal.h"
 #include "engine/scenario/scanner.h"
 
 enum { SEED_BOUND = 1000000 }; /* short enough to read off a projector and type again */
@@ -55,6 +55,7 @@ bool playlist_add(Playlist *playlist, const ScenarioSource *source, const Option
 {
     ScenarioOptions wanted = {.sets = options->sets.items,
                               .set_count = options->sets.count,
+                              .mistakes = playlist->mistakes,
                               .lines = options->lines.items,
                               .line_count = options->lines.count,
                               .defaults = options->defaults};

@@ -7,7 +7,8 @@
 typedef struct {
     Scenario **acts; /* in order, each with its seed set; a lesson's parts share one */
     size_t count;
-    bool borrowed; /* a copy of another, which owns the acts */
+    bool borrowed;      /* a copy of another, which owns the acts */
+    Mistakes *mistakes; /* for playlist_add to pass on to the loader, or NULL */
 } Playlist;
 
 /* Loads the lessons or files named, or the demo if there are none, with the options' settings,

@@ -29,18 +29,32 @@ bool problem_at(Problem *problem, const char *file, uint32_t line)
     return false;
 }
 
+/* Lists the valid words that start with so many bytes of `word`. Returns whether there are any. */
+static bool add_choices(Text *hint, const char *word, size_t shared, const char *const *valid,
+                        size_t count)
+{
+    const char *choices[LONGEST_LIST + 1];
+    size_t found = 0;
+    for (size_t i = 0; i < count && found < COUNT_OF(choices); i++)
+        if (strncasecmp(word, valid[i], shared) == 0)
+            choices[found++] = valid[i];
+    for (size_t i = 0; i < found && i < LONGEST_LIST; i++)
+        text_addf(hint, "%s%s", i == 0 ? "; try " : i + 1 == found ? " or " : ", ", choices[i]);
+    text_add(hint, found > LONGEST_LIST ? ", ..." : "");
+    return found > 0;
+}
+
 bool problem_unknown(Problem *problem, const char *what, const char *word, const char *const *valid,
                      size_t count)
 {
+    const char *dot = strrchr(word, '.');
     const char *nearest = nearest_word(word, valid, count);
     char buffer[MAX_TEXT];
     Text hint = TEXT_IN(buffer);
     if (nearest)
         text_addf(&hint, "; did you mean '%s'?", nearest);
-    for (size_t i = 0; !nearest && i < count && i < LONGEST_LIST; i++)
-        text_addf(&hint, "%s%s", i == 0 ? "; try " : i + 1 == count ? " or " : ", ", valid[i]);
-    if (!nearest && count > LONGEST_LIST)
-        text_add(&hint, ", ...");
+    else if (!dot || !add_choices(&hint, word, (size_t)(dot + 1 - word), valid, count))
+        (void)add_choices(&hint, word, 0, valid, count);
     return problem_set(problem, "unknown %s '%.64s'%s", what, word, buffer);
 }
 
@@ -86,18 +100,33 @@ static size_t edit_distance(const char *a, const char *b)
     return cost[rows][columns];
 }
 
+/* How far `word` is from being a slip for `valid`, or SIZE_MAX if it is another word. One letter is
+ * much of a short word, and a slip seldom changes the first: "send" is not "end", nor "go" "gc". */
+static size_t slip_distance(const char *word, const char *valid)
+{
+    enum { LONG_WORD = 7 };
+    const size_t length = strlen(word);
+    const size_t distance = edit_distance(word, valid);
+    if (strncasecmp(word, valid, length) == 0 && (length >= 3 || distance < length))
+        return smaller(distance, 1);
+    if (length >= LONG_WORD && distance <= 2)
+        return distance;
+    if (length >= 3 && distance == 1 &&
+        (same_letter(word[0], valid[0]) ||
+         (same_letter(word[0], valid[1]) && same_letter(word[1], valid[0]))))
+        return 1;
+    const bool extends = strlen(valid) >= 4 && strncasecmp(word, valid, strlen(valid)) == 0;
+    return extends ? distance : SIZE_MAX;
+}
+
 const char *nearest_word(const char *word, const char *const *valid, size_t count)
 {
-    const size_t length = strlen(word);
-    size_t best = length < 4 ? 2 : length / 3 + 2;
+    size_t best = SIZE_MAX;
     const char *nearest = NULL;
     for (size_t i = 0; i < count; i++) {
-        const bool starts_it = length >= 3 && strncasecmp(word, valid[i], length) == 0;
-        const size_t distance = smaller(edit_distance(word, valid[i]), starts_it ? 1 : SIZE_MAX);
-        if (distance < best && distance < length) {
-            best = distance;
-            nearest = valid[i];
-        }
+        const size_t distance = valid[i][0] ? slip_distance(word, valid[i]) : SIZE_MAX;
+        nearest = distance < best ? valid[i] : nearest;
+        best = smaller(distance, best);
     }
     return nearest;
 }

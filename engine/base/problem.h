@@ -21,7 +21,7 @@ bool problem_set(Problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
 bool problem_at(Problem *problem, const char *file, uint32_t line);
 
 /* Sets "unknown WHAT 'word'", then the nearest of the valid words, or a list of them where none is
- * near. Returns false. */
+ * near: for "a.b", of those under "a." if there are any. Returns false. */
 bool problem_unknown(Problem *problem, const char *what, const char *word, const char *const *valid,
                      size_t count);
 

@@ -10,29 +10,45 @@
 static const struct {
     const char *openings[4];
     const char *advice;
+    const char *keyword; /* that is meant, or NULL */
 } HABITS[] = {
-    {{"//", "/*"}, "a comment starts with #"},
-    {{"for", "while", "loop"}, "a loop is 'repeat N', 'repeat forever' or 'range CHAN'"},
-    {{"if", "switch", "select"}, "a scenario has no branches, so give each case a function"},
-    {{"var", "const"}, "a named value is 'param NAME VALUE', outside the functions"},
-    {{"package", "import", "return"}, "a scenario does without it, so leave the line out"},
-    {{"<-"}, "write 'recv CHAN'"},
-    {{"time.Sleep"}, "write 'sleep DUR'"},
-    {{"fmt.", "println", "printf"}, "write 'print TEXT'"},
-    {{"runtime.Gosched"}, "write 'yield'"},
-    {{"runtime.GOMAXPROCS", "GOMAXPROCS"}, "write 'set procs N', outside the functions"},
-    {{"wg."}, "'wait' waits for all that this goroutine started, and needs no WaitGroup"},
+    {{"//", "/*"}, "a comment starts with #", NULL},
+    {{"for", "while", "loop"}, "a loop is 'repeat N', 'repeat forever' or 'range CHAN'", NULL},
+    {{"if", "switch", "select"}, "a scenario has no branches, so give each case a function", NULL},
+    {{"var", "const"}, "a named value is 'param NAME VALUE', outside the functions", "param"},
+    {{"def", "fn"}, "a function starts with 'func NAME'", "func"},
+    {{"}"}, "a func, repeat or range closes with 'end'", "end"},
+    {{"package", "import", "return"}, "a scenario does without it, so leave the line out", NULL},
+    {{"<-"}, "write 'recv CHAN'", NULL},
+    {{"time.Sleep"}, "write 'sleep DUR'", NULL},
+    {{"fmt.", "println", "printf"}, "write 'print TEXT'", NULL},
+    {{"runtime.Gosched"}, "write 'yield'", NULL},
+    {{"runtime.GOMAXPROCS", "GOMAXPROCS"}, "write 'set procs N', outside the functions", NULL},
+    {{"wg."}, "'wait' waits for all that this goroutine started, and needs no WaitGroup", NULL},
 };
 
-const char *habit_advice(const char *word)
+/* The row, or COUNT_OF(HABITS). */
+static size_t find(const char *word)
 {
     for (size_t i = 0; i < COUNT_OF(HABITS); i++) {
         for (const char *const *opening = HABITS[i].openings; *opening; opening++) {
             const size_t length = strlen(*opening);
             if (strncasecmp(word, *opening, length) == 0 &&
                 !(isalpha((uint8_t)word[length - 1]) && isalnum((uint8_t)word[length])))
-                return HABITS[i].advice;
+                return i;
         }
     }
-    return NULL;
+    return COUNT_OF(HABITS);
+}
+
+const char *habit_advice(const char *word)
+{
+    const size_t row = find(word);
+    return row < COUNT_OF(HABITS) ? HABITS[row].advice : NULL;
+}
+
+const char *habit_keyword(const char *word)
+{
+    const size_t row = find(word);
+    return row < COUNT_OF(HABITS) && HABITS[row].keyword ? HABITS[row].keyword : word;
 }

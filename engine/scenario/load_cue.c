@@ -1,29 +1,29 @@
 /* Cues: at, every, when and before. A cue keeps its command as text, since its figures are only
- * known when it fires, but the command is tried here so that it cannot fail on stage. */
+ * known when it fires, but the command is tried here so that it cannot fail during the run. */
 #include "engine/scenario/loader.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
+#include "engine/base/literal.h"
 #include "engine/base/memory.h"
 #include "engine/report/figures.h"
 #include "engine/scenario/braces.h"
 #include "engine/scenario/keywords.h"
-#include "engine/base/literal.h"
 
 typedef struct {
     const char *value; /* for a figure that is a word of its own */
     size_t figures;
-} StandIn;
+} Placeholder;
 
-static bool fill_stand_in(Text *out, const char *name, void *context)
+static bool fill_placeholder(Text *out, const char *name, void *context)
 {
     (void)name;
-    StandIn *stand_in = context;
+    Placeholder *placeholder = context;
     const int32_t before = out->length > 0 ? toupper((uint8_t)out->data[out->length - 1]) : ' ';
-    text_add(out, before == 'P' ? "0" : before == ' ' ? stand_in->value : "1");
-    stand_in->figures++;
+    text_add(out, before == 'P' ? "0" : before == ' ' ? placeholder->value : "1");
+    placeholder->figures++;
     return true;
 }
 
@@ -33,11 +33,11 @@ static bool try_command(const Loader *loader, const char *text, Command *command
     static const char *const values[] = {"4", "4ms", "task"};
     Problem later;
     for (size_t i = 0; i < COUNT_OF(values); i++) {
-        StandIn stand_in = {.value = values[i]};
+        Placeholder placeholder = {.value = values[i]};
         char buffer[MAX_LINE];
         Text line = TEXT_IN(buffer);
-        (void)braces_fill_all(&line, text, fill_stand_in, &stand_in);
-        *has_figures = stand_in.figures > 0;
+        (void)braces_fill_all(&line, text, fill_placeholder, &placeholder);
+        *has_figures = placeholder.figures > 0;
         if (command_parse(buffer, loader->scenario, command, i == 0 ? loader->problem : &later))
             return true;
     }
@@ -109,8 +109,8 @@ static bool check_allowed(const Loader *loader, const Cue *cue, const Command *c
     if (command->kind == COMMAND_THEME && (has_figures || strpbrk(command->text, "/.~")))
         return problem_set(loader->problem, "a scenario may not touch files, so it can only name a "
                                             "theme; give a theme's file to --theme");
-    const bool disturbs = command->kind == COMMAND_SET ? cue->for_engine : info->engine;
-    if (cue->kind == CUE_BEFORE && disturbs)
+    const bool changes_run = command->kind == COMMAND_SET ? cue->for_engine : info->engine;
+    if (cue->kind == CUE_BEFORE && changes_run)
         return problem_set(
             loader->problem,
             "'before' only holds the screen, and %s would change the run; use 'when'", info->name);
@@ -121,7 +121,7 @@ static void note_effects(Loader *loader, const Command *command)
 {
     loader_note_place(loader, command->place);
     if (command->kind == COMMAND_SET && command->setting == SETTING_PROCS)
-        loader->procs_change = true;
+        loader->procs_unknown = true;
     if (command->kind == COMMAND_SET && command->setting == SETTING_OP_COST && command->value == 0)
         loader->free_ops_cue = loader->line;
 }
@@ -214,10 +214,16 @@ static bool read_event(Loader *loader, Cue *cue)
     Keywords events = keywords_of(KEYWORDS_EVENTS);
     events.words[events.count++] = "crit";
     events.words[events.count++] = "fumble";
+    const Word word = scan_word(&loader->scanner);
     size_t index = 0;
-    if (!literal_choice(scan_word(&loader->scanner).text, events.what, events.words, events.count,
-                        &index, loader->problem))
-        return false;
+    if (!literal_choice(word.text, events.what, events.words, events.count, &index,
+                        loader->problem))
+        return is_statement(word.text) &&
+               problem_set(loader->problem,
+                           "'%s' is a statement, not an event; try spawn when a goroutine starts, "
+                           "work when it "
+                           "computes, park when it must wait, or ready when it is woken",
+                           word.text);
     cue->event = index < EV_KIND_COUNT ? (EventKind)index : EV_ROLL;
     if (index >= EV_KIND_COUNT)
         cue->special = index == EV_KIND_COUNT ? ROLL_CRIT : ROLL_FUMBLE;

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "engine/base/literal.h"
 #include "engine/base/memory.h"
 #include "engine/scenario/habits.h"
 #include "engine/scenario/keywords.h"
-#include "engine/base/literal.h"
 
 enum { MAX_COUNT = 1000000000 }; /* of a loop's turns, or a channel's slots */
 
@@ -20,13 +20,17 @@ static const struct {
     {"hog", {.kind = OP_SPIN, .shortest = 300 * MILLISECOND, .longest = 300 * MILLISECOND}},
 };
 
+/* The name is left empty unless it is new. One that is refused may still be declared. */
 static bool read_new_name(Loader *loader, const Symbols *symbols, const char *what, Word *name)
 {
-    if (!loader_check_filled(loader, loader->scanner) ||
-        !scan_name(&loader->scanner, what, name, loader->problem))
-        return false;
-    return symbols_find(symbols, name->text) < 0 ||
-           problem_set(loader->problem, "there is already a %s '%s'; rename one", what, name->text);
+    const Scanner whole = loader->scanner;
+    const bool good = scan_name(&loader->scanner, what, name, loader->problem);
+    const bool is_new = symbols_find(symbols, name->text) < 0;
+    if (good && !is_new)
+        problem_set(loader->problem, "there is already a %s '%s'; rename one", what, name->text);
+    if (!is_new)
+        name->text[0] = '\0';
+    return loader_check_filled(loader, whole) && good && is_new;
 }
 
 static void add_func(Loader *loader, const char *name, uint32_t line)
@@ -43,38 +47,38 @@ static void add_func(Loader *loader, const char *name, uint32_t line)
 bool declare_func(Loader *loader)
 {
     Word name;
-    if (!read_new_name(loader, &loader->scenario->func_names, "function", &name))
-        return false;
-    add_func(loader, name.text, loader->line->number);
-    return scan_finish(&loader->scanner, "func NAME", loader->problem);
+    const bool good = read_new_name(loader, &loader->scenario->func_names, "function", &name);
+    if (name.text[0])
+        add_func(loader, name.text, loader->line->number);
+    return good && scan_finish(&loader->scanner, "func NAME", loader->problem);
 }
 
 bool declare_chan(Loader *loader)
 {
     Word name;
     int64_t capacity = 0;
-    if (!read_new_name(loader, &loader->chans, "channel", &name))
-        return false;
-    if (!scan_is_done(&loader->scanner) &&
-        !literal_number(scan_word(&loader->scanner).text, "a channel's capacity", 0, MAX_COUNT,
-                        &capacity, loader->problem))
-        return false;
-    Scenario *scenario = loader->scenario;
-    const uint32_t index = symbols_add(&loader->chans, name.text);
-    scenario->chans =
-        memory_reserve(scenario->chans, &loader->chan_capacity, index + 1, sizeof(ChanDecl));
-    scenario->chans[scenario->chan_count++] =
-        (ChanDecl){memory_copy_text(name.text), (uint32_t)capacity};
-    return scan_finish(&loader->scanner, "chan NAME [CAPACITY]", loader->problem);
+    const bool good = read_new_name(loader, &loader->chans, "channel", &name) &&
+                      (scan_is_done(&loader->scanner) ||
+                       literal_number(scan_word(&loader->scanner).text, "a channel's capacity", 0,
+                                      MAX_COUNT, &capacity, loader->problem));
+    if (name.text[0]) {
+        Scenario *scenario = loader->scenario;
+        const uint32_t index = symbols_add(&loader->chans, name.text);
+        scenario->chans =
+            memory_reserve(scenario->chans, &loader->chan_capacity, index + 1, sizeof(ChanDecl));
+        scenario->chans[scenario->chan_count++] =
+            (ChanDecl){memory_copy_text(name.text), (uint32_t)capacity};
+    }
+    return good && scan_finish(&loader->scanner, "chan NAME [CAPACITY]", loader->problem);
 }
 
 bool declare_mutex(Loader *loader)
 {
     Word name;
-    if (!read_new_name(loader, &loader->mutexes, "mutex", &name))
-        return false;
-    (void)symbols_add(&loader->mutexes, name.text);
-    return scan_finish(&loader->scanner, "mutex NAME", loader->problem);
+    const bool good = read_new_name(loader, &loader->mutexes, "mutex", &name);
+    if (name.text[0])
+        (void)symbols_add(&loader->mutexes, name.text);
+    return good && scan_finish(&loader->scanner, "mutex NAME", loader->problem);
 }
 
 void declare_built_ins(Loader *loader)
@@ -123,26 +127,17 @@ static bool open_block(Loader *loader, const char *keyword, OpKind opener)
     return true;
 }
 
-bool check_closed(const Loader *loader)
-{
-    if (loader->depth == 0)
-        return true;
-    const Block *block = &loader->blocks[loader->depth - 1];
-    problem_set(loader->problem,
-                "this '%s' has no 'end'; each func, repeat and range needs its own",
-                block->keyword);
-    return loader_blame(loader, block->line);
-}
-
 bool load_func(Loader *loader)
 {
     Scenario *scenario = loader->scenario;
     const int32_t index = symbols_find(&scenario->func_names, scan_word(&loader->scanner).text);
-    scenario->funcs[index].entry = next_op(loader);
+    if (index >= 0) /* else its name was refused */
+        scenario->funcs[index].entry = next_op(loader);
+    loader->spare_ends = 0;
     return open_block(loader, "func", OP_EXIT);
 }
 
-/* Each reader fills in the op that its row has begun. */
+/* Each of these reads the rest of a statement into its op. */
 
 static bool read_time(Loader *loader, Op *op)
 {
@@ -231,6 +226,10 @@ static bool read_repeat(Loader *loader, Op *op)
 
 static bool read_end(Loader *loader, Op *op)
 {
+    if (loader->depth == 1 && loader->spare_ends > 0 && function_goes_on(loader)) {
+        loader->spare_ends--;
+        return true;
+    }
     const Block *block = &loader->blocks[--loader->depth];
     if (block->opener == OP_EXIT)
         return true;
@@ -300,6 +299,8 @@ static bool refuse_statement(const Loader *loader, const char *word)
     if (symbols_find(&loader->scenario->func_names, word) >= 0)
         return problem_set(loader->problem, "a function cannot be called; start it with 'go %s'",
                            word);
+    if (strncmp(scan_peek(&loader->scanner).text, "<-", 2) == 0)
+        return problem_set(loader->problem, "unknown statement '%s'; write 'send %s'", word, word);
     size_t command = 0;
     if (keywords_find(KEYWORDS_COMMANDS, word, &command, loader->problem))
         return problem_set(
@@ -307,6 +308,24 @@ static bool refuse_statement(const Loader *loader, const char *word)
             "'%s' is a command, so it belongs in a cue outside the functions: 'at 0 %s ...'", word,
             word);
     return problem_unknown(loader->problem, "statement", word, names, COUNT_OF(names));
+}
+
+void keep_nesting(Loader *loader, const char *first_word)
+{
+    static const char *const ends[] = {"end"};
+    const Statement *statement = find_statement(first_word);
+    const bool opens = statement && (statement->kind == OP_REPEAT || statement->kind == OP_RANGE);
+    const bool closes = strncasecmp(habit_keyword(first_word), "end", 3) == 0 ||
+                        (!statement && nearest_word(first_word, ends, 1));
+    if (loader->depth == 0 && !closes && function_goes_on(loader)) {
+        (void)open_block(loader, "", OP_EXIT);
+        loader->spare_ends = opens || !statement;
+    } else if (loader->depth > 0 && closes) {
+        (void)read_end(loader, &(Op){0});
+    } else if (loader->depth > 0 &&
+               (!statement || (opens && !open_block(loader, statement->name, OP_AGAIN)))) {
+        loader->spare_ends++;
+    }
 }
 
 bool load_statement(Loader *loader)

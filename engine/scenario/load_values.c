@@ -31,18 +31,17 @@ bool declare_part(Loader *loader)
     Word name;
     if (loader->line->number == 0)
         return problem_set(loader->problem, "a part can only be declared in the scenario's file");
-    if (!scan_name(&loader->scanner, "part", &name, loader->problem))
-        return false;
-    if (scan_accept(&loader->scanner, "="))
+    const bool good = scan_name(&loader->scanner, "part", &name, loader->problem);
+    if (good && scan_accept(&loader->scanner, "="))
         return problem_set(loader->problem,
                            "the part needs a name; write: part NAME [KEY=VALUE...]");
     if (symbols_find(&loader->parts, name.text) >= 0)
         return problem_set(loader->problem, "there is already a part '%s'; rename one", name.text);
     if (loader->parts.count == MAX_PARTS)
         return problem_set(loader->problem, "the limit is %d parts", MAX_PARTS);
-    if (symbols_add(&loader->parts, name.text) == loader->options->part)
+    if (name.text[0] && symbols_add(&loader->parts, name.text) == loader->options->part)
         loader->part_line = loader->line;
-    return true;
+    return good;
 }
 
 /* Takes the rest of what the scanner covers as the pair's value. */
@@ -63,30 +62,35 @@ static bool read_value(Scanner *scanner, Pair *pair, bool with_comment, Problem 
     return true;
 }
 
+static bool check_param_name(const Loader *loader, const char *name)
+{
+    SettingId id = SETTING_COUNT;
+    return (!is_setting(name, &id) && strcasecmp(name, "main") != 0) ||
+           problem_set(loader->problem,
+                       "'%s' already has a meaning for --set; give the parameter another name",
+                       name);
+}
+
 bool declare_param(Loader *loader)
 {
     Pair pair;
-    SettingId id = SETTING_COUNT;
-    if (!scan_name(&loader->scanner, "parameter", &pair.key, loader->problem))
-        return false;
     const char *name = pair.key.text;
-    if (is_setting(name, &id) || strcasecmp(name, "main") == 0)
-        return problem_set(loader->problem,
-                           "'%s' already has a meaning for --set; give the parameter another name",
-                           name);
+    bool good = scan_name(&loader->scanner, "parameter", &pair.key, loader->problem) &&
+                check_param_name(loader, name);
     if (symbols_find(&loader->params, name) >= 0)
         return problem_set(loader->problem,
                            "there is already a parameter '%s'; to change it, write %s=VALUE after "
                            "--set or on a part's line",
                            name, name);
-    (void)scan_accept(&loader->scanner, "=");
-    if (!read_value(&loader->scanner, &pair, false, loader->problem))
+    if (!name[0])
         return false;
+    (void)scan_accept(&loader->scanner, "=");
+    good = good && read_value(&loader->scanner, &pair, false, loader->problem);
     const uint32_t number = symbols_add(&loader->params, name);
     loader->values =
-        memory_reserve(loader->values, &loader->value_capacity, number + 1, sizeof *loader->values);
-    loader->values[number] = memory_copy_text(pair.value);
-    return true;
+        memory_reserve(loader->values, &loader->value_capacity, number + 1, sizeof(Param));
+    loader->values[number] = (Param){good ? memory_copy_text(pair.value) : NULL, loader->line};
+    return good;
 }
 
 static bool read_key(Scanner *scanner, Pair *pair, Problem *problem)
@@ -117,88 +121,97 @@ static bool take_part_pairs(Loader *loader, PairTaker *take)
     return true;
 }
 
-static bool take_option_pairs(Loader *loader, PairTaker *take)
+static void take_option_pairs(Loader *loader, PairTaker *take)
 {
     for (size_t i = 0; i < loader->options->set_count; i++) {
         Scanner scanner = scanner_on(loader->options->sets[i]);
         Pair pair;
         if (!read_key(&scanner, &pair, loader->problem) ||
-            !read_value(&scanner, &pair, true, loader->problem) || !take(loader, &pair))
-            return problem_at(loader->problem, "--set", 0);
+            !read_value(&scanner, &pair, true, loader->problem) || !take(loader, &pair)) {
+            problem_at(loader->problem, "--set", 0);
+            loader->procs_unknown = true;
+            loader_report(loader, NULL);
+        }
     }
-    return true;
 }
 
 static bool take_param(Loader *loader, const Pair *pair)
 {
     const int32_t number = symbols_find(&loader->params, pair->key.text);
     if (number >= 0) {
-        free(loader->values[number]);
-        loader->values[number] = memory_copy_text(pair->value);
+        free(loader->values[number].text);
+        loader->values[number].text = memory_copy_text(pair->value);
     }
     return true;
 }
 
 typedef struct {
-    const Loader *loader;
+    Loader *loader;
     size_t known; /* how many of the parameters have their final value */
+    size_t room;  /* for filled text, in bytes */
+    bool met_unknown_value;
 } Filling;
 
 static bool fill_param(Text *out, const char *name, void *context)
 {
-    const Filling *filling = context;
+    Filling *filling = context;
     const int32_t number = symbols_find(&filling->loader->params, name);
     if (number < 0 || (size_t)number >= filling->known)
         return false;
-    text_add(out, filling->loader->values[number]);
+    const char *value = filling->loader->values[number].text;
+    filling->met_unknown_value |= !value;
+    text_add(out, value ? value : "1");
     return true;
 }
 
-/* Takes the filled text's length from *room. */
-static bool fill_in(Filling *filling, char **text, size_t *room)
+/* Fills in a line's text, or the value that it gives to a parameter. */
+static void fill_in(Filling *filling, Line *line, char **text)
 {
+    Loader *loader = filling->loader;
     char buffer[MAX_LINE];
     Text filled = TEXT_IN(buffer);
+    filling->met_unknown_value = false;
     braces_fill_some(&filled, *text, fill_param, filling);
-    if (filled.length + 4 >= MAX_LINE && !strchr(buffer, '#'))
-        return problem_set(filling->loader->problem,
-                           "the line is longer than the limit of %d bytes", MAX_LINE - 5);
-    if (filled.length > *room)
-        return problem_set(filling->loader->problem,
-                           "with its parameters filled in, and counted once for each part, the "
-                           "scenario passes the limit of 8 MiB");
-    *room -= filled.length;
     free(*text);
     *text = memory_copy_text(buffer);
-    return true;
+    line->refused |= filling->met_unknown_value;
+    if (filled.length + 4 >= MAX_LINE && !strchr(buffer, '#') && !line->refused) {
+        problem_set(loader->problem, "the line is longer than the limit of %d bytes", MAX_LINE - 5);
+        loader_report(loader, line);
+    }
+    if (filled.length > filling->room) {
+        problem_set(loader->problem, "with its parameters filled in, and counted once for each "
+                                     "part, the scenario passes the limit of 8 MiB");
+        loader_report(loader, line);
+        loader->stopped = true;
+    }
+    filling->room -= filled.length;
 }
 
-bool fill_params(Loader *loader)
+void fill_params(Loader *loader)
 {
-    if (loader->part_line) {
+    if (loader->part_line && !loader->part_line->refused) {
         loader->scanner = scanner_on(loader->part_line->text);
         (void)scan_word(&loader->scanner);
         if (!take_part_pairs(loader, take_param))
-            return loader_blame(loader, loader->part_line);
+            loader_report(loader, loader->part_line);
     }
-    if (!take_option_pairs(loader, take_param))
-        return false;
+    take_option_pairs(loader, take_param);
 
     /* A value may use the parameters above it, so no value can use itself. */
-    size_t room = MAX_FILLED_BYTES / (loader->parts.count > 0 ? loader->parts.count : 1);
-    Filling filling = {.loader = loader};
-    for (size_t i = 0; i < loader->line_count; i++) {
-        Scanner scanner = scanner_on(loader->lines[i].text);
-        if (!scan_accept(&scanner, "param"))
-            continue;
-        if (!fill_in(&filling, &loader->values[filling.known], &room))
-            return loader_blame(loader, &loader->lines[i]);
-        filling.known++;
+    Filling filling = {loader, 0,
+                       MAX_FILLED_BYTES / (loader->parts.count ? loader->parts.count : 1), false};
+    for (; filling.known < loader->params.count && !loader->stopped; filling.known++) {
+        Param *param = &loader->values[filling.known];
+        if (param->text)
+            fill_in(&filling, param->line, &param->text);
+        if (param->line->refused) {
+            free(param->text);
+            param->text = NULL;
+        }
     }
-    for (size_t i = 0; i < loader->line_count; i++)
-        if (!fill_in(&filling, &loader->lines[i].text, &room))
-            return loader_blame(loader, &loader->lines[i]);
-    return true;
+    for (size_t i = 0; i < loader->line_count && !loader->stopped; i++)
+        fill_in(&filling, &loader->lines[i], &loader->lines[i].text);
 }
 
 static bool put_setting(Loader *loader, SettingId id, const char *text)
@@ -249,11 +262,13 @@ bool load_set(Loader *loader)
     Pair pair = {.key = scan_word(&loader->scanner)};
     SettingId id = SETTING_COUNT;
     if (!setting_find(pair.key.text, &id, loader->problem))
-        return false;
+        return strcasecmp(pair.key.text, "GOMAXPROCS") == 0 &&
+               problem_set(loader->problem, "unknown setting '%s'; write 'set procs N'",
+                           pair.key.text);
     (void)scan_accept(&loader->scanner, "=");
     if (!read_value(&loader->scanner, &pair, false, loader->problem))
         return false;
-    if (loader->parts_passed > 0 && loader->line->number > 0)
+    if (loader->past_first_part && loader->line->number > 0)
         return problem_set(loader->problem,
                            "is this setting for one part or for all? Put %s=%s on the part's line, "
                            "or move it above the first part",
@@ -263,12 +278,11 @@ bool load_set(Loader *loader)
 
 bool load_part(Loader *loader)
 {
-    loader->parts_passed++;
     return loader->line != loader->part_line || take_part_pairs(loader, take_setting);
 }
 
-bool load_option_sets(Loader *loader)
+void load_option_sets(Loader *loader)
 {
     loader->line = NULL;
-    return take_option_pairs(loader, take_setting);
+    take_option_pairs(loader, take_setting);
 }

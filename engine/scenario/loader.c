@@ -6,13 +6,6 @@
 #include "engine/base/memory.h"
 #include "engine/scenario/braces.h"
 
-bool loader_blame(const Loader *loader, const Line *line)
-{
-    if (line->number == 0)
-        return problem_at(loader->problem, "--do", 0);
-    return problem_at(loader->problem, loader->scenario->file, line->number);
-}
-
 bool loader_advise(const Loader *loader, const char *advice)
 {
     return problem_set(loader->problem, "%s; %s", loader->problem->message, advice);

@@ -3,7 +3,7 @@
  * The lines are read three times: for parts and parameters, which change how the others read; for
  * the names of functions, channels and mutexes, so that a line may use one that is declared below
  * it; and for everything else. Each function here that returns false has set the problem, and
- * leaves its place to scenario.c unless it is to blame another line. */
+ * leaves it to its caller to report. */
 #pragma once
 
 #include "engine/scenario/scanner.h"
@@ -15,12 +15,18 @@ enum { MAX_LINE = 4 * MAX_TEXT };
 typedef struct {
     char *text;
     uint32_t number; /* 0 for one from --do */
+    bool refused;    /* it has a mistake, or uses a parameter that has one: no more is said of it */
 } Line;
+
+typedef struct {
+    char *text; /* NULL if a mistake leaves it unknown */
+    Line *line;
+} Param;
 
 /* A func, repeat or range that awaits its end. */
 typedef struct {
-    const char *keyword;
-    const Line *line;
+    const char *keyword; /* "" for one that is only supposed, and needs no end */
+    Line *line;
     OpKind opener; /* OP_EXIT for a func, and OP_AGAIN for `repeat forever` */
     uint32_t op;   /* its first */
 } Block;
@@ -28,36 +34,46 @@ typedef struct {
 typedef struct {
     Scenario *scenario;
     const ScenarioOptions *options;
-    Problem *problem;
+    Problem *problem, *first_problem;
+    bool failed, stopped; /* the second: no more mistakes are looked for */
 
     Line *lines; /* all but the blank ones and the comments */
     size_t line_count, line_capacity;
-    const Line *line; /* the one being read, */
-    Scanner scanner;  /* and how far */
+    Line *line;      /* the one being read, */
+    Scanner scanner; /* and how far */
 
     Symbols parts, params, chans, mutexes;
-    char **values; /* of the params */
+    Param *values; /* of the params */
     size_t value_capacity;
-    const Line *part_line; /* of the part being loaded, or NULL */
-    size_t parts_passed;
+    Line *part_line;                     /* of the part being loaded, or NULL */
+    bool past_first_part, in_other_part; /* where the line being read is */
 
     Block blocks[1 + MAX_NESTING];
     size_t depth;
+    size_t spare_ends; /* unknown statements of this function, each of which may have an end */
     uint32_t counters; /* in use by the open blocks */
     size_t op_capacity, func_capacity, chan_capacity, cue_capacity;
 
     /* What can only be judged once all the settings are known. */
     int32_t highest_p;
-    const Line *highest_p_line;
-    bool procs_change;
-    const Line *op_cost_line; /* the last to set it, or NULL if that was an option */
-    const Line *free_ops_cue; /* one that sets op-cost to 0 */
+    Line *highest_p_line;
+    bool procs_unknown; /* a cue changes it, or a line that may have set it was refused */
+    Line *op_cost_line; /* the last to set it, or NULL if that was an option */
+    Line *free_ops_cue; /* one that sets op-cost to 0 */
 } Loader;
 
-/* loader.c */
+/* mistakes.c */
 
-/* Names the line as the problem's place. Returns false. */
-bool loader_blame(const Loader *loader, const Line *line);
+/* Reports the problem at the line, or if that is NULL at the place that the problem has. */
+void loader_report(Loader *loader, Line *line);
+
+/* Closes each block that is still open, and reports it at the line that opened it. */
+void report_open_blocks(Loader *loader);
+
+/* Whether a statement comes soon after this line, and before the next func. */
+bool function_goes_on(const Loader *loader);
+
+/* loader.c */
 
 /* Adds what to try to the problem's message. Returns false. */
 bool loader_advise(const Loader *loader, const char *advice);
@@ -79,13 +95,13 @@ bool declare_part(Loader *loader);
 bool declare_param(Loader *loader);
 
 /* Gives each parameter its final value, and fills them into the lines. */
-bool fill_params(Loader *loader);
+void fill_params(Loader *loader);
 
 bool load_set(Loader *loader);
 bool load_part(Loader *loader);
 
 /* Applies --set, which wins over the lines, and so comes after them. */
-bool load_option_sets(Loader *loader);
+void load_option_sets(Loader *loader);
 
 /* load_func.c: functions, and the channels and mutexes that they use. */
 bool declare_func(Loader *loader);
@@ -98,8 +114,8 @@ bool load_func(Loader *loader);
 bool load_statement(Loader *loader);
 bool is_statement(const char *word);
 
-/* Refuses a block that is still open, at the line that opened it. */
-bool check_closed(const Loader *loader);
+/* After a line that was refused and opened no block, opens or closes the one that it seems to. */
+void keep_nesting(Loader *loader, const char *first_word);
 void load_built_ins(Loader *loader);
 
 /* load_cue.c */

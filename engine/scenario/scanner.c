@@ -5,8 +5,8 @@
 #include <strings.h>
 
 #include "engine/base/decode.h"
-#include "engine/scenario/command.h"
 #include "engine/base/literal.h"
+#include "engine/scenario/command.h"
 
 enum { ELLIPSIS = 0x2026 };
 
@@ -197,14 +197,19 @@ bool scan_name(Scanner *scanner, const char *what, Word *name, Problem *problem)
     *name = scan_word(scanner);
     if (!name->text[0])
         return problem_set(problem, "the %s needs a name", what);
+    size_t length = 0;
+    while (length < MAX_NAME - 1 && is_name_byte(name->text[length]))
+        length++;
+    if (!name->text[length])
+        return true;
     if (strlen(name->text) >= MAX_NAME)
-        return problem_set(problem, "the %s's name is longer than the limit of %d bytes", what,
-                           MAX_NAME - 1);
-    for (const char *byte = name->text; *byte; byte++)
-        if (!is_name_byte(*byte))
-            return problem_set(problem, "'%s' cannot name a %s; use letters, digits, _ and -",
-                               name->text, what);
-    return true;
+        problem_set(problem, "the %s's name is longer than the limit of %d bytes", what,
+                    MAX_NAME - 1);
+    else
+        problem_set(problem, "'%s' cannot name a %s; use letters, digits, _ and -", name->text,
+                    what);
+    name->text[length] = '\0';
+    return false;
 }
 
 /* A word, joined with the next where that is a unit on its own. */

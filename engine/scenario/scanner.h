@@ -40,7 +40,8 @@ void scan_phrase(Scanner *scanner, Text *out);
 /* Adds a file's name: up to a comment or between quotes, and otherwise just as it was typed. */
 void scan_path(Scanner *scanner, Text *out);
 
-/* A name to declare: letters, digits, "_" and "-". `what` is "function", "channel", ... */
+/* A name to declare: letters, digits, "_" and "-". `what` is "function", "channel", ... Of one
+ * that is refused, *name keeps the start that is good: "main" of "main()". */
 bool scan_name(Scanner *scanner, const char *what, Word *name, Problem *problem);
 
 /* "10ms" or "10 ms". */

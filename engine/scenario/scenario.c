@@ -47,18 +47,22 @@ static const Directive DIRECTIVES[] = {
     {"part", {[PASS_VALUES] = declare_part, [PASS_REST] = load_part}, .has_text = false},
 };
 
-/* Steps over the line's first word if that is a directive's. */
-static const Directive *read_directive(Loader *loader)
+static const Directive *find_directive(const char *word)
 {
-    Scanner ahead = loader->scanner;
-    const Word word = scan_word(&ahead);
-    for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++) {
-        if (strcasecmp(word.text, DIRECTIVES[i].name) == 0) {
-            loader->scanner = ahead;
+    for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++)
+        if (strcasecmp(word, DIRECTIVES[i].name) == 0)
             return &DIRECTIVES[i];
-        }
-    }
     return NULL;
+}
+
+/* The one that a word which is no directive's may have been meant for, or NULL. */
+static const Directive *guess_directive(const char *word)
+{
+    const char *names[COUNT_OF(DIRECTIVES)];
+    for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++)
+        names[i] = DIRECTIVES[i].name;
+    const char *nearest = nearest_word(habit_keyword(word), names, COUNT_OF(names));
+    return nearest ? find_directive(nearest) : NULL;
 }
 
 static bool load_stray_line(Loader *loader)
@@ -91,54 +95,87 @@ static bool load_stray_line(Loader *loader)
            problem_unknown(problem, "keyword", word.text, names, COUNT_OF(names));
 }
 
-static bool load_line(Loader *loader, const Directive *directive)
+/* Such a line is misplaced, or shows that the function above it lacks its end. */
+static void report_directive_in_function(Loader *loader, const Directive *directive)
 {
-    const bool typed = loader->line->number == 0;
-    if (loader->depth > 0 && typed && loader->blocks[0].line->number > 0)
-        return check_closed(loader);
-    if (!directive)
-        return loader->depth > 0 ? load_statement(loader) : load_stray_line(loader);
-    if (loader->depth > 0 && directive->read[PASS_REST] == load_func)
-        return check_closed(loader);
-    if (loader->depth > 0) {
-        const Block *block = &loader->blocks[loader->depth - 1];
-        return problem_set(loader->problem,
-                           "'%s' belongs outside the functions; move it, or give the '%s' on line "
-                           "%u its 'end'",
-                           directive->name, block->keyword, block->line->number);
+    const Block *block = &loader->blocks[loader->depth - 1];
+    problem_set(
+        loader->problem,
+        "'%s' belongs outside the functions; move it, or give the '%s' on line %u its 'end'",
+        directive->name, block->keyword, block->line->number);
+    if (block->keyword[0] && !loader->line->refused)
+        loader_report(loader, loader->line);
+    if (!function_goes_on(loader))
+        loader->depth = 0;
+}
+
+static bool load_directive(Loader *loader, const Directive *directive)
+{
+    if (directive->read[PASS_REST] == load_func) {
+        report_open_blocks(loader);
+        return load_func(loader);
     }
-    const bool other_part =
-        loader->parts_passed > 0 && loader->parts_passed != loader->options->part + 1;
-    if (!directive->read[PASS_REST] || (directive->cue && other_part && !typed))
+    if (loader->depth > 0)
+        report_directive_in_function(loader, directive);
+    if (directive->read[PASS_REST] == load_part)
+        loader->in_other_part = loader->line != loader->part_line;
+    loader->past_first_part |= directive->read[PASS_REST] == load_part;
+    if (!directive->read[PASS_REST] ||
+        (directive->cue && loader->in_other_part && loader->line->number > 0))
         return true;
     return (directive->has_text || loader_check_filled(loader, loader->scanner)) &&
            directive->read[PASS_REST](loader);
 }
 
-static bool read_line(Loader *loader, Pass pass)
+/* A line that starts with no directive. `meant` is the one that it may be a slip for. */
+static void load_other_line(Loader *loader, const char *word, const Directive *meant)
 {
-    loader->scanner = scanner_on(loader->line->text);
-    if (scan_is_done(&loader->scanner))
-        return true;
-    const Directive *directive = read_directive(loader);
-    if (pass == PASS_REST)
-        return load_line(loader, directive);
-    return !directive || !directive->read[pass] || directive->read[pass](loader);
+    const size_t depth = loader->depth;
+    const size_t spare_ends = loader->spare_ends;
+    if (depth > 0 ? load_statement(loader) : load_stray_line(loader))
+        return;
+    if (!loader->line->refused)
+        loader_report(loader, loader->line);
+    if (meant && (depth == 0 || meant->read[PASS_REST] == load_func)) {
+        loader->scanner = scanner_on(loader->line->text);
+        (void)scan_word(&loader->scanner);
+        (void)load_directive(loader, meant);
+    } else if (loader->depth == depth && loader->spare_ends == spare_ends) {
+        keep_nesting(loader, word);
+    }
 }
 
-static bool run_pass(Loader *loader, Pass pass)
+/* A misspelt directive is reported in the last pass, but declares its name like a good one. */
+static void read_line(Loader *loader, Pass pass)
 {
-    for (size_t i = 0; i < loader->line_count; i++) {
-        loader->line = &loader->lines[i];
-        if (read_line(loader, pass))
-            continue;
-        if (loader->problem->file[0])
-            return false;
-        if (strstr(loader->line->text, "\ufffd"))
-            loader_advise(loader, "\ufffd stands for a control character, as in a colour code");
-        return loader_blame(loader, loader->line);
+    Line *line = loader->line;
+    if (pass == PASS_REST && line->number == 0 && loader->depth > 0 &&
+        loader->blocks[0].line->number > 0)
+        report_open_blocks(loader);
+    loader->scanner = scanner_on(line->text);
+    if (scan_is_done(&loader->scanner))
+        return;
+    const Word word = scan_peek(&loader->scanner);
+    const Directive *exact = find_directive(word.text);
+    const Directive *meant =
+        exact || line->number == 0 || is_statement(word.text) ? exact : guess_directive(word.text);
+    if (pass == PASS_REST && !exact) {
+        load_other_line(loader, word.text, meant);
+        return;
     }
-    return true;
+    (void)scan_word(&loader->scanner);
+    const bool good = pass == PASS_REST ? load_directive(loader, exact)
+                                        : !meant || !meant->read[pass] || meant->read[pass](loader);
+    if (!good && exact && !line->refused)
+        loader_report(loader, line);
+}
+
+static void run_pass(Loader *loader, Pass pass)
+{
+    for (size_t i = 0; i < loader->line_count && !loader->stopped; i++) {
+        loader->line = &loader->lines[i];
+        read_line(loader, pass);
+    }
 }
 
 static void add_line(Loader *loader, const char *text, size_t length, uint32_t number)
@@ -147,7 +184,7 @@ static void add_line(Loader *loader, const char *text, size_t length, uint32_t n
         return;
     loader->lines =
         memory_reserve(loader->lines, &loader->line_capacity, loader->line_count + 1, sizeof(Line));
-    loader->lines[loader->line_count++] = (Line){memory_copy(text, length), number};
+    loader->lines[loader->line_count++] = (Line){memory_copy(text, length), number, false};
 }
 
 static void add_lines(Loader *loader, const char *text, bool numbered)
@@ -177,39 +214,42 @@ static bool read_source(Loader *loader, const ScenarioSource *source)
     return true;
 }
 
-static bool check_part(const Loader *loader)
-{
-    if (loader->options->part == 0 || loader->part_line)
-        return true;
-    problem_set(loader->problem, "the scenario has no part number %zu", loader->options->part + 1);
-    return problem_at(loader->problem, loader->scenario->file, 0);
-}
-
-static bool check_settings(const Loader *loader)
+static void check_settings(Loader *loader)
 {
     Settings settings = loader->scenario->settings;
     if (!settings_check(&settings, loader->problem))
-        return loader->op_cost_line && loader_blame(loader, loader->op_cost_line);
+        loader_report(loader, loader->op_cost_line);
     settings.op_cost = 0;
     if (loader->free_ops_cue && !settings_check(&settings, loader->problem))
-        return loader_blame(loader, loader->free_ops_cue);
-    if (loader->highest_p < settings.procs || loader->procs_change)
-        return true;
+        loader_report(loader, loader->free_ops_cue);
+    if (loader->highest_p < settings.procs || loader->procs_unknown)
+        return;
     problem_set(loader->problem, "there is no P%d: procs is %d, so the last is P%d; try procs %d",
                 loader->highest_p, settings.procs, settings.procs - 1, loader->highest_p + 1);
-    return loader_blame(loader, loader->highest_p_line);
+    loader_report(loader, loader->highest_p_line);
 }
 
-static bool compile(Loader *loader, const ScenarioSource *source)
+static void compile(Loader *loader, const ScenarioSource *source)
 {
-    if (!read_source(loader, source) || !run_pass(loader, PASS_VALUES) || !check_part(loader) ||
-        !fill_params(loader) || !run_pass(loader, PASS_NAMES))
-        return false;
+    if (!read_source(loader, source)) {
+        loader_report(loader, NULL);
+        return;
+    }
+    run_pass(loader, PASS_VALUES);
+    if (loader->options->part > 0 && !loader->part_line && !loader->failed) {
+        problem_set(loader->problem, "the scenario has no part number %zu",
+                    loader->options->part + 1);
+        problem_at(loader->problem, loader->scenario->file, 0);
+        loader_report(loader, NULL);
+    }
+    fill_params(loader);
+    run_pass(loader, PASS_NAMES);
     declare_built_ins(loader);
-    if (!run_pass(loader, PASS_REST) || !check_closed(loader))
-        return false;
+    run_pass(loader, PASS_REST);
+    report_open_blocks(loader);
     load_built_ins(loader);
-    return load_option_sets(loader) && check_settings(loader);
+    load_option_sets(loader);
+    check_settings(loader);
 }
 
 /* Keeps the names of a set and frees the rest of it. */
@@ -238,7 +278,9 @@ static void finish(Loader *loader)
     for (size_t i = 0; i < loader->line_count; i++)
         free(loader->lines[i].text);
     free(loader->lines);
-    free_texts(loader->values, loader->params.count);
+    for (size_t i = 0; i < loader->params.count; i++)
+        free(loader->values[i].text);
+    free(loader->values);
     symbols_free(&loader->params);
     symbols_free(&loader->chans);
 }
@@ -259,26 +301,41 @@ static char **copy_texts(const char *const *texts, size_t count)
     return copies;
 }
 
+/* Returns the scenario even if it is bad. */
+static Scenario *load_one_part(const ScenarioSource *source, const ScenarioOptions *options,
+                               bool *failed, Problem *problem)
+{
+    Scenario *scenario = memory_alloc(1, sizeof *scenario);
+    Problem latest;
+    Loader loader = {
+        .scenario = scenario, .options = options, .problem = &latest, .first_problem = problem};
+    scenario->name = copy_printable(source->name);
+    scenario->file = copy_printable(source->file ? source->file : source->name);
+    scenario->part = options->part;
+    scenario->settings = options->defaults ? *options->defaults : settings_default();
+    scenario->set_count = options->set_count;
+    scenario->sets = copy_texts(options->sets, scenario->set_count);
+    scenario->line_count = options->line_count;
+    scenario->lines = copy_texts(options->lines, scenario->line_count);
+
+    compile(&loader, source);
+    finish(&loader);
+    *failed = loader.failed;
+    return scenario;
+}
+
 Scenario *scenario_load(const ScenarioSource *source, const ScenarioOptions *options,
                         Problem *problem)
 {
-    static const ScenarioOptions none = {0};
-    Scenario *scenario = memory_alloc(1, sizeof *scenario);
-    Loader loader = {
-        .scenario = scenario, .options = options ? options : &none, .problem = problem};
-    scenario->name = copy_printable(source->name);
-    scenario->file = copy_printable(source->file ? source->file : source->name);
-    scenario->part = loader.options->part;
-    scenario->settings = loader.options->defaults ? *loader.options->defaults : settings_default();
-    scenario->set_count = loader.options->set_count;
-    scenario->sets = copy_texts(loader.options->sets, scenario->set_count);
-    scenario->line_count = loader.options->line_count;
-    scenario->lines = copy_texts(loader.options->lines, scenario->line_count);
-
-    const bool compiled = compile(&loader, source);
-    finish(&loader);
-    if (compiled)
+    ScenarioOptions wanted = options ? *options : (ScenarioOptions){0};
+    bool failed = false;
+    Scenario *scenario = load_one_part(source, &wanted, &failed, problem);
+    if (!failed)
         return scenario;
+    Problem later;
+    while (wanted.mistakes && wanted.mistakes->count < MAX_MISTAKES &&
+           ++wanted.part < scenario->part_count)
+        scenario_free(load_one_part(source, &wanted, &failed, &later));
     scenario_free(scenario);
     return NULL;
 }

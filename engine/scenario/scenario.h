@@ -104,16 +104,24 @@ typedef struct {
     size_t size;
 } ScenarioSource;
 
+enum { MAX_MISTAKES = 100 };
+
+typedef struct {
+    Problem items[MAX_MISTAKES]; /* in order of line */
+    size_t count;
+} Mistakes;
+
 typedef struct {
     size_t part;             /* an index */
     const char *const *sets; /* "KEY=VALUE" for a setting or a parameter; they win over the file */
     size_t set_count;
     const char *const *lines; /* from --do */
     size_t line_count;
+    Mistakes *mistakes; /* if not NULL, gets all those of a bad part and of the parts after it */
     const Settings *defaults; /* for what nothing sets; NULL for the usual ones */
 } ScenarioOptions;
 
-/* Compiles one part. Returns NULL and the problem if the text or an option is bad. */
+/* Compiles one part. Returns NULL and the first problem found if the text or an option is bad. */
 Scenario *scenario_load(const ScenarioSource *source, const ScenarioOptions *options,
                         Problem *problem);
 void scenario_free(Scenario *scenario);

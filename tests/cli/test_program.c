@@ -55,7 +55,7 @@ static void bad_usage_and_bad_input_end_with_status_two_on_stderr(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"printf 'func main\\nslep 1ms' >a.gmp; gmpscope check a.gmp",
+        {"printf 'func main\\nslep 1ms\\nend' >a.gmp; gmpscope check a.gmp",
          "a.gmp:2: unknown statement 'slep'; did you mean 'sleep'?\n"},
         {"gmpscope chekc a.gmp", "gmpscope: unknown subcommand 'chekc'; did you mean 'check'?\n"},
         {"gmpscope check", "gmpscope: check needs more; write: gmpscope check FILE...\n"},
