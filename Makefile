@@ -12,6 +12,7 @@
 # make conformance      holds the engine against Go 1.26, which is `go` or GO=...: docs/conformance.md
 # make bench            measures it beside Go, btop and htop: docs/performance.md
 # make lint             checks layout, warnings and clang-tidy; FILES='a.c b.h' checks only those
+# make portability      checks the syntax of the source for macOS and for musl; needs micromamba
 # make format           lays the code out, and takes FILES too
 # make install          puts it under PREFIX (/usr/local), in DESTDIR if given; uninstall undoes that
 # make deb              builds a Debian package
@@ -65,7 +66,7 @@ NEEDS := $(BUILD_NEEDS) \
     $(if $(filter deb,$(MAKECMDGOALS)),$(DEB_NEEDS)) \
     $(if $(filter test% lint fuzz abuse% monkey $(BUILD)/tests/%,$(MAKECMDGOALS)),$(TEST_NEEDS)) \
     $(if $(and $(CI),$(filter test%,$(MAKECMDGOALS))),$(CI_NEEDS)) \
-    $(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_NEEDS))
+    $(if $(filter lint format portability,$(MAKECMDGOALS)),$(LINT_NEEDS))
 
 libraries_of = $(patsubst lib:%,%,$(filter lib:%,$(subst $(comma), ,$1)))
 
@@ -244,6 +245,7 @@ $(BUILD)/lint/%.ok: %.c .clang-tidy Makefile | packages
 format: | packages
 	@clang-format -i $(FILES)
 
+include app/build/portability.mk
 include tests/abuse/abuse.mk
 include tests/bench/bench.mk
 include tests/fuzz/fuzz.mk

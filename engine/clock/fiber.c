@@ -5,6 +5,7 @@
 #ifdef __APPLE__
 #define _XOPEN_SOURCE 700
 #define _DARWIN_C_SOURCE
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations" /* ucontext has no successor there */
 #endif
 
 #include "engine/clock/fiber.h"
