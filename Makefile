@@ -160,7 +160,7 @@ $(TESTS): %: %.o $(BUILD)/tests/support.a $(BUILD)/libgmpscope.a
 	    $(TEST_LIBS) $(LIBS)
 
 test: $(BUILD)/gmpscope $(CHOSEN_TESTS)
-	@GMPSCOPE='$(abspath $<)' $(LAUNCH) sh tests/run $(CHOSEN_TESTS)
+	@GMPSCOPE=$(call quoted,$(abspath $<)) $(LAUNCH) sh tests/run $(CHOSEN_TESTS)
 
 # On kernels that randomise addresses with more than 28 bits, older sanitisers fail at start-up.
 test-asan test-tsan: test-%: | packages

@@ -12,7 +12,7 @@ FOREIGN_musl := --target=x86_64-linux-musl \
 foreign = clang $(BASE) $(STRICT) -Werror -fsyntax-only -nostdlibinc -idirafter /usr/include $(FOREIGN_$*)
 
 $(LIBC):
-	micromamba create --quiet --yes --prefix '$(abspath $(BUILD)/zig)' --channel conda-forge --no-deps zig=0.13.0
+	micromamba create --quiet --yes --prefix $(call quoted,$(abspath $(BUILD)/zig)) --channel conda-forge --no-deps zig=0.13.0
 
 portability: portability-macos portability-musl
 
