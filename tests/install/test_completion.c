@@ -16,7 +16,8 @@ static int run_shell(void)
 {
     execlp(
         "sh", "sh", "-c",
-        "build=$(dirname \"$(realpath \"${GMPSCOPE:-build/gmpscope}\")\"); PATH=$build:$PATH; cd; "
+        "build=$(dirname \"$(realpath \"${GMPSCOPE:-build/gmpscope}\")\"); cd; "
+        "mkdir .bin; ln -s \"$build/gmpscope\" .bin; PATH=$HOME/.bin:$PATH; "
         "mkdir -p talks .zsh .config/gmpscope/themes .local/share/gmpscope/lessons; "
         "touch mine.gmp mine.txt mine.gmprec 'with space.gmp' look.ini look.gmp talks/week.gmp "
         "  .config/gmpscope/themes/school.ini .local/share/gmpscope/lessons/homework.gmp; "

@@ -22,7 +22,8 @@ static int shell(void **state, const char *script)
 {
     char line[4096];
     snprintf(line, sizeof line,
-             "G=${GMPSCOPE:-$PWD/build/gmpscope} FIXTURES=$PWD/tests/record; cd '%s' && (%s) 2>&1",
+             "IFS= G=${GMPSCOPE:-$PWD/build/gmpscope} FIXTURES=$PWD/tests/record; "
+             "cd '%s' && (%s) 2>&1",
              (char *)*state, script);
     FILE *pipe = popen(line, "r"); // NOLINT(cert-env33-c): the scripts are the tests' own
     output[fread(output, 1, sizeof output - 1, pipe)] = '\0';

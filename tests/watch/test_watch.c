@@ -52,10 +52,11 @@ static void escape_codes_reach_neither_stream_in_any_format(void **state)
 static void go_run_shows_the_program_and_not_the_toolchain(void **state)
 {
     (void)state;
-    const Result *result = run("printf '%s\\n' '#!/bin/sh' 'echo \"toolchain: ${GODEBUG-none}\"' "
-                               "'exec 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&-' "
-                               "'eval \"${2#-exec=}\" \"$go\" >/dev/null 2>&1' >go; chmod +x go; "
-                               "gmpscope watch -- ./go run .");
+    const Result *result =
+        run("printf '%s\\n' '#!/bin/sh' 'echo \"toolchain: ${GODEBUG-none}\"' "
+            "'exec 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&-' "
+            "'eval \"${2#-exec=}\" \\\"\\$go\\\" >/dev/null 2>&1' >go; chmod +x go; "
+            "gmpscope watch -- ./go run .");
     assert_holds(result->out, "toolchain: none\n");
     assert_holds(result->out, "samples       2;");
     assert_int_equal(result->status, 0);
