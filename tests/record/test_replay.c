@@ -22,7 +22,7 @@ static int shell(void **state, const char *script)
 {
     char line[4096];
     snprintf(line, sizeof line,
-             "IFS= G=${GMPSCOPE:-$PWD/build/gmpscope} FIXTURES=$PWD/tests/record; "
+             "G=${GMPSCOPE:-$PWD/build/gmpscope} FIXTURES=$PWD/tests/record; "
              "cd '%s' && (%s) 2>&1",
              (char *)*state, script);
     FILE *pipe = popen(line, "r"); // NOLINT(cert-env33-c): the scripts are the tests' own
@@ -49,35 +49,36 @@ static void a_replay_prints_what_the_run_did_in_every_format(void **state)
 {
     expect(state,
            "for f in events json text log; do for runs in 'dice --live' 'preempt steal'; do"
-           " $G run $runs --format $f --record a.gmprec --force >run &&"
-           " $G replay a.gmprec --format $f >again && test -s run && cmp run again || exit 1;"
+           " \"$G\" run $runs --format $f --record a.gmprec --force >run &&"
+           " \"$G\" replay a.gmprec --format $f >again && test -s run && cmp run again || exit 1;"
            "done; done; echo same",
            0, "same");
 }
 
 static void a_file_that_exists_is_kept(void **state)
 {
-    expect(state, "echo mine >kept; $G steal --record kept", 2, "add --force");
-    expect(state, "$G no-such-lesson --record kept --force; cat kept", 0, "mine");
-    expect(state, "$G replay kept", 2, "kept: this is not a recording");
-    expect(state, "$G steal --record no/folder", 2, "no/folder: cannot write it");
+    expect(state, "echo mine >kept; \"$G\" steal --record kept", 2, "add --force");
+    expect(state, "\"$G\" no-such-lesson --record kept --force; cat kept", 0, "mine");
+    expect(state, "\"$G\" replay kept", 2, "kept: this is not a recording");
+    expect(state, "\"$G\" steal --record no/folder", 2, "no/folder: cannot write it");
 }
 
 static void a_full_disk_stops_the_recording_and_not_the_run(void **state)
 {
-    static const char run[] = "$G demo --lockstep --seed 1 --for 120s --format json --record";
+    static const char run[] = "\"$G\" demo --lockstep --seed 1 --for 120s --format json --record";
     char script[512];
     snprintf(script, sizeof script, "ulimit -f 160; %s cut.gmprec", run);
     expect(state, script, 1, "cut.gmprec: the recording stopped early: File too large");
     assert_non_null(strstr(output, "\"time\""));
-    expect(state, "$G replay cut.gmprec --format json", 0, "warning: the recording is cut off");
+    expect(state, "\"$G\" replay cut.gmprec --format json", 0, "warning: the recording is cut off");
     if (access("/dev/full", W_OK) == 0)
-        expect(state, "$G steal --record /dev/full", 1, "No space left on device");
+        expect(state, "\"$G\" steal --record /dev/full", 1, "No space left on device");
 }
 
 static void the_first_format_still_replays(void **state)
 {
-    expect(state, "$G replay $FIXTURES/format-1.gmprec --format log", 0, "[say] Mind the dice.");
+    expect(state, "\"$G\" replay \"$FIXTURES\"/format-1.gmprec --format log", 0,
+           "[say] Mind the dice.");
     assert_non_null(strstr(output, "P1 rolled 8 against P0. Passed"));
     Pty *pty = pty_start((PtyOptions){.args = WORDS("replay", "tests/record/format-1.gmprec")});
     pty_wait_for(pty, "pressed  n step");
@@ -94,12 +95,12 @@ static void a_dashboard_that_is_killed_leaves_what_it_had_shown(void **state)
     pty_type(pty, "g");
     /* It reaches the file with nothing more happening to push it out. */
     const Nanos patience = nanos_wall() + 60 * SECOND;
-    while (shell(state, "$G replay killed.gmprec --format log | grep -c burst") != 0)
+    while (shell(state, "\"$G\" replay killed.gmprec --format log | grep -c burst") != 0)
         assert_true(nanos_wall() < patience);
     pty_signal(pty, SIGKILL);
     assert_int_equal(pty_wait_exit(pty), 128 + SIGKILL);
     pty_free(pty);
-    expect(state, "$G replay killed.gmprec --format log", 0, "was never finished");
+    expect(state, "\"$G\" replay killed.gmprec --format log", 0, "was never finished");
     assert_non_null(strstr(output, "burst"));
 }
 
