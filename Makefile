@@ -90,6 +90,13 @@ WARNINGS = $(if $(filter tests/%,$<),-Wall,$(STRICT))
 SANITIZE_asan := -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZE_tsan := -fsanitize=thread
 
+# On kernels that randomise addresses with more than 28 bits, older sanitisers fail at start-up.
+UNRANDOMISED = $(shell setarch -R true 2>/dev/null && echo setarch -R)
+
+# What follows $(MAKE) to run a target under asan or tsan.
+sanitised = BUILD=$(BUILD)/$1 CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZE_$1)' \
+    LAUNCH='$(UNRANDOMISED)' UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1
+
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 ifeq ($(MAKELEVEL)$(filter clean format,$(MAKECMDGOALS)),0)
 MAKEFLAGS += -j$(JOBS)
@@ -162,15 +169,8 @@ $(TESTS): %: %.o $(BUILD)/tests/support.a $(BUILD)/libgmpscope.a
 test: $(BUILD)/gmpscope $(CHOSEN_TESTS)
 	@GMPSCOPE=$(call quoted,$(abspath $<)) $(LAUNCH) sh tests/run $(CHOSEN_TESTS)
 
-# On kernels that randomise addresses with more than 28 bits, older sanitisers fail at start-up.
 test-asan test-tsan: test-%: | packages
-	@setarch -R true 2>/dev/null && launch='setarch -R' || launch=; \
-	UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1 $(MAKE) test BUILD=$(BUILD)/$* \
-	    CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZE_$*)' LAUNCH="$$launch"
-
-.PHONY: digests
-digests: $(BUILD)/gmpscope
-	@sh tests/sched/digest-lessons $< >tests/sched/lessons.digests
+	@$(MAKE) test $(call sanitised,$*)
 
 include app/build/install.mk
 
@@ -195,9 +195,7 @@ soak-live: $(SOAK)
 	@$(LAUNCH) $< --live $(call soak_range,5000)
 
 soak-tsan: | packages
-	@setarch -R true 2>/dev/null && launch='setarch -R' || launch=; \
-	TSAN_OPTIONS=halt_on_error=1 $(MAKE) soak-live BUILD=$(BUILD)/tsan \
-	    CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZE_tsan)' LAUNCH="$$launch"
+	@$(MAKE) soak-live $(call sanitised,tsan)
 
 soak-teeth: $(SOAK)
 	@CC='$(CC)' FLAGS='$(BASE) $(CFLAGS)' LIBS='$(LDFLAGS) $(LIBS)' sh tests/soak/teeth $(BUILD) \

@@ -22,7 +22,7 @@ static const uint8_t plain_looks[ROLE_COUNT] = {
     [ROLE_CRIT] = LOOK_BOLD,
 };
 
-/* A theme's quiet backgrounds would all round to the screen's own, so these are fixed. */
+/* A theme's faint backgrounds would all round to the screen's own, so these are fixed. */
 static const Style panels[ROLE_COUNT] = {
     [ROLE_BAR] = {WHITE, BLUE, 0},           [ROLE_BAR_KEY] = {YELLOW, BLUE, LOOK_BOLD},
     [ROLE_SELECTED] = {BLACK, CYAN, 0},      [ROLE_POINTED] = {BLACK, YELLOW, 0},
@@ -76,8 +76,8 @@ bool fallback_allows_bold(const Theme *theme, Role role, ColourDepth depth)
 {
     if (depth != DEPTH_8)
         return true;
-    const uint8_t ground = fallback_style(theme, role, depth).bg;
-    return ground == BLACK || ground == BLUE || ground == RED;
+    const uint8_t background = fallback_style(theme, role, depth).bg;
+    return background == BLACK || background == BLUE || background == RED;
 }
 
 Style fallback_style(const Theme *theme, Role role, ColourDepth depth)
@@ -87,14 +87,16 @@ Style fallback_style(const Theme *theme, Role role, ColourDepth depth)
         return style;
 
     const bool dark = is_dark(theme);
-    const uint8_t paper = dark ? BLACK : WHITE;
-    const uint8_t *inks = dark ? on_black : on_white;
+    const uint8_t background = dark ? BLACK : WHITE;
+    const uint8_t *foregrounds = dark ? on_black : on_white;
     if (depth == DEPTH_NONE || all_grey(theme))
-        return (Style){inks[WHITE], paper, plain_looks[role]};
+        return (Style){foregrounds[WHITE], background, plain_looks[role]};
     if (panels[role].bg != BLACK)
         return panels[role];
 
-    const uint8_t ink = inks[role == ROLE_TEXT || role == ROLE_DIM ? WHITE : hue_of(style.fg)];
-    const bool too_dark_unless_bold = dark && (ink == RED || ink == MAGENTA);
-    return (Style){ink, paper, style.attributes | (too_dark_unless_bold ? LOOK_BOLD : 0)};
+    const uint8_t foreground =
+        foregrounds[role == ROLE_TEXT || role == ROLE_DIM ? WHITE : hue_of(style.fg)];
+    const bool too_dark_unless_bold = dark && (foreground == RED || foreground == MAGENTA);
+    return (Style){foreground, background,
+                   style.attributes | (too_dark_unless_bold ? LOOK_BOLD : 0)};
 }

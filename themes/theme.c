@@ -13,7 +13,7 @@
 #include "engine/base/text.h"
 #include "engine/base/xdg.h"
 #include "themes/fallback.h"
-#include "themes/sheet.h"
+#include "themes/theme_file.h"
 
 enum { MAX_THEME_BYTES = 1 << 16, MAX_BASES = 8, MAX_THEMES = 128 };
 
@@ -24,7 +24,7 @@ typedef struct {
     char storage[MAX_THEMES][MAX_NAME];
     const char *names[MAX_THEMES + 1];
     size_t count;
-} Catalogue;
+} NameList;
 
 /* The length of a file's name without ".ini"; its whole length if it ends otherwise. */
 static size_t stem_length(const char *file)
@@ -33,25 +33,25 @@ static size_t stem_length(const char *file)
     return dot && strcasecmp(dot, extension) == 0 ? (size_t)(dot - file) : strlen(file);
 }
 
-static void catalogue_add(Catalogue *catalogue, const char *name, size_t length)
+static void add_name(NameList *list, const char *name, size_t length)
 {
-    if (catalogue->count == MAX_THEMES || length >= MAX_NAME)
+    if (list->count == MAX_THEMES || length >= MAX_NAME)
         return;
-    char *slot = catalogue->storage[catalogue->count];
+    char *slot = list->storage[list->count];
     Text text = text_in(slot, MAX_NAME);
     text_add_printable(&text, name, length);
-    for (size_t i = 0; i < catalogue->count; i++)
-        if (strcasecmp(catalogue->names[i], slot) == 0)
+    for (size_t i = 0; i < list->count; i++)
+        if (strcasecmp(list->names[i], slot) == 0)
             return;
-    catalogue->names[catalogue->count++] = slot;
+    list->names[list->count++] = slot;
 }
 
-static void catalogue_fill(Catalogue *catalogue)
+static void list_themes(NameList *list)
 {
-    catalogue_add(catalogue, default_theme, strlen(default_theme));
+    add_name(list, default_theme, strlen(default_theme));
     for (size_t i = 0; i < embedded_themes.count; i++) {
         const char *file = embedded_themes.files[i].name;
-        catalogue_add(catalogue, file, stem_length(file));
+        add_name(list, file, stem_length(file));
     }
 
     char folder[MAX_PATH];
@@ -62,18 +62,18 @@ static void catalogue_fill(Catalogue *catalogue)
     for (int i = 0; i < count; i++) {
         const char *file = files[i]->d_name;
         if (file[0] != '.' && strcmp(file + stem_length(file), extension) == 0)
-            catalogue_add(catalogue, file, stem_length(file));
+            add_name(list, file, stem_length(file));
         free(files[i]);
     }
     free(files);
 }
 
 /* Static, because theme_names hands out a list that nobody frees. */
-static Catalogue known_themes;
+static NameList known_themes;
 
 static void find_known_themes(void)
 {
-    catalogue_fill(&known_themes);
+    list_themes(&known_themes);
 }
 
 const char *const *theme_names(void)
@@ -95,12 +95,12 @@ static const EmbeddedFile *find_built_in(const char *name)
 }
 
 /* A built-in name wins over a user's, so that a lesson looks the same everywhere. */
-static bool read_sheet(Sheet *sheet, const char *name, Text *path, Problem *problem)
+static bool read_theme_file(ThemeFile *parsed, const char *name, Text *path, Problem *problem)
 {
     const EmbeddedFile *built_in = find_built_in(name);
     if (built_in) {
         text_add(path, built_in->name);
-        return sheet_parse(sheet, path->data, built_in->bytes, built_in->size, problem);
+        return theme_file_parse(parsed, path->data, built_in->bytes, built_in->size, problem);
     }
 
     if (strchr(name, '/') || name[stem_length(name)] != '\0') {
@@ -109,23 +109,23 @@ static bool read_sheet(Sheet *sheet, const char *name, Text *path, Problem *prob
         if (xdg_add(path, FOLDER_CONFIG, "themes"))
             text_addf(path, "/%s%s", name, extension);
         if (access(path->data, F_OK) != 0) {
-            Catalogue catalogue = {0};
-            catalogue_fill(&catalogue);
-            return problem_unknown(problem, "theme", name, catalogue.names, catalogue.count);
+            NameList list = {0};
+            list_themes(&list);
+            return problem_unknown(problem, "theme", name, list.names, list.count);
         }
     }
     size_t size = 0;
     char *bytes = decode_read_file(path->data, MAX_THEME_BYTES, &size, problem);
-    const bool fine = bytes && sheet_parse(sheet, path->data, bytes, size, problem);
+    const bool fine = bytes && theme_file_parse(parsed, path->data, bytes, size, problem);
     free(bytes);
     return fine;
 }
 
 /* A role that is mentioned keeps only the colours that it leaves out. */
-static void inherit(Sheet *sheet, const Sheet *base)
+static void inherit(ThemeFile *parsed, const ThemeFile *base)
 {
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        Entry *entry = &sheet->entries[role];
+        Entry *entry = &parsed->entries[role];
         const Entry *older = &base->entries[role];
         if (!entry->line)
             *entry = *older;
@@ -138,26 +138,26 @@ static void inherit(Sheet *sheet, const Sheet *base)
     }
 }
 
-static bool read_with_bases(Sheet *sheet, const char *name, uint32_t depth, Problem *problem)
+static bool read_with_bases(ThemeFile *parsed, const char *name, uint32_t depth, Problem *problem)
 {
     char file[MAX_PATH];
     Text path = TEXT_IN(file);
-    if (!read_sheet(sheet, name, &path, problem))
+    if (!read_theme_file(parsed, name, &path, problem))
         return false;
 
-    if (sheet->base[0]) {
-        Sheet base = {0};
+    if (parsed->base[0]) {
+        ThemeFile base = {0};
         const bool fine = depth < MAX_BASES
-                              ? read_with_bases(&base, sheet->base, depth + 1, problem)
+                              ? read_with_bases(&base, parsed->base, depth + 1, problem)
                               : problem_set(problem,
                                             "the bases go round in a circle, or are more "
                                             "than %d deep",
                                             MAX_BASES);
         if (!fine)
-            return problem->file[0] ? false : problem_at(problem, file, sheet->base_line);
-        inherit(sheet, &base);
+            return problem->file[0] ? false : problem_at(problem, file, parsed->base_line);
+        inherit(parsed, &base);
     }
-    const Entry *text = &sheet->entries[ROLE_TEXT];
+    const Entry *text = &parsed->entries[ROLE_TEXT];
     if (text->has_fg && text->has_bg)
         return true;
     problem_set(problem, "a theme needs a base, such as 'base = dark', or both colours of its "
@@ -165,13 +165,13 @@ static bool read_with_bases(Sheet *sheet, const char *name, uint32_t depth, Prob
     return problem_at(problem, file, text->line);
 }
 
-static void fill_styles(Theme *theme, const Sheet *sheet)
+static void fill_styles(Theme *theme, const ThemeFile *parsed)
 {
-    theme->styles[ROLE_TEXT] = sheet->entries[ROLE_TEXT].style;
+    theme->styles[ROLE_TEXT] = parsed->entries[ROLE_TEXT].style;
     for (Role role = ROLE_TEXT + 1; role < ROLE_COUNT; role++) {
-        const Entry *entry = &sheet->entries[role];
+        const Entry *entry = &parsed->entries[role];
         const Style under = theme->styles[role == ROLE_BAR_KEY ? ROLE_BAR : ROLE_TEXT];
-        const bool on_own_bar = role == ROLE_BAR_KEY && sheet->entries[ROLE_BAR].line;
+        const bool on_own_bar = role == ROLE_BAR_KEY && parsed->entries[ROLE_BAR].line;
         const uint8_t unset_look = on_own_bar ? under.attributes | LOOK_BOLD
                                               : fallback_style(theme, role, DEPTH_NONE).attributes;
         theme->styles[role] = (Style){
@@ -184,8 +184,8 @@ static void fill_styles(Theme *theme, const Sheet *sheet)
 
 bool theme_load(Theme *theme, const char *name_or_file, Problem *problem)
 {
-    Sheet sheet = {0};
-    if (!read_with_bases(&sheet, name_or_file, 0, problem))
+    ThemeFile parsed = {0};
+    if (!read_with_bases(&parsed, name_or_file, 0, problem))
         return false;
 
     const EmbeddedFile *built_in = find_built_in(name_or_file);
@@ -194,7 +194,7 @@ bool theme_load(Theme *theme, const char *name_or_file, Problem *problem)
     *theme = (Theme){0};
     Text name = TEXT_IN(theme->name);
     text_add_printable(&name, file, stem_length(file));
-    fill_styles(theme, &sheet);
+    fill_styles(theme, &parsed);
     return true;
 }
 

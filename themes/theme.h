@@ -53,7 +53,7 @@ bool theme_load(Theme *theme, const char *name_or_file, Problem *problem);
  * once, at the first call. */
 const char *const *theme_names(void);
 
-/* The name that follows this one among them, round and round. */
+/* The name that follows this one among them, or after the last the first. */
 const char *theme_after(const char *name);
 
 /* One of xterm's 256 colours as 0xRRGGBB. */

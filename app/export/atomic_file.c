@@ -45,82 +45,82 @@ bool atomic_file_check(const char *path, bool replace, Problem *problem)
     return problem_at(problem, path, 0);
 }
 
-bool atomic_file_open(AtomicFile *draft, const char *path, bool replace, Problem *problem)
+bool atomic_file_open(AtomicFile *file, const char *path, bool replace, Problem *problem)
 {
     if (!atomic_file_check(path, replace, problem))
         return false;
     const size_t size = strlen(path) + sizeof ".100.part";
-    *draft = (AtomicFile){path, replace, .temporary = memory_alloc(size, 1)};
+    *file = (AtomicFile){path, replace, .temporary = memory_alloc(size, 1)};
     int fd = -1;
     errno = EEXIST;
     for (int32_t i = 1; i <= MOST_TRIES && fd < 0 && errno == EEXIST; i++) {
-        (void)snprintf(draft->temporary, size, "%s.%d.part", path, i);
-        fd = open(draft->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        (void)snprintf(file->temporary, size, "%s.%d.part", path, i);
+        fd = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     }
-    draft->stream = fd < 0 ? NULL : fdopen(fd, "w");
-    if (!draft->stream) {
+    file->stream = fd < 0 ? NULL : fdopen(fd, "w");
+    if (!file->stream) {
         const int error = errno;
         if (fd >= 0) {
             close(fd);
-            unlink(draft->temporary);
+            unlink(file->temporary);
         }
-        free(draft->temporary);
+        free(file->temporary);
         return refuse(path, error, problem);
     }
-    unfinished = draft->temporary;
+    unfinished = file->temporary;
     fatal_add_cleanup(remove_unfinished);
     return true;
 }
 
 /* Returns an errno. After a failed write, one more is tried, since the stream forgets the cause. */
-static int flush(AtomicFile *draft)
+static int flush(AtomicFile *file)
 {
-    const int fd = fileno(draft->stream);
+    const int fd = fileno(file->stream);
     struct stat written;
-    if (fflush(draft->stream) != 0)
+    if (fflush(file->stream) != 0)
         return errno;
-    if (ferror(draft->stream))
+    if (ferror(file->stream))
         return write(fd, "", 1) < 0 ? errno : EIO;
     if ((fsync(fd) != 0 && errno != EINVAL) || fstat(fd, &written) != 0)
         return errno;
-    draft->size = (uint64_t)written.st_size;
+    file->size = (uint64_t)written.st_size;
     return 0;
 }
 
 /* Returns an errno. link() will not replace a file that has appeared meanwhile; where there are no
- * links, as on FAT, a look just before has to do. */
-static int publish(const AtomicFile *draft)
+ * links, as on FAT, it is looked for just before. */
+static int publish(const AtomicFile *file)
 {
-    if (!draft->replace && link(draft->temporary, draft->path) == 0) {
-        unlink(draft->temporary);
+    if (!file->replace && link(file->temporary, file->path) == 0) {
+        unlink(file->temporary);
         return 0;
     }
     struct stat old;
-    if (!draft->replace && lstat(draft->path, &old) == 0)
+    if (!file->replace && lstat(file->path, &old) == 0)
         return EEXIST;
-    return rename(draft->temporary, draft->path) == 0 ? 0 : errno;
+    return rename(file->temporary, file->path) == 0 ? 0 : errno;
 }
 
-static void end(AtomicFile *draft, bool kept)
+static void end(AtomicFile *file, bool kept)
 {
     if (!kept)
-        unlink(draft->temporary);
+        unlink(file->temporary);
     unfinished = NULL;
-    free(draft->temporary);
+    free(file->temporary);
 }
 
-bool atomic_file_keep(AtomicFile *draft, Problem *problem)
+bool atomic_file_keep(AtomicFile *file, Problem *problem)
 {
-    int error = flush(draft);
-    if (fclose(draft->stream) != 0 && error == 0)
+    int error = flush(file);
+    if (fclose(file->stream) != 0 && error == 0)
         error = errno;
-    error = error ? error : publish(draft);
-    end(draft, error == 0);
-    return error == 0 || refuse(draft->path, error, problem);
+    error = error ? error : publish(file);
+    end(file, error == 0);
+    return error == 0 || refuse(file->path, error, problem);
 }
 
-void atomic_file_drop(AtomicFile *draft)
+void atomic_file_drop(AtomicFile *file)
 {
-    (void)fclose(draft->stream);
-    end(draft, false);
+    (void)fclose(file->stream);
+    end(file, false);
 }

@@ -6,12 +6,12 @@
 #include "engine/base/memory.h"
 #include "themes/colour.h"
 
-bool canvas_open(Canvas *canvas, const Plate *plate, Problem *problem)
+bool canvas_open(Canvas *canvas, const Geometry *geometry, Problem *problem)
 {
-    *canvas = (Canvas){.plate = *plate, .font = font_open(plate, problem)};
+    *canvas = (Canvas){.geometry = *geometry, .font = font_open(geometry, problem)};
     if (!canvas->font)
         return false;
-    canvas->size = (size_t)plate->pixels.width * (size_t)plate->pixels.height * CHANNELS;
+    canvas->size = (size_t)geometry->pixels.width * (size_t)geometry->pixels.height * CHANNELS;
     canvas->pixels = memory_alloc(canvas->size, 1);
     return true;
 }
@@ -35,9 +35,9 @@ static uint32_t mix(uint32_t fg, uint32_t bg, uint8_t coverage)
     return mixed;
 }
 
-uint32_t canvas_blend(const Patch *patch, uint8_t coverage)
+uint32_t canvas_blend(const StyledCell *styled, uint8_t coverage)
 {
-    return mix(colour_rgb(patch->fg), colour_rgb(patch->bg), coverage);
+    return mix(colour_rgb(styled->fg), colour_rgb(styled->bg), coverage);
 }
 
 static void put_pixel(uint8_t *pixel, uint32_t rgb)
@@ -48,14 +48,14 @@ static void put_pixel(uint8_t *pixel, uint32_t rgb)
 
 static void paint_cell(Canvas *canvas, const Picture *picture, int32_t column, int32_t row)
 {
-    const Patch *patch = picture_at(picture, column, row);
+    const StyledCell *styled = picture_at(picture, column, row);
     const int32_t columns = picture_columns(picture, column, row);
-    const Rect box = plate_cell(&canvas->plate, column, row, columns);
-    const uint8_t *coverage = font_mask(canvas->font, patch, columns);
-    const uint32_t fg = colour_rgb(patch->fg);
-    const uint32_t bg = colour_rgb(patch->bg);
+    const Rect box = geometry_cell(&canvas->geometry, column, row, columns);
+    const uint8_t *coverage = font_mask(canvas->font, styled, columns);
+    const uint32_t fg = colour_rgb(styled->fg);
+    const uint32_t bg = colour_rgb(styled->bg);
     for (ptrdiff_t y = box.y; y < rect_bottom(box); y++) {
-        uint8_t *pixel = canvas->pixels + (y * canvas->plate.pixels.width + box.x) * CHANNELS;
+        uint8_t *pixel = canvas->pixels + (y * canvas->geometry.pixels.width + box.x) * CHANNELS;
         for (int32_t x = 0; x < box.width; x++, pixel += CHANNELS, coverage++)
             put_pixel(pixel, *coverage == 0 ? bg : mix(fg, bg, *coverage));
     }
@@ -63,7 +63,7 @@ static void paint_cell(Canvas *canvas, const Picture *picture, int32_t column, i
 
 void canvas_paint(Canvas *canvas, const Picture *picture)
 {
-    if (!canvas->painted.patches || canvas->painted.background != picture->background) {
+    if (!canvas->painted.cells || canvas->painted.background != picture->background) {
         const uint32_t margin = colour_rgb(picture->background);
         for (size_t i = 0; i < canvas->size; i += CHANNELS)
             put_pixel(canvas->pixels + i, margin);

@@ -6,7 +6,7 @@
 enum { CHANNELS = 3 };
 
 typedef struct {
-    Plate plate;
+    Geometry geometry;
     Font *font;
     uint8_t *pixels; /* red, green and blue, row by row */
     size_t size;     /* in bytes */
@@ -14,7 +14,7 @@ typedef struct {
 } Canvas;
 
 /* If this returns false there is nothing to close. */
-bool canvas_open(Canvas *canvas, const Plate *plate, Problem *problem);
+bool canvas_open(Canvas *canvas, const Geometry *geometry, Problem *problem);
 
 /* Adds the font's warning, if it has one. */
 void canvas_close(Canvas *canvas, Text *warning);
@@ -22,5 +22,5 @@ void canvas_close(Canvas *canvas, Text *warning);
 /* Paints what differs from the picture before. */
 void canvas_paint(Canvas *canvas, const Picture *picture);
 
-/* The 0xRRGGBB of a patch's pixel that the ink covers so far. */
-uint32_t canvas_blend(const Patch *patch, uint8_t coverage);
+/* The 0xRRGGBB of a cell's pixel that the ink covers so far. */
+uint32_t canvas_blend(const StyledCell *styled, uint8_t coverage);

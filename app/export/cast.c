@@ -35,28 +35,28 @@ static void begin_event(const Cast *cast, int64_t frame, char code)
             frame % cast->rate * 1000 / cast->rate, code);
 }
 
-/* `pen` has the colours that the terminal is set to, or is NULL. */
-static void put_patch(FILE *out, const Patch *patch, const Patch *pen)
+/* `current` has the colours that the terminal is set to, or is NULL. */
+static void put_styled(FILE *out, const StyledCell *styled, const StyledCell *current)
 {
-    if (!pen || pen->fg != patch->fg || pen->bg != patch->bg || pen->bold != patch->bold ||
-        pen->underline != patch->underline)
-        fprintf(out, CSI "0;%s%s38;5;%d;48;5;%dm", patch->bold ? "1;" : "",
-                patch->underline ? "4;" : "", patch->fg, patch->bg);
+    if (!current || current->fg != styled->fg || current->bg != styled->bg ||
+        current->bold != styled->bold || current->underline != styled->underline)
+        fprintf(out, CSI "0;%s%s38;5;%d;48;5;%dm", styled->bold ? "1;" : "",
+                styled->underline ? "4;" : "", styled->fg, styled->bg);
     /* A cell never holds a control character, so these two are all that JSON minds. */
     char buffer[16];
     Text text = TEXT_IN(buffer);
-    text_add(&text, patch->character == '"' || patch->character == '\\' ? "\\" : "");
-    patch_text(&text, patch);
+    text_add(&text, styled->character == '"' || styled->character == '\\' ? "\\" : "");
+    styled_text(&text, styled);
     fputs(buffer, out);
 }
 
 static void put_changes(const Cast *cast, const Picture *picture)
 {
-    const Patch *pen = NULL;
+    const StyledCell *current = NULL;
     for (int32_t y = 0; y < picture->size.height; y++) {
         bool in_place = false;
         for (int32_t x = 0; x < picture->size.width; x += picture_columns(picture, x, y)) {
-            const Patch *patch = picture_at(picture, x, y);
+            const StyledCell *styled = picture_at(picture, x, y);
             const bool changed = picture_changed(picture, &cast->shown, x, y);
             if (changed && !in_place)
                 fprintf(cast->out, CSI "%d;%dH", y + 1, x + 1);
@@ -64,10 +64,11 @@ static void put_changes(const Cast *cast, const Picture *picture)
             in_place = changed && picture_columns(picture, x, y) == 1;
             if (!changed)
                 continue;
-            const bool blank = patch->character == ' ' && patch->fg == patch->bg;
-            const bool pen_serves = blank && pen && pen->bg == patch->bg && !pen->underline;
-            put_patch(cast->out, patch, pen_serves ? patch : pen);
-            pen = pen_serves ? pen : patch;
+            const bool blank = styled->character == ' ' && styled->fg == styled->bg;
+            const bool current_fits =
+                blank && current && current->bg == styled->bg && !current->underline;
+            put_styled(cast->out, styled, current_fits ? styled : current);
+            current = current_fits ? current : styled;
         }
     }
 }
@@ -76,7 +77,7 @@ static bool cast_add(void *film, const Frame *frame)
 {
     Cast *cast = film;
     begin_event(cast, frame->start, 'o');
-    fputs(cast->shown.patches ? "\"" : "\"" CSI "?25l" CSI "2J", cast->out);
+    fputs(cast->shown.cells ? "\"" : "\"" CSI "?25l" CSI "2J", cast->out);
     put_changes(cast, frame->picture);
     fputs("\"]\n", cast->out);
     if (frame->label[0]) {

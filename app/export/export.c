@@ -191,7 +191,8 @@ static bool prepare(Studio *studio)
                            studio->cues, MOST_CUES);
     const int32_t step = job->medium->even ? 2 : 1;
     const Size room = {job->pixels.width / step * step, job->pixels.height / step * step};
-    return !job->medium->pixels || plate_fit(&setup->plate, setup->cells, room, studio->problem);
+    return !job->medium->pixels ||
+           geometry_fit(&setup->geometry, setup->cells, room, studio->problem);
 }
 
 static void announce(Studio *studio, const char *path, Nanos length)
@@ -199,7 +200,7 @@ static void announce(Studio *studio, const char *path, Nanos length)
     char buffer[MAX_NAME];
     Text about = TEXT_IN(buffer);
     const bool pixels = studio->job->medium->pixels;
-    const Size size = pixels ? studio->setup.plate.pixels : studio->setup.cells;
+    const Size size = pixels ? studio->setup.geometry.pixels : studio->setup.cells;
     text_addf(&about, "%dx%d %s", size.width, size.height, pixels ? "pixels" : "cells");
     if (length > 0)
         text_addf(&about, ", %s", nanos_label(length).text);

@@ -22,13 +22,13 @@ typedef struct {
 } Fallbacks;
 
 typedef struct {
-    Patch key; /* without its colours */
+    StyledCell key; /* without its colours */
     int32_t columns;
     uint8_t *mask;
 } Tile;
 
 struct Font {
-    Plate plate;
+    Geometry geometry;
     FcConfig *config;
     FT_Library library;
     Fallbacks weights[2]; /* regular and bold */
@@ -54,10 +54,10 @@ static Fallbacks find_fonts(FcConfig *config, const char *name)
     return fonts;
 }
 
-Font *font_open(const Plate *plate, Problem *problem)
+Font *font_open(const Geometry *geometry, Problem *problem)
 {
     Font *font = memory_alloc(1, sizeof *font);
-    font->plate = *plate;
+    font->geometry = *geometry;
     font->config = FcInitLoadConfigAndFonts();
     if (font->config && FT_Init_FreeType(&font->library) == 0) {
         font->weights[0] = find_fonts(font->config, FAMILY ",monospace:outline=true:lang=en");
@@ -117,7 +117,7 @@ static bool render(FT_Face face, uint32_t character, double size)
 static FT_GlyphSlot find_glyph(Font *font, uint32_t character, bool bold, int32_t width)
 {
     Fallbacks *fonts = &font->weights[bold];
-    const double size = plate_font_size(&font->plate);
+    const double size = geometry_font_size(&font->geometry);
     for (int i = 0; i < fonts->set->nfont; i++) {
         FT_Face face = face_with(font, fonts, i, character);
         if (!face || !render(face, character, size))
@@ -130,21 +130,21 @@ static FT_GlyphSlot find_glyph(Font *font, uint32_t character, bool bold, int32_
 }
 
 /* Centres a letter by its advance, and a combining mark, which may have none, by its ink. Dots and
- * diamonds are strung on lines, so they are raised to the cell's middle. */
-static void stamp(const Font *font, const FT_GlyphSlotRec *glyph, uint32_t character, uint8_t *mask,
-                  int32_t width)
+ * diamonds are drawn in the middle of lines, so they are raised to the cell's middle. */
+static void copy_glyph(const Font *font, const FT_GlyphSlotRec *glyph, uint32_t character,
+                       uint8_t *mask, int32_t width)
 {
     const FT_Bitmap *bitmap = &glyph->bitmap;
     Rect ink = {glyph->bitmap_left + (width - (int32_t)(glyph->advance.x / FT_PIXEL)) / 2,
-                plate_baseline(&font->plate) - glyph->bitmap_top, (int32_t)bitmap->width,
+                geometry_baseline(&font->geometry) - glyph->bitmap_top, (int32_t)bitmap->width,
                 (int32_t)bitmap->rows};
     if (glyph_width(character) == 0)
         ink.x = (width - ink.width) / 2;
     if (character >= L'■' && character <= L'●')
-        ink.y = (font->plate.cell.height - ink.height) / 2;
+        ink.y = (font->geometry.cell.height - ink.height) / 2;
     if (ink.width <= width)
         ink.x = int_clamp(ink.x, 0, width - ink.width);
-    const Rect shown = rect_overlap(ink, (Rect){0, 0, width, font->plate.cell.height});
+    const Rect shown = rect_overlap(ink, (Rect){0, 0, width, font->geometry.cell.height});
     for (int32_t y = shown.y; y < rect_bottom(shown); y++) {
         for (int32_t x = shown.x; x < rect_right(shown); x++) {
             const uint8_t coverage = bitmap->buffer[(y - ink.y) * bitmap->pitch + x - ink.x];
@@ -164,12 +164,12 @@ static void note_missing(Font *font, uint32_t character)
         font->more_missing = true;
 }
 
-static bool add_glyph(Font *font, uint32_t character, const Patch *patch, uint8_t *mask,
+static bool add_glyph(Font *font, uint32_t character, const StyledCell *styled, uint8_t *mask,
                       int32_t width)
 {
-    FT_GlyphSlot glyph = find_glyph(font, character, patch->bold, width);
+    FT_GlyphSlot glyph = find_glyph(font, character, styled->bold, width);
     if (glyph)
-        stamp(font, glyph, character, mask, width);
+        copy_glyph(font, glyph, character, mask, width);
     else
         note_missing(font, character);
     return glyph != NULL;
@@ -185,25 +185,25 @@ static Shape empty_box(Size size)
                    .hole_count = 1};
 }
 
-static uint8_t *make_mask(Font *font, const Patch *patch, int32_t columns)
+static uint8_t *make_mask(Font *font, const StyledCell *styled, int32_t columns)
 {
-    const Size size = {columns * font->plate.cell.width, font->plate.cell.height};
+    const Size size = {columns * font->geometry.cell.width, font->geometry.cell.height};
     uint8_t *mask = memory_alloc((size_t)size.width, (size_t)size.height);
     Shape shape;
-    if (!shape_of(patch->character, size.width, size.height, &shape) && patch->character != ' ' &&
-        !add_glyph(font, patch->character, patch, mask, size.width))
+    if (!shape_of(styled->character, size.width, size.height, &shape) && styled->character != ' ' &&
+        !add_glyph(font, styled->character, styled, mask, size.width))
         shape = empty_box(size);
-    if (patch->underline && shape.box_count < MOST_BOXES)
-        shape.boxes[shape.box_count++] = plate_underline(&font->plate, columns);
+    if (styled->underline && shape.box_count < MOST_BOXES)
+        shape.boxes[shape.box_count++] = geometry_underline(&font->geometry, columns);
     shape_rasterise(&shape, mask, size.width, size.height);
-    if (patch->mark)
-        add_glyph(font, patch->mark, patch, mask, size.width);
+    if (styled->mark)
+        add_glyph(font, styled->mark, styled, mask, size.width);
     return mask;
 }
 
-const uint8_t *font_mask(Font *font, const Patch *patch, int32_t columns)
+const uint8_t *font_mask(Font *font, const StyledCell *styled, int32_t columns)
 {
-    Patch key = *patch;
+    StyledCell key = *styled;
     key.fg = key.bg = 0;
     const uint32_t hash = (key.character + 31 * key.mark) * 4 + 2U * key.bold + key.underline;
     Tile *tile = &font->tiles[hash % TILES];

@@ -10,12 +10,12 @@
 typedef struct Font Font;
 
 /* NULL and the problem if no font at all is installed. */
-Font *font_open(const Plate *plate, Problem *problem);
+Font *font_open(const Geometry *geometry, Problem *problem);
 void font_close(Font *font);
 
 /* Row by row, for so many columns; valid until the next call. A character that no font has is an
  * empty box. */
-const uint8_t *font_mask(Font *font, const Patch *patch, int32_t columns);
+const uint8_t *font_mask(Font *font, const StyledCell *styled, int32_t columns);
 
 /* Adds what the user should know about the masks so far, if anything: the characters that no font
  * had, or that DejaVu Sans Mono is not installed. */

@@ -9,8 +9,8 @@ typedef struct {
     const char *file; /* its name, for another program to write to */
     const char *title;
     Size cells;
-    Plate plate;  /* if the medium has pixels */
-    int32_t rate; /* frames a second */
+    Geometry geometry; /* if the medium has pixels */
+    int32_t rate;      /* frames a second */
 } Setup;
 
 typedef struct {

@@ -18,7 +18,7 @@ typedef struct {
     GifFileType *file;
     FILE *out;
     int error; /* giflib's first */
-    Plate plate;
+    Geometry geometry;
     int32_t rate;
     Font *font;
     Picture shown;
@@ -43,7 +43,7 @@ static void *gif_open(const Setup *setup, Problem *problem)
 {
     static const char looping[] = "NETSCAPE2.0";
     static const uint8_t for_ever[] = {1, 0, 0};
-    Font *font = font_open(&setup->plate, problem);
+    Font *font = font_open(&setup->geometry, problem);
     if (!font)
         return NULL;
     int error = 0;
@@ -53,11 +53,11 @@ static void *gif_open(const Setup *setup, Problem *problem)
         problem_set(problem, "giflib: %s", GifErrorString(error));
         return NULL;
     }
-    const Size size = setup->plate.pixels;
+    const Size size = setup->geometry.pixels;
     Gif *gif = memory_alloc(1, sizeof *gif);
     *gif = (Gif){file,
                  setup->stream,
-                 .plate = setup->plate,
+                 .geometry = setup->geometry,
                  .rate = setup->rate,
                  .font = font,
                  .pixels = memory_alloc((size_t)size.width, (size_t)size.height)};
@@ -78,7 +78,7 @@ static int32_t distance(uint32_t a, uint32_t b)
     return sum;
 }
 
-/* Adds the colour if it is new; once the palette is full, the nearest has to do. */
+/* Adds the colour if it is new; once the palette is full, it takes the nearest. */
 static uint8_t index_of(Gif *gif, uint32_t rgb)
 {
     for (int32_t i = TRANSPARENT + 1; i < gif->colours; i++)
@@ -96,8 +96,8 @@ static uint8_t index_of(Gif *gif, uint32_t rgb)
 
 static Rect changed_area(const Gif *gif, const Picture *picture)
 {
-    if (!gif->shown.patches || gif->shown.background != picture->background)
-        return (Rect){0, 0, gif->plate.pixels.width, gif->plate.pixels.height};
+    if (!gif->shown.cells || gif->shown.background != picture->background)
+        return (Rect){0, 0, gif->geometry.pixels.width, gif->geometry.pixels.height};
     int32_t left = INT32_MAX;
     int32_t right = 0;
     int32_t top = INT32_MAX;
@@ -106,7 +106,7 @@ static Rect changed_area(const Gif *gif, const Picture *picture)
         for (int32_t x = 0; x < picture->size.width; x += picture_columns(picture, x, y)) {
             if (!picture_changed(picture, &gif->shown, x, y))
                 continue;
-            const Rect cell = plate_cell(&gif->plate, x, y, picture_columns(picture, x, y));
+            const Rect cell = geometry_cell(&gif->geometry, x, y, picture_columns(picture, x, y));
             left = int_min(left, cell.x);
             right = int_max(right, rect_right(cell));
             top = int_min(top, cell.y);
@@ -118,10 +118,10 @@ static Rect changed_area(const Gif *gif, const Picture *picture)
 
 static void paint_cell(Gif *gif, Rect area, const Picture *picture, int32_t column, int32_t row)
 {
-    const Patch *patch = picture_at(picture, column, row);
+    const StyledCell *styled = picture_at(picture, column, row);
     const int32_t columns = picture_columns(picture, column, row);
-    const Rect box = plate_cell(&gif->plate, column, row, columns);
-    const uint8_t *coverage = font_mask(gif->font, patch, columns);
+    const Rect box = geometry_cell(&gif->geometry, column, row, columns);
+    const uint8_t *coverage = font_mask(gif->font, styled, columns);
     uint8_t indices[LEVELS] = {TRANSPARENT};
     for (ptrdiff_t y = box.y; y < rect_bottom(box); y++) {
         uint8_t *pixel = gif->pixels + (y - area.y) * area.width + (box.x - area.x);
@@ -129,7 +129,7 @@ static void paint_cell(Gif *gif, Rect area, const Picture *picture, int32_t colu
             const int32_t level = (*coverage++ * (LEVELS - 1) + OPAQUE / 2) / OPAQUE;
             if (indices[level] == TRANSPARENT)
                 indices[level] =
-                    index_of(gif, canvas_blend(patch, (uint8_t)(level * OPAQUE / (LEVELS - 1))));
+                    index_of(gif, canvas_blend(styled, (uint8_t)(level * OPAQUE / (LEVELS - 1))));
             pixel[x] = indices[level];
         }
     }
@@ -137,9 +137,9 @@ static void paint_cell(Gif *gif, Rect area, const Picture *picture, int32_t colu
 
 static void paint(Gif *gif, Rect area, const Picture *picture)
 {
-    const bool afresh = !gif->shown.patches || gif->shown.background != picture->background;
+    const bool whole = !gif->shown.cells || gif->shown.background != picture->background;
     gif->colours = TRANSPARENT + 1;
-    memset(gif->pixels, afresh ? index_of(gif, colour_rgb(picture->background)) : TRANSPARENT,
+    memset(gif->pixels, whole ? index_of(gif, colour_rgb(picture->background)) : TRANSPARENT,
            (size_t)area.width * (size_t)area.height);
     for (int32_t y = 0; y < picture->size.height; y++)
         for (int32_t x = 0; x < picture->size.width; x += picture_columns(picture, x, y))
@@ -187,7 +187,7 @@ static bool gif_close(void *film, Text *warning, Problem *problem)
     int error = 0;
     EGifCloseFile(gif->file, &error);
     error = gif->error ? gif->error : error;
-    /* The stream's owner knows better why a write failed. */
+    /* The stream's owner reports a failed write, with its errno. */
     const bool fine =
         error == 0 || ferror(gif->out) || problem_set(problem, "giflib: %s", GifErrorString(error));
     font_warn(gif->font, warning);

@@ -32,7 +32,7 @@ typedef struct {
     const char *file;
     pid_t encoder;
     FILE *frames;
-    FILE *complaints; /* ffmpeg's stderr */
+    FILE *errors; /* ffmpeg's stderr */
 } Mp4;
 
 /* Returns an errno. No shell sees the file's name, and "file:" keeps ffmpeg from reading it as an
@@ -40,8 +40,8 @@ typedef struct {
 static int spawn_encoder(Mp4 *mp4, const Setup *setup, int input)
 {
     char line[MAX_TEXT];
-    (void)snprintf(line, sizeof line, ARGUMENTS, setup->plate.pixels.width,
-                   setup->plate.pixels.height, setup->rate);
+    (void)snprintf(line, sizeof line, ARGUMENTS, setup->geometry.pixels.width,
+                   setup->geometry.pixels.height, setup->rate);
     char *arguments[MOST_ARGUMENTS] = {0};
     size_t count = 0;
     char *rest = NULL;
@@ -54,7 +54,7 @@ static int spawn_encoder(Mp4 *mp4, const Setup *setup, int input)
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(mp4->complaints), STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(mp4->errors), STDERR_FILENO);
     const int error = posix_spawnp(&mp4->encoder, "ffmpeg", &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     free(arguments[count]);
@@ -64,8 +64,8 @@ static int spawn_encoder(Mp4 *mp4, const Setup *setup, int input)
 static int start_encoder(Mp4 *mp4, const Setup *setup)
 {
     int ends[2];
-    mp4->complaints = tmpfile();
-    if (!mp4->complaints || pipe(ends) != 0)
+    mp4->errors = tmpfile();
+    if (!mp4->errors || pipe(ends) != 0)
         return errno;
     /* If ffmpeg held the writing end too, it would wait for ever for the last frame. */
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
@@ -81,8 +81,8 @@ static void release(Mp4 *mp4, Text *warning)
 {
     if (mp4->frames)
         (void)fclose(mp4->frames);
-    if (mp4->complaints)
-        (void)fclose(mp4->complaints);
+    if (mp4->errors)
+        (void)fclose(mp4->errors);
     canvas_close(&mp4->canvas, warning);
     free(mp4);
 }
@@ -90,7 +90,7 @@ static void release(Mp4 *mp4, Text *warning)
 static void *mp4_open(const Setup *setup, Problem *problem)
 {
     Canvas canvas;
-    if (!canvas_open(&canvas, &setup->plate, problem))
+    if (!canvas_open(&canvas, &setup->geometry, problem))
         return NULL;
     Mp4 *mp4 = memory_alloc(1, sizeof *mp4);
     *mp4 = (Mp4){.canvas = canvas, .file = setup->file};
@@ -102,8 +102,8 @@ static void *mp4_open(const Setup *setup, Problem *problem)
                              "Debian: apt install ffmpeg), or write a .gif");
     else
         problem_set(problem, "cannot start ffmpeg: %s", strerror(error));
-    char unheard[MAX_TEXT];
-    Text warning = TEXT_IN(unheard);
+    char unused[MAX_TEXT];
+    Text warning = TEXT_IN(unused);
     release(mp4, &warning);
     return NULL;
 }
@@ -117,20 +117,20 @@ static bool mp4_add(void *film, const Frame *frame)
     return !ferror(mp4->frames);
 }
 
-static bool blame_encoder(const Mp4 *mp4, int status, Problem *problem)
+static bool explain_failure(const Mp4 *mp4, int status, Problem *problem)
 {
-    char said[MAX_TEXT / 2] = "";
-    rewind(mp4->complaints);
-    if (fgets(said, sizeof said, mp4->complaints))
-        said[strcspn(said, "\r\n")] = '\0';
-    const char *colon = said[0] ? ": " : "";
+    char message[MAX_TEXT / 2] = "";
+    rewind(mp4->errors);
+    if (fgets(message, sizeof message, mp4->errors))
+        message[strcspn(message, "\r\n")] = '\0';
+    const char *colon = message[0] ? ": " : "";
     if (WIFSIGNALED(status))
         return problem_set(problem, "ffmpeg was ended by signal %d%s%s", WTERMSIG(status), colon,
-                           said);
+                           message);
     if (WEXITSTATUS(status) != 0)
         return problem_set(problem, "ffmpeg failed with status %d%s%s", WEXITSTATUS(status), colon,
-                           said);
-    return problem_set(problem, "ffmpeg did not write the whole video%s%s", colon, said);
+                           message);
+    return problem_set(problem, "ffmpeg did not write the whole video%s%s", colon, message);
 }
 
 static bool mp4_close(void *film, Text *warning, Problem *problem)
@@ -144,10 +144,10 @@ static bool mp4_close(void *film, Text *warning, Problem *problem)
         continue;
     /* Some versions complain of a full disk and still exit with 0. */
     struct stat written;
-    struct stat said;
+    struct stat message;
     whole = whole && status == 0 && stat(mp4->file, &written) == 0 && written.st_size > 0 &&
-            fstat(fileno(mp4->complaints), &said) == 0 && said.st_size == 0;
-    const bool fine = whole || blame_encoder(mp4, status, problem);
+            fstat(fileno(mp4->errors), &message) == 0 && message.st_size == 0;
+    const bool fine = whole || explain_failure(mp4, status, problem);
     release(mp4, warning);
     return fine;
 }

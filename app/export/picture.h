@@ -11,38 +11,39 @@ typedef struct {
     Size pixels; /* never more than the room, and even if that is */
     Size cell;
     int32_t left, top; /* the margin, in the screen's background colour */
-} Plate;
+} Geometry;
 
 #define SLIDE ((Size){1920, 1080})
 #define USUAL_SCREEN ((Size){100, 30})
 
 /* Picks the largest cells with which so many columns and rows fit `room`. The picture has exactly
  * that size if they nearly fill it. False if the cells would be too small to read. */
-bool plate_fit(Plate *plate, Size cells, Size room, Problem *problem);
+bool geometry_fit(Geometry *geometry, Size cells, Size room, Problem *problem);
 
 /* The pixels of `columns` cells from this one on. */
-static inline Rect plate_cell(const Plate *plate, int32_t x, int32_t y, int32_t columns)
+static inline Rect geometry_cell(const Geometry *geometry, int32_t x, int32_t y, int32_t columns)
 {
-    return (Rect){plate->left + x * plate->cell.width, plate->top + y * plate->cell.height,
-                  columns * plate->cell.width, plate->cell.height};
+    return (Rect){geometry->left + x * geometry->cell.width,
+                  geometry->top + y * geometry->cell.height, columns * geometry->cell.width,
+                  geometry->cell.height};
 }
 
 /* The font's size in pixels, the text's baseline in a cell, and a cell's underline. */
-double plate_font_size(const Plate *plate);
-int32_t plate_baseline(const Plate *plate);
-Rect plate_underline(const Plate *plate, int32_t columns);
+double geometry_font_size(const Geometry *geometry);
+int32_t geometry_baseline(const Geometry *geometry);
+Rect geometry_underline(const Geometry *geometry, int32_t columns);
 
 /* A cell with its theme applied: all that decides how it looks. Compare them with memcmp. */
 typedef struct {
     uint32_t character, mark;
     uint8_t fg, bg; /* already swapped for reverse video */
     bool bold, underline;
-} Patch;
+} StyledCell;
 
 /* One screen, or a piece of one. A zeroed Picture is empty. */
 typedef struct {
     Size size; /* in cells */
-    Patch *patches;
+    StyledCell *cells;
     uint8_t background;
 } Picture;
 
@@ -51,9 +52,9 @@ void picture_take(Picture *picture, Size size, const Grid *grid, Rect area, cons
 void picture_copy(Picture *to, const Picture *from);
 void picture_free(Picture *picture);
 
-static inline const Patch *picture_at(const Picture *picture, int32_t x, int32_t y)
+static inline const StyledCell *picture_at(const Picture *picture, int32_t x, int32_t y)
 {
-    return &picture->patches[(size_t)y * (size_t)picture->size.width + (size_t)x];
+    return &picture->cells[(size_t)y * (size_t)picture->size.width + (size_t)x];
 }
 
 /* 1, or 2 for a wide character. */
@@ -63,5 +64,5 @@ int32_t picture_columns(const Picture *picture, int32_t x, int32_t y);
 bool picture_changed(const Picture *picture, const Picture *before, int32_t x, int32_t y);
 bool picture_equal(const Picture *a, const Picture *b);
 
-/* Adds the patch's character and mark as UTF-8. */
-void patch_text(Text *out, const Patch *patch);
+/* Adds the cell's character and mark as UTF-8. */
+void styled_text(Text *out, const StyledCell *styled);

@@ -28,33 +28,33 @@ typedef struct {
     int32_t width, height;
     int32_t light; /* the thickness of a light line */
     Vertex centre; /* where light lines cross */
-} Frame;
+} Drawing;
 
-static void add_box(const Frame *frame, Rect box)
+static void add_box(const Drawing *drawing, Rect box)
 {
-    frame->shape->boxes[frame->shape->box_count++] = box;
+    drawing->shape->boxes[drawing->shape->box_count++] = box;
 }
 
-static void add_vertex(const Frame *frame, double x, double y)
+static void add_vertex(const Drawing *drawing, double x, double y)
 {
-    frame->shape->path[frame->shape->vertex_count++] = (Vertex){x, y};
+    drawing->shape->path[drawing->shape->vertex_count++] = (Vertex){x, y};
 }
 
 /* From the cell's edge to the far side of the square in its middle. */
-static Rect arm(const Frame *frame, Side side, int32_t thickness)
+static Rect arm(const Drawing *drawing, Side side, int32_t thickness)
 {
-    const int32_t x = (frame->width - thickness) / 2;
-    const int32_t y = (frame->height - thickness) / 2;
+    const int32_t x = (drawing->width - thickness) / 2;
+    const int32_t y = (drawing->height - thickness) / 2;
     const Rect arms[SIDES] = {
         [LEFT] = {0, y, x + thickness, thickness},
-        [RIGHT] = {x, y, frame->width - x, thickness},
+        [RIGHT] = {x, y, drawing->width - x, thickness},
         [UP] = {x, 0, thickness, y + thickness},
-        [DOWN] = {x, y, thickness, frame->height - y},
+        [DOWN] = {x, y, thickness, drawing->height - y},
     };
     return arms[side];
 }
 
-static bool draw_lines(const Frame *frame, wchar_t character)
+static bool draw_lines(const Drawing *drawing, wchar_t character)
 {
     size_t row = 0;
     while (row < COUNT_OF(LINES) && LINES[row].character != character)
@@ -62,9 +62,10 @@ static bool draw_lines(const Frame *frame, wchar_t character)
     for (Side side = 0; row < COUNT_OF(LINES) && side < SIDES; side++) {
         const int32_t weight = LINES[row].arms[side] - '0';
         if (weight > 0)
-            add_box(frame, arm(frame, side, weight == 1 ? frame->light : 3 * frame->light));
+            add_box(drawing, arm(drawing, side, weight == 1 ? drawing->light : 3 * drawing->light));
         if (weight == DOUBLE)
-            frame->shape->holes[frame->shape->hole_count++] = arm(frame, side, frame->light);
+            drawing->shape->holes[drawing->shape->hole_count++] =
+                arm(drawing, side, drawing->light);
     }
     return row < COUNT_OF(LINES);
 }
@@ -76,18 +77,18 @@ static int32_t place_in(const wchar_t *list, wchar_t character)
     return found ? (int32_t)(found - list) : -1;
 }
 
-static bool draw_dashes(const Frame *frame, wchar_t character)
+static bool draw_dashes(const Drawing *drawing, wchar_t character)
 {
     const int32_t place = place_in(L"╌╎┄┆┈┊", character);
     const int32_t dashes = 2 + place / 2;
     const bool upright = place % 2 == 1;
-    const int32_t length = upright ? frame->height : frame->width;
-    const Rect line = arm(frame, upright ? UP : LEFT, frame->light);
+    const int32_t length = upright ? drawing->height : drawing->width;
+    const Rect line = arm(drawing, upright ? UP : LEFT, drawing->light);
     for (int32_t i = 0; place >= 0 && i < dashes; i++) {
         const int32_t start = length * i / dashes;
         const int32_t dash = int_max(length / dashes * 3 / 5, 1);
-        add_box(frame, upright ? (Rect){line.x, start, line.width, dash}
-                               : (Rect){start, line.y, dash, line.height});
+        add_box(drawing, upright ? (Rect){line.x, start, line.width, dash}
+                                 : (Rect){start, line.y, dash, line.height});
     }
     return place >= 0;
 }
@@ -97,50 +98,51 @@ static int32_t eighths(int32_t length, int32_t count)
     return int_max((length * count + 4) / 8, 1);
 }
 
-static bool draw_block(const Frame *frame, wchar_t character)
+static bool draw_block(const Drawing *drawing, wchar_t character)
 {
-    const int32_t width = frame->width;
-    const int32_t height = frame->height;
+    const int32_t width = drawing->width;
+    const int32_t height = drawing->height;
     const int32_t from_below = place_in(L"▁▂▃▄▅▆▇█", character) + 1;
     const int32_t from_left = place_in(L"▏▎▍▌▋▊▉", character) + 1;
     const int32_t shade = place_in(L"░▒▓", character) + 1;
     if (from_below > 0) {
         const int32_t filled = eighths(height, from_below);
-        add_box(frame, (Rect){0, height - filled, width, filled});
+        add_box(drawing, (Rect){0, height - filled, width, filled});
     } else if (from_left > 0) {
-        add_box(frame, (Rect){0, 0, eighths(width, from_left), height});
+        add_box(drawing, (Rect){0, 0, eighths(width, from_left), height});
     } else if (shade > 0) {
-        add_box(frame, (Rect){0, 0, width, height});
-        frame->shape->coverage = (uint8_t)((OPAQUE + 1) * shade / 4);
+        add_box(drawing, (Rect){0, 0, width, height});
+        drawing->shape->coverage = (uint8_t)((OPAQUE + 1) * shade / 4);
     } else if (character == L'▕') {
-        add_box(frame, (Rect){width - eighths(width, 1), 0, eighths(width, 1), height});
+        add_box(drawing, (Rect){width - eighths(width, 1), 0, eighths(width, 1), height});
     } else if (character == L'▔' || character == L'‾') {
-        add_box(frame, (Rect){0, 0, width, character == L'▔' ? eighths(height, 1) : frame->light});
+        add_box(drawing,
+                (Rect){0, 0, width, character == L'▔' ? eighths(height, 1) : drawing->light});
     }
-    return frame->shape->box_count > 0;
+    return drawing->shape->box_count > 0;
 }
 
 /* A character's place in the list has a bit for each quarter that it fills. */
-static bool draw_quarters(const Frame *frame, wchar_t character)
+static bool draw_quarters(const Drawing *drawing, wchar_t character)
 {
     const int32_t bits = place_in(L"▘▝▀▖▌▞▛▗▚▐▜▄▙▟", character) + 1;
-    const int32_t x = eighths(frame->width, 4);
-    const int32_t y = frame->height - eighths(frame->height, 4);
+    const int32_t x = eighths(drawing->width, 4);
+    const int32_t y = drawing->height - eighths(drawing->height, 4);
     const Rect quarters[] = {{0, 0, x, y},
-                             {x, 0, frame->width - x, y},
-                             {0, y, x, frame->height - y},
-                             {x, y, frame->width - x, frame->height - y}};
+                             {x, 0, drawing->width - x, y},
+                             {0, y, x, drawing->height - y},
+                             {x, y, drawing->width - x, drawing->height - y}};
     if (character == L'▀') {
-        add_box(frame, (Rect){0, 0, frame->width, y});
+        add_box(drawing, (Rect){0, 0, drawing->width, y});
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(quarters); i++)
         if (bits >> i & 1)
-            add_box(frame, quarters[i]);
+            add_box(drawing, quarters[i]);
     return bits > 0;
 }
 
-static bool draw_corner(const Frame *frame, wchar_t character)
+static bool draw_corner(const Drawing *drawing, wchar_t character)
 {
     enum { SEGMENTS = 8 };
     const int32_t place = place_in(L"╭╮╰╯", character);
@@ -148,58 +150,58 @@ static bool draw_corner(const Frame *frame, wchar_t character)
         return false;
     const double across = place % 2 == 0 ? 1 : -1;
     const double down = place < 2 ? 1 : -1;
-    const Vertex centre = frame->centre;
-    const double radius = fmin(centre.x, frame->width - centre.x) - 1;
-    add_vertex(frame, across > 0 ? frame->width : 0, centre.y);
+    const Vertex centre = drawing->centre;
+    const double radius = fmin(centre.x, drawing->width - centre.x) - 1;
+    add_vertex(drawing, across > 0 ? drawing->width : 0, centre.y);
     for (int32_t i = 0; i <= SEGMENTS; i++) {
         const double angle = M_PI_2 * i / SEGMENTS;
-        add_vertex(frame, centre.x + across * radius * (1 - sin(angle)),
+        add_vertex(drawing, centre.x + across * radius * (1 - sin(angle)),
                    centre.y + down * radius * (1 - cos(angle)));
     }
-    add_vertex(frame, centre.x, down > 0 ? frame->height : 0);
-    frame->shape->stroke = frame->light;
+    add_vertex(drawing, centre.x, down > 0 ? drawing->height : 0);
+    drawing->shape->stroke = drawing->light;
     return true;
 }
 
-static bool draw_diagonal(const Frame *frame, wchar_t character)
+static bool draw_diagonal(const Drawing *drawing, wchar_t character)
 {
     if (character != L'╱' && character != L'╲')
         return false;
-    add_vertex(frame, character == L'╲' ? 0 : frame->width, 0);
-    add_vertex(frame, character == L'╲' ? frame->width : 0, frame->height);
-    frame->shape->stroke = frame->light;
+    add_vertex(drawing, character == L'╲' ? 0 : drawing->width, 0);
+    add_vertex(drawing, character == L'╲' ? drawing->width : 0, drawing->height);
+    drawing->shape->stroke = drawing->light;
     return true;
 }
 
 /* These end paths, so they sit on the line and touch it. */
-static bool draw_arrowhead(const Frame *frame, wchar_t character)
+static bool draw_arrowhead(const Drawing *drawing, wchar_t character)
 {
-    const double half = frame->width * 0.45;
-    const double y = frame->centre.y;
+    const double half = drawing->width * 0.45;
+    const double y = drawing->centre.y;
     if (character == L'►') {
-        add_vertex(frame, 0, y - half);
-        add_vertex(frame, frame->width - 1, y);
-        add_vertex(frame, 0, y + half);
+        add_vertex(drawing, 0, y - half);
+        add_vertex(drawing, drawing->width - 1, y);
+        add_vertex(drawing, 0, y + half);
     } else if (character == L'◄') {
-        add_vertex(frame, frame->width, y + half);
-        add_vertex(frame, 1, y);
-        add_vertex(frame, frame->width, y - half);
+        add_vertex(drawing, drawing->width, y + half);
+        add_vertex(drawing, 1, y);
+        add_vertex(drawing, drawing->width, y - half);
     }
-    return frame->shape->vertex_count > 0;
+    return drawing->shape->vertex_count > 0;
 }
 
 bool shape_of(uint32_t character, int32_t width, int32_t height, Shape *shape)
 {
-    static bool (*const drawers[])(const Frame *, wchar_t) = {
+    static bool (*const drawers[])(const Drawing *, wchar_t) = {
         draw_lines,  draw_dashes,   draw_block,     draw_quarters,
         draw_corner, draw_diagonal, draw_arrowhead,
     };
     *shape = (Shape){.coverage = OPAQUE};
-    Frame frame = {shape, width, height, .light = int_max((width + 3) / 10, 1)};
-    frame.centre = (Vertex){arm(&frame, UP, frame.light).x + frame.light / 2.0,
-                            arm(&frame, LEFT, frame.light).y + frame.light / 2.0};
+    Drawing drawing = {shape, width, height, .light = int_max((width + 3) / 10, 1)};
+    drawing.centre = (Vertex){arm(&drawing, UP, drawing.light).x + drawing.light / 2.0,
+                              arm(&drawing, LEFT, drawing.light).y + drawing.light / 2.0};
     for (size_t i = 0; character >= L'‾' && i < COUNT_OF(drawers); i++)
-        if (drawers[i](&frame, (wchar_t)character))
+        if (drawers[i](&drawing, (wchar_t)character))
             return true;
     return false;
 }

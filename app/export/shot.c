@@ -43,7 +43,7 @@ bool shot_take(const Player *player, const Grid *screen, const char *typed, Text
     const bool drawn = screen && screen->width > 0 && screen->height > 0;
     Setup setup = {.title = subject_glance_at(player).title,
                    .cells = drawn ? (Size){screen->width, screen->height} : USUAL_SCREEN};
-    if (!plate_fit(&setup.plate, setup.cells, room_for(setup.cells), problem))
+    if (!geometry_fit(&setup.geometry, setup.cells, room_for(setup.cells), problem))
         return false;
 
     Grid grid = {.ascii = screen && screen->ascii};

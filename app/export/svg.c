@@ -12,7 +12,7 @@ enum { FIRST_SYMBOL = 0x2190 };
 
 typedef struct {
     FILE *out;
-    const Plate *plate;
+    const Geometry *geometry;
     const Picture *picture;
 } Svg;
 
@@ -65,84 +65,85 @@ static void put_path(const Svg *svg, Rect cell, const Shape *shape, uint8_t colo
     fprintf(svg->out, "=\"#%06x\"/>\n", colour_rgb(colour));
 }
 
-static bool shape_at(const Svg *svg, const Patch *patch, int32_t columns, Shape *shape)
+static bool shape_at(const Svg *svg, const StyledCell *styled, int32_t columns, Shape *shape)
 {
-    return shape_of(patch->character, columns * svg->plate->cell.width, svg->plate->cell.height,
-                    shape);
+    return shape_of(styled->character, columns * svg->geometry->cell.width,
+                    svg->geometry->cell.height, shape);
 }
 
 /* Each of these draws the run of cells that starts at x, and returns its length. */
 
 static int32_t put_background(const Svg *svg, int32_t x, int32_t y)
 {
-    const Patch *patch = picture_at(svg->picture, x, y);
+    const StyledCell *styled = picture_at(svg->picture, x, y);
     int32_t run = 1;
-    while (x + run < svg->picture->size.width && patch[run].bg == patch->bg)
+    while (x + run < svg->picture->size.width && styled[run].bg == styled->bg)
         run++;
-    if (patch->bg != svg->picture->background)
-        put_rect(svg, (Rect){0}, plate_cell(svg->plate, x, y, run), patch->bg, OPAQUE);
+    if (styled->bg != svg->picture->background)
+        put_rect(svg, (Rect){0}, geometry_cell(svg->geometry, x, y, run), styled->bg, OPAQUE);
     return run;
 }
 
 /* A row of like shapes that fill their cells' width is one wide shape. */
 static int32_t put_shape(const Svg *svg, int32_t x, int32_t y)
 {
-    const Patch *patch = picture_at(svg->picture, x, y);
+    const StyledCell *styled = picture_at(svg->picture, x, y);
     const bool stretches =
-        patch->character && wcschr(L"─━═▀▁▂▃▄▅▆▇█░▒▓‾", (wchar_t)patch->character) != NULL;
+        styled->character && wcschr(L"─━═▀▁▂▃▄▅▆▇█░▒▓‾", (wchar_t)styled->character) != NULL;
     int32_t run = 1;
     while (stretches && x + run < svg->picture->size.width &&
-           memcmp(patch, patch + run, sizeof *patch) == 0)
+           memcmp(styled, styled + run, sizeof *styled) == 0)
         run++;
-    const Rect cell = plate_cell(svg->plate, x, y, run);
+    const Rect cell = geometry_cell(svg->geometry, x, y, run);
     Shape shape;
-    shape_at(svg, patch, 1, &shape);
+    shape_at(svg, styled, 1, &shape);
     if (stretches) {
         shape.box_count = 1;
         shape.hole_count = shape.hole_count > 0;
         shape.boxes[0].width = shape.holes[0].width = cell.width;
     }
     for (size_t i = 0; i < shape.box_count; i++)
-        put_rect(svg, cell, shape.boxes[i], patch->fg, shape.coverage);
+        put_rect(svg, cell, shape.boxes[i], styled->fg, shape.coverage);
     for (size_t i = 0; i < shape.hole_count; i++)
-        put_rect(svg, cell, shape.holes[i], patch->bg, OPAQUE);
+        put_rect(svg, cell, shape.holes[i], styled->bg, OPAQUE);
     if (shape.vertex_count > 0)
-        put_path(svg, cell, &shape, patch->fg);
-    if (patch->underline)
-        put_rect(svg, cell, plate_underline(svg->plate, run), patch->fg, OPAQUE);
+        put_path(svg, cell, &shape, styled->fg);
+    if (styled->underline)
+        put_rect(svg, cell, geometry_underline(svg->geometry, run), styled->fg, OPAQUE);
     return run;
 }
 
-static bool joins_text(const Svg *svg, const Patch *first, int32_t x, int32_t y)
+static bool joins_text(const Svg *svg, const StyledCell *first, int32_t x, int32_t y)
 {
     if (x >= svg->picture->size.width || picture_columns(svg->picture, x, y) > 1)
         return false;
-    const Patch *patch = picture_at(svg->picture, x, y);
+    const StyledCell *styled = picture_at(svg->picture, x, y);
     Shape shape;
-    return patch->character < FIRST_SYMBOL && patch->character != ' ' && patch->fg == first->fg &&
-           patch->bold == first->bold && !shape_at(svg, patch, 1, &shape);
+    return styled->character < FIRST_SYMBOL && styled->character != ' ' &&
+           styled->fg == first->fg && styled->bold == first->bold &&
+           !shape_at(svg, styled, 1, &shape);
 }
 
 /* A run holds single spaces only, since XML may fold several into one. */
 static int32_t put_text(const Svg *svg, int32_t x, int32_t y)
 {
-    const Patch *patch = picture_at(svg->picture, x, y);
+    const StyledCell *styled = picture_at(svg->picture, x, y);
     Shape shape;
-    if (patch->character == ' ' || shape_at(svg, patch, 1, &shape))
+    if (styled->character == ' ' || shape_at(svg, styled, 1, &shape))
         return 1;
     int32_t run = picture_columns(svg->picture, x, y);
-    const bool joins = joins_text(svg, patch, x, y);
-    while (joins && (joins_text(svg, patch, x + run, y) ||
-                     (joins_text(svg, patch, x + run + 1, y) && patch[run].character == ' ')))
+    const bool joins = joins_text(svg, styled, x, y);
+    while (joins && (joins_text(svg, styled, x + run, y) ||
+                     (joins_text(svg, styled, x + run + 1, y) && styled[run].character == ' ')))
         run++;
-    const Rect cell = plate_cell(svg->plate, x, y, run);
+    const Rect cell = geometry_cell(svg->geometry, x, y, run);
     fprintf(svg->out, "<text x=\"%d\" y=\"%d\" textLength=\"%d\" fill=\"#%06x\"%s>", cell.x,
-            cell.y + plate_baseline(svg->plate), cell.width, colour_rgb(patch->fg),
-            patch->bold ? " font-weight=\"bold\"" : "");
+            cell.y + geometry_baseline(svg->geometry), cell.width, colour_rgb(styled->fg),
+            styled->bold ? " font-weight=\"bold\"" : "");
     for (int32_t i = 0; i < run; i++) {
         char buffer[16];
         Text text = TEXT_IN(buffer);
-        patch_text(&text, patch + i);
+        styled_text(&text, styled + i);
         put_escaped(svg->out, buffer);
     }
     fputs("</text>\n", svg->out);
@@ -155,8 +156,8 @@ bool svg_still(const Setup *setup, const Picture *picture, Text *warning, Proble
                                                                        put_text};
     (void)warning;
     (void)problem;
-    const Svg svg = {setup->stream, &setup->plate, picture};
-    const Size size = setup->plate.pixels;
+    const Svg svg = {setup->stream, &setup->geometry, picture};
+    const Size size = setup->geometry.pixels;
     fprintf(svg.out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
@@ -164,7 +165,7 @@ bool svg_still(const Setup *setup, const Picture *picture, Text *warning, Proble
             "text-rendering=\"geometricPrecision\" "
             "font-family=\"'DejaVu Sans Mono', Menlo, 'Liberation Mono', monospace\" font-size=\"",
             size.width, size.height, size.width, size.height);
-    put_number(svg.out, plate_font_size(svg.plate), "\">\n<title>");
+    put_number(svg.out, geometry_font_size(svg.geometry), "\">\n<title>");
     put_escaped(svg.out, setup->title);
     fputs("</title>\n", svg.out);
     put_rect(&svg, (Rect){0}, (Rect){0, 0, size.width, size.height}, picture->background, OPAQUE);

@@ -3,12 +3,12 @@
 
 /* A block that hangs from the top of its cell is drawn as the rest of the cell in reverse, which
  * without colours would read upside down. */
-static Patch upright(Patch patch, uint8_t background)
+static StyledCell upright(StyledCell styled, uint8_t background)
 {
-    const bool reversed = patch.fg == background && patch.bg != background;
-    if (reversed && patch.character >= L'▁' && patch.character <= L'▇')
-        patch.character = (uint32_t)L"██▀▀▀▔▔"[patch.character - L'▁'];
-    return patch;
+    const bool reversed = styled.fg == background && styled.bg != background;
+    if (reversed && styled.character >= L'▁' && styled.character <= L'▇')
+        styled.character = (uint32_t)L"██▀▀▀▔▔"[styled.character - L'▁'];
+    return styled;
 }
 
 bool txt_still(const Setup *setup, const Picture *picture, Text *warning, Problem *problem)
@@ -20,8 +20,8 @@ bool txt_still(const Setup *setup, const Picture *picture, Text *warning, Proble
         for (int32_t x = 0; x < picture->size.width; x++) {
             char buffer[16];
             Text text = TEXT_IN(buffer);
-            const Patch patch = upright(*picture_at(picture, x, y), picture->background);
-            patch_text(&text, &patch);
+            const StyledCell styled = upright(*picture_at(picture, x, y), picture->background);
+            styled_text(&text, &styled);
             if (text.length == 1 && buffer[0] == ' ') {
                 blanks++;
             } else {

@@ -100,30 +100,18 @@ static void add_folder(Library *library, const char *folder)
     free(entries);
 }
 
-static void add_own(Library *library, UserFolder where)
-{
-    char folder[MAX_PATH];
-    Text path = TEXT_IN(folder);
-    if (xdg_add(&path, where, "lessons"))
-        add_folder(library, folder);
-}
-
-/* The lessons without their titles. */
-static Library gather(void)
+static Library list_without_titles(void)
 {
     Library library = {0};
     add_built_ins(&library);
-    add_own(&library, FOLDER_DATA);
-    add_own(&library, FOLDER_CONFIG);
+    static const UserFolder own[] = {FOLDER_DATA, FOLDER_CONFIG};
+    for (size_t i = 0; i < COUNT_OF(own); i++) {
+        char folder[MAX_PATH];
+        Text path = TEXT_IN(folder);
+        if (xdg_add(&path, own[i], "lessons"))
+            add_folder(&library, folder);
+    }
     return library;
-}
-
-static void open_built_in(const EmbeddedFile *file, ScenarioSource *source)
-{
-    *source = (ScenarioSource){.name = stem_of(file->name),
-                               .file = memory_copy_text(file->name),
-                               .bytes = memory_copy(file->bytes, file->size),
-                               .size = file->size};
 }
 
 static bool open_file(const char *path, ScenarioSource *source, Problem *problem)
@@ -170,12 +158,12 @@ static Library with_titles(Library library)
 
 Library library_list(void)
 {
-    return with_titles(gather());
+    return with_titles(list_without_titles());
 }
 
 Library library_list_with_nearby(void)
 {
-    Library library = gather();
+    Library library = list_without_titles();
     add_folder(&library, ".");
     return with_titles(library);
 }
@@ -210,7 +198,7 @@ static char *locate(const Library *library, const char *name)
 
 bool library_has(const char *name)
 {
-    Library library = gather();
+    Library library = list_without_titles();
     char *path = locate(&library, name);
     const bool found = path || built_in(name, EXTENSION);
     free(path);
@@ -237,10 +225,11 @@ bool library_open(const char *name, ScenarioSource *source, Problem *problem)
     *source = (ScenarioSource){0};
     const EmbeddedFile *file = built_in(name, EXTENSION);
     if (file) {
-        open_built_in(file, source);
+        *source = (ScenarioSource){stem_of(file->name), memory_copy_text(file->name),
+                                   memory_copy(file->bytes, file->size), file->size};
         return true;
     }
-    Library library = gather();
+    Library library = list_without_titles();
     char *path = locate(&library, name);
     const bool opened =
         path ? open_file(path, source, problem) : refuse_name(&library, name, problem);
@@ -249,11 +238,11 @@ bool library_open(const char *name, ScenarioSource *source, Problem *problem)
     return opened;
 }
 
-/* A source only lends its strings to the loader, so they are const there. These ones are ours. */
+/* The strings of a source are const for the loader, but library_open allocated these. */
 static void release(const char *text)
 {
     const union {
-        const char *lent;
+        const char *constant;
         char *owned;
     } pointer = {text};
     free(pointer.owned);

@@ -14,18 +14,18 @@
 #include <sys/prctl.h>
 #endif
 
-enum { OUTPUT, ERRORS, NEWS, LIFELINE, FAILURE, CHANNELS };
+enum { OUTPUT, ERRORS, ENDED, CONTROL, FAILURE, CHANNELS };
 enum { OURS, THEIRS };
 
 static const Nanos GRACE = 2 * SECOND;
 
-static void tell(int channel, const void *what, size_t size)
+static void write_message(int channel, const void *what, size_t size)
 {
     while (write(channel, what, size) < 0 && errno == EINTR) {
     }
 }
 
-static bool hear(int channel, void *what, size_t size)
+static bool read_message(int channel, void *what, size_t size)
 {
     ssize_t got = 0;
     do
@@ -34,17 +34,17 @@ static bool hear(int channel, void *what, size_t size)
     return got == (ssize_t)size;
 }
 
-static _Noreturn void give_up(int channel)
+static _Noreturn void report_errno_and_exit(int channel)
 {
     const int error = errno;
-    tell(channel, &error, sizeof error);
+    write_message(channel, &error, sizeof error);
     _exit(EXIT_FAILURE);
 }
 
-static _Noreturn void become_program(const Launch *launch, int channels[CHANNELS][2])
+static _Noreturn void exec_program(const Launch *launch, int channels[CHANNELS][2])
 {
 #ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGKILL); /* in case the keeper is killed along with us */
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* in case the supervisor is killed along with us */
 #endif
     sigset_t none;
     sigemptyset(&none);
@@ -54,13 +54,13 @@ static _Noreturn void become_program(const Launch *launch, int channels[CHANNELS
     dup2(channels[ERRORS][THEIRS], STDERR_FILENO);
     const int failure = channels[FAILURE][THEIRS];
     if (launch->through_go && dup2(STDERR_FILENO, DIRECT_STDERR) < 0)
-        give_up(failure);
+        report_errno_and_exit(failure);
     setenv(launch->variable, launch->value, 1);
     execvp(launch->arguments[0], launch->arguments);
-    give_up(failure);
+    report_errno_and_exit(failure);
 }
 
-/* On Linux the keeper inherits every orphan, also those that left the program's group. */
+/* On Linux the supervisor inherits every orphan, also those that left the program's group. */
 static void kill_orphans(void)
 {
 #ifdef __linux__
@@ -100,22 +100,22 @@ static bool has_ended(pid_t program)
 }
 
 /* Returns once the program has ended, its grace has run out, or we have gone. */
-static bool stand_guard(pid_t program, int lifeline)
+static bool await_end(pid_t program, int control)
 {
-    sigset_t wakers;
-    sigfillset(&wakers);
-    sigdelset(&wakers, SIGCHLD);
+    sigset_t mask;
+    sigfillset(&mask);
+    sigdelset(&mask, SIGCHLD);
     Nanos deadline = NEVER;
     for (Nanos left; !has_ended(program) && (left = deadline - nanos_wall()) > 0;) {
         fd_set readable;
         FD_ZERO(&readable);
-        FD_SET(lifeline, &readable);
+        FD_SET(control, &readable);
         const struct timespec wait = {left / SECOND, left % SECOND};
-        if (pselect(lifeline + 1, &readable, NULL, NULL, deadline == NEVER ? NULL : &wait,
-                    &wakers) <= 0)
+        if (pselect(control + 1, &readable, NULL, NULL, deadline == NEVER ? NULL : &wait, &mask) <=
+            0)
             continue;
         int number = 0;
-        if (!hear(lifeline, &number, sizeof number))
+        if (!read_message(control, &number, sizeof number))
             return true;
         kill(-program, number);
         deadline = nanos_min(deadline, nanos_wall() + GRACE);
@@ -123,7 +123,7 @@ static bool stand_guard(pid_t program, int lifeline)
     return deadline != NEVER;
 }
 
-static _Noreturn void keep(const Launch *launch, int channels[CHANNELS][2], bool shares_stdin)
+static _Noreturn void supervise(const Launch *launch, int channels[CHANNELS][2], bool shares_stdin)
 {
     sigset_t all;
     sigfillset(&all);
@@ -142,9 +142,9 @@ static _Noreturn void keep(const Launch *launch, int channels[CHANNELS][2], bool
         dup2(nothing, stream);
     const pid_t program = fork();
     if (program < 0)
-        give_up(channels[FAILURE][THEIRS]);
+        report_errno_and_exit(channels[FAILURE][THEIRS]);
     if (program == 0)
-        become_program(launch, channels);
+        exec_program(launch, channels);
     setpgid(program, program);
     close(STDIN_FILENO);
     close(channels[OUTPUT][THEIRS]);
@@ -153,21 +153,22 @@ static _Noreturn void keep(const Launch *launch, int channels[CHANNELS][2], bool
 
     ChildEnd end;
     memset(&end, 0, sizeof end);
-    end.stopped = stand_guard(program, channels[LIFELINE][THEIRS]);
+    end.stopped = await_end(program, channels[CONTROL][THEIRS]);
     kill(-program, SIGKILL);
     kill(program, SIGKILL);
     waitpid(program, &end.status, 0);
     kill_orphans();
-    tell(channels[NEWS][THEIRS], &end, sizeof end);
+    write_message(channels[ENDED][THEIRS], &end, sizeof end);
     _exit(EXIT_SUCCESS);
 }
 
-/* The lifeline is a socket, because writing to one whose reader has gone need not raise SIGPIPE. */
+/* The control channel is a socket, because writing to one whose reader has gone need not raise
+ * SIGPIPE. */
 static bool open_channels(int channels[CHANNELS][2])
 {
     for (size_t i = 0; i < CHANNELS; i++) {
-        if ((i == LIFELINE ? socketpair(AF_UNIX, SOCK_STREAM, 0, channels[i])
-                           : pipe(channels[i])) != 0)
+        if ((i == CONTROL ? socketpair(AF_UNIX, SOCK_STREAM, 0, channels[i]) : pipe(channels[i])) !=
+            0)
             return false;
         fcntl(channels[i][OURS], F_SETFD, FD_CLOEXEC);
         fcntl(channels[i][THEIRS], F_SETFD, FD_CLOEXEC);
@@ -197,20 +198,20 @@ bool child_start(Child *child, const Launch *launch, bool shares_stdin, Problem 
 {
     int channels[CHANNELS][2];
     memset(channels, -1, sizeof channels);
-    const pid_t keeper = open_channels(channels) ? fork() : -1;
+    const pid_t supervisor = open_channels(channels) ? fork() : -1;
     int error = errno;
-    if (keeper == 0)
-        keep(launch, channels, shares_stdin);
+    if (supervisor == 0)
+        supervise(launch, channels, shares_stdin);
     close_side(channels, THEIRS);
-    if (keeper > 0 && !hear(channels[FAILURE][OURS], &error, sizeof error)) {
+    if (supervisor > 0 && !read_message(channels[FAILURE][OURS], &error, sizeof error)) {
         close(channels[FAILURE][OURS]);
-        *child = (Child){keeper, channels[OUTPUT][OURS], channels[ERRORS][OURS],
-                         channels[NEWS][OURS], channels[LIFELINE][OURS]};
+        *child = (Child){supervisor, channels[OUTPUT][OURS], channels[ERRORS][OURS],
+                         channels[ENDED][OURS], channels[CONTROL][OURS]};
         return true;
     }
     close_side(channels, OURS);
-    if (keeper > 0)
-        waitpid(keeper, NULL, 0);
+    if (supervisor > 0)
+        waitpid(supervisor, NULL, 0);
     const char *name = launch->arguments[0];
     problem_set(problem, "cannot run it: %s%s", strerror(error), advice_on(name, error));
     return problem_at(problem, name, 0);
@@ -218,19 +219,20 @@ bool child_start(Child *child, const Launch *launch, bool shares_stdin, Problem 
 
 void child_stop(const Child *child, int signal)
 {
-    (void)send(child->lifeline, &signal, sizeof signal, MSG_NOSIGNAL);
+    (void)send(child->control, &signal, sizeof signal, MSG_NOSIGNAL);
 }
 
 ChildEnd child_wait(Child *child)
 {
     ChildEnd end = {0};
-    if (!hear(child->news, &end, sizeof end))
-        end = (ChildEnd){.status = SIGKILL}; /* the keeper was killed, and took the program along */
-    while (waitpid(child->keeper, NULL, 0) < 0 && errno == EINTR) {
+    if (!read_message(child->ended, &end, sizeof end))
+        end = (ChildEnd){.status =
+                             SIGKILL}; /* the supervisor was killed, and took the program along */
+    while (waitpid(child->supervisor, NULL, 0) < 0 && errno == EINTR) {
     }
     close(child->output);
     close(child->errors);
-    close(child->news);
-    close(child->lifeline);
+    close(child->ended);
+    close(child->control);
     return end;
 }

@@ -1,6 +1,6 @@
-/* The watched program. It runs under a keeper, a small process of ours, which ends it and all that
- * it started once we have gone, however we went. They have no controlling terminal, so what the
- * program writes can only come through our pipes. */
+/* The watched program. It runs under a supervisor, a small process of ours, which ends it and all
+ * that it started once we have gone, however we went. They have no controlling terminal, so what
+ * the program writes can only come through our pipes. */
 #pragma once
 
 #include <sys/types.h>
@@ -8,10 +8,10 @@
 #include "app/watch/launch.h"
 
 typedef struct {
-    pid_t keeper;
+    pid_t supervisor;
     int output, errors; /* its stdout and stderr */
-    int news;           /* readable once it has ended */
-    int lifeline;
+    int ended;          /* readable once it has ended */
+    int control;        /* takes signals to pass on; closing it ends the program */
 } Child;
 
 typedef struct {

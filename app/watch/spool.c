@@ -12,27 +12,27 @@
 #include "engine/base/memory.h"
 #include "engine/base/thread.h"
 
-enum { READ_SIZE = 64 << 10, LULL_MS = 20 };
+enum { READ_SIZE = 64 << 10, SILENCE_MS = 20 };
 
-/* The runtime writes a few bytes at a time. After a short read, resting lets them gather. */
-static const struct timespec REST = {0, MILLISECOND};
+/* The runtime writes a few bytes at a time. After a short read, a pause lets them gather. */
+static const struct timespec PAUSE = {0, MILLISECOND};
 
-typedef struct Parcel {
-    struct Parcel *next;
+typedef struct QueuedChunk {
+    struct QueuedChunk *next;
     Chunk chunk;
     char bytes[];
-} Parcel;
+} QueuedChunk;
 
 struct Spool {
     SpoolOptions options;
     Nanos started;
     pthread_t thread;
-    Parcel *taken;    /* the caller's */
-    uint64_t dropped; /* the reader's: since the last parcel */
+    QueuedChunk *taken; /* the caller's */
+    uint64_t dropped;   /* the reader's: since the last chunk */
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
-    Parcel *first, *last;
+    QueuedChunk *first, *last;
     size_t size;
     bool quitting, over;
     Nanos over_at;
@@ -53,13 +53,13 @@ static bool has_room(const Spool *spool)
 /* The caller holds the lock. */
 static void append(Spool *spool, const char *bytes, size_t size, bool on_stderr)
 {
-    Parcel *parcel = memory_alloc(1, sizeof *parcel + size);
-    memcpy(parcel->bytes, bytes, size);
-    parcel->chunk = (Chunk){parcel->bytes, size, on_stderr, spool_now(spool), spool->dropped};
+    QueuedChunk *queued = memory_alloc(1, sizeof *queued + size);
+    memcpy(queued->bytes, bytes, size);
+    queued->chunk = (Chunk){queued->bytes, size, on_stderr, spool_now(spool), spool->dropped};
     spool->dropped = 0;
-    *(spool->last ? &spool->last->next : &spool->first) = parcel;
-    spool->last = parcel;
-    spool->size += sizeof *parcel + size;
+    *(spool->last ? &spool->last->next : &spool->first) = queued;
+    spool->last = queued;
+    spool->size += sizeof *queued + size;
     pthread_cond_broadcast(&spool->changed);
 }
 
@@ -105,24 +105,24 @@ static void *read_pipes(void *argument)
     Spool *spool = argument;
     const SpoolOptions *options = &spool->options;
     struct pollfd pipes[] = {
-        {options->output, POLLIN, 0}, {options->errors, POLLIN, 0}, {options->news, POLLIN, 0}};
+        {options->output, POLLIN, 0}, {options->errors, POLLIN, 0}, {options->ended, POLLIN, 0}};
     int error = 0;
-    bool spoke = false;
+    bool had_data = false;
     while ((pipes[0].fd >= 0 || pipes[1].fd >= 0 || pipes[2].fd >= 0) && !is_quitting(spool)) {
-        if (poll(pipes, COUNT_OF(pipes), LULL_MS) <= 0) {
-            if (options->news >= 0 && pipes[2].fd < 0)
+        if (poll(pipes, COUNT_OF(pipes), SILENCE_MS) <= 0) {
+            if (options->ended >= 0 && pipes[2].fd < 0)
                 break;
-            if (spoke)
+            if (had_data)
                 store(spool, "", 0, false);
-            spoke = false;
+            had_data = false;
             continue;
         }
         size_t size = read_pipe(spool, &pipes[0], &error);
         size += read_pipe(spool, &pipes[1], &error);
         pipes[2].fd = pipes[2].revents ? -1 : pipes[2].fd;
-        spoke = true;
+        had_data = true;
         if (size > 0 && size < SHORT_READ)
-            nanosleep(&REST, NULL);
+            nanosleep(&PAUSE, NULL);
     }
     pthread_mutex_lock(&spool->lock);
     if (spool->dropped > 0)
@@ -165,16 +165,16 @@ bool spool_take(Spool *spool, Chunk *chunk)
 {
     free(spool->taken);
     pthread_mutex_lock(&spool->lock);
-    Parcel *parcel = spool->taken = spool->first;
-    if (parcel) {
-        *chunk = parcel->chunk;
-        spool->first = parcel->next;
+    QueuedChunk *queued = spool->taken = spool->first;
+    if (queued) {
+        *chunk = queued->chunk;
+        spool->first = queued->next;
         spool->last = spool->first ? spool->last : NULL;
-        spool->size -= sizeof *parcel + chunk->size;
+        spool->size -= sizeof *queued + chunk->size;
         pthread_cond_broadcast(&spool->changed);
     }
     pthread_mutex_unlock(&spool->lock);
-    return parcel != NULL;
+    return queued != NULL;
 }
 
 bool spool_is_over(Spool *spool, Nanos *at, int *error)
@@ -191,7 +191,7 @@ void spool_wait(Spool *spool)
 {
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
-    const Nanos nanos = until.tv_nsec + LULL_MS * MILLISECOND;
+    const Nanos nanos = until.tv_nsec + SILENCE_MS * MILLISECOND;
     until = (struct timespec){until.tv_sec + nanos / SECOND, nanos % SECOND};
     pthread_mutex_lock(&spool->lock);
     if (!spool->first && !spool->over)

@@ -8,7 +8,7 @@ typedef struct Spool Spool;
 
 typedef struct {
     int output, errors; /* the descriptors stay the caller's; `errors` may be -1 */
-    int news;           /* once it is readable, the first lull is the end; or -1 */
+    int ended;          /* once it is readable, the first silence is the end; or -1 */
     size_t room;        /* in bytes */
     bool drops;         /* when it is full; otherwise the writer must wait after all */
 } SpoolOptions;

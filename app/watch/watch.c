@@ -289,7 +289,7 @@ static bool open_program(Watch *watch, Problem *problem)
     watch->running = true;
     watch->source.kind = "live";
     watch->spool =
-        spool_start(&(SpoolOptions){watch->child.output, watch->child.errors, watch->child.news,
+        spool_start(&(SpoolOptions){watch->child.output, watch->child.errors, watch->child.ended,
                                     room_for(options), !options->headless});
     const int32_t follow = options->process > 0 ? (int32_t)options->process : FOLLOW_OLDEST;
     watch->importer = importer_new(&(ImportOptions){watch->name, true, follow});

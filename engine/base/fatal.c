@@ -23,8 +23,8 @@ void fatal(const char *format, ...)
     static atomic_flag claimed = ATOMIC_FLAG_INIT;
     static _Thread_local bool leaving;
 
-    /* The first thread to fail does the leaving. If one of its cleanups fails too, it comes back
-     * here and goes on with the next. */
+    /* The first thread to fail runs the cleanups and exits. If one of its cleanups fails too, it
+     * comes back here and goes on with the next. */
     if (!leaving && atomic_flag_test_and_set(&claimed))
         for (;;)
             pause();

@@ -1,4 +1,4 @@
-/* The way out when the program cannot go on. */
+/* Ending the program when it cannot go on. */
 #pragma once
 
 #include "engine/base/limits.h"

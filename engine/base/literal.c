@@ -45,7 +45,9 @@ static int64_t read_digits(const char **cursor, int64_t value)
 bool literal_number(const char *text, const char *what, int64_t min, int64_t max, int64_t *value,
                     Problem *problem)
 {
-    enum { LARGEST_RULE = DIE_FACES + 1 }; /* the end of a die is no limit of ours */
+    enum {
+        LARGEST_RULE = DIE_FACES + 1
+    }; /* up to here a maximum is the die's, and not called a limit */
     const bool negative = text[0] == '-';
     const char *first = text + (negative || text[0] == '+');
     const char *cursor = first;

@@ -36,5 +36,5 @@ static inline void memory_prefetch_to_write(const void *address)
 #endif
 }
 
-/* Leaves as a failed allocation does. */
+/* Ends the program as a failed allocation does. */
 _Noreturn void memory_exhausted(void);

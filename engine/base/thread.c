@@ -46,9 +46,9 @@ void thread_expect_signals(void)
 /* The crash stack is the first thing on the thread's own, where an overflow cannot reach it. It
  * needs no allocation, and costs no memory until it is used. A sanitiser may have set one already.
  */
-static void *run(void *parcel)
+static void *run(void *allocated)
 {
-    const AcquireReason why = *(AcquireReason *)parcel;
+    const AcquireReason why = *(AcquireReason *)allocated;
     char crash_stack[CRASH_STACK_SIZE];
     stack_t stack;
     const bool ours = sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE);
@@ -62,7 +62,7 @@ static void *run(void *parcel)
     stack.ss_flags = SS_DISABLE;
     if (ours)
         sigaltstack(&stack, NULL);
-    free(parcel); /* only now: a thread's first call on glibc's heap reserves 64 MiB for it */
+    free(allocated); /* only now: a thread's first call on glibc's heap reserves 64 MiB for it */
     return result;
 }
 

@@ -1,4 +1,4 @@
-/* Starting a thread that cannot take the terminal down with it. */
+/* Starting a thread whose crash still restores the terminal. */
 #pragma once
 
 #include <pthread.h>

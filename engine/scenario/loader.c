@@ -35,13 +35,13 @@ bool loader_unknown_param(const Loader *loader, const char *name)
 typedef struct {
     const Loader *loader;
     bool allow_n;
-} Leftovers;
+} Unfilled;
 
-static bool fill_leftover(Text *out, const char *name, void *context)
+static bool fill_n_or_refuse(Text *out, const char *name, void *context)
 {
-    const Leftovers *leftovers = context;
-    if (!leftovers->allow_n || strcasecmp(name, "n") != 0)
-        return loader_unknown_param(leftovers->loader, name);
+    const Unfilled *unfilled = context;
+    if (!unfilled->allow_n || strcasecmp(name, "n") != 0)
+        return loader_unknown_param(unfilled->loader, name);
     text_add_character(out, PRINT_N);
     return true;
 }
@@ -53,7 +53,7 @@ bool loader_check_filled(const Loader *loader, Scanner stretch)
     scan_phrase(&stretch, &phrase);
     char unused[1];
     Text nowhere = TEXT_IN(unused);
-    return braces_fill_all(&nowhere, buffer, fill_leftover, &(Leftovers){.loader = loader});
+    return braces_fill_all(&nowhere, buffer, fill_n_or_refuse, &(Unfilled){.loader = loader});
 }
 
 bool loader_read_text(Loader *loader, bool allow_n, char **text)
@@ -66,7 +66,7 @@ bool loader_read_text(Loader *loader, bool allow_n, char **text)
                            MAX_TEXT - 1);
     char filled[MAX_TEXT];
     Text out = TEXT_IN(filled);
-    if (!braces_fill_all(&out, typed, fill_leftover, &(Leftovers){loader, allow_n}))
+    if (!braces_fill_all(&out, typed, fill_n_or_refuse, &(Unfilled){loader, allow_n}))
         return false;
     *text = memory_copy_text(filled);
     return true;

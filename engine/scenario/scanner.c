@@ -236,7 +236,7 @@ bool scan_duration(Scanner *scanner, Nanos *duration, Problem *problem)
     return parse_duration(&word, duration, problem);
 }
 
-/* In "8..12ms" the second lends its unit to the first. */
+/* In "8..12ms" the first takes the unit of the second. */
 static void share_unit(Word *first, const Word *second)
 {
     static const char number[] = "0123456789., ";

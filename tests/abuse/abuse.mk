@@ -10,9 +10,7 @@ abuse: $(ABUSE)/test_abuse $(BUILD)/gmpscope
 	@GMPSCOPE=$(BUILD)/gmpscope FIRST=$(FIRST) SEEDS=$(or $(SEEDS),2000) $(LAUNCH) $<
 
 abuse-asan abuse-tsan: abuse-%: | packages
-	@setarch -R true 2>/dev/null && launch='setarch -R' || launch=; \
-	UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1 $(MAKE) abuse BUILD=$(BUILD)/$* \
-	    CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZE_$*)' LAUNCH="$$launch" SEEDS=$(or $(SEEDS),300)
+	@$(MAKE) abuse $(call sanitised,$*) SEEDS=$(or $(SEEDS),300)
 
 monkey: $(ABUSE)/test_monkey
 	@FIRST=$(FIRST) SEEDS=$(or $(SEEDS),2000) $<

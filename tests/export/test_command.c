@@ -1,16 +1,16 @@
 /* `gmpscope export` as a user meets it: moments, stills, refusals and files. */
-#include "tests/export/desk.h"
+#include "tests/export/workdir.h"
 
 #include <sched.h>
 #include <signal.h>
 
 static void a_still_shows_all_that_has_happened_by_its_moment_and_no_more(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", "set speed 1\nset op-cost 1ns\nfunc main\ncpu 7ms\nprint one\ncpu 1ms\n"
-                        "print two\ncpu 1s\nend\n");
-    EXPORT(desk, "a.gmp", "-o", "a.txt", "--at", "7.5ms");
-    const char *text = desk_read(desk, "a.txt");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", "set speed 1\nset op-cost 1ns\nfunc main\ncpu 7ms\nprint one\ncpu 1ms\n"
+                           "print two\ncpu 1s\nend\n");
+    EXPORT(workdir, "a.gmp", "-o", "a.txt", "--at", "7.5ms");
+    const char *text = workdir_read(workdir, "a.txt");
     assert_holds(text, " 7.5ms ");
     assert_holds(text, "printed: one");
     assert_null(strstr(text, "printed: two"));
@@ -20,11 +20,11 @@ static void a_still_shows_all_that_has_happened_by_its_moment_and_no_more(void *
 
 static void a_still_is_of_the_end_unless_it_is_told_otherwise(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL);
-    EXPORT(desk, "a.gmp", "-o", "a.TXT", "--size", "80x24", "--ascii", "--seed", "7");
-    assert_string_equal(desk_read(desk, ".out"), "a.TXT: 80x24 cells\n");
-    const char *text = desk_read(desk, "a.TXT");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL);
+    EXPORT(workdir, "a.gmp", "-o", "a.TXT", "--size", "80x24", "--ascii", "--seed", "7");
+    assert_string_equal(workdir_read(workdir, ".out"), "a.TXT: 80x24 cells\n");
+    const char *text = workdir_read(workdir, "a.TXT");
     assert_holds(text, "ENDED");
     assert_holds(text, "Over.");
     assert_holds(text, "seed 7");
@@ -38,62 +38,62 @@ static void a_still_is_of_the_end_unless_it_is_told_otherwise(void **state)
 
 static void the_chosen_view_wins_over_the_lesson(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL "at 5ms view source\n");
-    EXPORT(desk, "a.gmp", "-o", "a.txt");
-    EXPORT(desk, "a.gmp", "-o", "b.txt", "--view", "overview");
-    assert_null(strstr(desk_read(desk, "a.txt"), "global queue"));
-    assert_holds(desk_read(desk, "b.txt"), "global queue");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL "at 5ms view source\n");
+    EXPORT(workdir, "a.gmp", "-o", "a.txt");
+    EXPORT(workdir, "a.gmp", "-o", "b.txt", "--view", "overview");
+    assert_null(strstr(workdir_read(workdir, "a.txt"), "global queue"));
+    assert_holds(workdir_read(workdir, "b.txt"), "global queue");
 }
 
 static void a_crop_holds_one_pane_and_nothing_else(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL);
-    EXPORT(desk, "a.gmp", "-o", "a.txt", "--pane", "totals");
-    const char *text = desk_read(desk, "a.txt");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL);
+    EXPORT(workdir, "a.gmp", "-o", "a.txt", "--pane", "totals");
+    const char *text = workdir_read(workdir, "a.txt");
     assert_memory_equal(text, "─ totals ", strlen("─ totals "));
     assert_holds(text, "9 of 9");
     assert_null(strstr(text, "P0"));
-    EXPORT_SAYS(desk, 2, "pane is not on the screen", "a.gmp", "-o", "b.txt", "--pane", "source",
+    EXPORT_SAYS(workdir, 2, "pane is not on the screen", "a.gmp", "-o", "b.txt", "--pane", "source",
                 "--size", "80x24");
-    EXPORT(desk, "a.gmp", "-o", "c.txt", "--pane", "totals", "--do", "panes procs");
-    assert_holds(desk_read(desk, "c.txt"), "9 of 9");
+    EXPORT(workdir, "a.gmp", "-o", "c.txt", "--pane", "totals", "--do", "panes procs");
+    assert_holds(workdir_read(workdir, "c.txt"), "9 of 9");
 }
 
 static void each_caption_gets_a_numbered_still(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL);
-    EXPORT(desk, "a.gmp", "-o", "a.txt", "--cues");
-    assert_int_equal(desk_count_files(), 4);
-    assert_holds(desk_read(desk, "a-01.txt"), "Eight start.");
-    assert_holds(desk_read(desk, "a-02.txt"), "One thief.");
-    assert_holds(desk_read(desk, "a-02.txt"), "◄─ stole");
-    assert_holds(desk_read(desk, "a-03.txt"), "Over.");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL);
+    EXPORT(workdir, "a.gmp", "-o", "a.txt", "--cues");
+    assert_int_equal(workdir_count_files(), 4);
+    assert_holds(workdir_read(workdir, "a-01.txt"), "Eight start.");
+    assert_holds(workdir_read(workdir, "a-02.txt"), "One thief.");
+    assert_holds(workdir_read(workdir, "a-02.txt"), "◄─ stole");
+    assert_holds(workdir_read(workdir, "a-03.txt"), "Over.");
 
     unlink("a-01.txt");
-    EXPORT_SAYS(desk, 2, "a-02.txt: this file exists", "a.gmp", "-o", "a.txt", "--cues");
-    assert_int_equal(desk_count_files(), 3);
+    EXPORT_SAYS(workdir, 2, "a-02.txt: this file exists", "a.gmp", "-o", "a.txt", "--cues");
+    assert_int_equal(workdir_count_files(), 3);
 }
 
 static void a_comparison_is_exported_with_its_verdict(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL);
-    desk_write("b.gmp", "func main\ncpu 1ms\nend\n");
-    EXPORT(desk, "a.gmp", "--vary", "steal=half,none", "-o", "a.txt");
-    assert_holds(desk_read(desk, "a.txt"), "B: steal=none");
-    assert_holds(desk_read(desk, "a.txt"), "ENDED");
-    EXPORT(desk, "a.gmp", "b.gmp", "-o", "b.txt", "--at", "5ms");
-    assert_holds(desk_read(desk, "b.txt"), "a against b");
-    assert_holds(desk_read(desk, "b.txt"), " 5.0ms ");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL);
+    workdir_write("b.gmp", "func main\ncpu 1ms\nend\n");
+    EXPORT(workdir, "a.gmp", "--vary", "steal=half,none", "-o", "a.txt");
+    assert_holds(workdir_read(workdir, "a.txt"), "B: steal=none");
+    assert_holds(workdir_read(workdir, "a.txt"), "ENDED");
+    EXPORT(workdir, "a.gmp", "b.gmp", "-o", "b.txt", "--at", "5ms");
+    assert_holds(workdir_read(workdir, "b.txt"), "a against b");
+    assert_holds(workdir_read(workdir, "b.txt"), " 5.0ms ");
 }
 
 static void the_same_input_gives_the_same_bytes_in_any_locale(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL "set dice on\nat 1ms say Ωμέγα 漢\n");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL "set dice on\nat 1ms say Ωμέγα 漢\n");
     const char *const endings[] = {"cast", "gif", "png", "svg", "txt", "json"};
     for (size_t i = 0; i < sizeof endings / sizeof endings[0]; i++) {
         char names[2][16];
@@ -101,13 +101,14 @@ static void the_same_input_gives_the_same_bytes_in_any_locale(void **state)
         size_t sizes[2];
         for (int run = 0; run < 2; run++) {
             snprintf(names[run], sizeof names[run], "%d.%s", run, endings[i]);
-            desk->variable = run == 0 ? "LC_ALL=C" : "LC_ALL=C.UTF-8";
+            workdir->variable = run == 0 ? "LC_ALL=C" : "LC_ALL=C.UTF-8";
             const char *brief = strcmp(endings[i], "gif") == 0 ? "--pixels=640x360" : "--seed=1";
-            assert_int_equal(desk_wait(desk_start(desk, WORDS("gmpscope", "export", "a.gmp", brief,
-                                                              "-o", names[run]))),
-                             0);
-            bytes[run] = desk_read(desk, names[run]);
-            sizes[run] = desk->size;
+            assert_int_equal(
+                workdir_wait(workdir_start(
+                    workdir, WORDS("gmpscope", "export", "a.gmp", brief, "-o", names[run]))),
+                0);
+            bytes[run] = workdir_read(workdir, names[run]);
+            sizes[run] = workdir->size;
         }
         assert_int_equal(sizes[0], sizes[1]);
         assert_memory_equal(bytes[0], bytes[1], sizes[0]);
@@ -116,28 +117,28 @@ static void the_same_input_gives_the_same_bytes_in_any_locale(void **state)
 
 static void an_endless_run_is_cut_at_a_stated_length(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", "set speed 1/1000\nfunc main\nrepeat forever\ncpu 1ms\nend\nend\n");
-    EXPORT_SAYS(desk, 0, "stops after 30s", "a.gmp", "-o", "a.cast", "--hold", "0", "--max-pause",
-                "1m");
-    assert_string_equal(desk_read(desk, ".out"), "a.cast: 100x30 cells, 30s\n");
-    EXPORT(desk, "a.gmp", "-o", "b.cast", "--hold", "0", "--length", "2s");
-    assert_string_equal(desk_read(desk, ".out"), "b.cast: 100x30 cells, 2s\n");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", "set speed 1/1000\nfunc main\nrepeat forever\ncpu 1ms\nend\nend\n");
+    EXPORT_SAYS(workdir, 0, "stops after 30s", "a.gmp", "-o", "a.cast", "--hold", "0",
+                "--max-pause", "1m");
+    assert_string_equal(workdir_read(workdir, ".out"), "a.cast: 100x30 cells, 30s\n");
+    EXPORT(workdir, "a.gmp", "-o", "b.cast", "--hold", "0", "--length", "2s");
+    assert_string_equal(workdir_read(workdir, ".out"), "b.cast: 100x30 cells, 2s\n");
 }
 
 static void a_run_that_waits_for_a_key_ends_there_with_a_warning(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL "set dice manual\n");
-    EXPORT_SAYS(desk, 0, "waits for a key", "a.gmp", "-o", "a.cast");
-    EXPORT_SAYS(desk, 0, "waits for a key", "a.gmp", "-o", "a.json");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL "set dice manual\n");
+    EXPORT_SAYS(workdir, 0, "waits for a key", "a.gmp", "-o", "a.cast");
+    EXPORT_SAYS(workdir, 0, "waits for a key", "a.gmp", "-o", "a.json");
 }
 
 static void mistakes_are_named_and_leave_no_file(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL);
-    EXPORT_SAYS(desk, 2, "-o talk.gif", "a.gmp");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL);
+    EXPORT_SAYS(workdir, 2, "-o talk.gif", "a.gmp");
     static const char *const cases[][4] = {
         {"a.jpg", "--ascii", "--ascii", "must end in one of .cast, .gif"},
         {"a.gif", "--at=1ms", "--ascii", "try --from and --to"},
@@ -165,66 +166,67 @@ static void mistakes_are_named_and_leave_no_file(void **state)
         {"a.json", "--vary=dc=1,2", "--ascii", "a trace is of one run"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++)
-        EXPORT_SAYS(desk, 2, cases[i][3], "a.gmp", "-o", cases[i][0], cases[i][1], cases[i][2]);
-    EXPORT_SAYS(desk, 1, "no/a.png: cannot write it", "a.gmp", "-o", "no/a.png");
-    assert_int_equal(desk_count_files(), 1);
+        EXPORT_SAYS(workdir, 2, cases[i][3], "a.gmp", "-o", cases[i][0], cases[i][1], cases[i][2]);
+    EXPORT_SAYS(workdir, 1, "no/a.png: cannot write it", "a.gmp", "-o", "no/a.png");
+    assert_int_equal(workdir_count_files(), 1);
 }
 
 static void an_existing_file_is_replaced_only_by_force(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL);
-    desk_write("a.txt", "mine");
-    desk_write("a.txt.1.part", "also mine");
-    EXPORT_SAYS(desk, 2, "add --force", "a.gmp", "-o", "a.txt");
-    assert_string_equal(desk_read(desk, "a.txt"), "mine");
-    EXPORT(desk, "a.gmp", "-o", "a.txt", "--force");
-    assert_holds(desk_read(desk, "a.txt"), "ENDED");
-    assert_string_equal(desk_read(desk, "a.txt.1.part"), "also mine");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL);
+    workdir_write("a.txt", "mine");
+    workdir_write("a.txt.1.part", "also mine");
+    EXPORT_SAYS(workdir, 2, "add --force", "a.gmp", "-o", "a.txt");
+    assert_string_equal(workdir_read(workdir, "a.txt"), "mine");
+    EXPORT(workdir, "a.gmp", "-o", "a.txt", "--force");
+    assert_holds(workdir_read(workdir, "a.txt"), "ENDED");
+    assert_string_equal(workdir_read(workdir, "a.txt.1.part"), "also mine");
     assert_int_equal(mkfifo("b.txt", 0600), 0);
-    EXPORT_SAYS(desk, 2, "not an ordinary file", "a.gmp", "-o", "b.txt", "--force");
+    EXPORT_SAYS(workdir, 2, "not an ordinary file", "a.gmp", "-o", "b.txt", "--force");
 }
 
 static void a_write_that_fails_keeps_the_old_file(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL);
-    desk->largest_file = 1000;
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL);
+    workdir->largest_file = 1000;
     const char *const names[] = {"a.cast", "a.gif", "a.png", "a.svg", "a.txt", "a.json"};
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
-        desk_write(names[i], "mine");
-        EXPORT_SAYS(desk, 1, "cannot write it: File too large", "a.gmp", "-o", names[i], "--force");
-        assert_string_equal(desk_read(desk, names[i]), "mine");
-        assert_int_equal(desk_count_files(), 2 + i);
+        workdir_write(names[i], "mine");
+        EXPORT_SAYS(workdir, 1, "cannot write it: File too large", "a.gmp", "-o", names[i],
+                    "--force");
+        assert_string_equal(workdir_read(workdir, names[i]), "mine");
+        assert_int_equal(workdir_count_files(), 2 + i);
     }
 }
 
 static void ctrl_c_keeps_the_old_file_and_leaves_no_other(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.json", "mine");
-    const pid_t child = desk_start(
-        desk, WORDS("gmpscope", "export", "demo", "--from=900h", "-o", "a.json", "--force"));
+    Workdir *workdir = *state;
+    workdir_write("a.json", "mine");
+    const pid_t child = workdir_start(
+        workdir, WORDS("gmpscope", "export", "demo", "--from=900h", "-o", "a.json", "--force"));
     while (access("a.json.1.part", F_OK) != 0 && waitpid(child, NULL, WNOHANG) == 0)
         sched_yield();
     kill(child, SIGINT);
-    assert_int_equal(desk_wait(child), 1);
-    assert_holds(desk_read(desk, ".err"), "interrupted");
-    assert_string_equal(desk_read(desk, "a.json"), "mine");
-    assert_int_equal(desk_count_files(), 1);
+    assert_int_equal(workdir_wait(child), 1);
+    assert_holds(workdir_read(workdir, ".err"), "interrupted");
+    assert_string_equal(workdir_read(workdir, "a.json"), "mine");
+    assert_int_equal(workdir_count_files(), 1);
 }
 
 static void a_caption_stays_plain_in_text_and_in_svg(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", "title " HOSTILE "\nfunc main\ncpu 1ms\nend\nat 0 say " HOSTILE "\n");
-    EXPORT(desk, "a.gmp", "-o", "a.txt");
-    EXPORT(desk, "a.gmp", "-o", "a.svg");
-    assert_holds(desk_read(desk, "a.txt"), HOSTILE_START);
-    assert_null(strpbrk(desk_read(desk, "a.txt"), "\033\007"));
-    assert_null(strstr(desk_read(desk, "a.txt"), "\xc2\x9b"));
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", "title " HOSTILE "\nfunc main\ncpu 1ms\nend\nat 0 say " HOSTILE "\n");
+    EXPORT(workdir, "a.gmp", "-o", "a.txt");
+    EXPORT(workdir, "a.gmp", "-o", "a.svg");
+    assert_holds(workdir_read(workdir, "a.txt"), HOSTILE_START);
+    assert_null(strpbrk(workdir_read(workdir, "a.txt"), "\033\007"));
+    assert_null(strstr(workdir_read(workdir, "a.txt"), "\xc2\x9b"));
 
-    const char *svg = desk_read(desk, "a.svg");
+    const char *svg = workdir_read(workdir, "a.svg");
     assert_holds(svg, "&lt;/text&gt;&lt;script&gt;a(\"b\\\")&lt;/script&gt; &amp;lt; ]]&gt;");
     assert_null(strpbrk(svg, "\033\007"));
     assert_null(strstr(svg, "\xef\xbf\xbf"));
@@ -237,35 +239,35 @@ static void a_caption_stays_plain_in_text_and_in_svg(void **state)
 
 static void a_character_that_no_font_has_gets_a_warning(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL "when end say Привет \xf4\x8f\xbf\xbd\n");
-    EXPORT_SAYS(desk, 0, "outline for \xf4\x8f\xbf\xbd (U+10FFFD), so", "a.gmp", "-o", "a.png");
-    desk_write("fonts.conf", "<fontconfig><cachedir>.</cachedir></fontconfig>");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL "when end say Привет \xf4\x8f\xbf\xbd\n");
+    EXPORT_SAYS(workdir, 0, "outline for \xf4\x8f\xbf\xbd (U+10FFFD), so", "a.gmp", "-o", "a.png");
+    workdir_write("fonts.conf", "<fontconfig><cachedir>.</cachedir></fontconfig>");
     static char variable[PATH_MAX];
-    snprintf(variable, sizeof variable, "FONTCONFIG_FILE=%s/fonts.conf", desk->folder);
-    desk->variable = variable;
-    EXPORT_SAYS(desk, 1, "needs a font", "a.gmp", "-o", "b.png");
+    snprintf(variable, sizeof variable, "FONTCONFIG_FILE=%s/fonts.conf", workdir->folder);
+    workdir->variable = variable;
+    EXPORT_SAYS(workdir, 1, "needs a font", "a.gmp", "-o", "b.png");
     assert_int_not_equal(access("b.png", F_OK), 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        DESK_TEST(a_still_shows_all_that_has_happened_by_its_moment_and_no_more),
-        DESK_TEST(a_still_is_of_the_end_unless_it_is_told_otherwise),
-        DESK_TEST(the_chosen_view_wins_over_the_lesson),
-        DESK_TEST(a_crop_holds_one_pane_and_nothing_else),
-        DESK_TEST(each_caption_gets_a_numbered_still),
-        DESK_TEST(a_comparison_is_exported_with_its_verdict),
-        DESK_TEST(the_same_input_gives_the_same_bytes_in_any_locale),
-        DESK_TEST(an_endless_run_is_cut_at_a_stated_length),
-        DESK_TEST(a_run_that_waits_for_a_key_ends_there_with_a_warning),
-        DESK_TEST(mistakes_are_named_and_leave_no_file),
-        DESK_TEST(an_existing_file_is_replaced_only_by_force),
-        DESK_TEST(a_write_that_fails_keeps_the_old_file),
-        DESK_TEST(ctrl_c_keeps_the_old_file_and_leaves_no_other),
-        DESK_TEST(a_caption_stays_plain_in_text_and_in_svg),
-        DESK_TEST(a_character_that_no_font_has_gets_a_warning),
+        WORKDIR_TEST(a_still_shows_all_that_has_happened_by_its_moment_and_no_more),
+        WORKDIR_TEST(a_still_is_of_the_end_unless_it_is_told_otherwise),
+        WORKDIR_TEST(the_chosen_view_wins_over_the_lesson),
+        WORKDIR_TEST(a_crop_holds_one_pane_and_nothing_else),
+        WORKDIR_TEST(each_caption_gets_a_numbered_still),
+        WORKDIR_TEST(a_comparison_is_exported_with_its_verdict),
+        WORKDIR_TEST(the_same_input_gives_the_same_bytes_in_any_locale),
+        WORKDIR_TEST(an_endless_run_is_cut_at_a_stated_length),
+        WORKDIR_TEST(a_run_that_waits_for_a_key_ends_there_with_a_warning),
+        WORKDIR_TEST(mistakes_are_named_and_leave_no_file),
+        WORKDIR_TEST(an_existing_file_is_replaced_only_by_force),
+        WORKDIR_TEST(a_write_that_fails_keeps_the_old_file),
+        WORKDIR_TEST(ctrl_c_keeps_the_old_file_and_leaves_no_other),
+        WORKDIR_TEST(a_caption_stays_plain_in_text_and_in_svg),
+        WORKDIR_TEST(a_character_that_no_font_has_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* Films are read back with a terminal emulator, a GIF decoder and ffprobe. */
-#include "tests/export/desk.h"
+#include "tests/export/workdir.h"
 #include "tests/support/capture.h"
 
 #include <gif_lib.h>
@@ -40,13 +40,13 @@ static void read_screen(VTermScreen *screen, Viewing *viewing)
     }
 }
 
-static const Viewing *view_cast(Desk *desk, const char *name)
+static const Viewing *view_cast(Workdir *workdir, const char *name)
 {
     static Viewing viewing;
     viewing = (Viewing){0};
     Text marks = TEXT_IN(viewing.marks);
     char *rest = NULL;
-    json_t *header = json_loads(strtok_r(desk_read(desk, name), "\n", &rest), 0, NULL);
+    json_t *header = json_loads(strtok_r(workdir_read(workdir, name), "\n", &rest), 0, NULL);
     int version = 0, width = 0, height = 0;
     json_unpack(header, "{s:i,s:i,s:i}", "version", &version, "width", &width, "height", &height);
     json_decref(header);
@@ -78,29 +78,29 @@ static const Viewing *view_cast(Desk *desk, const char *name)
 
 static void a_cast_plays_to_the_screen_that_a_still_shows(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL "at 1ms say 漢字 and é\nat 2ms say x漢字\n");
-    EXPORT(desk, "a.gmp", "-o", "a.cast", "--to", "3ms");
-    EXPORT(desk, "a.gmp", "-o", "a.txt", "--at", "3ms");
-    assert_string_equal(view_cast(desk, "a.cast")->screen, desk_read(desk, "a.txt"));
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL "at 1ms say 漢字 and é\nat 2ms say x漢字\n");
+    EXPORT(workdir, "a.gmp", "-o", "a.cast", "--to", "3ms");
+    EXPORT(workdir, "a.gmp", "-o", "a.txt", "--at", "3ms");
+    assert_string_equal(view_cast(workdir, "a.cast")->screen, workdir_read(workdir, "a.txt"));
 }
 
 static void captions_are_a_cast_s_marks(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL);
-    EXPORT(desk, "a.gmp", "-o", "a.cast");
-    assert_string_equal(view_cast(desk, "a.cast")->marks, "Eight start.\nOne thief.\nOver.\n");
-    EXPORT(desk, "a.gmp", "-o", "b.cast", "--from", "5ms", "--to", "6ms");
-    assert_string_equal(view_cast(desk, "b.cast")->marks, "One thief.\n");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL);
+    EXPORT(workdir, "a.gmp", "-o", "a.cast");
+    assert_string_equal(view_cast(workdir, "a.cast")->marks, "Eight start.\nOne thief.\nOver.\n");
+    EXPORT(workdir, "a.gmp", "-o", "b.cast", "--from", "5ms", "--to", "6ms");
+    assert_string_equal(view_cast(workdir, "b.cast")->marks, "One thief.\n");
 }
 
 static void a_caption_stays_plain_in_a_cast(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", "title " HOSTILE "\nfunc main\ncpu 1ms\nend\nat 0 say " HOSTILE "\n");
-    EXPORT(desk, "a.gmp", "-o", "a.cast");
-    const Viewing *viewing = view_cast(desk, "a.cast");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", "title " HOSTILE "\nfunc main\ncpu 1ms\nend\nat 0 say " HOSTILE "\n");
+    EXPORT(workdir, "a.gmp", "-o", "a.cast");
+    const Viewing *viewing = view_cast(workdir, "a.cast");
     assert_holds(viewing->screen, HOSTILE_START);
     assert_holds(viewing->marks, HOSTILE_START);
     assert_null(strchr(viewing->marks, '\033'));
@@ -108,18 +108,18 @@ static void a_caption_stays_plain_in_a_cast(void **state)
 
 static void pauses_are_trimmed_but_captions_are_read_and_the_end_is_held(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", "set speed 1\nfunc main\ncpu 5ms\nend\nat 1ms pause\n");
-    EXPORT(desk, "a.gmp", "-o", "a.cast", "--hold", "0");
-    assert_float_equal(view_cast(desk, "a.cast")->longest_pause, 2, 0.11);
-    EXPORT(desk, "a.gmp", "-o", "b.cast", "--hold", "0", "--max-pause", "200ms");
-    const Viewing trimmed = *view_cast(desk, "b.cast");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", "set speed 1\nfunc main\ncpu 5ms\nend\nat 1ms pause\n");
+    EXPORT(workdir, "a.gmp", "-o", "a.cast", "--hold", "0");
+    assert_float_equal(view_cast(workdir, "a.cast")->longest_pause, 2, 0.11);
+    EXPORT(workdir, "a.gmp", "-o", "b.cast", "--hold", "0", "--max-pause", "200ms");
+    const Viewing trimmed = *view_cast(workdir, "b.cast");
     assert_float_equal(trimmed.longest_pause, 0.2, 0.001);
-    EXPORT(desk, "a.gmp", "-o", "c.cast", "--hold", "7s", "--max-pause", "200ms");
-    assert_float_equal(view_cast(desk, "c.cast")->longest_pause, 7, 0.001);
-    EXPORT(desk, "a.gmp", "-o", "d.cast", "--hold", "0", "--max-pause", "200ms", "--do",
+    EXPORT(workdir, "a.gmp", "-o", "c.cast", "--hold", "7s", "--max-pause", "200ms");
+    assert_float_equal(view_cast(workdir, "c.cast")->longest_pause, 7, 0.001);
+    EXPORT(workdir, "a.gmp", "-o", "d.cast", "--hold", "0", "--max-pause", "200ms", "--do",
            "at 2ms ask Is this question forty characters long??");
-    assert_float_equal(view_cast(desk, "d.cast")->longest_pause, 2.4, 0.001);
+    assert_float_equal(view_cast(workdir, "d.cast")->longest_pause, 2.4, 0.001);
 }
 
 enum { WIDTH = 960, HEIGHT = 540 };
@@ -151,14 +151,15 @@ static int view_gif(const char *name, uint8_t *pixels)
 
 static void a_gif_plays_to_the_picture_that_a_still_shows_through_a_change_of_theme(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL "at 4ms theme light\n");
-    EXPORT(desk, "a.gmp", "-o", "a.gif", "--pixels", "960x540", "--size", "80x24", "--fps", "30");
-    EXPORT(desk, "a.gmp", "-o", "a.png", "--pixels", "960x540", "--size", "80x24");
-    EXPORT(desk, "a.gmp", "-o", "a.cast", "--fps", "30");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL "at 4ms theme light\n");
+    EXPORT(workdir, "a.gmp", "-o", "a.gif", "--pixels", "960x540", "--size", "80x24", "--fps",
+           "30");
+    EXPORT(workdir, "a.gmp", "-o", "a.png", "--pixels", "960x540", "--size", "80x24");
+    EXPORT(workdir, "a.gmp", "-o", "a.cast", "--fps", "30");
     static uint8_t last[WIDTH * HEIGHT * 3], still[WIDTH * HEIGHT * 3];
     const double length = view_gif("a.gif", last) / 100.0;
-    assert_float_equal(length, view_cast(desk, "a.cast")->length, 0.011);
+    assert_float_equal(length, view_cast(workdir, "a.cast")->length, 0.011);
 
     png_image image = {.version = PNG_IMAGE_VERSION};
     assert_true(png_image_begin_read_from_file(&image, "a.png"));
@@ -173,22 +174,22 @@ static void a_gif_plays_to_the_picture_that_a_still_shows_through_a_change_of_th
 
 static void an_mp4_has_the_length_asked_for_and_its_size_rounded_down_to_even(void **state)
 {
-    Desk *desk = *state;
+    Workdir *workdir = *state;
     skip_without("ffprobe");
-    desk_write("a.gmp", POOL);
+    workdir_write("a.gmp", POOL);
     const char *const names[] = {"-$(x) a:b.mp4", "b.mp4"};
     for (size_t i = 0; i < 2; i++)
-        EXPORT(desk, "a.gmp", "-o", names[i], "--pixels", "641x361", "--size", "64x18", "--length",
-               "1s", "--hold", "0");
-    desk_expect(desk, 0, "",
-                WORDS("ffprobe", "-v", "error", "-count_frames", "-show_entries",
-                      "stream=codec_name,width,height,pix_fmt,nb_read_frames", "-of", "csv=p=0",
-                      "b.mp4"));
-    assert_string_equal(desk_read(desk, ".out"), "h264,640,360,yuv420p,20\n");
-    const char *first = desk_read(desk, names[0]);
-    const size_t size = desk->size;
-    const char *second = desk_read(desk, names[1]);
-    assert_int_equal(size, desk->size);
+        EXPORT(workdir, "a.gmp", "-o", names[i], "--pixels", "641x361", "--size", "64x18",
+               "--length", "1s", "--hold", "0");
+    workdir_expect(workdir, 0, "",
+                   WORDS("ffprobe", "-v", "error", "-count_frames", "-show_entries",
+                         "stream=codec_name,width,height,pix_fmt,nb_read_frames", "-of", "csv=p=0",
+                         "b.mp4"));
+    assert_string_equal(workdir_read(workdir, ".out"), "h264,640,360,yuv420p,20\n");
+    const char *first = workdir_read(workdir, names[0]);
+    const size_t size = workdir->size;
+    const char *second = workdir_read(workdir, names[1]);
+    assert_int_equal(size, workdir->size);
     assert_memory_equal(first, second, size);
 }
 
@@ -201,33 +202,34 @@ static void an_ffmpeg_that_is_missing_or_fails_is_our_failure(void **state)
         {"#!/bin/sh\nexit 0", "did not write the whole video"},
         {"#!/bin/sh\n/bin/cat >/dev/null", "did not write the whole video"},
     };
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL);
-    desk_write("a.mp4", "mine");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL);
+    workdir_write("a.mp4", "mine");
     static char variable[PATH_MAX];
-    snprintf(variable, sizeof variable, "PATH=%s", desk->folder);
-    desk->variable = variable;
+    snprintf(variable, sizeof variable, "PATH=%s", workdir->folder);
+    workdir->variable = variable;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         if (cases[i][0]) {
-            desk_write("ffmpeg", cases[i][0]);
+            workdir_write("ffmpeg", cases[i][0]);
             chmod("ffmpeg", 0700);
         }
-        EXPORT_SAYS(desk, 1, cases[i][1], "a.gmp", "-o", "a.mp4", "--force", "--pixels", "640x360");
-        assert_string_equal(desk_read(desk, "a.mp4"), "mine");
-        assert_int_equal(desk_count_files(), cases[i][0] ? 3 : 2);
+        EXPORT_SAYS(workdir, 1, cases[i][1], "a.gmp", "-o", "a.mp4", "--force", "--pixels",
+                    "640x360");
+        assert_string_equal(workdir_read(workdir, "a.mp4"), "mine");
+        assert_int_equal(workdir_count_files(), cases[i][0] ? 3 : 2);
     }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        DESK_TEST(a_cast_plays_to_the_screen_that_a_still_shows),
-        DESK_TEST(captions_are_a_cast_s_marks),
-        DESK_TEST(a_caption_stays_plain_in_a_cast),
-        DESK_TEST(pauses_are_trimmed_but_captions_are_read_and_the_end_is_held),
-        DESK_TEST(a_gif_plays_to_the_picture_that_a_still_shows_through_a_change_of_theme),
-        DESK_TEST(an_mp4_has_the_length_asked_for_and_its_size_rounded_down_to_even),
-        DESK_TEST(an_ffmpeg_that_is_missing_or_fails_is_our_failure),
+        WORKDIR_TEST(a_cast_plays_to_the_screen_that_a_still_shows),
+        WORKDIR_TEST(captions_are_a_cast_s_marks),
+        WORKDIR_TEST(a_caption_stays_plain_in_a_cast),
+        WORKDIR_TEST(pauses_are_trimmed_but_captions_are_read_and_the_end_is_held),
+        WORKDIR_TEST(a_gif_plays_to_the_picture_that_a_still_shows_through_a_change_of_theme),
+        WORKDIR_TEST(an_mp4_has_the_length_asked_for_and_its_size_rounded_down_to_even),
+        WORKDIR_TEST(an_ffmpeg_that_is_missing_or_fails_is_our_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* Cells as pixels. */
-#include "tests/export/desk.h"
+#include "tests/export/workdir.h"
 
 #include <fontconfig/fontconfig.h>
 #include <glob.h>
@@ -11,23 +11,23 @@
 
 static const Size SCREENS[] = {{64, 18}, {80, 24}, {100, 30}, {120, 36}, {133, 41}, {200, 50}};
 
-static Plate plate_for(Size cells)
+static Geometry geometry_for(Size cells)
 {
-    Plate plate;
+    Geometry geometry;
     Problem problem;
-    assert_true(plate_fit(&plate, cells, SLIDE, &problem));
-    return plate;
+    assert_true(geometry_fit(&geometry, cells, SLIDE, &problem));
+    return geometry;
 }
 
 static void the_usual_sizes_fill_a_slide_exactly(void **state)
 {
     (void)state;
     for (size_t i = 0; i < 4; i++) {
-        const Plate plate = plate_for(SCREENS[i]);
-        assert_true(plate.pixels.width == 1920 && plate.pixels.height == 1080);
+        const Geometry geometry = geometry_for(SCREENS[i]);
+        assert_true(geometry.pixels.width == 1920 && geometry.pixels.height == 1080);
     }
-    assert_true(plate_for(USUAL_SCREEN).cell.width == 19);
-    assert_true(plate_for(USUAL_SCREEN).cell.height == 36);
+    assert_true(geometry_for(USUAL_SCREEN).cell.width == 19);
+    assert_true(geometry_for(USUAL_SCREEN).cell.height == 36);
 }
 
 static void any_size_fits_its_picture_with_even_sides(void **state)
@@ -35,12 +35,12 @@ static void any_size_fits_its_picture_with_even_sides(void **state)
     (void)state;
     for (int32_t width = 1; width <= 300; width++) {
         for (int32_t height = 1; height <= 100; height++) {
-            const Plate plate = plate_for((Size){width, height});
-            const Rect last = plate_cell(&plate, width - 1, height - 1, 1);
-            assert_true(plate.left >= 0 && rect_right(last) <= plate.pixels.width);
-            assert_true(plate.top >= 0 && rect_bottom(last) <= plate.pixels.height);
-            assert_true(plate.pixels.width <= 1920 && plate.pixels.height <= 1080);
-            assert_true(plate.pixels.width % 2 == 0 && plate.pixels.height % 2 == 0);
+            const Geometry geometry = geometry_for((Size){width, height});
+            const Rect last = geometry_cell(&geometry, width - 1, height - 1, 1);
+            assert_true(geometry.left >= 0 && rect_right(last) <= geometry.pixels.width);
+            assert_true(geometry.top >= 0 && rect_bottom(last) <= geometry.pixels.height);
+            assert_true(geometry.pixels.width <= 1920 && geometry.pixels.height <= 1080);
+            assert_true(geometry.pixels.width % 2 == 0 && geometry.pixels.height % 2 == 0);
         }
     }
 }
@@ -48,15 +48,15 @@ static void any_size_fits_its_picture_with_even_sides(void **state)
 static void an_odd_size_is_met_exactly_and_never_passed(void **state)
 {
     (void)state;
-    Plate plate;
+    Geometry geometry;
     Problem problem;
-    assert_true(plate_fit(&plate, (Size){60, 18}, (Size){333, 201}, &problem));
-    assert_true(plate.pixels.width == 333 && plate.pixels.height == 201);
+    assert_true(geometry_fit(&geometry, (Size){60, 18}, (Size){333, 201}, &problem));
+    assert_true(geometry.pixels.width == 333 && geometry.pixels.height == 201);
     for (int32_t width = 300; width < 500; width++) {
         for (int32_t height = 180; height < 300; height++) {
-            assert_true(plate_fit(&plate, (Size){60, 18}, (Size){width, height}, &problem));
-            assert_in_range(plate.pixels.width, 60 * plate.cell.width, width);
-            assert_in_range(plate.pixels.height, 18 * plate.cell.height, height);
+            assert_true(geometry_fit(&geometry, (Size){60, 18}, (Size){width, height}, &problem));
+            assert_in_range(geometry.pixels.width, 60 * geometry.cell.width, width);
+            assert_in_range(geometry.pixels.height, 18 * geometry.cell.height, height);
         }
     }
 }
@@ -78,19 +78,20 @@ static FcCharSet *characters_of(const char *name)
     return characters;
 }
 
-static void assert_is_drawn(Font *font, const FcCharSet *characters, Patch patch, const char *file)
+static void assert_is_drawn(Font *font, const FcCharSet *characters, StyledCell styled,
+                            const char *file)
 {
-    const Size cell = plate_for(USUAL_SCREEN).cell;
+    const Size cell = geometry_for(USUAL_SCREEN).cell;
     Shape shape;
-    if (!shape_of(patch.character, cell.width, cell.height, &shape) &&
-        !FcCharSetHasChar(characters, patch.character))
-        fail_msg("%s uses U+%04X, which DejaVu Sans Mono lacks", file, patch.character);
-    const uint8_t *mask = font_mask(font, &patch, 1);
+    if (!shape_of(styled.character, cell.width, cell.height, &shape) &&
+        !FcCharSetHasChar(characters, styled.character))
+        fail_msg("%s uses U+%04X, which DejaVu Sans Mono lacks", file, styled.character);
+    const uint8_t *mask = font_mask(font, &styled, 1);
     int32_t ink = 0;
     for (int32_t i = 0; i < cell.width * cell.height; i++)
         ink += mask[i];
-    if (ink == 0 && patch.character != 0xa0)
-        fail_msg("%s uses U+%04X, which comes out blank", file, patch.character);
+    if (ink == 0 && styled.character != 0xa0)
+        fail_msg("%s uses U+%04X, which comes out blank", file, styled.character);
 }
 
 /* The sources are searched, so that a glyph of a screen that no test reaches is found too. */
@@ -104,20 +105,21 @@ static void every_glyph_of_ours_is_drawn_by_us_or_by_the_font(void **state)
         assert_int_equal(glob(places[i], i > 0 ? GLOB_APPEND : 0, NULL, &files), 0);
     FcCharSet *weights[] = {characters_of("DejaVu Sans Mono:style=Book"),
                             characters_of("DejaVu Sans Mono:style=Bold")};
-    const Plate plate = plate_for(USUAL_SCREEN);
+    const Geometry geometry = geometry_for(USUAL_SCREEN);
     Problem problem;
-    Font *font = font_open(&plate, &problem);
+    Font *font = font_open(&geometry, &problem);
     size_t seen = 0;
     for (size_t i = 0; i < files.gl_pathc; i++) {
-        Desk desk = {0};
-        const char *text = desk_read(&desk, files.gl_pathv[i]);
-        for (const char *end = text + desk.size; text < end;) {
+        Workdir workdir = {0};
+        const char *text = workdir_read(&workdir, files.gl_pathv[i]);
+        for (const char *end = text + workdir.size; text < end;) {
             const uint32_t character = utf8_next(&text, end);
             for (int bold = 0; character >= 0x80 && bold < 2; bold++, seen++)
-                assert_is_drawn(font, weights[bold], (Patch){.character = character, .bold = bold},
+                assert_is_drawn(font, weights[bold],
+                                (StyledCell){.character = character, .bold = bold},
                                 files.gl_pathv[i]);
         }
-        free(desk.kept[0]);
+        free(workdir.kept[0]);
     }
     char buffer[MAX_TEXT];
     Text warning = TEXT_IN(buffer);
@@ -167,7 +169,7 @@ static void lines_and_blocks_meet_without_a_gap_at_any_size(void **state)
 {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(SCREENS); i++) {
-        const Size cell = plate_for(SCREENS[i]).cell;
+        const Size cell = geometry_for(SCREENS[i]).cell;
         assert_meet(L"─┌└├┬┴┼╭╰", L"─┐┘┤┬┴┼╮╯", cell, true);
         assert_meet(L"│┌┐├┤┬┼╭╮", L"│└┘├┤┴┼╰╯", cell, false);
         assert_meet(L"━┏┗", L"━┓┛", cell, true);

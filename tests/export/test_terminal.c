@@ -1,5 +1,5 @@
 /* What needs a terminal: `shot`, and the progress bar. */
-#include "tests/export/desk.h"
+#include "tests/export/workdir.h"
 
 static void type_shot(Pty *pty, const char *path)
 {
@@ -26,10 +26,10 @@ static void shot_writes_the_screen_without_the_prompt_and_keeps_an_old_file(void
     type_shot(pty, path);
     pty_wait_for(pty, "Wrote ");
     pty_key(pty, "Escape");
-    Desk desk = {0};
-    const char *shot = desk_read(&desk, path);
+    Workdir workdir = {0};
+    const char *shot = workdir_read(&workdir, path);
     pty_wait_until(pty, shows, shot, shot);
-    free(desk.kept[0]);
+    free(workdir.kept[0]);
 
     type_shot(pty, path);
     pty_wait_for(pty, "exists already");
@@ -43,9 +43,9 @@ static void shot_takes_only_stills(void **state)
     snprintf(path, sizeof path, "%s/a.png", pty_home(pty));
     type_shot(pty, path);
     pty_wait_for(pty, "Wrote ");
-    Desk desk = {0};
-    assert_memory_equal(desk_read(&desk, path), "\x89PNG", 4);
-    free(desk.kept[0]);
+    Workdir workdir = {0};
+    assert_memory_equal(workdir_read(&workdir, path), "\x89PNG", 4);
+    free(workdir.kept[0]);
     type_shot(pty, "a.gif");
     pty_wait_for(pty, "one of .png, .svg, .txt");
 }

@@ -1,5 +1,5 @@
 /* The Trace Event format's own rules, and agreement with the run's summary. */
-#include "tests/export/desk.h"
+#include "tests/export/workdir.h"
 
 #include <math.h>
 
@@ -65,11 +65,11 @@ static void assert_slices_nest_and_flows_have_slices(const json_t *events)
 
 static void a_trace_agrees_with_the_summary(void **state)
 {
-    Desk *desk = *state;
-    EXPORT(desk, "demo", "--for", "100ms", "-o", "a.json");
-    desk_expect(desk, 0, "",
-                WORDS("gmpscope", "demo", "--for", "100ms", "--lockstep", "--seed", "1", "--format",
-                      "json"));
+    Workdir *workdir = *state;
+    EXPORT(workdir, "demo", "--for", "100ms", "-o", "a.json");
+    workdir_expect(workdir, 0, "",
+                   WORDS("gmpscope", "demo", "--for", "100ms", "--lockstep", "--seed", "1",
+                         "--format", "json"));
     json_t *summary = json_load_file(".out", 0, NULL);
     json_t *events = load_events("a.json");
     const json_int_t steals = number_at(json_object_get(summary, "steals"), "succeeded");
@@ -110,38 +110,38 @@ static int64_t time_in_workers(const char *name, int64_t from, int64_t to)
 
 static void slices_add_up_to_the_work_and_keep_between_the_moments(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL "set preempt off\nat 2ms mark in\nat 5ms mark out\n");
-    EXPORT(desk, "a.gmp", "-o", "a.json");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL "set preempt off\nat 2ms mark in\nat 5ms mark out\n");
+    EXPORT(workdir, "a.gmp", "-o", "a.json");
     assert_in_range(time_in_workers("a.json", 0, 21000000), 80000000, 80010000);
-    EXPORT(desk, "a.gmp", "-o", "b.json", "--from", "2ms", "--to", "5ms");
+    EXPORT(workdir, "a.gmp", "-o", "b.json", "--from", "2ms", "--to", "5ms");
     assert_int_equal(time_in_workers("b.json", 2000000, 5000000), 4 * 3000000);
-    EXPORT(desk, "a.gmp", "-o", "c.json", "--from", "in", "--to", "out");
+    EXPORT(workdir, "a.gmp", "-o", "c.json", "--from", "in", "--to", "out");
     assert_int_equal(time_in_workers("c.json", 2000000, 5000000), 4 * 3000000);
-    desk_write("b.gmp", POOL "part one procs=1\npart two procs=2\n");
-    EXPORT(desk, "b.gmp", "-o", "d.json");
+    workdir_write("b.gmp", POOL "part one procs=1\npart two procs=2\n");
+    EXPORT(workdir, "b.gmp", "-o", "d.json");
     assert_in_range(time_in_workers("d.json", 0, 121000000), 160000000, 160100000);
 }
 
 static void a_caption_and_a_print_stay_plain_in_a_trace(void **state)
 {
-    Desk *desk = *state;
-    desk_write("a.gmp", "func main\nprint " HOSTILE "\ncpu 1ms\nend\nat 0 say " HOSTILE "\n");
-    EXPORT(desk, "a.gmp", "-o", "a.json");
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", "func main\nprint " HOSTILE "\ncpu 1ms\nend\nat 0 say " HOSTILE "\n");
+    EXPORT(workdir, "a.gmp", "-o", "a.json");
     json_t *events = load_events("a.json");
     assert_int_equal(count(events, "i", HOSTILE_START), 1);
     assert_int_equal(count(events, "i", "print"), 1);
-    assert_null(strpbrk(desk_read(desk, "a.json"), "\033\007"));
-    assert_null(strstr(desk_read(desk, "a.json"), "\\u001b"));
+    assert_null(strpbrk(workdir_read(workdir, "a.json"), "\033\007"));
+    assert_null(strstr(workdir_read(workdir, "a.json"), "\\u001b"));
     json_decref(events);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        DESK_TEST(a_trace_agrees_with_the_summary),
-        DESK_TEST(slices_add_up_to_the_work_and_keep_between_the_moments),
-        DESK_TEST(a_caption_and_a_print_stay_plain_in_a_trace),
+        WORKDIR_TEST(a_trace_agrees_with_the_summary),
+        WORKDIR_TEST(slices_add_up_to_the_work_and_keep_between_the_moments),
+        WORKDIR_TEST(a_caption_and_a_print_stay_plain_in_a_trace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

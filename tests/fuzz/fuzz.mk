@@ -14,5 +14,4 @@ $(FUZZ)/fuzz: %: %.o $(FUZZ_TARGETS) $(BUILD)/tests/support.a $(BUILD)/libgmpsco
 fuzz: | packages
 	@sh app/build/require tool:clang,clang,llvm
 	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_CFLAGS)' $(BUILD)/fuzz/tests/fuzz/fuzz
-	@setarch -R true 2>/dev/null && launch='setarch -R' || launch=; \
-	LAUNCH=$$launch sh tests/fuzz/run $(BUILD)/fuzz/tests/fuzz/fuzz $(or $(SECONDS),60) $(ONLY)
+	@LAUNCH='$(UNRANDOMISED)' sh tests/fuzz/run $(BUILD)/fuzz/tests/fuzz/fuzz $(or $(SECONDS),60) $(ONLY)

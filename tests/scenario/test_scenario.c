@@ -335,7 +335,10 @@ static void a_damaged_file_is_refused_with_a_place_or_compiles_soundly(void **st
             text[random_below(&random, (uint32_t)strlen(text))] =
                 bytes[random_below(&random, sizeof bytes - 1)];
         Problem problem;
-        Scenario *scenario = try_load(text, (ScenarioOptions){0}, &problem);
+        static Mistakes mistakes;
+        mistakes.count = 0;
+        Scenario *scenario = try_load(text, (ScenarioOptions){.mistakes = &mistakes}, &problem);
+        assert_int_equal(mistakes.count == 0, scenario != NULL);
         if (!scenario)
             assert_true(problem.line > 0 && problem.message[0]);
         for (size_t i = 0; scenario && i < scenario->op_count; i++)

@@ -1,13 +1,13 @@
 /* What is recorded or filmed does not depend on the window or on the machine's load. */
-#include "tests/export/desk.h"
+#include "tests/export/workdir.h"
 
 #include <signal.h>
 
 static void a_recording_resized_midway_replays_at_the_viewers_size(void **state)
 {
-    Desk *desk = *state;
-    setenv("GMPSCOPE", desk->binary, 1);
-    desk_write("a.gmp", "func main\ncpu 1h\nend\nat 0 say Before\n");
+    Workdir *workdir = *state;
+    setenv("GMPSCOPE", workdir->binary, 1);
+    workdir_write("a.gmp", "func main\ncpu 1h\nend\nat 0 say Before\n");
     Pty *pty = pty_start((PtyOptions){.args = WORDS("a.gmp", "--record", "a.gmprec")});
     pty_wait_for(pty, "Before");
     pty_resize(pty, 30, 5);
@@ -37,29 +37,29 @@ static void a_recording_resized_midway_replays_at_the_viewers_size(void **state)
 static void a_gif_is_the_same_though_the_export_is_kept_waiting(void **state)
 {
     enum { STOPS = 5, STOP_MICROSECONDS = 120000, GO_MICROSECONDS = 10000 };
-    Desk *desk = *state;
-    desk_write("a.gmp", POOL);
-    EXPORT(desk, "a.gmp", "-o", "a.gif", SMALL_GIF);
+    Workdir *workdir = *state;
+    workdir_write("a.gmp", POOL);
+    EXPORT(workdir, "a.gmp", "-o", "a.gif", SMALL_GIF);
     const pid_t child =
-        desk_start(desk, WORDS("gmpscope", "export", "a.gmp", "-o", "b.gif", SMALL_GIF));
+        workdir_start(workdir, WORDS("gmpscope", "export", "a.gmp", "-o", "b.gif", SMALL_GIF));
     for (int32_t i = 0; i < STOPS; i++) {
         usleep(GO_MICROSECONDS);
         kill(child, SIGSTOP);
         usleep(STOP_MICROSECONDS);
         kill(child, SIGCONT);
     }
-    assert_int_equal(desk_wait(child), 0);
-    const char *calm = desk_read(desk, "a.gif");
-    const size_t size = desk->size;
-    const char *starved = desk_read(desk, "b.gif");
-    assert_int_equal(desk->size, size);
+    assert_int_equal(workdir_wait(child), 0);
+    const char *calm = workdir_read(workdir, "a.gif");
+    const size_t size = workdir->size;
+    const char *starved = workdir_read(workdir, "b.gif");
+    assert_int_equal(workdir->size, size);
     assert_memory_equal(calm, starved, size);
 }
 
-static long peak_kilobytes(Desk *desk, const char *length)
+static long peak_kilobytes(Workdir *workdir, const char *length)
 {
-    const pid_t child = desk_start(desk, WORDS("gmpscope", "export", "a.gmp", "-o", "a.gif",
-                                               "--force", "--length", length, SMALL_GIF));
+    const pid_t child = workdir_start(workdir, WORDS("gmpscope", "export", "a.gmp", "-o", "a.gif",
+                                                     "--force", "--length", length, SMALL_GIF));
     int status = 0;
     struct rusage usage;
     assert_int_equal(wait4(child, &status, 0, &usage), child);
@@ -70,23 +70,23 @@ static long peak_kilobytes(Desk *desk, const char *length)
 /* Keeping the 400 further frames, even at a byte a pixel, would take 90 MB. */
 static void a_longer_gif_takes_no_more_memory(void **state)
 {
-    Desk *desk = *state;
-    desk->variable = "ASAN_OPTIONS=quarantine_size_mb=0";
-    desk_write("a.gmp", "func main\nrepeat forever\ncpu 5ms\nend\nend\n");
-    const long brief = peak_kilobytes(desk, "4s");
-    desk_read(desk, "a.gif");
-    const size_t size = desk->size;
-    assert_in_range(peak_kilobytes(desk, "44s"), 1, brief + 8000);
-    desk_read(desk, "a.gif");
-    assert_true(desk->size > 3 * size);
+    Workdir *workdir = *state;
+    workdir->variable = "ASAN_OPTIONS=quarantine_size_mb=0";
+    workdir_write("a.gmp", "func main\nrepeat forever\ncpu 5ms\nend\nend\n");
+    const long brief = peak_kilobytes(workdir, "4s");
+    workdir_read(workdir, "a.gif");
+    const size_t size = workdir->size;
+    assert_in_range(peak_kilobytes(workdir, "44s"), 1, brief + 8000);
+    workdir_read(workdir, "a.gif");
+    assert_true(workdir->size > 3 * size);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        DESK_TEST(a_recording_resized_midway_replays_at_the_viewers_size),
-        DESK_TEST(a_gif_is_the_same_though_the_export_is_kept_waiting),
-        DESK_TEST(a_longer_gif_takes_no_more_memory),
+        WORKDIR_TEST(a_recording_resized_midway_replays_at_the_viewers_size),
+        WORKDIR_TEST(a_gif_is_the_same_though_the_export_is_kept_waiting),
+        WORKDIR_TEST(a_longer_gif_takes_no_more_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

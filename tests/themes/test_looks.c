@@ -9,7 +9,7 @@
 
 #include "themes/colour.h"
 #include "themes/fallback.h"
-#include "themes/sheet.h"
+#include "themes/theme_file.h"
 
 typedef double Matrix[3][3];
 

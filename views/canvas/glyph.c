@@ -23,7 +23,7 @@ static const Range INVISIBLE[] = {
 static const struct {
     const wchar_t *characters;
     char ascii;
-} STAND_INS[] = {
+} ASCII_FORMS[] = {
     {L"─–—−╌", '-'},    {L"━═", '='},    {L"│┃║‖▉▌▐▏▕┊", '|'}, {L"┌┐└┘├┤┬┴┼┏┓┗┛✓±", '+'},
     {L"╭╮·…▂▃▄░", '.'}, {L"╰╯‘’", '\''}, {L"►→»›", '>'},       {L"◄←«‹", '<'},
     {L"▲↑", '^'},       {L"▼↓", 'v'},    {L"╱", '/'},          {L"╲", '\\'},
@@ -34,7 +34,9 @@ static const struct {
     {L"ç", 'c'},        {L"ñ", 'n'},
 };
 
-/* wcwidth follows the locale, and an export must not: so it is asked in a UTF-8 locale of ours. */
+/* ncurses places characters by wcwidth, so we must too: utf8proc's widths differ from glibc's for
+ * hundreds of characters, such as the vowel signs of Devanagari. wcwidth follows the locale, and an
+ * export must not, so it is asked in a UTF-8 locale of ours. */
 static pthread_once_t utf8_once = PTHREAD_ONCE_INIT;
 static locale_t utf8;
 
@@ -64,9 +66,9 @@ uint32_t glyph_ascii(uint32_t character)
 {
     if (character < 0x80)
         return character;
-    for (size_t i = 0; i < COUNT_OF(STAND_INS); i++)
-        if (wcschr(STAND_INS[i].characters, (wchar_t)character))
-            return (uint32_t)STAND_INS[i].ascii;
+    for (size_t i = 0; i < COUNT_OF(ASCII_FORMS); i++)
+        if (wcschr(ASCII_FORMS[i].characters, (wchar_t)character))
+            return (uint32_t)ASCII_FORMS[i].ascii;
     return '?';
 }
 

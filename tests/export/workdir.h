@@ -29,35 +29,35 @@ typedef struct {
     int home;             /* the folder that the test was in */
     const char *variable; /* "NAME=value" for the program, or NULL */
     rlim_t largest_file;  /* or 0 */
-    char *kept[64];       /* what desk_read has given */
+    char *kept[64];       /* what workdir_read has given */
     size_t kept_count, size;
-} Desk;
+} Workdir;
 
-static inline int desk_setup(void **state)
+static inline int workdir_setup(void **state)
 {
-    Desk *desk = *state = memory_alloc(1, sizeof *desk);
-    desk->binary = realpath(getenv("GMPSCOPE") ? getenv("GMPSCOPE") : "build/gmpscope", NULL);
-    desk->folder = folder_make();
-    desk->home = open(".", O_RDONLY | O_CLOEXEC);
-    return desk->binary ? chdir(desk->folder) : -1;
+    Workdir *workdir = *state = memory_alloc(1, sizeof *workdir);
+    workdir->binary = realpath(getenv("GMPSCOPE") ? getenv("GMPSCOPE") : "build/gmpscope", NULL);
+    workdir->folder = folder_make();
+    workdir->home = open(".", O_RDONLY | O_CLOEXEC);
+    return workdir->binary ? chdir(workdir->folder) : -1;
 }
 
-static inline int desk_teardown(void **state)
+static inline int workdir_teardown(void **state)
 {
-    Desk *desk = *state;
-    const int result = fchdir(desk->home);
-    close(desk->home);
-    folder_remove(desk->folder);
-    for (size_t i = 0; i < desk->kept_count; i++)
-        free(desk->kept[i]);
-    free(desk->binary);
-    free(desk);
+    Workdir *workdir = *state;
+    const int result = fchdir(workdir->home);
+    close(workdir->home);
+    folder_remove(workdir->folder);
+    for (size_t i = 0; i < workdir->kept_count; i++)
+        free(workdir->kept[i]);
+    free(workdir->binary);
+    free(workdir);
     return result;
 }
 
-#define DESK_TEST(test) cmocka_unit_test_setup_teardown(test, desk_setup, desk_teardown)
+#define WORKDIR_TEST(test) cmocka_unit_test_setup_teardown(test, workdir_setup, workdir_teardown)
 
-static inline void desk_write(const char *name, const char *text)
+static inline void workdir_write(const char *name, const char *text)
 {
     FILE *file = fopen(name, "w");
     assert_non_null(file);
@@ -65,62 +65,63 @@ static inline void desk_write(const char *name, const char *text)
     assert_int_equal(fclose(file), 0);
 }
 
-/* The whole file, for as long as the desk lasts. Its size is left in `size`. */
-static inline char *desk_read(Desk *desk, const char *name)
+/* The whole file, for as long as the workdir lasts. Its size is left in `size`. */
+static inline char *workdir_read(Workdir *workdir, const char *name)
 {
     struct stat about = {0};
     FILE *file = fopen(name, "r");
     if (!file || stat(name, &about) != 0)
         fail_msg("there is no %s", name);
     char *bytes = memory_alloc((size_t)about.st_size + 1, 1);
-    desk->size = fread(bytes, 1, (size_t)about.st_size, file);
+    workdir->size = fread(bytes, 1, (size_t)about.st_size, file);
     fclose(file);
-    assert_true(desk->kept_count < sizeof desk->kept / sizeof desk->kept[0]);
-    return desk->kept[desk->kept_count++] = bytes;
+    assert_true(workdir->kept_count < sizeof workdir->kept / sizeof workdir->kept[0]);
+    return workdir->kept[workdir->kept_count++] = bytes;
 }
 
 /* Runs a program, found on the PATH unless it is "gmpscope", with its output in .out and .err. */
-static inline pid_t desk_start(Desk *desk, const char *const *words)
+static inline pid_t workdir_start(Workdir *workdir, const char *const *words)
 {
     const pid_t child = fork();
     if (child != 0)
         return child;
     dup2(open(".out", O_WRONLY | O_CREAT | O_TRUNC, 0600), STDOUT_FILENO);
     dup2(open(".err", O_WRONLY | O_CREAT | O_TRUNC, 0600), STDERR_FILENO);
-    setenv("XDG_CONFIG_HOME", desk->folder, 1);
-    setenv("XDG_DATA_HOME", desk->folder, 1);
-    if (desk->variable)
-        putenv((char *)desk->variable);
-    if (desk->largest_file > 0)
-        setrlimit(RLIMIT_FSIZE, &(struct rlimit){desk->largest_file, desk->largest_file});
-    execvp(strcmp(words[0], "gmpscope") == 0 ? desk->binary : words[0], (char *const *)words);
+    setenv("XDG_CONFIG_HOME", workdir->folder, 1);
+    setenv("XDG_DATA_HOME", workdir->folder, 1);
+    if (workdir->variable)
+        putenv((char *)workdir->variable);
+    if (workdir->largest_file > 0)
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){workdir->largest_file, workdir->largest_file});
+    execvp(strcmp(words[0], "gmpscope") == 0 ? workdir->binary : words[0], (char *const *)words);
     _exit(127);
 }
 
-static inline int desk_wait(pid_t child)
+static inline int workdir_wait(pid_t child)
 {
     int status = 0;
     assert_int_equal(waitpid(child, &status, 0), child);
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
-static inline void desk_expect(Desk *desk, int status, const char *said, const char *const *words)
+static inline void workdir_expect(Workdir *workdir, int status, const char *said,
+                                  const char *const *words)
 {
-    const int actual = desk_wait(desk_start(desk, words));
-    char *error = desk_read(desk, ".err");
-    desk->kept_count--;
+    const int actual = workdir_wait(workdir_start(workdir, words));
+    char *error = workdir_read(workdir, ".err");
+    workdir->kept_count--;
     if (actual != status || (said[0] ? !strstr(error, said) : error[0] != '\0'))
         fail_msg("wanted status %d and '%s', not %d and '%s'", status, said, actual, error);
     free(error);
 }
 
 /* The first must succeed in silence; the second must end so, with these words on stderr. */
-#define EXPORT(desk, ...) EXPORT_SAYS(desk, 0, "", __VA_ARGS__)
-#define EXPORT_SAYS(desk, status, said, ...)                                                       \
-    desk_expect(desk, status, said, WORDS("gmpscope", "export", __VA_ARGS__))
+#define EXPORT(workdir, ...) EXPORT_SAYS(workdir, 0, "", __VA_ARGS__)
+#define EXPORT_SAYS(workdir, status, said, ...)                                                    \
+    workdir_expect(workdir, status, said, WORDS("gmpscope", "export", __VA_ARGS__))
 
 /* Of those that are not hidden. */
-static inline size_t desk_count_files(void)
+static inline size_t workdir_count_files(void)
 {
     size_t count = 0;
     DIR *folder = opendir(".");

@@ -1,8 +1,9 @@
-#include "themes/sheet.h"
+#include "themes/theme_file.h"
 
 #include <string.h>
 #include <strings.h>
 
+#include "engine/base/literal.h"
 #include "engine/base/pairs.h"
 #include "engine/base/text.h"
 #include "themes/colour.h"
@@ -41,12 +42,6 @@ static const char *const role_names[ROLE_COUNT] = {
 
 /* The word at index i stands for the LOOK_ flag 1 << i. */
 static const char *const look_words[] = {"bold", "reverse", "underline"};
-
-typedef struct {
-    Sheet *sheet;
-    uint32_t line;
-    Problem *problem;
-} Reader;
 
 const char *role_name(Role role)
 {
@@ -104,48 +99,47 @@ static bool parse_look(Entry *entry, const char *value, Problem *problem)
     return true;
 }
 
-static bool read_role(Reader *reader, const char *name, const char *value)
+static bool read_role(ThemeFile *parsed, const Pair *pair, Problem *problem)
 {
-    const size_t role = index_of(name, role_names, ROLE_COUNT);
-    if (role == ROLE_COUNT)
-        return problem_unknown(reader->problem, "role", name, role_names, ROLE_COUNT);
-    Entry *entry = &reader->sheet->entries[role];
+    size_t role = 0;
+    if (!literal_choice(pair->name, "role", role_names, ROLE_COUNT, &role, problem))
+        return false;
+    Entry *entry = &parsed->entries[role];
     if (entry->line)
-        return problem_set(reader->problem, "'%s' was already set on line %u", role_names[role],
+        return problem_set(problem, "'%s' was already set on line %u", role_names[role],
                            entry->line);
-    entry->line = reader->line;
-    return parse_look(entry, value, reader->problem);
+    entry->line = pair->line;
+    return parse_look(entry, pair->value, problem);
 }
 
-static bool read_header(Reader *reader, const Pair *pair)
+static bool read_header(ThemeFile *parsed, const Pair *pair, Problem *problem)
 {
-    const char *name = pair->name;
     static const char *const keys[] = {"version", "base"};
-    if (strcasecmp(name, "version") == 0)
-        return pairs_check_version(pair->value, "theme", THEME_FORMAT_VERSION, reader->problem);
-    if (strcasecmp(name, "base") == 0) {
-        text_copy(reader->sheet->base, sizeof reader->sheet->base, pair->path);
-        reader->sheet->base_line = reader->line;
-        return true;
-    }
-    if (index_of(name, role_names, ROLE_COUNT) < ROLE_COUNT)
-        return problem_set(reader->problem, "'%s' belongs under a [colours] line", name);
-    return problem_unknown(reader->problem, "key", name, keys, COUNT_OF(keys));
+    size_t key = 0;
+    if (index_of(pair->name, role_names, ROLE_COUNT) < ROLE_COUNT)
+        return problem_set(problem, "'%s' belongs under a [colours] line", pair->name);
+    if (!literal_choice(pair->name, "key", keys, COUNT_OF(keys), &key, problem))
+        return false;
+    if (key == 0)
+        return pairs_check_version(pair->value, "theme", THEME_FORMAT_VERSION, problem);
+    text_copy(parsed->base, sizeof parsed->base, pair->path);
+    parsed->base_line = pair->line;
+    return true;
 }
 
-static bool take_pair(void *sheet, const Pair *pair, Problem *problem)
+static bool take_pair(void *parsed, const Pair *pair, Problem *problem)
 {
     static const char *const sections[] = {"theme", "colours", "colors"};
-    Reader reader = {sheet, pair->line, problem};
     const size_t index =
         pair->section[0] ? index_of(pair->section, sections, COUNT_OF(sections)) : 0;
     if (index == COUNT_OF(sections))
         return problem_unknown(problem, "section", pair->section, sections, 2);
-    return index == 0 ? read_header(&reader, pair) : read_role(&reader, pair->name, pair->value);
+    return (index == 0 ? read_header : read_role)(parsed, pair, problem);
 }
 
-bool sheet_parse(Sheet *sheet, const char *file, const char *bytes, size_t size, Problem *problem)
+bool theme_file_parse(ThemeFile *parsed, const char *file, const char *bytes, size_t size,
+                      Problem *problem)
 {
-    *sheet = (Sheet){0};
-    return pairs_parse(file, bytes, size, take_pair, sheet, problem);
+    *parsed = (ThemeFile){0};
+    return pairs_parse(file, bytes, size, take_pair, parsed, problem);
 }

@@ -15,10 +15,11 @@ typedef struct {
     char base[MAX_TEXT]; /* empty if there is none */
     uint32_t base_line;
     Entry entries[ROLE_COUNT];
-} Sheet;
+} ThemeFile;
 
 /* Reads a file's bytes, in any encoding that decode_text knows. `file` names it in problems. */
-bool sheet_parse(Sheet *sheet, const char *file, const char *bytes, size_t size, Problem *problem);
+bool theme_file_parse(ThemeFile *parsed, const char *file, const char *bytes, size_t size,
+                      Problem *problem);
 
 /* A role's name in theme files. */
 const char *role_name(Role role);
