@@ -41,7 +41,7 @@ struct Engine {
 static void overhear(void *context, M *m, const Event *event)
 {
     Engine *engine = context;
-    if (engine->director.cued_kinds & KIND_BIT(event->kind))
+    if (engine->director.event_cues.awaited[event->kind])
         director_notice(&engine->director, m, event);
     if (!engine->live) {
         const bool answer = event->kind == EV_COMMAND && event->how == ORIGIN_TYPED;
@@ -57,8 +57,9 @@ static void overhear(void *context, M *m, const Event *event)
 static void set_stepping(Engine *engine, bool stepping)
 {
     engine->stepping = stepping;
-    engine->sched->listened_kinds =
-        stepping || !engine->live ? UINT64_MAX : engine->director.cued_kinds;
+    for (EventKind kind = 0; kind < EV_KIND_COUNT; kind++)
+        engine->sched->listened[kind] =
+            stepping || !engine->live || engine->director.event_cues.awaited[kind];
 }
 
 static void post(Engine *engine, const char *line, uint64_t turn)

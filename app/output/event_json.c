@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/output/writers.h"
-#include "engine/event/fields.h"
+#include "engine/report/fields.h"
 
 enum { PIECE = 128 }; /* longer than any name, number or character */
 

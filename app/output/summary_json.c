@@ -6,7 +6,7 @@
 #include "app/output/writers.h"
 #include "engine/base/fatal.h"
 #include "engine/base/version.h"
-#include "engine/event/fields.h"
+#include "engine/report/fields.h"
 #include "engine/report/summary.h"
 
 /* jansson's calls take a NULL from an allocation that failed, and fail in turn. */

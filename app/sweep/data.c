@@ -8,7 +8,7 @@
 #include "app/sweep/report.h"
 #include "engine/base/fatal.h"
 #include "engine/base/version.h"
-#include "engine/event/fields.h"
+#include "engine/report/fields.h"
 
 static const Ending ENDINGS[] = {END_DONE, END_TIME, END_DEADLOCK, END_LIMIT, END_PANIC};
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "app/sweep/report.h"
-#include "engine/event/fields.h"
+#include "engine/report/fields.h"
 
 enum { WIDEST_VALUE = 20, GAP = 3, ENDINGS_WIDTH = 80, HEAD_ROWS = 3 };
 

@@ -102,17 +102,38 @@ Label speed_label(Speed speed)
     return speed_decimal_label(speed);
 }
 
+static Label digits_label(uint64_t magnitude, bool negative, bool commas)
+{
+    char backwards[sizeof(Label)];
+    size_t length = 0;
+    do {
+        if (commas && length % 4 == 3)
+            backwards[length++] = ',';
+        backwards[length++] = (char)('0' + magnitude % 10);
+        magnitude /= 10;
+    } while (magnitude > 0);
+    Label label = {{negative ? '-' : '\0'}};
+    for (size_t i = 0; i < length; i++)
+        label.text[negative + i] = backwards[length - 1 - i];
+    return label;
+}
+
+Label number_label(int64_t number)
+{
+    return digits_label(number < 0 ? 0 - (uint64_t)number : (uint64_t)number, number < 0, false);
+}
+
 Label count_label(uint64_t count)
 {
-    char digits[24];
-    const int32_t length = snprintf(digits, sizeof digits, "%" PRIu64, count);
-    Label label = {{0}};
-    size_t end = 0;
-    for (int32_t i = 0; i < length; i++) {
-        if (i > 0 && (length - i) % 3 == 0)
-            label.text[end++] = ',';
-        label.text[end++] = digits[i];
-    }
+    return digits_label(count, false, true);
+}
+
+Label share_label(double share)
+{
+    const double tenths = round(share * 1000);
+    Label label;
+    Text text = TEXT_IN(label.text);
+    text_addf(&text, "%.*f%%", fmod(tenths, 10) != 0, tenths / 10);
     return label;
 }
 

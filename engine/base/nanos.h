@@ -37,6 +37,12 @@ Label nanos_tick_label(Nanos moment, Nanos step);
 Label speed_label(Speed speed);
 Label speed_decimal_label(Speed speed);
 
+/* "-12345". It is many times faster than printf. */
+Label number_label(int64_t number);
+
+/* A share from 0 to 1: "93.8%", "50%". */
+Label share_label(double share);
+
 /* "12,345". */
 Label count_label(uint64_t count);
 

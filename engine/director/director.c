@@ -15,11 +15,6 @@ enum {
 };
 static const Nanos STUCK_CHECK_PERIOD = 10 * MILLISECOND;
 
-static bool is_timed(const Cue *cue)
-{
-    return cue->kind == CUE_AT || cue->kind == CUE_EVERY;
-}
-
 void director_init(Director *director, Sched *sched, Nanos deadline, bool unattended)
 {
     *director = (Director){.sched = sched,
@@ -30,13 +25,8 @@ void director_init(Director *director, Sched *sched, Nanos deadline, bool unatte
                            .timetable = timetable_start_for_engine(sched->scenario),
                            .last_cue = -1};
     inbox_init(&director->inbox);
-    for (size_t i = 0; i < sched->scenario->cue_count; i++) {
-        const Cue *cue = &sched->scenario->cues[i];
-        if (is_timed(cue))
-            director->last_cue = nanos_max(director->last_cue, cue_last_due(cue));
-        else if (cue->for_engine)
-            director->cued_kinds |= KIND_BIT(cue->event);
-    }
+    for (size_t i = 0; i < sched->scenario->cue_count; i++)
+        director->last_cue = nanos_max(director->last_cue, cue_last_due(&sched->scenario->cues[i]));
 }
 
 void director_destroy(Director *director)

@@ -12,7 +12,6 @@ typedef struct {
     Nanos epoch;
     Nanos deadline; /* --for, or NEVER */
     bool unattended;
-    uint64_t cued_kinds; /* a bit for each kind of event that some cue of the engine's waits for */
     CueIndex event_cues;
     _Atomic uint64_t seen[EV_KIND_COUNT];
     _Atomic uint64_t special_rolls[ROLL_FUMBLE + 1]; /* by roll_special */
@@ -33,6 +32,6 @@ void director_destroy(Director *director);
 /* Its thread's body; the argument is the Director. */
 void director_run(void *argument);
 
-/* Posts the cues that an event of `cued_kinds` fires, for the next standstill. Call it on the
+/* Posts the cues that an event of an awaited kind fires, for the next standstill. Call it on the
  * emitting thread. */
 void director_notice(Director *director, M *m, const Event *event);

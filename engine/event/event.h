@@ -14,123 +14,11 @@
 typedef uint32_t GId; /* from 1 */
 enum { NO_G = 0, NO_ID = -1 };
 
-/* Beside each kind: its name in JSON and in cues, and the fields that it uses. Of the others, p, m
- * and other are NO_ID and the rest 0. Recordings store the numbers of all the enums in this file:
- * only ever add at the end. */
+/* kinds.h says what each kind means. Recordings store the numbers of the enums in this file: only
+ * ever add at the end of one. */
 typedef enum {
-    /* start: a run begins, with no G and no M, and every P idle. other = the part's index, 0 for a
-     * first part or a scenario with none; text = the part's name or "". NAME and SET follow. */
-    EV_START,
-    /* name: how = NameKind, other = its index, text. */
-    EV_NAME,
-    /* set: other = SettingId, value; how = SetReason. */
-    EV_SET,
-    /* end: how = Ending; text = what went wrong, or ""; line where a statement is to blame. Only a
-     * command can follow an end, and a burst or a hog starts the run again. */
-    EV_END,
-
-    /* spawn: g is queued at how = Queue of p (no p for the global queue); m, unless a command did
-     * it; other = its function; value = its parent or NO_G; extra = its {n}; line = its function's
-     * first. A G that was in runnext moves to the ring's tail, here and in READY. */
-    EV_SPAWN,
-    /* run: g, p, m; how = From; value = p's schedtick afterwards; extra = RunReason.
-     * Ends m's search. */
-    EV_RUN,
-    /* work: g, p, m begins or resumes a timed statement; how = WorkKind; value = the time left;
-     * extra = thousandths already done; line. */
-    EV_WORK,
-    /* exit: g, p, m. */
-    EV_EXIT,
-    /* park: g, p, m; how = WaitReason; other = the channel or mutex; line; value = when a sleep or
-     * network wait falls due, the G that holds the mutex, or how many children are awaited. */
-    EV_PARK,
-    /* ready: g, which waited or was in a syscall, is queued at how = Queue of p; m unless sysmon
-     * did it; other = the Waker; value = the waking G or NO_G. */
-    EV_READY,
-    /* yield: g, p, m; how = Queue: global, or local after handing over a starving mutex; line. */
-    EV_YIELD,
-    /* signal: sysmon asks p's G to give way; m; how = Preemption; value = how long p's schedtick
-     * has stood still. Once for each request. It may race with that G's leaving. */
-    EV_SIGNAL,
-    /* preempt: g, p, m; g goes to the global queue; how = Preemption; line. */
-    EV_PREEMPT,
-    /* syscall: g, p, m; m keeps p until a HANDOFF; value = when it will return, or NEVER; line;
-     * how = SyscallCause. It ends with a RUN from FROM_SYSCALL, or a READY. */
-    EV_SYSCALL,
-    /* print: g, p, m; text; line. */
-    EV_PRINT,
-
-    /* search: m, on p, starts to look at other Ps' queues; how = SearchKind. */
-    EV_SEARCH,
-    /* roll: p, m; other = the victim; how = Outcome; value = the pass, from 1; extra = see
-     * roll_face(). After a roll that passes comes that thief's STEAL. */
-    EV_ROLL,
-    /* steal: one look into a queue; p, m; other = the victim; gs, oldest first, go to the tail of
-     * p's ring; how = Loot; value = the pass, from 1; extra = how many the victim had. Where gs is
-     * not empty, a RUN from FROM_STEAL takes the last of them. */
-    EV_STEAL,
-    /* spill: gs go from p to the global queue; m; how = SpillReason. */
-    EV_SPILL,
-    /* refill: gs go from the global queue to p's ring; m. The batch's first G is not among them:
-     * its RUN follows. */
-    EV_REFILL,
-    /* contend: m, on p, waited `value` for the lock on the queue of P `other`. */
-    EV_CONTEND,
-    /* ask-roll: `dice manual` has stopped the clock; p, m; other = the victim; value = how many
-     * faces are wanted. */
-    EV_ASK_ROLL,
-
-    /* thread: m is created. */
-    EV_THREAD,
-    /* acquire: m takes p, which no M holds; how = AcquireReason. */
-    EV_ACQUIRE,
-    /* release: p has no M any more and how = Release; m is the one that had it, or NO_ID. */
-    EV_RELEASE,
-    /* handoff: m, which is blocked, loses p; how = Handoff; other = the M that is about to ACQUIRE
-     * it, or NO_ID if p goes idle. */
-    EV_HANDOFF,
-    /* sleep: m has nothing to do; how = Sleep; value = until when, or NEVER; p if it keeps one. */
-    EV_SLEEP,
-    /* sysmon: value = its sleep from now on, or NEVER while all Ps are idle. Told when the sleep
-     * changes, and on every look once it is a millisecond or more. */
-    EV_SYSMON,
-
-    /* burst: a command has spawned `value` Gs of function `other` on p (none for the global
-     * queue), the first of them g; how = BurstKind. It follows their SPAWNs. */
-    EV_BURST,
-    /* block: a command holds m in the kernel; value = until when, or NEVER. */
-    EV_BLOCK,
-    /* unblock: m is let go, by a command or because its time is up. */
-    EV_UNBLOCK,
-    /* command: the engine is done with a command, whose effects came first; text = the command, or
-     * the reason if extra = ANSWER_REFUSED; how = Origin; line = its cue's;
-     * value = the lockstep turn at which a typed command arrived. */
-    EV_COMMAND,
-
-    /* Only a real Go program has the kinds from here on. Of those above it has the first four, and
-     * what its Knows bits say. No source tells which queue a G is in, so all its runnable Gs count
-     * as in the global queue; nor why a P changes hands, so `how` is 0 there. A READY's Waker is
-     * 0 unless a syscall ended. A wait is WAIT_NAMED,
-     * with other = its reason or NO_ID. `m` is a slot, and THREAD's value is the real id of the
-     * thread that has the slot from then on. */
-
-    /* source: follows the START, and comes again when more is learnt; extra = Knows bits; text. */
-    EV_SOURCE,
-    /* sample: other = procs; value = its own time; extra = the sum of the local queues; gs is not
-     * goroutines but numbers: see SampleFigure. It follows the SEENs that belong to it. */
-    EV_SAMPLE,
-    /* seen-g: g is in the state how = Seen, however it got there; p, m; other = its reason or
-     * NO_ID; value = its function. */
-    EV_SEEN_G,
-    /* seen-m: m holds p, or none; how = SeenM. */
-    EV_SEEN_M,
-    /* output: text is a line that the program wrote; how = OutputStream. */
-    EV_OUTPUT,
-    /* torn: a line is left out; how = Torn; value = the bytes dropped; line, of the input. */
-    EV_TORN,
-    /* gc: how = GcStep; text = what a pause is for. */
-    EV_GC,
-
+#define EVENT_KIND(kind, ...) kind,
+#include "engine/event/kinds.h"
     EV_KIND_COUNT
 } EventKind;
 
@@ -170,6 +58,7 @@ typedef enum {
     WAKER_STARVING, /* handed the mutex directly */
     WAKER_CHILDREN,
     WAKER_SYSCALL, /* returned, and found no P */
+    WAKER_COUNT
 } Waker;
 typedef enum { BY_SIGURG, BY_SAFE_POINT, BY_PROCS /* its P is being removed */ } Preemption;
 typedef enum { SYSCALL_BY_STATEMENT, SYSCALL_BY_BLOCK } SyscallCause;
@@ -293,26 +182,51 @@ static inline const uint32_t *sample_list(const Event *sample, SampleList list)
 
 typedef enum { PAYLOAD_NONE, PAYLOAD_GS, PAYLOAD_TEXT } Payload;
 
+typedef enum {
+    WEIGHT_QUIET,   /* bookkeeping: `step` passes over it, and it is left out of the narration */
+    WEIGHT_ROUTINE, /* one step, and one line of narration */
+    WEIGHT_NOTABLE, /* the player dwells on it */
+} Weight;
+
+/* Who made a run's events: see kinds.h. */
+typedef enum { PRODUCER_ENGINE, PRODUCER_WATCHED, PRODUCER_COUNT } Producer;
+
+/* What must hold of an event's ids. Each includes those that it is built from. */
+typedef enum {
+    HAS_P = 1,
+    HAS_M = 2,
+    HAS_OTHER = 4, /* the engine emits `other` only with this; without it, that is NO_ID */
+    OTHER_IS_P = HAS_OTHER | 8,
+    M_MAY_BE_NEW = HAS_M | 16,
+    M_HOLDS_P = HAS_P | HAS_M | 32,
+    M_RUNS_G = M_HOLDS_P | 64,
+    M_HAS_NO_G = M_HOLDS_P | 128,
+} EventChecks;
+
+/* The numbers in a row of kinds.h. They stand in this header so that the compiler can build them
+ * into `emit` and the fold. */
+static const struct {
+    uint8_t payload, weight;
+    struct {
+        uint8_t checks;
+        uint8_t variants; /* how many values `how` may have; 0 if this producer lacks the kind */
+    } from[PRODUCER_COUNT];
+} EVENT_TRAITS[EV_KIND_COUNT] = {
+#define EVENT_KIND(kind, name, payload, weight, ...) {payload, weight, {__VA_ARGS__}},
+#define ENGINE(checks, last_how, ...) [PRODUCER_ENGINE] = {checks, (last_how) + 1}
+#define WATCHED(checks, last_how, ...) [PRODUCER_WATCHED] = {checks, (last_how) + 1}
+#include "engine/event/kinds.h" // NOLINT(readability-duplicate-include): for other columns
+};
+
 static inline Payload event_payload(EventKind kind)
 {
-    switch (kind) {
-    case EV_STEAL:
-    case EV_SPILL:
-    case EV_REFILL:
-    case EV_SAMPLE:
-        return PAYLOAD_GS;
-    case EV_START:
-    case EV_NAME:
-    case EV_END:
-    case EV_PRINT:
-    case EV_COMMAND:
-    case EV_SOURCE:
-    case EV_OUTPUT:
-    case EV_GC:
-        return PAYLOAD_TEXT;
-    default:
-        return PAYLOAD_NONE;
-    }
+    return kind < EV_KIND_COUNT ? (Payload)EVENT_TRAITS[kind].payload : PAYLOAD_NONE;
+}
+
+/* Whether the kind's row asks for that check. */
+static inline bool event_needs(EventKind kind, Producer producer, EventChecks check)
+{
+    return (EVENT_TRAITS[kind].from[producer].checks & check) == check;
 }
 
 /* Whether `when`, `before` and `step EVENT` count it: all but a steal that found nothing, and the
@@ -330,13 +244,9 @@ static inline bool event_opens_run(const Event *event)
            (event->kind == EV_SET && event->how == SET_OPENING);
 }
 
-typedef enum {
-    WEIGHT_QUIET,   /* bookkeeping: `step` passes over it, and it is left out of the narration */
-    WEIGHT_ROUTINE, /* one step, and one line of narration */
-    WEIGHT_NOTABLE, /* the player dwells on it */
-} Weight;
-
+/* Its row's weight, but for a few variants. */
 Weight event_weight(const Event *event);
 
-/* "steal". */
+/* "steal"; and "done", "deadlock", ... */
 const char *event_name(EventKind kind);
+const char *ending_name(Ending ending);

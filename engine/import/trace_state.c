@@ -266,7 +266,7 @@ static void on_unblock(const Step *step)
     g->state = G_IS_RUNNABLE;
     Event *event = emit_here(step, EV_READY, (GId)g->id);
     event->how = QUEUE_GLOBAL;
-    event->other = 0;
+    event->other = WAKER_TIMER; /* a trace does not say what woke it */
     event->value = step->thread->g;
 }
 

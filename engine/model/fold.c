@@ -1,65 +1,57 @@
-/* The way into the fold: the checks that all events share, and the table of kinds. */
+/* The way into the fold: the checks that all events share, and each kind's own Fold. */
 #include "engine/model/fold.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-enum {
-    HAS_P = 1,
-    HAS_M = 2,
-    PAIRED = 4,  /* m holds p */
-    RUNNING = 8, /* and runs g */
-    VACANT = 16, /* or has no G */
-    VICTIM = 32, /* `other` is a P */
-    NEW_M = 64,
-    HOLDS = HAS_P | HAS_M | PAIRED,
-    RUNS = HOLDS | RUNNING,
-    LOOKS = HOLDS | VACANT,
-};
-
-static const struct {
-    Fold *fold;
-    uint8_t needs;
-    uint8_t last_how;
-} rules[EV_KIND_COUNT] = {
-    [EV_START] = {fold_start, 0, 0},
-    [EV_NAME] = {fold_name, 0, NAME_MUTEX},
-    [EV_SET] = {fold_set, 0, 1},
-    [EV_END] = {fold_end, 0, END_PANIC},
-    [EV_SPAWN] = {fold_spawn, 0, QUEUE_GLOBAL},
-    [EV_RUN] = {fold_run, HOLDS, FROM_SYSCALL},
-    [EV_WORK] = {fold_work, RUNS, WORK_SPIN},
-    [EV_EXIT] = {fold_exit, RUNS, 0},
-    [EV_PARK] = {fold_park, RUNS, WAIT_CHILDREN},
-    [EV_READY] = {fold_ready, 0, QUEUE_GLOBAL},
-    [EV_YIELD] = {fold_yield, RUNS, QUEUE_GLOBAL},
-    [EV_SIGNAL] = {fold_signal, HAS_P, BY_PROCS},
-    [EV_PREEMPT] = {fold_preempt, RUNS, BY_PROCS},
-    [EV_SYSCALL] = {fold_syscall, RUNS, 1},
-    [EV_PRINT] = {fold_print, RUNS, 0},
-    [EV_SEARCH] = {fold_search, LOOKS, 1},
-    [EV_ROLL] = {fold_roll, LOOKS | VICTIM, ROLL_EMPTY},
-    [EV_STEAL] = {fold_steal, LOOKS | VICTIM, LOOT_MIDDLE},
-    [EV_SPILL] = {fold_spill, HAS_P, 1},
-    [EV_REFILL] = {fold_refill, HAS_P, 0},
-    [EV_CONTEND] = {fold_contend, VICTIM, 0},
-    [EV_ASK_ROLL] = {fold_ask_roll, LOOKS | VICTIM, 0},
-    [EV_THREAD] = {fold_thread, NEW_M, 0},
-    [EV_ACQUIRE] = {fold_acquire, HAS_P | HAS_M, ACQUIRE_AFTER_SYSCALL},
-    [EV_RELEASE] = {fold_release, HAS_P, RELEASE_REMOVED},
-    [EV_HANDOFF] = {fold_handoff, HOLDS, TAKEN_BY_BLOCK},
-    [EV_SLEEP] = {fold_sleep, HAS_M, SLEEP_RETIRED},
-    [EV_SYSMON] = {fold_sysmon, 0, 0},
-    [EV_BURST] = {fold_burst, 0, 1},
-    [EV_BLOCK] = {fold_block, HAS_M, 0},
-    [EV_UNBLOCK] = {fold_unblock, HAS_M, 0},
-    [EV_COMMAND] = {fold_command, 0, ORIGIN_TYPED},
+/* For the engine's events, and for a watched program's. An event with no Fold changes no state: it
+ * is only checked against its row of kinds.h, counted and noted. */
+static Fold *const FOLDS[EV_KIND_COUNT][PRODUCER_COUNT] = {
+    [EV_START] = {fold_start, fold_start},
+    [EV_NAME] = {fold_name, fold_name},
+    [EV_SET] = {fold_set, fold_set},
+    [EV_END] = {fold_end, fold_end},
+    [EV_SPAWN] = {fold_spawn, fold_seen_spawn},
+    [EV_RUN] = {fold_run, fold_seen_move},
+    [EV_WORK] = {fold_work, NULL},
+    [EV_EXIT] = {fold_exit, fold_seen_move},
+    [EV_PARK] = {fold_park, fold_seen_move},
+    [EV_READY] = {fold_ready, fold_seen_move},
+    [EV_YIELD] = {fold_yield, fold_seen_move},
+    [EV_SIGNAL] = {fold_signal, NULL},
+    [EV_PREEMPT] = {fold_preempt, fold_seen_move},
+    [EV_SYSCALL] = {fold_syscall, fold_seen_move},
+    [EV_PRINT] = {fold_print, NULL},
+    [EV_SEARCH] = {fold_search, NULL},
+    [EV_ROLL] = {fold_roll, fold_logged_roll},
+    [EV_STEAL] = {fold_steal, NULL},
+    [EV_SPILL] = {fold_spill, NULL},
+    [EV_REFILL] = {fold_refill, NULL},
+    [EV_CONTEND] = {fold_contend, NULL},
+    [EV_ASK_ROLL] = {fold_ask_roll, NULL},
+    [EV_THREAD] = {fold_thread, fold_seen_thread},
+    [EV_ACQUIRE] = {fold_acquire, fold_seen_pairing},
+    [EV_RELEASE] = {fold_release, fold_seen_pairing},
+    [EV_HANDOFF] = {fold_handoff, fold_seen_pairing},
+    [EV_SLEEP] = {fold_sleep, NULL},
+    [EV_SYSMON] = {fold_sysmon, NULL},
+    [EV_BURST] = {fold_burst, NULL},
+    [EV_BLOCK] = {fold_block, NULL},
+    [EV_UNBLOCK] = {fold_unblock, NULL},
+    [EV_COMMAND] = {fold_command, NULL},
+    [EV_SOURCE] = {NULL, fold_source},
+    [EV_SAMPLE] = {NULL, fold_sample},
+    [EV_SEEN_G] = {NULL, fold_seen_g},
+    [EV_SEEN_M] = {NULL, fold_seen_m},
+    [EV_OUTPUT] = {NULL, fold_output},
+    [EV_TORN] = {NULL, fold_torn},
+    [EV_GC] = {NULL, fold_gc},
 };
 
 bool fold_refuse(Model *model, const Event *event, const char *format, ...)
 {
-    if (model->violation[0] == '\0') {
+    if (model && model->violation[0] == '\0') {
         Text text = TEXT_IN(model->violation);
         text_addf(&text, "event %" PRIu64 " (%s at %" PRId64 "ns): ", model->events,
                   event_name(event->kind), event->t);
@@ -71,66 +63,67 @@ bool fold_refuse(Model *model, const Event *event, const char *format, ...)
     return false;
 }
 
-static ALWAYS_INLINE bool check_ids(Model *model, const Event *event, uint32_t needs)
+/* Whether all that the event names exists, so that it is safe to fold and to put into words.
+ * `folding` is the same model if the event is about to be folded, and NULL if it already was. */
+static ALWAYS_INLINE bool check_ranges(const Model *model, Model *folding, const Event *event,
+                                       EventKind kind, Producer producer)
 {
-    if (event->p < (needs & HAS_P ? 0 : NO_ID) || event->p >= model->p_count) {
-        return fold_refuse(model, event, "there is no P%d", event->p);
-    }
-    if ((event->m < (needs & HAS_M ? 0 : NO_ID) || event->m >= model->m_count) &&
-        !(needs & NEW_M)) {
-        return fold_refuse(model, event, "there is no M%d", event->m);
-    }
-    if (needs & VICTIM && (event->other < 0 || event->other >= model->p_count)) {
-        return fold_refuse(model, event, "there is no P%d", event->other);
-    }
-    if (!(needs & PAIRED)) {
-        return true;
-    }
-    const ModelP *p = &model->ps[event->p];
-    if (p->m != event->m) {
-        return fold_refuse(model, event, "M%d does not hold P%d", event->m, event->p);
-    }
-    if (needs & RUNNING && (p->state != P_RUNNING || p->g != event->g)) {
-        return fold_refuse(model, event, "G%u is not running on P%d", event->g, event->p);
-    }
-    if (needs & VACANT && model->ms[event->m].g != NO_G) {
-        return fold_refuse(model, event, "M%d still has G%u", event->m, model->ms[event->m].g);
-    }
+    if (kind >= EV_KIND_COUNT || event->how >= EVENT_TRAITS[kind].from[producer].variants)
+        return fold_refuse(folding, event, "kind %u has no variant %u", event->kind, event->how);
+    if (event->p < (event_needs(kind, producer, HAS_P) ? 0 : NO_ID) || event->p >= model->p_count)
+        return fold_refuse(folding, event, "there is no P%d", event->p);
+    if (event->m < (event_needs(kind, producer, HAS_M) ? 0 : NO_ID) ||
+        event->m >= model->m_count + (folding && event_needs(kind, producer, M_MAY_BE_NEW)))
+        return fold_refuse(folding, event, "there is no M%d", event->m);
+    const uint32_t other = (uint32_t)event->other; /* so a negative one is out of every range */
+    if (event_needs(kind, producer, OTHER_IS_P) && other >= (uint32_t)model->p_count)
+        return fold_refuse(folding, event, "there is no P%d", event->other);
+    if (kind == EV_READY && other >= WAKER_COUNT)
+        return fold_refuse(folding, event, "there is no waker %d", event->other);
+    if (kind == EV_SET && !setting_allows((SettingId)other, event->value))
+        return fold_refuse(folding, event, "setting %d cannot have that value", event->other);
+    if (kind == EV_ROLL &&
+        (roll_face(event) < 1 || roll_face(event) > DIE_FACES || roll_dropped(event) > DIE_FACES))
+        return fold_refuse(folding, event, "a d%d has no such face", DIE_FACES);
     return true;
+}
+
+/* Whether the event's M holds the P and the G that its row asks for. */
+static ALWAYS_INLINE bool check_holdings(Model *model, const Event *event, EventKind kind,
+                                         Producer producer)
+{
+    if (!event_needs(kind, producer, M_HOLDS_P))
+        return true;
+    const ModelP *p = &model->ps[event->p];
+    if (p->m != event->m)
+        return fold_refuse(model, event, "M%d does not hold P%d", event->m, event->p);
+    if (event_needs(kind, producer, M_RUNS_G) && (p->state != P_RUNNING || p->g != event->g))
+        return fold_refuse(model, event, "G%u is not running on P%d", event->g, event->p);
+    if (event_needs(kind, producer, M_HAS_NO_G) && model->ms[event->m].g != NO_G)
+        return fold_refuse(model, event, "M%d still has G%u", event->m, model->ms[event->m].g);
+    return true;
+}
+
+static Producer producer_of(const Model *model, const Event *event)
+{
+    return model->watched.on || event->kind == EV_SOURCE ? PRODUCER_WATCHED : PRODUCER_ENGINE;
 }
 
 bool model_could_have_folded(const Model *model, const Event *event)
 {
-    if (model->watched.on || event->kind == EV_SOURCE) {
-        return fold_watched_allows(model, event) && event->t >= 0 && event->t <= model->now;
-    }
-    if (event->kind >= EV_SOURCE || event->how > rules[event->kind].last_how) {
-        return false;
-    }
-    const uint32_t needs = rules[event->kind].needs;
-    const bool has_face = roll_face(event) >= 1 && roll_face(event) <= DIE_FACES;
-    return event->t >= 0 && event->t <= model->now && event->p >= (needs & HAS_P ? 0 : NO_ID) &&
-           event->p < model->p_count && event->m >= (needs & HAS_M ? 0 : NO_ID) &&
-           event->m < model->m_count &&
-           (!(needs & VICTIM) || (event->other >= 0 && event->other < model->p_count)) &&
-           (event->kind != EV_ROLL || has_face) &&
-           (event->kind != EV_READY || (event->other >= 0 && event->other <= WAKER_SYSCALL)) &&
-           (event->kind != EV_SET || (event->other >= 0 && event->other < SETTING_COUNT &&
-                                      setting_allows((SettingId)event->other, event->value)));
+    return event->t >= 0 && event->t <= model->now &&
+           check_ranges(model, NULL, event, event->kind, producer_of(model, event));
 }
 
-static ALWAYS_INLINE bool apply_as(Model *model, const Event *event, EventKind kind)
+static ALWAYS_INLINE bool apply_as(Model *model, const Event *event, EventKind kind,
+                                   Producer producer)
 {
-    if (kind >= EV_SOURCE || event->how > rules[kind].last_how) {
-        return fold_refuse(model, event, "kind %u has no variant %u", event->kind, event->how);
-    }
-    if (!check_ids(model, event, rules[kind].needs)) {
+    if (!check_ranges(model, model, event, kind, producer) ||
+        !check_holdings(model, event, kind, producer))
         return false;
-    }
     if (event->t != model->now) {
-        if (event->t < model->now) {
+        if (event->t < model->now)
             return fold_refuse(model, event, "time went back from %" PRId64 "ns", model->now);
-        }
         model->totals.wasted = wasted_until(model, event->t);
         model->now = event->t;
     }
@@ -142,50 +135,50 @@ static ALWAYS_INLINE bool apply_as(Model *model, const Event *event, EventKind k
         note->duration = 0;
         note->inherited = false;
     }
-    if (!rules[kind].fold(model, event)) {
+    if (FOLDS[kind][producer] && !FOLDS[kind][producer](model, event))
         return false;
-    }
     model->fired[kind] += (kind != EV_STEAL && kind != EV_SET) || event_fires_cues(event);
-    if (model->detail != MODEL_FIGURES) {
+    if (model->detail != MODEL_FIGURES)
         notes_record(model, event);
-    }
-    if (model->detail == MODEL_FULL) {
-        history_record(model, event);
-    }
+    if (model->detail == MODEL_FULL)
+        (producer == PRODUCER_ENGINE ? history_record : history_record_watched)(model, event);
     return true;
 }
 
-/* Apart, so that the common kinds do not pay for its registers. */
+/* These two are not inlined, so that the common kinds do not pay for their registers. */
+static NEVER_INLINE bool apply_watched(Model *model, const Event *event)
+{
+    return apply_as(model, event, event->kind, PRODUCER_WATCHED);
+}
+
 static NEVER_INLINE bool apply_rare(Model *model, const Event *event)
 {
-    return apply_as(model, event, event->kind);
+    return apply_as(model, event, event->kind, PRODUCER_ENGINE);
 }
 
 bool model_apply(Model *model, const Event *event)
 {
     model->events++;
-    if (model->watched.on) {
-        return fold_watched(model, event);
-    }
+    if (model->watched.on)
+        return apply_watched(model, event);
     /* The kinds that come in millions each get a copy of the checks, with their row compiled in. */
     switch (event->kind) {
     case EV_SPAWN:
-        return apply_as(model, event, EV_SPAWN);
+        return apply_as(model, event, EV_SPAWN, PRODUCER_ENGINE);
     case EV_RUN:
-        return apply_as(model, event, EV_RUN);
+        return apply_as(model, event, EV_RUN, PRODUCER_ENGINE);
     case EV_EXIT:
-        return apply_as(model, event, EV_EXIT);
+        return apply_as(model, event, EV_EXIT, PRODUCER_ENGINE);
     case EV_PARK:
-        return apply_as(model, event, EV_PARK);
+        return apply_as(model, event, EV_PARK, PRODUCER_ENGINE);
     case EV_READY:
-        return apply_as(model, event, EV_READY);
+        return apply_as(model, event, EV_READY, PRODUCER_ENGINE);
     case EV_YIELD:
-        return apply_as(model, event, EV_YIELD);
+        return apply_as(model, event, EV_YIELD, PRODUCER_ENGINE);
     case EV_REFILL:
-        return apply_as(model, event, EV_REFILL);
+        return apply_as(model, event, EV_REFILL, PRODUCER_ENGINE);
     case EV_SOURCE:
-        return fold_watched(model, event);
-    default:
-        return apply_rare(model, event);
+        return apply_watched(model, event);
     }
+    return apply_rare(model, event);
 }

@@ -1,6 +1,6 @@
 /* What the files of the fold share. Private to engine/model/.
  *
- * model_apply checks an event against its kind's row in fold.c, then calls that kind's Fold, which
+ * model_apply checks an event against its row of event/kinds.h, then calls that kind's Fold, which
  * may rely on those checks and makes the rest itself. */
 #pragma once
 
@@ -19,9 +19,8 @@ Fold fold_spawn, fold_run, fold_work, fold_exit, fold_park, fold_ready, fold_yie
 Fold fold_search, fold_roll, fold_steal, fold_contend, fold_ask_roll;
 /* fold_threads.c */
 Fold fold_thread, fold_acquire, fold_release, fold_handoff, fold_sleep, fold_block, fold_unblock;
-/* fold_watched.c: all of a real program's events, in place of the checks and the table. */
-Fold fold_watched;
-bool fold_watched_allows(const Model *model, const Event *event);
+/* fold_watched.c */
+Fold fold_source, fold_sample, fold_output, fold_torn, fold_gc, fold_logged_roll;
 /* fold_seen.c */
 Fold fold_seen_spawn, fold_seen_move, fold_seen_g, fold_seen_thread, fold_seen_m, fold_seen_pairing;
 
@@ -31,7 +30,7 @@ void fold_remove_procs(Model *model);
 /* Puts as much of the event's text as fits into the buffer, made printable. */
 void fold_copy_text(char *buffer, size_t size, const Event *event);
 
-/* Keeps the reason, if it is the first, and returns false. */
+/* Keeps the reason, if it is the first and the model is not NULL, and returns false. */
 bool fold_refuse(Model *model, const Event *event, const char *format, ...) PRINTF_LIKE(3, 4)
     __attribute__((cold));
 
@@ -40,6 +39,9 @@ void model_reset(Model *model);
 
 /* Makes Ps 0 to procs - 1 exist. */
 void fold_add_procs(Model *model, int32_t procs);
+
+/* Counts a roll in the model's dice and in its P's, and keeps it among the latest. */
+void fold_count_roll(Model *model, const Event *event);
 
 /* New work has come after the end. */
 void fold_resume(Model *model);
@@ -53,9 +55,7 @@ void fold_forget_handoff(Model *model, int32_t m);
 
 /* Brings the lanes and series up to date with an event that has been folded. */
 void history_record(Model *model, const Event *event);
-
-/* Brings every P's and M's lane up to date, for a source that has only samples. */
-void history_record_lanes(Model *model);
+void history_record_watched(Model *model, const Event *event);
 
 /* Completes `model->last` and, in MODEL_FULL, files it in the story, the steps and the lives. */
 void notes_record(Model *model, const Event *event);

@@ -293,9 +293,6 @@ static void abandon_syscall(Model *model, int32_t m_id)
 
 bool fold_ready(Model *model, const Event *event)
 {
-    if (event->other < 0 || event->other > WAKER_SYSCALL) {
-        return fold_refuse(model, event, "there is no waker %d", event->other);
-    }
     const Slot slot = g_table_find(model, event->g);
     ModelG *g = &model->gs[slot];
     const bool from_syscall = event->other == WAKER_SYSCALL;

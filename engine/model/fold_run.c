@@ -55,6 +55,15 @@ static bool add_name(Model *model, const Event *event)
     return true;
 }
 
+static bool add_reason(Model *model, const Event *event)
+{
+    Watched *watched = &model->watched;
+    if (event->other != (int32_t)watched->reason_count || event->other >= MAX_REASONS)
+        return fold_refuse(model, event, "reason %d is out of turn", event->other);
+    fold_copy_text(watched->reasons[watched->reason_count++].name, REASON_SIZE, event);
+    return true;
+}
+
 bool fold_name(Model *model, const Event *event)
 {
     if (event->how == NAME_SCENARIO) {
@@ -62,7 +71,7 @@ bool fold_name(Model *model, const Event *event)
     } else if (event->how == NAME_TITLE) {
         fold_copy_text(model->title, sizeof model->title, event);
     } else {
-        return add_name(model, event);
+        return event->how == NAME_REASON ? add_reason(model, event) : add_name(model, event);
     }
     return true;
 }
@@ -87,12 +96,11 @@ void fold_add_procs(Model *model, int32_t procs)
 bool fold_set(Model *model, const Event *event)
 {
     const SettingId id = (SettingId)event->other;
-    if (event->other < 0 || event->other >= SETTING_COUNT || !setting_allows(id, event->value)) {
-        return fold_refuse(model, event, "setting %d cannot have that value", event->other);
-    }
     settings_put(&model->settings, id, event->value);
     if (id == SETTING_PROCS) {
         fold_add_procs(model, model->settings.procs);
+        if (model->watched.on) /* the engine gives each removed P a RELEASE of its own */
+            fold_remove_procs(model);
     } else if (id == SETTING_DICE && model->settings.dice != DICE_MANUAL) {
         model->awaiting_roll = false;
     } else if (id >= SETTING_DC && id <= SETTING_ADVANTAGE) {

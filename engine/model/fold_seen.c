@@ -269,8 +269,8 @@ static void empty_thread(Model *model, int32_t m)
 
 bool fold_seen_thread(Model *model, const Event *event)
 {
-    if (event->m == NO_ID || event->m > model->m_count || event->value < 0) {
-        return fold_refuse(model, event, "M%d is out of turn", event->m);
+    if (event->value < 0) {
+        return fold_refuse(model, event, "a thread's id cannot be negative");
     }
     if (event->m < model->m_count) {
         empty_thread(model, event->m);
@@ -288,9 +288,6 @@ bool fold_seen_thread(Model *model, const Event *event)
 
 bool fold_seen_m(Model *model, const Event *event)
 {
-    if (event->m == NO_ID) {
-        return fold_refuse(model, event, "it names no thread");
-    }
     ModelM *m = &model->ms[event->m];
     if (event->how == SEEN_M_GONE) {
         empty_thread(model, event->m);
@@ -308,9 +305,6 @@ bool fold_seen_m(Model *model, const Event *event)
 
 bool fold_seen_pairing(Model *model, const Event *event)
 {
-    if (event->p == NO_ID) {
-        return fold_refuse(model, event, "it names no P");
-    }
     if (event->kind == EV_ACQUIRE && event->m != NO_ID) {
         pair(model, event->m, event->p);
         return true;

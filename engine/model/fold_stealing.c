@@ -28,20 +28,31 @@ bool fold_search(Model *model, const Event *event)
     return true;
 }
 
-static void tally_roll(DiceTally *tally, const Model *model, const Event *roll, bool ends_search)
+void fold_count_roll(Model *model, const Event *event)
 {
-    tally->rolls++;
-    tally->failed += roll->how == ROLL_FAILED;
-    tally->stole += roll->how == ROLL_STOLE;
-    tally->empty += roll->how == ROLL_EMPTY;
-    tally->crits += (roll_special(roll) & ROLL_CRIT) != 0;
-    tally->fumbles += (roll_special(roll) & ROLL_FUMBLE) != 0;
-    tally->faces[roll_face(roll) - 1]++;
+    Event *kept = &model->rolls[model->totals.dice.rolls % ROLLS_KEPT];
+    *kept = *event;
+    kept->gs = NULL;
+    DiceTally *const tallies[] = {&model->totals.dice, &model->ps[event->p].dice};
+    for (size_t i = 0; i < COUNT_OF(tallies); i++) {
+        tallies[i]->rolls++;
+        tallies[i]->failed += event->how == ROLL_FAILED;
+        tallies[i]->stole += event->how == ROLL_STOLE;
+        tallies[i]->empty += event->how == ROLL_EMPTY;
+        tallies[i]->crits += (roll_special(event) & ROLL_CRIT) != 0;
+        tallies[i]->fumbles += (roll_special(event) & ROLL_FUMBLE) != 0;
+        tallies[i]->faces[roll_face(event) - 1]++;
+    }
+}
+
+/* What the rules of the moment lead one to expect of a roll, and of the search that it ends. */
+static void tally_odds(DiceTally *tally, const Model *model, bool passed, bool ends_search)
+{
     tally->rolls_under[model->settings.advantage]++;
     tally->expected_passes += model->roll_odds;
     if (ends_search) {
         tally->searches++;
-        tally->searches_passed += roll->how != ROLL_FAILED;
+        tally->searches_passed += passed;
         tally->expected_searches_passed += model->search_odds;
     }
 }
@@ -59,9 +70,6 @@ static void extend_streak(ModelP *p, bool passed)
 
 bool fold_roll(Model *model, const Event *event)
 {
-    if (roll_face(event) < 1 || roll_face(event) > DIE_FACES || roll_dropped(event) > DIE_FACES) {
-        return fold_refuse(model, event, "a d%d has no such face", DIE_FACES);
-    }
     ModelP *p = searching(model, event);
     const bool passed = event->how != ROLL_FAILED;
     const bool ends_search =
@@ -69,12 +77,9 @@ bool fold_roll(Model *model, const Event *event)
     p->tries = ends_search ? 0 : p->tries + 1;
     p->passed_roll = passed ? event->extra : 0;
     extend_streak(p, passed);
-
-    Event *kept = &model->rolls[model->totals.dice.rolls % ROLLS_KEPT];
-    *kept = *event;
-    kept->gs = NULL;
-    tally_roll(&p->dice, model, event, ends_search);
-    tally_roll(&model->totals.dice, model, event, ends_search);
+    fold_count_roll(model, event);
+    tally_odds(&p->dice, model, passed, ends_search);
+    tally_odds(&model->totals.dice, model, passed, ends_search);
     return true;
 }
 

@@ -50,9 +50,8 @@ static uint8_t marks_of(const Event *event)
         return MARK_PREEMPTED;
     case EV_HANDOFF:
         return MARK_HANDOFF;
-    default:
-        return 0;
     }
+    return 0;
 }
 
 static void share_pieces(Model *model)
@@ -62,7 +61,7 @@ static void share_pieces(Model *model)
     model->lane_limit = most > MIN_PIECES ? most : MIN_PIECES;
 }
 
-void history_record_lanes(Model *model)
+static void record_lanes(Model *model)
 {
     share_pieces(model);
     for (int32_t p = 0; p < model->p_count; p++) {
@@ -104,4 +103,47 @@ void history_record(Model *model, const Event *event)
     series_add(&model->global_queue, model->now, model->global.length, MAX_PIECES);
     series_add(&model->threads_in_use, model->now, model->threads_held, MAX_PIECES);
     series_add(&model->alive, model->now, (uint32_t)alive, MAX_PIECES);
+}
+
+/* Every lane is brought up to date at a sample, and none in between: a sample's parts disagree. */
+static void record_sample(Model *model)
+{
+    const Sample *sample = &model->watched.sample;
+    for (int32_t p = 0; p < model->p_count; p++) {
+        series_add(&model->ps[p].queue, model->now, sample->lists[LIST_LOCAL][p],
+                   model->lane_limit);
+    }
+    series_add(&model->global_queue, model->now, sample->figures[SAMPLE_GLOBAL], MAX_PIECES);
+    series_add(&model->threads_in_use, model->now, sample->figures[SAMPLE_THREADS], MAX_PIECES);
+    if (model->watched.knows & KNOWS_STATES) {
+        record_lanes(model);
+        const uint64_t alive = model->totals.created - model->totals.finished;
+        series_add(&model->alive, model->now, (uint32_t)alive, MAX_PIECES);
+    }
+}
+
+static void record_collector(Model *model, const Event *event)
+{
+    Watched *watched = &model->watched;
+    const Span span = {.start = model->now,
+                       .partner = NO_ID,
+                       .kind = watched->paused    ? SPAN_BLOCKED
+                               : watched->marking ? SPAN_RUNNING
+                                                  : SPAN_IDLE,
+                       .marks = event->how == GC_PAUSE_BEGIN ? MARK_PAUSE : 0};
+    lane_add(&watched->collector, span, MAX_PIECES);
+}
+
+void history_record_watched(Model *model, const Event *event)
+{
+    if (event->kind == EV_SEEN_G) {
+        life_record(model, event);
+    }
+    if (event->kind == EV_SAMPLE) {
+        record_sample(model);
+    } else if (event->kind == EV_GC) {
+        record_collector(model, event);
+    } else if (watched_knows(&model->watched, KNOWS_CHANGES)) {
+        history_record(model, event);
+    }
 }

@@ -32,9 +32,8 @@ static Likeness likeness(const Event *event)
         return event->how == TAKEN_BY_BLOCK ? ALONE : HANDOFFS;
     case EV_SPILL:
         return event->how == SPILL_FULL ? SPILLS : ALONE;
-    default:
-        return ALONE;
     }
+    return ALONE;
 }
 
 const Note *notes_recent(const Notes *notes, uint32_t age)

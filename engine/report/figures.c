@@ -1,13 +1,11 @@
 #include "engine/report/figures.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "engine/base/memory.h"
-#include "engine/event/fields.h"
-#include "engine/report/sentence.h"
+#include "engine/report/fields.h"
 #include "engine/report/summary.h"
 
 enum { MAX_PATH = 3 * MAX_NAME };
@@ -24,47 +22,13 @@ static size_t cue_fields(const Event *event, const Model *model, Field fields[MA
     return count;
 }
 
-static void add_field(Text *out, const Field *field, const Event *event)
-{
-    switch (field->type == FIELD_ID && field->number == NO_ID ? FIELD_NONE : field->type) {
-    case FIELD_NONE:
-        text_add(out, "none");
-        break;
-    case FIELD_NUMBER:
-    case FIELD_ID:
-        text_addf(out, "%" PRId64, field->number);
-        break;
-    case FIELD_TIME:
-        text_add(out, nanos_label(field->number).text);
-        break;
-    case FIELD_FLAG:
-        text_add(out, field->number ? "yes" : "no");
-        break;
-    case FIELD_WORD:
-        text_add(out, field->word);
-        break;
-    case FIELD_LIST:
-        for (int64_t i = 0; i < field->number; i++) {
-            text_addf(out, "%s%u", i > 0 ? " " : "", field->list[i]);
-        }
-        break;
-    case FIELD_GS:
-        sentence_gs(out, event->gs, event->gs ? event->count : 0, NOTE_GS);
-        break;
-    }
-}
-
 bool figure_of_event(Text *out, const char *name, const Event *event, const Model *model)
 {
     Field fields[MAX_FIELDS + 3];
-    const size_t count = cue_fields(event, model, fields);
-    for (size_t i = 0; i < count; i++) {
-        if (strcasecmp(name, fields[i].name) == 0) {
-            add_field(out, &fields[i], event);
-            return true;
-        }
-    }
-    return false;
+    const Field *field = field_find(fields, cue_fields(event, model, fields), name);
+    if (field)
+        field_write(out, field);
+    return field != NULL;
 }
 
 /* What follows "HEAD." at the start of the path, or NULL. */
@@ -243,11 +207,8 @@ bool figure_check(const char *name, const FigureScope *scope, Problem *problem)
     Field fields[MAX_FIELDS + 3];
     const Event sample = {.kind = (uint8_t)scope->event};
     const size_t count = scope->event < EV_KIND_COUNT ? cue_fields(&sample, NULL, fields) : 0;
-    for (size_t i = 0; i < count; i++) {
-        if (strcasecmp(name, fields[i].name) == 0) {
-            return true;
-        }
-    }
+    if (field_find(fields, count, name))
+        return true;
     bool known = in_summary(name, scope);
     for (size_t i = 0; !known && i < scope->part_count; i++) {
         known = in_summary(after(name, scope->parts[i]), scope);

@@ -3,8 +3,11 @@
 
 #include "engine/model/model.h"
 
-/* Adds the note's sentence, without its time. Only a run of spills is added up. The note is one
- * that the fold made; the model supplies names and settings only. */
+enum { GS_NAMED = 4 }; /* a sentence names at most this many goroutines */
+
+/* Adds the note's sentence, without its time. It describes only the latest of a note's repeats,
+ * except for spills, which it adds up. The note is one that the fold made; the model supplies names
+ * and settings only. */
 void sentence_write(Text *out, const Note *note, const Model *model);
 
 /* Adds why a goroutine is where it is: "waits to receive from jobs". */
@@ -17,15 +20,6 @@ void sentence_wait(Text *out, const ModelG *g, const Model *model);
  * what. */
 void sentence_ending(Text *out, const Model *model);
 
-/* What the above say of a real Go program. The first returns false, and adds nothing, if the note
- * reads as it does for the engine. */
-bool sentence_watched(Text *out, const Note *note, const Model *model);
-void sentence_watched_state(Text *out, const ModelG *g, const Model *model);
-void sentence_watched_ending(Text *out, const Model *model);
-
 /* Adds "G2, G3 and G4"; of more than `most`, the first few and "and 12 more"; of none, "nothing".
  * It reads no more than `most` ids. */
 void sentence_gs(Text *out, const GId *gs, uint32_t count, uint32_t most);
-
-/* A share from 0 to 1 as "93.8%" or "50%". */
-Label share_label(double share);

@@ -1,13 +1,13 @@
 /* Sentences about how things stand: where a goroutine is, and how the run ended. */
 #include "engine/report/sentence.h"
 
-enum { GROUPS_NAMED = 5, GS_NAMED = 4 };
+enum { GROUPS_NAMED = 5 };
 
 /* With the verb for one G or for several. */
 static void add_wait(Text *out, const ModelG *g, const Model *model, bool several)
 {
     text_addf(out, "%s%s", g->reason == WAIT_SLEEP ? "sleep" : "wait", several ? "" : "s");
-    switch (g->reason) {
+    switch ((WaitReason)g->reason) {
     case WAIT_NET:
         text_add(out, " on the network");
         break;
@@ -20,21 +20,22 @@ static void add_wait(Text *out, const ModelG *g, const Model *model, bool severa
     case WAIT_MUTEX:
         text_addf(out, " to lock %s", model_mutex_name(model, g->object));
         break;
+    case WAIT_NAMED:
+        if (g->object != NO_ID)
+            text_addf(out, ": %s", watched_reason(&model->watched, g->object));
+        break;
     case WAIT_CHILDREN:
         text_addf(out, " for the goroutines %s started", several ? "they" : "it");
         break;
-    default:
+    case WAIT_SLEEP:
+    case WAIT_REASON_COUNT:
         break;
     }
 }
 
 void sentence_wait(Text *out, const ModelG *g, const Model *model)
 {
-    if (model->watched.on) {
-        sentence_watched_state(out, g, model);
-    } else {
-        add_wait(out, g, model, false);
-    }
+    add_wait(out, g, model, false);
 }
 
 static void add_time_left(Text *out, Nanos until, Nanos now)
@@ -46,10 +47,6 @@ static void add_time_left(Text *out, Nanos until, Nanos now)
 
 void sentence_state(Text *out, const ModelG *g, const Model *model, Nanos now)
 {
-    if (model->watched.on) {
-        sentence_watched_state(out, g, model);
-        return;
-    }
     switch ((GPlace)g->place) {
     case G_FREE:
         text_add(out, "has finished");
@@ -61,10 +58,13 @@ void sentence_state(Text *out, const ModelG *g, const Model *model, Nanos now)
         text_addf(out, "waits its turn in P%d's queue", g->p);
         break;
     case G_GLOBAL:
-        text_add(out, "waits its turn in the global queue");
+        /* A watched program does not show which queue it is in. */
+        text_add(out, model->watched.on ? "is runnable" : "waits its turn in the global queue");
         break;
     case G_RUNNING:
-        text_addf(out, "runs on P%d", g->p);
+        text_add(out, "runs");
+        if (g->p != NO_ID)
+            text_addf(out, " on P%d", g->p);
         break;
     case G_SYSCALL:
         text_add(out, "holds its thread in the kernel");
@@ -181,11 +181,21 @@ static void add_done(Text *out, const Model *model, const char *elapsed)
     }
 }
 
+static void add_watched_ending(Text *out, const Model *model, const char *elapsed)
+{
+    text_add(out, !model->ended               ? "Still watching"
+                  : model->ending == END_DONE ? "Watched to the end"
+                                              : "Stopped");
+    if (watched_knows(&model->watched, KNOWS_TIME))
+        text_addf(out, " after %s", elapsed);
+    text_addf(out, "%s%s.", model->end_message[0] ? ": " : "", model->end_message);
+}
+
 void sentence_ending(Text *out, const Model *model)
 {
     const Label elapsed = nanos_label(model_elapsed(model, model->now));
     if (model->watched.on) {
-        sentence_watched_ending(out, model);
+        add_watched_ending(out, model, elapsed.text);
     } else if (model->ended && model->ending == END_DONE) {
         add_done(out, model, elapsed.text);
     } else if (model->ended && model->ending == END_DEADLOCK) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/base/memory.h"
-#include "engine/event/fields.h"
+#include "engine/report/fields.h"
 
 /* clang-format off */
 #define RUN(path, type, member) {path, FIGURE_##type, offsetof(Summary, member)}

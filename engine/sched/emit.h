@@ -6,17 +6,6 @@
 
 #include "engine/sched/sched.h"
 
-#define KIND_BIT(kind) (UINT64_C(1) << (kind))
-
-static inline bool kind_has_other(EventKind kind)
-{
-    const uint64_t kinds = KIND_BIT(EV_START) | KIND_BIT(EV_NAME) | KIND_BIT(EV_SET) |
-                           KIND_BIT(EV_SPAWN) | KIND_BIT(EV_PARK) | KIND_BIT(EV_READY) |
-                           KIND_BIT(EV_ROLL) | KIND_BIT(EV_STEAL) | KIND_BIT(EV_CONTEND) |
-                           KIND_BIT(EV_ASK_ROLL) | KIND_BIT(EV_HANDOFF) | KIND_BIT(EV_BURST);
-    return kinds & KIND_BIT(kind);
-}
-
 /* Inline, and field by field, so that an event is built right in its cell. Copying a struct that
  * has just been filled in stalls the CPU for longer than a dispatch takes. */
 static ALWAYS_INLINE void emit_from(M *m, const P *p, const M *subject, const Event *draft)
@@ -33,7 +22,7 @@ static ALWAYS_INLINE void emit_from(M *m, const P *p, const M *subject, const Ev
     event->t = m->now;
     event->value = draft->value;
     event->g = draft->g;
-    event->other = kind_has_other(kind) ? draft->other : NO_ID;
+    event->other = event_needs(kind, PRODUCER_ENGINE, HAS_OTHER) ? draft->other : NO_ID;
     event->extra = draft->extra;
     event->line = draft->line;
     event->p = (int16_t)(p ? p->id : NO_ID);
@@ -42,7 +31,7 @@ static ALWAYS_INLINE void emit_from(M *m, const P *p, const M *subject, const Ev
     event->how = draft->how;
     event->count = count;
     event->text = draft->text;
-    if (atomic_load_explicit(&sched->listened_kinds, memory_order_relaxed) & KIND_BIT(kind))
+    if (atomic_load_explicit(&sched->listened[kind], memory_order_relaxed))
         sched->listener(sched->listener_context, m, event);
     stream_publish(cell, place);
 }

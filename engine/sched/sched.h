@@ -135,8 +135,8 @@ struct Sched {
     size_t g_size;
     Listener *listener;
     void *listener_context;
-    _Atomic uint64_t listened_kinds; /* a bit for each EventKind */
-    atomic_bool standstill;          /* one is wanted, or under way */
+    atomic_bool listened[EV_KIND_COUNT];
+    atomic_bool standstill; /* one is wanted, or under way */
 
     Stream stream;
 

@@ -8,9 +8,9 @@
 #include <cmocka.h>
 
 #include "engine/base/random.h"
-#include "engine/event/fields.h"
-#include "engine/report/figures.h"
 #include "engine/model/life.h"
+#include "engine/report/fields.h"
+#include "engine/report/figures.h"
 #include "engine/report/sentence.h"
 #include "tests/support/script.h"
 
@@ -27,7 +27,10 @@ static int64_t draw(Random *random, uint32_t below)
 
 static Event garbage(Random *random, const Model *model, GId *gs)
 {
-    Event event = {.kind = (uint8_t)draw(random, EV_SOURCE)};
+    Event event = {.kind = (uint8_t)draw(random, EV_KIND_COUNT)};
+    while (event.kind < EV_KIND_COUNT &&
+           EVENT_TRAITS[event.kind].from[PRODUCER_ENGINE].variants == 0)
+        event.kind = (uint8_t)draw(random, EV_KIND_COUNT);
     if (event.kind == EV_START && random_below(random, 200) > 0) {
         event.kind = EV_RUN;
     }
@@ -137,15 +140,6 @@ static bool fold_and_tell(Model *model, const Event *event)
 static void the_model_stays_sound_and_every_variant_has_a_sentence_whatever_comes(void **state)
 {
     (void)state;
-    static const uint8_t variants[EV_KIND_COUNT] = {
-        [EV_START] = 1,   [EV_NAME] = 5,     [EV_SET] = 2,     [EV_END] = 6,     [EV_SPAWN] = 3,
-        [EV_RUN] = 6,     [EV_WORK] = 2,     [EV_EXIT] = 1,    [EV_PARK] = 6,    [EV_READY] = 3,
-        [EV_YIELD] = 3,   [EV_SIGNAL] = 3,   [EV_PREEMPT] = 3, [EV_SYSCALL] = 2, [EV_PRINT] = 1,
-        [EV_SEARCH] = 2,  [EV_ROLL] = 3,     [EV_STEAL] = 4,   [EV_SPILL] = 2,   [EV_REFILL] = 1,
-        [EV_CONTEND] = 1, [EV_ASK_ROLL] = 1, [EV_THREAD] = 1,  [EV_ACQUIRE] = 6, [EV_RELEASE] = 3,
-        [EV_HANDOFF] = 4, [EV_SLEEP] = 5,    [EV_SYSMON] = 1,  [EV_BURST] = 2,   [EV_BLOCK] = 1,
-        [EV_UNBLOCK] = 1, [EV_COMMAND] = 2,
-    };
     uint32_t accepted[EV_KIND_COUNT] = {0};
     for (uint64_t seed = 0; seed < 60; seed++) {
         Random random = random_stream(seed, 0);
@@ -166,8 +160,8 @@ static void the_model_stays_sound_and_every_variant_has_a_sentence_whatever_come
         }
         model_free(model);
     }
-    for (size_t kind = 0; kind < EV_SOURCE; kind++) {
-        if (accepted[kind] != (1U << variants[kind]) - 1) {
+    for (size_t kind = 0; kind < EV_KIND_COUNT; kind++) {
+        if (accepted[kind] != (1U << EVENT_TRAITS[kind].from[PRODUCER_ENGINE].variants) - 1) {
             fail_msg("%s: variants %#x were told", event_name((EventKind)kind), accepted[kind]);
         }
     }

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "app/output/sink.h"
-#include "engine/event/fields.h"
+#include "engine/report/fields.h"
 #include "engine/report/summary.h"
 #include "tests/support/script.h"
 

@@ -7,9 +7,11 @@
 
 #include <cmocka.h>
 
+#include "engine/report/fields.h"
 #include "engine/report/figures.h"
 #include "engine/report/sentence.h"
 #include "engine/report/summary.h"
+#include "engine/report/wordings.h"
 #include "tests/support/script.h"
 
 static void assert_ending(const Model *model, const char *expected)
@@ -94,6 +96,60 @@ static void every_variant_reads_differently_and_fits_68_columns(void **state)
     model_free(model);
 }
 
+static void assert_names_exist(const Wording *wording, EventKind kind, const Model *model)
+{
+    for (; wording && wording->text; wording++) {
+        char with_condition[MAX_TEXT], filled[MAX_TEXT];
+        snprintf(with_condition, MAX_TEXT, "%s{%s}", wording->text,
+                 wording->only_if ? wording->only_if : "duration");
+        Text text = TEXT_IN(filled);
+        wording_fill_in(&text, with_condition, &(Note){.event.kind = kind}, model);
+        assert_null(strpbrk(filled, "{}[]"));
+    }
+}
+
+static void every_name_in_every_wording_exists(void **state)
+{
+    (void)state;
+    Model *model = script_model(MODEL_FIGURES, 1);
+    for (EventKind kind = 0; kind < EV_KIND_COUNT; kind++) {
+        model->watched.on = false;
+        assert_names_exist(WORDINGS[kind], kind, model);
+        model->watched.on = true;
+        assert_names_exist(WATCHED_WORDINGS[kind], kind, model);
+    }
+    model_free(model);
+}
+
+static void an_event_with_no_wording_lists_its_fields(void **state)
+{
+    (void)state;
+    Model *model = script_model(MODEL_FIGURES, 1);
+    char buffer[MAX_TEXT];
+    Text text = TEXT_IN(buffer);
+    sentence_write(&text, &(Note){.event = EVENT(EV_END, .how = END_CUT), .text = "lost"}, model);
+    assert_string_equal(buffer, "end: ended cut, text lost, line none.");
+    model_free(model);
+}
+
+static void each_row_has_a_word_for_every_variant_and_says_if_it_uses_other(void **state)
+{
+    (void)state;
+    for (EventKind kind = 0; kind < EV_KIND_COUNT; kind++) {
+        for (uint8_t how = 0; how < EVENT_TRAITS[kind].from[PRODUCER_ENGINE].variants; how++) {
+            Field plain[MAX_FIELDS], changed[MAX_FIELDS];
+            const size_t count = event_fields(&(Event){.kind = kind, .how = how}, NULL, plain);
+            event_fields(&(Event){.kind = kind, .how = how, .other = 1}, NULL, changed);
+            for (size_t i = 0; i < count; i++) {
+                assert_false(plain[i].word && strcmp(plain[i].word, "?") == 0);
+                assert_true(
+                    event_needs(kind, PRODUCER_ENGINE, HAS_OTHER) ||
+                    (plain[i].number == changed[i].number && plain[i].word == changed[i].word));
+            }
+        }
+    }
+}
+
 static void a_later_part_reaches_an_earlier_ones_figures(void **state)
 {
     (void)state;
@@ -153,6 +209,9 @@ int main(void)
         cmocka_unit_test(a_deadlock_says_who_waits_for_what),
         cmocka_unit_test(the_end_of_main_names_those_it_cut_off),
         cmocka_unit_test(every_variant_reads_differently_and_fits_68_columns),
+        cmocka_unit_test(every_name_in_every_wording_exists),
+        cmocka_unit_test(an_event_with_no_wording_lists_its_fields),
+        cmocka_unit_test(each_row_has_a_word_for_every_variant_and_says_if_it_uses_other),
         cmocka_unit_test(a_later_part_reaches_an_earlier_ones_figures),
         cmocka_unit_test(an_events_fields_read_as_people_write_them),
         cmocka_unit_test(a_cue_is_checked_against_what_it_will_have),

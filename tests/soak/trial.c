@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "engine/base/fatal.h"
-#include "engine/event/fields.h"
+#include "engine/report/fields.h"
 #include "tests/soak/generate.h"
 #include "tests/soak/inspect.h"
 

@@ -11,7 +11,7 @@ typedef enum {
     FIELD_TIME,
     FIELD_FLAG,
     FIELD_WORD,
-    FIELD_GS,   /* read the event's own gs and count */
+    FIELD_GS,   /* `number` goroutines, at `list` */
     FIELD_LIST, /* `number` numbers, at `list` */
 } FieldType;
 
@@ -29,8 +29,14 @@ enum { MAX_FIELDS = 12 };
  * a kind has the same names. Without a model, a function, channel or mutex is its number. */
 size_t event_fields(const Event *event, const Model *model, Field fields[MAX_FIELDS]);
 
-/* A setting's value as a field named "value": a word for a choice, otherwise a number. */
+/* The one with that name, whatever its case, or NULL. */
+const Field *field_find(const Field *fields, size_t count, const char *name);
+
+/* A setting's value: a word for a choice, otherwise a number. */
 Field setting_field(SettingId id, int64_t value);
 
-/* "done", "deadlock", ... */
-const char *ending_name(Ending ending);
+/* False for no value, NO_ID, a flag that is off and an empty word. */
+bool field_is_set(const Field *field);
+
+/* Adds the value for people: "none", "3", "14.7ms", "yes", "G2, G3 and G4". */
+void field_write(Text *out, const Field *field);

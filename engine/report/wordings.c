@@ -1,0 +1,206 @@
+/* A sentence says what happened and then why, in 68 columns where ids and times are of the usual
+ * size. One about a watched program gives a cause only where its source does. */
+#include "engine/report/wordings.h"
+
+#include <stddef.h>
+
+// clang-format off
+#define LIST(...) (const Wording[]){__VA_ARGS__, {0}}
+#define ALWAYS(text) {ANY_VARIANT, NULL, text}
+#define WHEN(variant, text) {variant, NULL, text}
+#define IF(name, text) {ANY_VARIANT, name, text}
+#define WHEN_IF(variant, name, text) {variant, name, text}
+
+/* In the life story of a G that another pushed out of runnext, that is all that happened. */
+#define PUSHED_OUT IF("pushed_out", "G{g} took P{p}'s runnext, so G{about} moved to the back of the queue.")
+#define GOES_TO ": it goes to {queue}."
+#define STOLE "P{p} had no work and stole {moved}"
+#define REAL_G "G{g}[ ({known_func})]"
+#define ON_P "[ on P{p}]"
+
+const Wording *const WORDINGS[EV_KIND_COUNT] = {
+    [EV_START] = LIST(IF("part", "Part '{part}' begins."), ALWAYS("The run begins.")),
+    [EV_NAME] = LIST(
+        WHEN(NAME_SCENARIO, "The scenario is '{text}'."),
+        WHEN(NAME_TITLE, "Its title is '{text}'."),
+        WHEN(NAME_FUNC, "It has a function '{text}'."),
+        WHEN(NAME_CHAN, "It has a channel '{text}'."),
+        WHEN(NAME_MUTEX, "It has a mutex '{text}'."),
+        WHEN(NAME_REASON, "Goroutines may wait for '{text}'.")),
+    [EV_SET] = LIST(
+        WHEN(SET_OPENING, "The setting {key} is {setting}."),
+        WHEN(SET_CHANGE, "The setting {key} is now {setting}.")),
+    [EV_END] = LIST(
+        WHEN(END_DONE, "The run is done."),
+        WHEN(END_TIME, "The run's time is up."),
+        WHEN(END_DEADLOCK, "Deadlock: every goroutine waits, and none can wake another."),
+        WHEN(END_QUIT, "The run was stopped."),
+        WHEN(END_LIMIT, "The run hit a limit[: {text}]."),
+        WHEN(END_PANIC, "A goroutine panicked[: {text}].")),
+
+    [EV_SPAWN] = LIST(
+        PUSHED_OUT,
+        IF("parent", "G{parent} started G{g} ({func}) in {queue}[, pushing G{displaced} out]."),
+        ALWAYS("G{g} ({func}) was started in {queue}[, pushing G{displaced} out].")),
+    [EV_RUN] = LIST(
+        WHEN(FROM_RUNNEXT, "P{p} runs G{g} from runnext, which goes ahead of the queue."),
+        WHEN(FROM_LOCAL, "P{p} runs G{g}, the oldest in its queue, after a wait of {duration}."),
+        WHEN_IF(FROM_GLOBAL, "fairness", "P{p} runs G{g}: on this tick the global queue goes first, for fairness."),
+        WHEN(FROM_GLOBAL, "P{p} runs G{g} from the global queue, having nothing in its own."),
+        WHEN(FROM_STEAL, "P{p} runs G{g}, which it has just stolen, after a wait of {duration}."),
+        WHEN(FROM_NET, "P{p} runs G{g}: it polled the network and found its data ready."),
+        WHEN(FROM_SYSCALL, "G{g} is back from its syscall after {duration}, and goes on with P{p}.")),
+    [EV_WORK] = LIST(
+        WHEN(WORK_CPU, "G{g} has {left} of work ahead."),
+        WHEN(WORK_SPIN, "G{g} has {left} of a tight loop, with no safe point, ahead.")),
+    [EV_EXIT] = LIST(ALWAYS("G{g} ({its_func}) finished on P{p}.")),
+    [EV_PARK] = LIST(
+        IF("until", "G{g} {waits} for {remaining}, and frees P{p}."),
+        ALWAYS("G{g} {waits}[, which G{holder} holds], and frees P{p}.")),
+    [EV_READY] = LIST(
+        PUSHED_OUT,
+        WHEN(WAKER_TIMER, "G{g}'s sleep is over" GOES_TO),
+        WHEN(WAKER_NET, "The network has data for G{g}" GOES_TO),
+        WHEN(WAKER_CHAN, "G{waker} woke G{g} through {its_chan}" GOES_TO),
+        WHEN(WAKER_CLOSE, "G{waker} woke G{g} by closing {its_chan}" GOES_TO),
+        WHEN(WAKER_UNLOCK, "G{waker} woke G{g} by unlocking {its_mutex}" GOES_TO),
+        WHEN(WAKER_STARVING, "G{g} was starving, so G{waker} handed it {its_mutex}" GOES_TO),
+        WHEN(WAKER_CHILDREN, "G{g}'s goroutines have all finished" GOES_TO),
+        WHEN(WAKER_SYSCALL, "G{g}'s syscall is over but no P is free" GOES_TO)),
+    [EV_YIELD] = LIST(
+        WHEN(QUEUE_GLOBAL, "G{g} yielded" GOES_TO),
+        ALWAYS("G{g} gave way to a starving G" GOES_TO)),
+    [EV_SIGNAL] = LIST(
+        WHEN(BY_PROCS, "P{p} is being removed, so its goroutine is asked to stop."),
+        WHEN(BY_SIGURG, "P{p}'s time slice is {after} old, so sysmon sends SIGURG to M{m}."),
+        IF("held", "P{p}'s time slice is {after} old, so sysmon asks G{held} to give way."),
+        ALWAYS("P{p}'s time slice is {after} old, so sysmon asks it to give way.")),
+    [EV_PREEMPT] = LIST(
+        WHEN(BY_PROCS, "P{p} is being removed, so G{g} goes to the global queue."),
+        WHEN_IF(BY_SIGURG, "inherited", "G{g} got only the end of a slice: SIGURG sent it to the global queue."),
+        IF("inherited", "G{g} got only the end of a slice: sysmon sent it to the global queue."),
+        WHEN(BY_SIGURG, "G{g} had run for {duration}: SIGURG sent it to the global queue."),
+        WHEN(BY_SAFE_POINT, "G{g} had run for {duration}: a safe point sent it to the global queue.")),
+    [EV_SYSCALL] = LIST(
+        WHEN(SYSCALL_BY_STATEMENT, "G{g} made a syscall, which blocks its thread M{m} in the kernel."),
+        WHEN(SYSCALL_BY_BLOCK, "G{g} is stuck in the kernel with M{m}, as if in a syscall.")),
+    [EV_PRINT] = LIST(ALWAYS("G{g} printed: {text}")),
+
+    [EV_SEARCH] = LIST(ALWAYS("P{p} has no work, so M{m} looks for some to steal.")),
+    [EV_ROLL] = LIST(
+        WHEN_IF(ROLL_STOLE, "crit", "{roll}: it may take everything!"),
+        WHEN(ROLL_STOLE, "{roll}. Passed: it may steal."),
+        WHEN(ROLL_EMPTY, "{roll}. Passed, but found nothing to take."),
+        IF("fumble", "{roll}. Fumble: it loses a turn!"),
+        ALWAYS("{roll} and needed {dc}. Failed!")),
+    [EV_STEAL] = LIST(
+        WHEN_IF(LOOT_MIDDLE, "left_one", "P{p} looked in P{victim}'s queue and found only one, too few to share."),
+        IF("took_none", "P{p} looked in P{victim}'s queue and found nothing to steal."),
+        WHEN_IF(LOOT_ALL, "rolled", "{roll} and stole {moved}!"),
+        IF("rolled", "{roll} and stole {moved}."),
+        WHEN(LOOT_RUNNEXT, STOLE " from P{victim}'s runnext."),
+        WHEN(LOOT_MIDDLE, STOLE " from the middle of P{victim}'s queue."),
+        IF("about", STOLE " from P{victim}'s queue."),
+        IF("took_all", STOLE ", all of P{victim}'s queue."),
+        ALWAYS(STOLE ", half of P{victim}'s {had,}.")),
+    [EV_SPILL] = LIST(
+        IF("repeats", "Full queues spilled {repeats,} times: {moved_in_all,} Gs went to the global queue."),
+        WHEN(SPILL_FULL, "P{p}'s queue was full, so {moved} went to the global queue."),
+        WHEN(SPILL_REMOVED, "P{p} is being removed, so {moved} went to the global queue.")),
+    [EV_REFILL] = LIST(ALWAYS("P{p} also took {moved} from the global queue, for later.")),
+    [EV_CONTEND] = LIST(ALWAYS("M{m} waited {waited} for the lock on P{owner}'s queue, which another held.")),
+    [EV_ASK_ROLL] = LIST(
+        IF("several", "P{p} wants to steal from P{victim}. Throw two d20s and enter 'roll N N'."),
+        ALWAYS("P{p} wants to steal from P{victim}. Throw a d20 and enter 'roll N'.")),
+
+    [EV_THREAD] = LIST(
+        IF("first_thread", "Thread M{m} was created, the program's first."),
+        ALWAYS("Thread M{m} was created, because no parked one was free.")),
+    [EV_ACQUIRE] = LIST(
+        WHEN(ACQUIRE_FOR_WORK, "M{m} took P{p}, which has work to do."),
+        WHEN(ACQUIRE_TO_SPIN, "M{m} took P{p}, which was idle, to look for work."),
+        WHEN(ACQUIRE_BY_HANDOFF, "M{m} took P{p} over from a blocked thread."),
+        WHEN(ACQUIRE_ON_RECHECK, "M{m} took P{p}: one last look showed work still queued."),
+        WHEN(ACQUIRE_AFTER_POLL, "M{m} took P{p}: a timer or the network ended its wait."),
+        WHEN(ACQUIRE_AFTER_SYSCALL, "M{m} took P{p} on its way back from a syscall.")),
+    [EV_RELEASE] = LIST(
+        WHEN(RELEASE_IDLE, "P{p} has no work that it can get, and goes idle."),
+        WHEN(RELEASE_RETIRED, "P{p} found no work, so it retires for good."),
+        WHEN(RELEASE_REMOVED, "P{p} is removed, because procs was lowered.")),
+    [EV_HANDOFF] = LIST(
+        WHEN_IF(TAKEN_BY_SYSMON, "to", "M{m} is stuck in a syscall, so sysmon handed P{p} to M{to}."),
+        WHEN(TAKEN_BY_SYSMON, "M{m} is stuck in a syscall, so sysmon freed P{p}, which goes idle."),
+        WHEN_IF(TAKEN_AT_ONCE, "to", "M{m} entered a syscall, so it handed P{p} to M{to} at once."),
+        WHEN(TAKEN_AT_ONCE, "M{m} entered a syscall, so it freed P{p}, which goes idle."),
+        WHEN(TAKEN_BY_RETURN, "M{m} is in a syscall, so it lost P{p} to M{to}, its earlier thread."),
+        WHEN_IF(TAKEN_BY_BLOCK, "to", "M{m} is blocked, so it handed P{p} to M{to}."),
+        WHEN(TAKEN_BY_BLOCK, "M{m} is blocked, so it freed P{p}, which goes idle.")),
+    [EV_SLEEP] = LIST(
+        WHEN(SLEEP_PARKED, "M{m} has no P, so it parks until it is needed."),
+        WHEN(SLEEP_POLLING, "M{m} has no P, so it waits for the network and the timers."),
+        WHEN(SLEEP_RESTING, "M{m} rests for {remaining}, because the dice keep failing it."),
+        WHEN(SLEEP_RETIRING, "M{m} found no work, and waits {remaining} before it leaves."),
+        WHEN(SLEEP_RETIRED, "M{m} has retired, and will not look for work again.")),
+    [EV_SYSMON] = LIST(
+        IF("sleep", "sysmon checked the Ps, and looks again in {sleep}."),
+        ALWAYS("Every P is idle, so sysmon sleeps until it is needed.")),
+
+    [EV_BURST] = LIST(
+        WHEN(BURST_HOG, "A hog, G{g}, which never gives way by itself, landed on {place}."),
+        IF("several", "A burst of {count,} goroutines ({func}) landed on {place}."),
+        ALWAYS("A burst of 1 goroutine ({func}) landed on {place}.")),
+    [EV_BLOCK] = LIST(
+        IF("until", "A command blocked M{m} in the kernel for {remaining}."),
+        ALWAYS("A command blocked M{m} in the kernel, until it is unblocked.")),
+    [EV_UNBLOCK] = LIST(ALWAYS("M{m} is unblocked after {duration}.")),
+    [EV_COMMAND] = LIST(IF("refused", "Refused: {text}"), ALWAYS("Command: {text}")),
+
+    [EV_SOURCE] = LIST(ALWAYS("The source is: {text}.")),
+    [EV_SAMPLE] = LIST(ALWAYS("Sampled {threads} threads[, {idle_procs} of {procs} Ps idle]; "
+                              "queued: {all_local} local, {global} global.")),
+    [EV_SEEN_G] = LIST(
+        WHEN(SEEN_RUNNABLE, REAL_G " was seen runnable" ON_P "."),
+        WHEN(SEEN_RUNNING, REAL_G " was seen running" ON_P "."),
+        WHEN(SEEN_SYSCALL, REAL_G " was seen in a syscall" ON_P "."),
+        WHEN(SEEN_WAITING, REAL_G " was seen waiting" ON_P "[: {reason}]."),
+        WHEN(SEEN_GONE, REAL_G " is no longer seen" ON_P ".")),
+    [EV_SEEN_M] = LIST(
+        WHEN(SEEN_M_THERE, "{thread} was seen" ON_P "."),
+        WHEN(SEEN_M_SPINNING, "{thread} was seen searching" ON_P "."),
+        WHEN(SEEN_M_GONE, "{thread} is no longer seen" ON_P ".")),
+    [EV_OUTPUT] = LIST(ALWAYS("The program wrote: {text}")),
+    [EV_TORN] = LIST(
+        WHEN(TORN_DROPPED, "The screen fell far behind, so {bytes,} bytes were skipped."),
+        ALWAYS("A line of a {what} was torn or cut off, and is left out.")),
+    [EV_GC] = LIST(
+        WHEN(GC_MARK_BEGIN, "The collector marks, while the program runs."),
+        WHEN(GC_MARK_END, "The collector finished marking after {duration}."),
+        WHEN(GC_PAUSE_BEGIN, "The world stops for {text}."),
+        WHEN(GC_PAUSE_END, "The world restarts after a pause of {duration}.")),
+};
+
+const Wording *const WATCHED_WORDINGS[EV_KIND_COUNT] = {
+    [EV_END] = LIST(ALWAYS("{ending}")),
+    [EV_SPAWN] = LIST(ALWAYS(REAL_G " was created[ by G{parent}].")),
+    [EV_RUN] = LIST(
+        WHEN(FROM_SYSCALL, REAL_G " is back from a syscall after {duration}."),
+        ALWAYS(REAL_G " runs" ON_P " after {duration} runnable.")),
+    [EV_EXIT] = LIST(ALWAYS(REAL_G " finished" ON_P ".")),
+    [EV_PARK] = LIST(ALWAYS(REAL_G " waits[: {reason}].")),
+    [EV_READY] = LIST(
+        WHEN(WAKER_SYSCALL, REAL_G " is back from a syscall after {duration}, and needs a P."),
+        IF("waker", REAL_G " was woken by G{waker} after waiting {duration}."),
+        ALWAYS(REAL_G " was woken by the runtime after waiting {duration}.")),
+    [EV_YIELD] = LIST(ALWAYS(REAL_G " gave way" ON_P " after {duration}.")),
+    [EV_PREEMPT] = LIST(ALWAYS(REAL_G " was preempted" ON_P " after {duration}.")),
+    [EV_SYSCALL] = LIST(ALWAYS(REAL_G " entered a syscall" ON_P ".")),
+    [EV_ROLL] = LIST(
+        WHEN(ROLL_FAILED, "P{p} rolled {face} against P{victim}. Failed!"),
+        ALWAYS("P{p} rolled {face} against P{victim} and stole.")),
+    [EV_THREAD] = LIST(ALWAYS("{thread} is seen for the first time.")),
+    [EV_ACQUIRE] = LIST(ALWAYS("{thread} took P{p}.")),
+    [EV_RELEASE] = LIST(ALWAYS("{thread} let go of P{p}.")),
+    [EV_HANDOFF] = LIST(
+        IF("held", "{thread} lost P{p} after {duration} in G{held}'s syscall."),
+        ALWAYS("{thread} lost P{p} during a syscall.")),
+};
