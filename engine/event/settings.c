@@ -74,31 +74,6 @@ static const SettingInfo SETTINGS[SETTING_COUNT] = {
         .help = "Dwell on each notable event for long enough to read it"},
 };
 
-/* Which field of Settings holds each, and as what. */
-#define FIELDS(FIELD) \
-    FIELD(SETTING_CLOCK, clock, ClockKind) \
-    FIELD(SETTING_SEED, seed, int64_t) \
-    FIELD(SETTING_SPEED, speed, Speed) \
-    FIELD(SETTING_PROCS, procs, int32_t) \
-    FIELD(SETTING_STEAL, steal, StealRule) \
-    FIELD(SETTING_IDLE, idle, IdleRule) \
-    FIELD(SETTING_SEARCH, search, SearchRule) \
-    FIELD(SETTING_RUNNEXT, runnext, bool) \
-    FIELD(SETTING_RING, ring, uint32_t) \
-    FIELD(SETTING_GLOBAL_CHECK, global_check, uint32_t) \
-    FIELD(SETTING_PREEMPT, preempt, PreemptRule) \
-    FIELD(SETTING_SLICE, slice, Nanos) \
-    FIELD(SETTING_HANDOFF, handoff, HandoffRule) \
-    FIELD(SETTING_DICE, dice, DiceRule) \
-    FIELD(SETTING_DC, dc, int32_t) \
-    FIELD(SETTING_CRIT, crit, bool) \
-    FIELD(SETTING_FUMBLE, fumble, bool) \
-    FIELD(SETTING_ADVANTAGE, advantage, AdvantageRule) \
-    FIELD(SETTING_ROLL_COST, roll_cost, Nanos) \
-    FIELD(SETTING_OP_COST, op_cost, Nanos) \
-    FIELD(SETTING_WORK, work, WorkRule) \
-    FIELD(SETTING_PACE, pace, bool)
-
 #define GET(id, field, type) case id: return (int64_t)settings->field;
 #define PUT(id, field, type) case id: settings->field = (type)value; return;
 // clang-format on
@@ -112,7 +87,7 @@ const SettingInfo *setting_info(SettingId id)
 int64_t settings_get(const Settings *settings, SettingId id)
 {
     switch (id) {
-        FIELDS(GET)
+        SETTING_FIELDS(GET)
     case SETTING_COUNT:
         break;
     }
@@ -122,7 +97,7 @@ int64_t settings_get(const Settings *settings, SettingId id)
 void settings_put(Settings *settings, SettingId id, int64_t value)
 {
     switch (id) {
-        FIELDS(PUT)
+        SETTING_FIELDS(PUT)
     case SETTING_COUNT:
         break;
     }

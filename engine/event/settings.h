@@ -66,6 +66,33 @@ typedef struct {
     bool pace;
 } Settings;
 
+// clang-format off
+/* Which field of Settings holds each, and as what. */
+#define SETTING_FIELDS(FIELD) \
+    FIELD(SETTING_CLOCK, clock, ClockKind) \
+    FIELD(SETTING_SEED, seed, int64_t) \
+    FIELD(SETTING_SPEED, speed, Speed) \
+    FIELD(SETTING_PROCS, procs, int32_t) \
+    FIELD(SETTING_STEAL, steal, StealRule) \
+    FIELD(SETTING_IDLE, idle, IdleRule) \
+    FIELD(SETTING_SEARCH, search, SearchRule) \
+    FIELD(SETTING_RUNNEXT, runnext, bool) \
+    FIELD(SETTING_RING, ring, uint32_t) \
+    FIELD(SETTING_GLOBAL_CHECK, global_check, uint32_t) \
+    FIELD(SETTING_PREEMPT, preempt, PreemptRule) \
+    FIELD(SETTING_SLICE, slice, Nanos) \
+    FIELD(SETTING_HANDOFF, handoff, HandoffRule) \
+    FIELD(SETTING_DICE, dice, DiceRule) \
+    FIELD(SETTING_DC, dc, int32_t) \
+    FIELD(SETTING_CRIT, crit, bool) \
+    FIELD(SETTING_FUMBLE, fumble, bool) \
+    FIELD(SETTING_ADVANTAGE, advantage, AdvantageRule) \
+    FIELD(SETTING_ROLL_COST, roll_cost, Nanos) \
+    FIELD(SETTING_OP_COST, op_cost, Nanos) \
+    FIELD(SETTING_WORK, work, WorkRule) \
+    FIELD(SETTING_PACE, pace, bool)
+// clang-format on
+
 typedef enum { VALUE_CHOICE, VALUE_NUMBER, VALUE_DURATION, VALUE_SPEED } ValueKind;
 
 typedef struct {

@@ -61,9 +61,8 @@ void history_record_watched(Model *model, const Event *event);
 void notes_record(Model *model, const Event *event);
 void life_record(Model *model, const Event *event);
 
-/* How many of `model->lives` are in use, and the size of one. */
+/* How many of `model->lives` are in use. */
 size_t life_kept(const Model *model);
-size_t life_item_size(void);
 
 /* For a model that came from a file: whether an event that it remembers is safe to put into words,
  * and whether all of its lives are. */

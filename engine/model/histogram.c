@@ -11,30 +11,19 @@
 #include "engine/base/memory.h"
 
 enum { COLUMN_BITS = 7, COLUMNS = 1 << COLUMN_BITS, ROWS = 64 - COLUMN_BITS };
+_Static_assert((int)ROWS == (int)HISTOGRAM_ROWS, "a row for each power of two");
 
-typedef struct {
-    uint64_t count;
-    Nanos largest;
-} Bucket;
-
-struct HistogramRows {
-    uint8_t used;
-    uint8_t place[ROWS]; /* of each row in `buckets`, from 1; 0 for an empty row */
-    Bucket buckets[][COLUMNS];
-};
-
-static size_t size_for(size_t rows)
+size_t histogram_bucket_count(const void *rows)
 {
-    return sizeof(HistogramRows) + rows * sizeof(Bucket[COLUMNS]);
+    return (size_t)((const HistogramRows *)rows)->used * COLUMNS;
 }
 
-static NEVER_INLINE void add_row(Histogram *histogram, uint32_t row)
+static NEVER_INLINE void add_row(HistogramRows *rows, uint32_t row)
 {
-    HistogramRows *rows = histogram->rows ? histogram->rows : memory_alloc(1, size_for(0));
-    rows = memory_resize(rows, 1, size_for(rows->used + 1U));
-    memset(rows->buckets[rows->used], 0, sizeof rows->buckets[0]);
+    const size_t before = histogram_bucket_count(rows);
+    rows->buckets = memory_resize(rows->buckets, before + COLUMNS, sizeof(HistogramBucket));
+    memset(&rows->buckets[before], 0, COLUMNS * sizeof(HistogramBucket));
     rows->place[row] = ++rows->used;
-    histogram->rows = rows;
 }
 
 static inline void add_to_bucket(Histogram *histogram, Nanos value, uint64_t count)
@@ -42,24 +31,27 @@ static inline void add_to_bucket(Histogram *histogram, Nanos value, uint64_t cou
     const uint64_t bits = (uint64_t)value;
     const uint32_t row = bits < COLUMNS ? 0 : ROWS - (uint32_t)__builtin_clzll(bits);
     const uint64_t column = (row == 0 ? bits : bits >> (row - 1)) % COLUMNS;
-    if (!histogram->rows || histogram->rows->place[row] == 0) {
-        add_row(histogram, row);
+    HistogramRows *rows = &histogram->rows;
+    if (rows->place[row] == 0) {
+        add_row(rows, row);
     }
-    Bucket *bucket = &histogram->rows->buckets[histogram->rows->place[row] - 1][column];
+    HistogramBucket *bucket = &rows->buckets[(size_t)(rows->place[row] - 1) * COLUMNS + column];
     bucket->count += count;
     bucket->largest = nanos_max(bucket->largest, value);
 }
 
 /* Walks the buckets that hold something, in rising order; *cursor starts at 0. */
-static const Bucket *next_bucket(const Histogram *histogram, uint32_t *cursor)
+static const HistogramBucket *next_bucket(const Histogram *histogram, uint32_t *cursor)
 {
-    while (histogram->rows && *cursor < ROWS * COLUMNS) {
-        const uint8_t place = histogram->rows->place[*cursor / COLUMNS];
+    const HistogramRows *rows = &histogram->rows;
+    while (rows->used > 0 && *cursor < ROWS * COLUMNS) {
+        const uint8_t place = rows->place[*cursor / COLUMNS];
         if (place == 0) {
             *cursor += COLUMNS;
             continue;
         }
-        const Bucket *bucket = &histogram->rows->buckets[place - 1][(*cursor)++ % COLUMNS];
+        const HistogramBucket *bucket =
+            &rows->buckets[(place - 1U) * COLUMNS + (*cursor)++ % COLUMNS];
         if (bucket->count > 0) {
             return bucket;
         }
@@ -85,7 +77,7 @@ Nanos histogram_percentile(const Histogram *histogram, double percent)
     }
     uint64_t seen = 0;
     uint32_t cursor = 0;
-    for (const Bucket *bucket; (bucket = next_bucket(histogram, &cursor)) != NULL;) {
+    for (const HistogramBucket *bucket; (bucket = next_bucket(histogram, &cursor)) != NULL;) {
         seen += bucket->count;
         if ((double)seen >= rank) {
             return bucket->largest;
@@ -98,7 +90,7 @@ uint64_t histogram_between(const Histogram *histogram, Nanos from, Nanos to)
 {
     uint64_t count = 0;
     uint32_t cursor = 0;
-    for (const Bucket *bucket;
+    for (const HistogramBucket *bucket;
          (bucket = next_bucket(histogram, &cursor)) != NULL && bucket->largest < to;) {
         count += bucket->largest >= from ? bucket->count : 0;
     }
@@ -110,7 +102,8 @@ void histogram_bin(const Histogram *histogram, const Nanos *ends, uint64_t *bins
     memset(bins, 0, count * sizeof *bins);
     uint32_t cursor = 0;
     uint32_t bin = 0;
-    for (const Bucket *bucket; count > 0 && (bucket = next_bucket(histogram, &cursor)) != NULL;) {
+    for (const HistogramBucket *bucket;
+         count > 0 && (bucket = next_bucket(histogram, &cursor)) != NULL;) {
         while (bin + 1 < count && bucket->largest >= ends[bin]) {
             bin++;
         }
@@ -128,35 +121,31 @@ void histogram_merge(Histogram *into, const Histogram *from)
     into->count += from->count;
     into->sum += from->sum;
     uint32_t cursor = 0;
-    for (const Bucket *bucket; (bucket = next_bucket(from, &cursor)) != NULL;) {
+    for (const HistogramBucket *bucket; (bucket = next_bucket(from, &cursor)) != NULL;) {
         add_to_bucket(into, bucket->largest, bucket->count);
     }
 }
 
-size_t histogram_rows_size(const void *rows)
+bool histogram_is_sound(const void *item)
 {
-    return size_for(((const HistogramRows *)rows)->used);
-}
-
-bool histogram_is_sound(const Histogram *histogram)
-{
-    const HistogramRows *rows = histogram->rows;
-    bool sound = histogram->min >= 0 && histogram->max >= histogram->min && histogram->sum >= 0 &&
-                 (!rows || rows->used <= ROWS);
+    const Histogram *histogram = item;
+    const HistogramRows *rows = &histogram->rows;
+    bool sound = histogram->max >= histogram->min && histogram->sum >= 0;
     uint32_t used = 0;
-    for (uint32_t row = 0; sound && rows && row < ROWS; row++) {
+    for (uint32_t row = 0; sound && row < ROWS; row++) {
         sound = rows->place[row] <= rows->used;
         used += rows->place[row] != 0;
     }
     uint32_t cursor = 0;
-    for (const Bucket *bucket; sound && (bucket = next_bucket(histogram, &cursor)) != NULL;) {
-        sound = bucket->largest >= 0 && bucket->largest <= histogram->max;
+    for (const HistogramBucket *bucket;
+         sound && (bucket = next_bucket(histogram, &cursor)) != NULL;) {
+        sound = bucket->largest <= histogram->max;
     }
-    return sound && (!rows || used == rows->used);
+    return sound && used == rows->used;
 }
 
 void histogram_free(Histogram *histogram)
 {
-    free(histogram->rows);
+    free(histogram->rows.buckets);
     *histogram = (Histogram){0};
 }

@@ -7,13 +7,24 @@
 
 #include "engine/base/nanos.h"
 
-typedef struct HistogramRows HistogramRows;
+enum { HISTOGRAM_ROWS = 57 };
+
+typedef struct {
+    uint64_t count;
+    Nanos largest;
+} HistogramBucket;
+
+typedef struct {
+    HistogramBucket *buckets; /* those of the rows in use, row by row */
+    uint8_t used;
+    uint8_t place[HISTOGRAM_ROWS]; /* of each row in `buckets`, from 1; 0 for an empty row */
+} HistogramRows;
 
 typedef struct {
     uint64_t count;
     Nanos min, max;
     double sum;
-    HistogramRows *rows;
+    HistogramRows rows;
 } Histogram;
 
 void histogram_add(Histogram *histogram, Nanos value);
@@ -32,7 +43,7 @@ void histogram_bin(const Histogram *histogram, const Nanos *ends, uint64_t *bins
 void histogram_merge(Histogram *into, const Histogram *from);
 void histogram_free(Histogram *histogram);
 
-/* For copying `rows` as bytes: how many there are, and whether a copy from a file is safe to use.
- */
-size_t histogram_rows_size(const void *rows);
-bool histogram_is_sound(const Histogram *histogram);
+/* For model_schema.c: the length of a HistogramRows' `buckets`, and whether a Histogram from a file
+ * is safe to use. */
+size_t histogram_bucket_count(const void *rows);
+bool histogram_is_sound(const void *item);

@@ -3,18 +3,6 @@
 #include "engine/base/memory.h"
 #include "engine/model/fold.h"
 
-/* As much of a Note as a sentence about one G needs. */
-struct Happening {
-    Nanos t, duration;
-    int64_t value;
-    GId about, g;
-    int32_t other, object, func;
-    uint32_t extra, line;
-    int16_t p, m;
-    uint8_t kind, how;
-    uint8_t inherited; /* not a bool, since a keyframe may hold any byte */
-};
-
 static void remember(Model *model, GId about)
 {
     const size_t index = (size_t)(model->life_count++ % LIFE_KEPT);
@@ -71,11 +59,6 @@ size_t life_kept(const Model *model)
     return model->life_count < LIFE_KEPT ? (size_t)model->life_count : LIFE_KEPT;
 }
 
-size_t life_item_size(void)
-{
-    return sizeof(Happening);
-}
-
 static Note note_of(const Happening *was)
 {
     Note note = {
@@ -94,7 +77,7 @@ static Note note_of(const Happening *was)
         .object = was->object,
         .duration = was->duration,
         .about = was->about,
-        .inherited = was->inherited != 0,
+        .inherited = was->inherited,
     };
     if (event_payload(was->kind) == PAYLOAD_GS) {
         note.event.count = 1;
@@ -112,7 +95,7 @@ bool life_is_sound(const Model *model)
     bool sound = true;
     for (size_t i = 0; sound && i < life_kept(model); i++) {
         const Note note = note_of(&model->lives[i]);
-        sound = model_could_have_folded(model, &note.event) && note.duration >= 0;
+        sound = model_could_have_folded(model, &note.event);
     }
     return sound;
 }

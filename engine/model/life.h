@@ -6,6 +6,18 @@
 
 enum { LIFE_KEPT = 4096 };
 
+/* As much of a Note as a sentence about one G needs. */
+struct Happening {
+    Nanos t, duration;
+    int64_t value;
+    GId about, g;
+    int32_t other, object, func;
+    uint32_t extra, line;
+    int16_t p, m;
+    uint8_t kind, how;
+    bool inherited;
+};
+
 /* Fills `notes` with the latest `room` things that happened to the G, oldest first, and returns how
  * many. Their sentences speak of that G alone. A print's text is not kept, so prints are left out.
  */

@@ -6,48 +6,10 @@
 #include <string.h>
 
 #include "engine/base/memory.h"
-#include "engine/model/blocks.h"
 #include "engine/model/fold.h"
 #include "engine/model/g_table.h"
 #include "engine/model/odds.h"
-#include "engine/report/summary.h"
-
-static void free_names(Names *names)
-{
-    for (size_t i = 0; i < names->count; i++) {
-        free(names->items[i]);
-    }
-    free(names->items);
-}
-
-static void free_run(Model *model)
-{
-    for (size_t i = 0; i < model->func_count; i++) {
-        free(model->funcs[i].name);
-        histogram_free(&model->funcs[i].wait);
-        histogram_free(&model->funcs[i].life);
-    }
-    for (int32_t p = 0; p < model->p_count; p++) {
-        free(model->ps[p].loot_from);
-        free(model->ps[p].lane.spans);
-        free(model->ps[p].queue.points);
-    }
-    for (int32_t m = 0; m < model->m_count; m++) {
-        free(model->ms[m].lane.spans);
-    }
-    free_names(&model->chans);
-    free_names(&model->mutexes);
-    free(model->funcs);
-    free(model->gs);
-    free(model->buckets);
-    free(model->ps);
-    free(model->ms);
-    free(model->global_queue.points);
-    free(model->threads_in_use.points);
-    free(model->alive.points);
-    free(model->watched.collector.spans);
-    free(model->lives);
-}
+#include "engine/model/schema.h"
 
 /* Until the settings say more there is one P, so that no reader meets a model with none. */
 static void begin_run(Model *model)
@@ -76,7 +38,8 @@ void model_reset(Model *model)
 {
     Summary *earlier = model->earlier;
     const size_t earlier_count = model->earlier_count;
-    free_run(model);
+    model->earlier = NULL;
+    schema_free_owned(&SCHEMA_Model, model);
     const size_t lasting = offsetof(Model, scenario);
     memset((char *)model + lasting, 0, sizeof *model - lasting);
     model->earlier = earlier;
@@ -89,30 +52,13 @@ void model_free(Model *model)
     if (!model) {
         return;
     }
-    free_run(model);
-    for (size_t i = 0; i < model->earlier_count; i++) {
-        summary_free(&model->earlier[i]);
-    }
-    free(model->earlier);
+    schema_free_owned(&SCHEMA_Model, model);
     free(model);
-}
-
-static bool copy_block(void *context, Block *block)
-{
-    (void)context;
-    if (block->data) {
-        block->data =
-            memory_copy(block->data, block->measure ? block->measure(block->data) : block->size);
-    }
-    return true;
 }
 
 Model *model_clone(const Model *model)
 {
-    Model *copy = memory_copy(model, sizeof *model);
-    model_visit_blocks(copy, copy_block, NULL);
-    model_fit_blocks(copy);
-    return copy;
+    return schema_clone(&SCHEMA_Model, model);
 }
 
 const ModelG *model_g(const Model *model, GId id)

@@ -1,14 +1,14 @@
 /* The model: what the scheduler looks like after some events. It is a pure fold, so the same
  * events give the same model, whether they come from an engine, a recording or a test. Anyone may
- * read the fields; only model_apply writes them. */
+ * read the fields; only model_apply writes them. Each has a row in model_schema.c. */
 #pragma once
 
 #include "engine/base/limits.h"
 #include "engine/event/event.h"
+#include "engine/event/settings.h"
 #include "engine/model/histogram.h"
 #include "engine/model/lane.h"
 #include "engine/model/watched.h"
-#include "engine/event/settings.h"
 
 typedef uint32_t Slot; /* an index into Model.gs; 0 is none */
 
@@ -160,10 +160,8 @@ typedef struct {
     GId about;        /* from model_life: the G whose story this is; otherwise NO_G */
     uint32_t roll;    /* a STEAL in `story`: the `extra` of the roll that allowed it, or 0 */
     bool inherited;   /* PREEMPT: event.g came from runnext or a syscall, into a slice under way */
-    union {
-        GId gs[NOTE_GS];      /* the first few */
-        char text[NOTE_TEXT]; /* cut to fit */
-    };
+    GId gs[NOTE_GS];  /* the first few */
+    char text[NOTE_TEXT]; /* cut to fit; only if the event's kind has a text */
 } Note;
 
 /* The latest notes; note i, counted from 0 over the whole run, is items[i % NOTES_KEPT]. */

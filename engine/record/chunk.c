@@ -10,6 +10,7 @@
 
 #include "engine/base/memory.h"
 #include "engine/base/version.h"
+#include "engine/record/bytes.h"
 
 /* Where the fields of the two headers start. */
 enum { VERSION_AT = 8, WRITER_AT = 12, FILE_CHECK_AT = 28 };
@@ -22,23 +23,11 @@ enum {
     HEADER_BYTES = 29
 };
 
+enum { ZSTD_LEVEL = 6 };
+
 static const uint8_t MAGIC[VERSION_AT] = {0x89, 'G', 'M', 'P', 'R', 'E', 'C', '\n'};
 
 _Static_assert(sizeof GMPSCOPE_VERSION <= WRITER_NAME_BYTES, "the file's header holds the version");
-
-static void put_little(uint8_t *out, uint64_t number, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        out[i] = (uint8_t)(number >> 8 * i);
-}
-
-static uint64_t get_little(const uint8_t *in, size_t size)
-{
-    uint64_t number = 0;
-    for (size_t i = 0; i < size; i++)
-        number |= (uint64_t)in[i] << 8 * i;
-    return number;
-}
 
 static uint64_t checksum(const uint8_t *header, const uint8_t *stored, size_t size)
 {
@@ -73,9 +62,9 @@ int chunk_write_file_header(int fd)
 {
     uint8_t header[FILE_HEADER_BYTES] = {0};
     memcpy(header, MAGIC, sizeof MAGIC);
-    put_little(header + VERSION_AT, FORMAT_VERSION, 4);
+    bytes_put_little(header + VERSION_AT, FORMAT_VERSION, 4);
     memcpy(header + WRITER_AT, GMPSCOPE_VERSION, sizeof GMPSCOPE_VERSION);
-    put_little(header + FILE_CHECK_AT, crc32_z(0, header, FILE_CHECK_AT), 4);
+    bytes_put_little(header + FILE_CHECK_AT, crc32_z(0, header, FILE_CHECK_AT), 4);
     return write_all(fd, header, sizeof header);
 }
 
@@ -102,16 +91,16 @@ bool chunk_read_file_header(int fd, char writer[WRITER_NAME_BYTES], Problem *pro
         return problem_set(problem, "this is not a recording; make one with --record or `save`, or "
                                     "open Go's traces and logs with `gmpscope watch`");
     if (size < sizeof header ||
-        get_little(header + FILE_CHECK_AT, 4) != crc32_z(0, header, FILE_CHECK_AT))
+        bytes_get_little(header + FILE_CHECK_AT, 4) != crc32_z(0, header, FILE_CHECK_AT))
         return problem_set(problem, "the recording is %s in its first bytes",
                            size < sizeof header ? "cut off" : "damaged");
     memcpy(writer, header + WRITER_AT, WRITER_NAME_BYTES - 1);
     writer[WRITER_NAME_BYTES - 1] = '\0';
-    const uint32_t version = (uint32_t)get_little(header + VERSION_AT, 4);
-    if (version != FORMAT_VERSION)
+    const uint32_t version = (uint32_t)bytes_get_little(header + VERSION_AT, 4);
+    if (version < 1 || version > FORMAT_VERSION)
         return problem_set(problem,
                            "gmpscope %s made this recording in format %u, and this is gmpscope "
-                           "%s, which reads format %d; upgrade to replay it",
+                           "%s, which reads formats 1 to %d; upgrade to replay it",
                            writer, version, GMPSCOPE_VERSION, FORMAT_VERSION);
     return true;
 }
@@ -123,17 +112,16 @@ int chunk_write(int fd, const TapeChunk *chunk, ZSTD_CCtx *compressor)
     uint8_t *frame = malloc(HEADER_BYTES + room);
     if (!frame)
         return ENOMEM;
-    const int level = chunk->type == CHUNK_KEYFRAME ? 3 : 6;
-    const size_t stored =
-        ZSTD_compressCCtx(compressor, frame + HEADER_BYTES, room, chunk->bytes, chunk->size, level);
+    const size_t stored = ZSTD_compressCCtx(compressor, frame + HEADER_BYTES, room, chunk->bytes,
+                                            chunk->size, ZSTD_LEVEL);
     int error = ENOMEM;
     if (!ZSTD_isError(stored)) {
         frame[0] = chunk->type;
-        put_little(frame + STORED_AT, stored, 4);
-        put_little(frame + SIZE_AT, chunk->size, 4);
-        put_little(frame + POSITION_AT, chunk->at.position, 8);
-        put_little(frame + TIME_AT, (uint64_t)chunk->at.t, 8);
-        put_little(frame + CHECK_AT, checksum(frame, frame + HEADER_BYTES, stored), 4);
+        bytes_put_little(frame + STORED_AT, stored, 4);
+        bytes_put_little(frame + SIZE_AT, chunk->size, 4);
+        bytes_put_little(frame + POSITION_AT, chunk->at.position, 8);
+        bytes_put_little(frame + TIME_AT, (uint64_t)chunk->at.t, 8);
+        bytes_put_little(frame + CHECK_AT, checksum(frame, frame + HEADER_BYTES, stored), 4);
         error = write_all(fd, frame, HEADER_BYTES + stored);
     }
     free(frame);
@@ -158,11 +146,11 @@ ReadResult chunk_read(int fd, uint64_t *offset, ReadDepth depth, TapeChunk *chun
     const size_t got = read_all(fd, header, sizeof header, *offset);
     if (got < sizeof header)
         return got == 0 ? READ_NOTHING : READ_CUT;
-    const size_t size = get_little(header + STORED_AT, 4);
-    *chunk = (TapeChunk){
-        .type = header[0],
-        .at = {get_little(header + POSITION_AT, 8), (Nanos)get_little(header + TIME_AT, 8)},
-        .size = get_little(header + SIZE_AT, 4)};
+    const size_t size = bytes_get_little(header + STORED_AT, 4);
+    *chunk = (TapeChunk){.type = header[0],
+                         .at = {bytes_get_little(header + POSITION_AT, 8),
+                                (Nanos)bytes_get_little(header + TIME_AT, 8)},
+                         .size = bytes_get_little(header + SIZE_AT, 4)};
     if (chunk->size > MAX_CHUNK_BYTES || size > ZSTD_compressBound(chunk->size) ||
         chunk->at.t < 0 || chunk->at.t > NEVER / 2 || chunk->at.position > NO_POSITION / 4)
         return READ_DAMAGED;
@@ -172,7 +160,7 @@ ReadResult chunk_read(int fd, uint64_t *offset, ReadDepth depth, TapeChunk *chun
         uint8_t *stored = memory_resize(NULL, size + 1, 1);
         if (read_all(fd, stored, size, *offset + HEADER_BYTES) < size)
             result = READ_CUT;
-        else if (checksum(header, stored, size) != get_little(header + CHECK_AT, 4))
+        else if (checksum(header, stored, size) != bytes_get_little(header + CHECK_AT, 4))
             result = READ_DAMAGED;
         else if (depth == READ_WHOLE)
             result = unpack(stored, size, chunk, decompressor);

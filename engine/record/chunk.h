@@ -8,7 +8,7 @@
 #include "engine/record/entry.h"
 
 enum {
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2,
     FILE_HEADER_BYTES = 32,
     CHUNK_FULL_BYTES = 64 << 10, /* entries are added to a chunk until it has this many */
     MAX_CHUNK_BYTES = 96 << 20,
@@ -31,6 +31,7 @@ typedef struct {
     Spot at;
     uint8_t *bytes;
     size_t size;
+    struct Keyframe *keyframe; /* in memory, a CHUNK_KEYFRAME has this and a size, but no bytes */
 } TapeChunk;
 
 /* These two return 0, or the errno of the failure. */

@@ -10,41 +10,9 @@
 /* The seven that change most often come first, so that the mask is usually one byte. */
 typedef enum { T, P, G, VALUE, HOW, OTHER, EXTRA, M, LINE, FIELD_COUNT } Field;
 enum { HAS_GS = 1 << FIELD_COUNT, HAS_TEXT = HAS_GS << 1, MASK_END = HAS_TEXT << 1 };
-enum { LONGEST_NUMBER = 10, LONGEST_HEAD = 1 + LONGEST_NUMBER * (FIELD_COUNT + 2) };
+enum { LONGEST_HEAD = 1 + LONGEST_NUMBER * (FIELD_COUNT + 2) };
 
 static const Nanos LATEST_TIME = NEVER / 2;
-
-static inline uint8_t *put_number(uint8_t *out, uint64_t number)
-{
-    for (; number > 0x7f; number >>= 7)
-        *out++ = (uint8_t)(number | 0x80);
-    *out++ = (uint8_t)number;
-    return out;
-}
-
-static inline uint64_t take_number(Decoder *decoder)
-{
-    uint64_t number = 0;
-    for (uint32_t shift = 0; shift < 64 && decoder->next < decoder->end; shift += 7) {
-        const uint8_t byte = *decoder->next++;
-        number |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return number;
-    }
-    decoder->failed = true;
-    return 0;
-}
-
-/* Differences wrap round, and those near 0 on either side become small numbers. */
-static inline uint64_t zigzag(uint64_t difference)
-{
-    return difference << 1 ^ (0 - (difference >> 63));
-}
-
-static inline uint64_t unzigzag(uint64_t number)
-{
-    return number >> 1 ^ (0 - (number & 1));
-}
 
 static inline size_t lane_of(int16_t p)
 {
@@ -71,11 +39,11 @@ static inline Payload payload_of(uint8_t kind)
 
 static uint8_t *put_payload(uint8_t *out, const Event *entry, uint32_t mask, size_t count)
 {
-    out = put_number(out, count);
+    out = bytes_put_number(out, count);
     if (mask & HAS_TEXT)
         return (uint8_t *)memcpy(out, entry->text, count) + count;
     for (size_t i = 0; i < count; i++)
-        out = put_number(out, zigzag((uint64_t)entry->gs[i] - (i ? entry->gs[i - 1] : 0)));
+        out = bytes_put_number(out, zigzag((uint64_t)entry->gs[i] - (i ? entry->gs[i - 1] : 0)));
     return out;
 }
 
@@ -108,9 +76,9 @@ void encoder_add(Encoder *encoder, const Event *entry)
     const uint32_t carried = count == 0 ? 0 : payload == PAYLOAD_GS ? HAS_GS : HAS_TEXT;
     uint8_t *out = encoder->bytes + encoder->size;
     *out++ = entry->kind;
-    out = put_number(out, mask | carried);
+    out = bytes_put_number(out, mask | carried);
     for (; mask != 0; mask &= mask - 1)
-        out = put_number(out, zigzag(differences[__builtin_ctz(mask)]));
+        out = bytes_put_number(out, zigzag(differences[__builtin_ctz(mask)]));
     if (carried)
         out = put_payload(out, entry, carried, count);
     encoder->size = (size_t)(out - encoder->bytes);
@@ -125,18 +93,16 @@ void encoder_reset(Encoder *encoder)
 
 void decoder_start(Decoder *decoder, const uint8_t *bytes, size_t size)
 {
-    decoder->next = bytes;
-    decoder->end = size > 0 ? bytes + size : bytes;
-    decoder->failed = false;
+    decoder->in = (ByteReader){bytes, size > 0 ? bytes + size : bytes, false};
     memset(&decoder->forecast, 0, sizeof decoder->forecast);
 }
 
 static bool take_payload(Decoder *decoder, Event *entry, uint64_t carried)
 {
-    const uint64_t count = take_number(decoder);
+    const uint64_t count = bytes_take_number(&decoder->in);
     const Payload payload = payload_of(entry->kind);
     const bool known = entry->kind < EV_KIND_COUNT || entry->kind >= ENTRY_RUN;
-    if (count > (uint64_t)(decoder->end - decoder->next) || count > MAX_PAYLOAD_BYTES ||
+    if (count > (uint64_t)(decoder->in.end - decoder->in.next) || count > MAX_PAYLOAD_BYTES ||
         (known && payload != (carried == HAS_GS ? PAYLOAD_GS : PAYLOAD_TEXT)))
         return false;
     /* Enough for a GId, or for U+FFFD, in place of each byte. */
@@ -145,7 +111,7 @@ static bool take_payload(Decoder *decoder, Event *entry, uint64_t carried)
     if (carried == HAS_GS) {
         GId *gs = decoder->payload;
         for (size_t i = 0; i < count; i++)
-            gs[i] = (GId)((i ? gs[i - 1] : 0) + unzigzag(take_number(decoder)));
+            gs[i] = (GId)((i ? gs[i - 1] : 0) + unzigzag(bytes_take_number(&decoder->in)));
         entry->gs = gs;
         entry->count = (uint32_t)count;
         return true;
@@ -153,8 +119,8 @@ static bool take_payload(Decoder *decoder, Event *entry, uint64_t carried)
     Text text =
         text_in(decoder->payload,
                 entry_is_event(entry) && count >= MAX_TEXT ? MAX_TEXT : (count + 1) * sizeof(GId));
-    text_add_printable(&text, (const char *)decoder->next, count);
-    decoder->next += count;
+    text_add_printable(&text, (const char *)decoder->in.next, count);
+    decoder->in.next += count;
     entry->text = text.data;
     entry->count = (uint32_t)text.length;
     return true;
@@ -162,14 +128,14 @@ static bool take_payload(Decoder *decoder, Event *entry, uint64_t carried)
 
 bool decoder_next(Decoder *decoder, Event *entry)
 {
-    if (decoder->next == decoder->end || decoder->failed)
+    if (decoder->in.next == decoder->in.end || decoder->in.failed)
         return false;
     Forecast *forecast = &decoder->forecast;
-    const uint8_t kind = *decoder->next++;
-    const uint64_t mask = take_number(decoder);
+    const uint8_t kind = *decoder->in.next++;
+    const uint64_t mask = bytes_take_number(&decoder->in);
     uint64_t differences[FIELD_COUNT] = {0};
     for (uint64_t left = mask % HAS_GS; left != 0; left &= left - 1)
-        differences[__builtin_ctzll(left)] = unzigzag(take_number(decoder));
+        differences[__builtin_ctzll(left)] = unzigzag(bytes_take_number(&decoder->in));
 
     const int16_t p = (int16_t)((uint64_t)forecast->p + differences[P]);
     *entry = (Event){
@@ -188,9 +154,9 @@ bool decoder_next(Decoder *decoder, Event *entry)
     const uint64_t carried = mask & (HAS_GS | HAS_TEXT);
     if (mask >= MASK_END || carried == (HAS_GS | HAS_TEXT) || entry->t < 0 ||
         entry->t > LATEST_TIME || (carried && !take_payload(decoder, entry, carried)))
-        decoder->failed = true;
+        decoder->in.failed = true;
     learn(forecast, entry);
-    return !decoder->failed;
+    return !decoder->in.failed;
 }
 
 void decoder_free(Decoder *decoder)

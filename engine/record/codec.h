@@ -2,6 +2,7 @@
  * a new kind needs no change here. docs/recordings.md gives the encoding. */
 #pragma once
 
+#include "engine/record/bytes.h"
 #include "engine/record/entry.h"
 
 enum { CODEC_LANES = 64, MAX_PAYLOAD_BYTES = 8 << 20 };
@@ -36,8 +37,7 @@ void encoder_reset(Encoder *encoder);
 
 /* A zeroed Decoder is at its end. */
 typedef struct {
-    const uint8_t *next, *end;
-    bool failed; /* it met bytes that no encoder writes */
+    ByteReader in;
     Forecast forecast;
     void *payload;
     size_t payload_room;

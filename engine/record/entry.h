@@ -25,8 +25,8 @@ enum {
 
 typedef enum {
     TRIGGER_CUE,    /* `when`, `at` or `every` */
-    TRIGGER_BEFORE,    /* `before`: its event is the next */
-    TRIGGER_TYPED, /* a caption that the presenter gave */
+    TRIGGER_BEFORE, /* `before`: its event is the next */
+    TRIGGER_TYPED,  /* a caption that the presenter gave */
 } CueTrigger;
 
 static inline bool entry_is_event(const Event *entry)

@@ -1,23 +1,31 @@
-/* Keyframes: a model and its props as bytes, so that a seek need not fold from the start.
- *
- * A keyframe is the model's own memory, which makes it quick to write and to read but ties it to
- * one build's layout. It is therefore only a cache: a build with another layout ignores it, and
- * folds the events instead. */
+/* A keyframe is the model and the active cues at some position, so that a seek need not fold from
+ * the start. In memory it is a copy; in a file it is bytes that every later build must be able to
+ * read, because a recording that was saved after history had been dropped starts with one. */
 #pragma once
 
 #include "engine/model/model.h"
 #include "engine/record/active_cues.h"
+#include "engine/record/columns.h"
 
-/* About how many bytes the model's keyframe would have. It copies nothing. */
-size_t keyframe_size(const Model *model);
+typedef struct Keyframe {
+    Model *model; /* NULL if it could not be read */
+    ActiveCues cues;
+    ColumnsResult result;
+} Keyframe;
+
+Keyframe keyframe_copy(const Model *model, const ActiveCues *cues);
 
 /* The caller frees the result. */
-uint8_t *keyframe_write(const Model *model, const ActiveCues *props, size_t *size);
+uint8_t *keyframe_write(const Model *model, const ActiveCues *cues, size_t *size);
 
-/* A new model, with `props` replaced; or NULL if the bytes are of another layout or unsound. Bytes
- * that this process wrote are `trusted`, which saves looking at every goroutine. */
-Model *keyframe_read(const uint8_t *bytes, size_t size, bool trusted, ActiveCues *props);
+/* Reads one of any format. The bytes need not be trusted. */
+Keyframe keyframe_read(const uint8_t *bytes, size_t size);
 
-/* Whether a model that came from a file is safe to draw and to fold on. Its blocks must already
- * have the sizes that it says. */
-bool keyframe_check(Model *model);
+void keyframe_free(Keyframe *keyframe);
+
+/* For keyframe_read: whether a model that columns_read has checked is safe to draw and to fold on.
+ */
+bool keyframe_check(const Model *model);
+
+/* For keyframe_read: if the bytes are a whole keyframe of format 1, writes it in today's format. */
+bool keyframe_migrate_v1(const uint8_t *bytes, size_t size, ByteWriter *out);

@@ -8,22 +8,30 @@ static bool passes(Spot spot, Spot goal)
     return spot.position > goal.position || spot.t > goal.t;
 }
 
-static bool load_key(Moment *moment, Tape *tape, uint64_t tip, const Key *key)
+/* A keyframe of an older build lacks some of what our fold makes of the events before it. So it is
+ * used only as the oldest key, where those events are gone. */
+static bool load_key(Moment *moment, Tape *tape, uint64_t tip, const Key *key, bool is_oldest)
 {
-    Model *model = NULL;
+    Keyframe keyframe = {0};
     Locator locator = key->locator;
     TapeChunk chunk;
     if (key->at.position == 0) {
-        model = model_new(MODEL_FULL);
-        active_cues_clear(&moment->cues);
-    } else if (tape_fetch(tape, &locator, CHUNK_KEYFRAME, &chunk)) {
-        model = keyframe_read(chunk.bytes, chunk.size, tape->fd < 0, &moment->cues);
+        keyframe.model = model_new(MODEL_FULL);
+    } else if ((is_oldest || !tape->has_foreign_keyframes) &&
+               tape_fetch(tape, &locator, CHUNK_KEYFRAME, &chunk)) {
+        keyframe = chunk.keyframe ? keyframe_copy(chunk.keyframe->model, &chunk.keyframe->cues)
+                                  : keyframe_read(chunk.bytes, chunk.size);
+        tape->has_foreign_keyframes |=
+            keyframe.result == COLUMNS_OLDER || keyframe.result == COLUMNS_NEWER;
         tape_release(tape, &chunk);
     }
-    if (!model)
+    if (!keyframe.model || (keyframe.result == COLUMNS_OLDER && !is_oldest)) {
+        keyframe_free(&keyframe);
         return false;
-    model_free(moment->model);
-    moment->model = model;
+    }
+    keyframe_free(&(Keyframe){.model = moment->model, .cues = moment->cues});
+    moment->model = keyframe.model;
+    moment->cues = keyframe.cues;
     moment->at = key->at;
     return reader_start(&moment->reader, tape, tip, key->at.position);
 }
@@ -40,7 +48,7 @@ static bool approach(Moment *moment, Tape *tape, uint64_t tip, Spot goal)
             !tape_on_branch(tape, tip, key->at.position))
             continue;
         if ((on_the_way && key->at.position <= moment->at.position) ||
-            load_key(moment, tape, tip, key))
+            load_key(moment, tape, tip, key, key->at.position == oldest))
             return true;
     }
     return false;

@@ -38,7 +38,7 @@ static bool decode(Reader *reader)
 {
     while (!decoder_next(&reader->decoder, &reader->entry)) {
         tape_release(reader->tape, &reader->chunk);
-        if (reader->decoder.failed ||
+        if (reader->decoder.in.failed ||
             !tape_fetch(reader->tape, &reader->locator, reader->track, &reader->chunk))
             return false;
         decoder_start(&reader->decoder, reader->chunk.bytes, reader->chunk.size);

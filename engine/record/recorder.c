@@ -15,6 +15,7 @@
 #include "engine/base/memory.h"
 #include "engine/base/thread.h"
 #include "engine/record/codec.h"
+#include "engine/record/keyframe.h"
 
 enum { MOST_QUEUED_BYTES = 2 * MAX_CHUNK_BYTES, DISK_TOO_SLOW = -1, RESCUE_MILLISECONDS = 3000 };
 enum { RESERVE_BYTES = 33 << 20 }; /* above 32 MiB, glibc gives a freed block back to the system */
@@ -89,7 +90,8 @@ static void seal(Recorder *recorder)
     Encoder *show = &recorder->show;
     if (story->size > 0)
         enqueue(recorder,
-                &(TapeChunk){CHUNK_EVENTS, {recorder->story_start, 0}, story->bytes, story->size});
+                &(TapeChunk){
+                    CHUNK_EVENTS, {recorder->story_start, 0}, story->bytes, story->size, NULL});
     if (show->size > 0)
         enqueue(recorder,
                 &(TapeChunk){.type = CHUNK_PRESENTATION, .bytes = show->bytes, .size = show->size});
@@ -134,6 +136,17 @@ void recorder_put(Recorder *recorder, const TapeChunk *chunk)
         enqueue(recorder, chunk);
     }
     pthread_mutex_unlock(&recorder->lock);
+}
+
+size_t recorder_put_keyframe(Recorder *recorder, Spot at, const Model *model,
+                             const ActiveCues *cues)
+{
+    TapeChunk chunk = {.type = CHUNK_KEYFRAME, .at = at};
+    chunk.bytes = keyframe_write(model, cues, &chunk.size);
+    if (chunk.size <= MAX_CHUNK_BYTES)
+        recorder_put(recorder, &chunk);
+    free(chunk.bytes);
+    return chunk.size;
 }
 
 static void wait_a_period(Recorder *recorder)

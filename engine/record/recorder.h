@@ -2,6 +2,8 @@
  * terminal cannot hold the file up, nor a slow disk the screen. One thread makes all the calls. */
 #pragma once
 
+#include "engine/model/model.h"
+#include "engine/record/active_cues.h"
 #include "engine/record/chunk.h"
 
 typedef struct Recorder Recorder;
@@ -22,6 +24,10 @@ void recorder_add(Recorder *recorder, const Event *entry);
 
 /* Adds a copy of a whole chunk, after all the entries so far. */
 void recorder_put(Recorder *recorder, const TapeChunk *chunk);
+
+/* The same for a keyframe. Returns its size before compression. */
+size_t recorder_put_keyframe(Recorder *recorder, Spot at, const Model *model,
+                             const ActiveCues *cues);
 
 /* False, and why, once writing has failed. What was written until then still replays, and whatever
  * is added afterwards is dropped. */

@@ -8,16 +8,14 @@
 #include "engine/record/keyframe.h"
 #include "engine/record/tape_internal.h"
 
-/* A seek folds the entries since a keyframe, so they should be few. But a keyframe of a million
- * goroutines is 64 MB, so the next must wait for enough entries to outweigh it, or for some
- * seconds.
- */
-enum { ENTRIES_FOR_A_KEYFRAME = 112 << 10, KEYFRAME_BYTES_FOR_AN_ENTRY = 12 };
-enum { KEYFRAME_CHECK_PERIOD = 1 << 8, CHUNKS_FOR_A_KEYFRAME = 1024 };
-enum { MAX_MODEL_BYTES = MAX_CHUNK_BYTES - 2 * MAX_PAYLOAD_BYTES };
-static const Nanos KEYFRAME_PATIENCE = 5 * SECOND;
-static const Nanos KEYFRAME_PERIOD =
-    300 * SECOND; /* in a slow run, which makes many small chunks */
+/* A seek folds the entries since a keyframe, so they should be few. But a model of a million
+ * goroutines is 68 MB, so a keyframe waits for entries in proportion to its size, or for some
+ * seconds. In a file a large one is much smaller, so a file gets more of them in between. */
+enum { LEAST_KEYFRAME_INTERVAL = 112 << 10, MODEL_BYTES_PER_ENTRY = 12 };
+enum { MODEL_BYTES_PER_RECORDED_ENTRY = 64, WRITTEN_BYTES_PER_RECORDED_ENTRY = 4 };
+enum { KEYFRAME_CHECK_PERIOD = 1 << 8, CHUNKS_FOR_A_KEYFRAME = 1024, MAX_MODEL_BYTES = 80 << 20 };
+static const Nanos BUSY_KEYFRAME_PERIOD = 5 * SECOND;
+static const Nanos SLOW_KEYFRAME_PERIOD = 300 * SECOND; /* a slow run makes many small chunks */
 
 Tape *tape_new(size_t budget, Recorder *recorder)
 {
@@ -25,7 +23,8 @@ Tape *tape_new(size_t budget, Recorder *recorder)
     tape->fd = -1;
     tape->budget = budget;
     tape->recorder = recorder;
-    tape->key_interval = ENTRIES_FOR_A_KEYFRAME;
+    tape->key_interval = LEAST_KEYFRAME_INTERVAL;
+    tape->extra_key_position = NO_POSITION;
     tape->keyed_wall = nanos_wall();
     tape_index_key(tape, (Key){{0, 0}, 0});
     return tape;
@@ -36,8 +35,11 @@ static void drop_chunks_before(Tape *tape, Locator locator)
     const size_t count = locator - tape->first;
     for (size_t i = 0; i < count; i++) {
         tape->bytes -= sizeof(TapeChunk) + tape->chunks[i].size;
+        if (tape->chunks[i].keyframe)
+            keyframe_free(tape->chunks[i].keyframe);
+        free(tape->chunks[i].keyframe);
         free(tape->chunks[i].bytes);
-        tape->chunks[i].bytes = NULL;
+        tape->chunks[i] = (TapeChunk){0};
     }
     tape->first = locator;
     if (count > 0)
@@ -85,9 +87,11 @@ static void seal_track(Tape *tape, Encoder *track, ChunkType type, uint64_t posi
 {
     if (track->size == 0)
         return;
-    keep(tape,
-         (TapeChunk){
-             (uint8_t)type, {position, 0}, memory_copy(track->bytes, track->size), track->size});
+    keep(tape, (TapeChunk){(uint8_t)type,
+                           {position, 0},
+                           memory_copy(track->bytes, track->size),
+                           track->size,
+                           NULL});
     encoder_reset(track);
 }
 
@@ -111,22 +115,45 @@ static void add_to_story(Tape *tape, const Event *entry)
         recorder_add(tape->recorder, entry);
 }
 
+static size_t larger(size_t one, size_t other)
+{
+    return one > other ? one : other;
+}
+
+/* 0 if the model cannot be a keyframe. */
+static size_t keyframe_bytes(const Model *model)
+{
+    const size_t size = sizeof *model + schema_owned_bytes(&SCHEMA_Model, model);
+    return size <= MAX_MODEL_BYTES && model->violation[0] == '\0' ? size : 0;
+}
+
+static void record_keyframe(Tape *tape, const Model *model)
+{
+    const size_t size = tape->recorder ? keyframe_bytes(model) : 0;
+    tape->extra_key_position = NO_POSITION;
+    if (size == 0)
+        return;
+    const size_t written = recorder_put_keyframe(tape->recorder, tape->end, model, &tape->cues);
+    const size_t interval =
+        larger(LEAST_KEYFRAME_INTERVAL, larger(size / MODEL_BYTES_PER_RECORDED_ENTRY,
+                                               written / WRITTEN_BYTES_PER_RECORDED_ENTRY));
+    if (tape->end.position + interval * 3 / 2 <= tape->keyed_position + tape->key_interval)
+        tape->extra_key_position = tape->end.position + interval;
+}
+
 static void add_keyframe(Tape *tape, const Model *model)
 {
-    const size_t size = keyframe_size(model);
-    const size_t outweighing = size / KEYFRAME_BYTES_FOR_AN_ENTRY;
-    tape->key_interval =
-        outweighing > ENTRIES_FOR_A_KEYFRAME ? outweighing : ENTRIES_FOR_A_KEYFRAME;
+    const size_t size = keyframe_bytes(model);
+    tape->key_interval = larger(size / MODEL_BYTES_PER_ENTRY, LEAST_KEYFRAME_INTERVAL);
     tape->keyed_position = tape->end.position;
     tape->keyed_locator = tape->limit;
-    if (size <= MAX_MODEL_BYTES && model->violation[0] == '\0') {
-        TapeChunk chunk = {.type = CHUNK_KEYFRAME, .at = tape->end};
-        chunk.bytes = keyframe_write(model, &tape->cues, &chunk.size);
-        if (tape->recorder)
-            recorder_put(tape->recorder, &chunk);
+    record_keyframe(tape, model);
+    if (size > 0) {
+        const Keyframe copy = keyframe_copy(model, &tape->cues);
         tape_seal(tape);
         tape_index_key(tape, (Key){tape->end, tape->limit});
-        keep(tape, chunk);
+        keep(tape,
+             (TapeChunk){CHUNK_KEYFRAME, tape->end, NULL, size, memory_copy(&copy, sizeof copy)});
         keep_to_budget(tape);
         tape->keyframe_count++;
     }
@@ -139,8 +166,8 @@ static bool keyframe_is_due(const Tape *tape)
     if (since % KEYFRAME_CHECK_PERIOD != 0)
         return false;
     const Nanos waited = nanos_wall() - tape->keyed_wall;
-    return since >= tape->key_interval || waited >= KEYFRAME_PERIOD ||
-           (since >= ENTRIES_FOR_A_KEYFRAME && waited >= KEYFRAME_PATIENCE) ||
+    return since >= tape->key_interval || waited >= SLOW_KEYFRAME_PERIOD ||
+           (since >= LEAST_KEYFRAME_INTERVAL && waited >= BUSY_KEYFRAME_PERIOD) ||
            tape->limit - tape->keyed_locator >= CHUNKS_FOR_A_KEYFRAME;
 }
 
@@ -149,6 +176,8 @@ void tape_add_event(Tape *tape, const Event *event, const Model *model)
     add_to_story(tape, event);
     if (keyframe_is_due(tape))
         add_keyframe(tape, model);
+    else if (tape->end.position >= tape->extra_key_position)
+        record_keyframe(tape, model);
 }
 
 void tape_add(Tape *tape, const Event *entry)
@@ -183,7 +212,7 @@ void tape_mark(Tape *tape, Spot at, const char *name)
     tape_index_mark(tape, at, name);
     if (tape->fd >= 0)
         return;
-    const TapeChunk chunk = {CHUNK_MARK, at, (uint8_t *)memory_copy_text(name), strlen(name)};
+    const TapeChunk chunk = {CHUNK_MARK, at, (uint8_t *)memory_copy_text(name), strlen(name), NULL};
     if (tape->recorder)
         recorder_put(tape->recorder, &chunk);
     tape_seal(tape);

@@ -49,14 +49,16 @@ bool tape_save(Tape *tape, const char *path, Problem *problem)
     tape_seal(tape);
     TapeChunk chunk;
     for (Locator next = tape->keys[0].locator; tape_fetch(tape, &next, CHUNK_ANY, &chunk);) {
-        if (chunk.type != CHUNK_END)
+        if (chunk.keyframe)
+            recorder_put_keyframe(recorder, chunk.at, chunk.keyframe->model, &chunk.keyframe->cues);
+        else if (chunk.type != CHUNK_END)
             recorder_put(recorder, &chunk);
         tape_release(tape, &chunk);
     }
     for (size_t i = 0; tape->fd >= 0 && i < tape->mark_count; i++) {
         Mark *mark = &tape->marks[i];
-        recorder_put(recorder,
-                     &(TapeChunk){CHUNK_MARK, mark->at, (uint8_t *)mark->name, strlen(mark->name)});
+        recorder_put(recorder, &(TapeChunk){CHUNK_MARK, mark->at, (uint8_t *)mark->name,
+                                            strlen(mark->name), NULL});
     }
     return recorder_close(recorder, problem);
 }
@@ -65,8 +67,8 @@ bool tape_save(Tape *tape, const char *path, Problem *problem)
 typedef struct {
     Tape *tape;
     Decoder decoder;
-    bool newer;   /* it has a kind of event that we do not know */
-    bool foreign; /* it starts at a keyframe that we cannot use */
+    bool newer;     /* it has an event, a setting or a member of the model that we do not know */
+    bool bad_start; /* it starts at a keyframe that we cannot use */
 } Scan;
 
 static bool is_sound_fork(const Tape *tape, const Event *entry, const TapeChunk *chunk)
@@ -84,24 +86,24 @@ static bool scan_story(Scan *scan, const TapeChunk *chunk, Locator locator)
         tape_index_key(tape, (Key){{0, 0}, tape->first});
     decoder_start(&scan->decoder, chunk->bytes, chunk->size);
     for (Event entry; decoder_next(&scan->decoder, &entry);) {
-        scan->newer = entry.kind >= EV_KIND_COUNT && entry_is_event(&entry);
+        scan->newer = (entry.kind >= EV_KIND_COUNT && entry_is_event(&entry)) ||
+                      (entry.kind == EV_SET && entry.other >= SETTING_COUNT);
         if (scan->newer || (entry.kind == ENTRY_FORK && !is_sound_fork(tape, &entry, chunk)))
             return false;
         tape_index_entry(tape, &entry, locator);
     }
-    return !scan->decoder.failed;
+    return !scan->decoder.in.failed;
 }
 
 /* A file saved after history was dropped starts here, and has no events to fall back on. */
 static bool scan_first_keyframe(Scan *scan, const TapeChunk *chunk)
 {
-    ActiveCues props = {0};
-    Model *model = keyframe_read(chunk->bytes, chunk->size, false, &props);
-    scan->foreign = !model;
+    Keyframe keyframe = keyframe_read(chunk->bytes, chunk->size);
+    scan->newer = keyframe.result == COLUMNS_NEWER;
+    scan->bad_start = !keyframe.model;
     scan->tape->end = chunk->at;
-    model_free(model);
-    active_cues_clear(&props);
-    return !scan->foreign;
+    keyframe_free(&keyframe);
+    return !scan->bad_start;
 }
 
 static bool scan_chunk(Scan *scan, const TapeChunk *chunk, Locator locator)
@@ -160,14 +162,11 @@ static bool read_file(Tape *tape, Problem *problem)
     decoder_free(&scan.decoder);
     if (scan.newer)
         return problem_set(problem,
-                           "gmpscope %s made this recording, with events that this version does "
-                           "not know; upgrade to replay it",
+                           "gmpscope %s made this recording, with events or state that this "
+                           "version does not know; upgrade to replay it",
                            writer);
-    if (scan.foreign)
-        return problem_set(problem,
-                           "this was saved after its start had left the history, so only the "
-                           "build of gmpscope %s that saved it can replay it",
-                           writer);
+    if (scan.bad_start)
+        return problem_set(problem, "the recording is damaged in the state that it starts from");
     if (tape->end.position == 0)
         return problem_set(problem, "the recording %s, and holds no events",
                            result == READ_FINE ? "is whole" : faults[result]);

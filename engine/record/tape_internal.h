@@ -36,7 +36,8 @@ struct Tape {
     /* In a file. */
     int fd; /* -1 for a tape in memory */
     ZSTD_DCtx *decompressor;
-    Problem warning; /* its message is empty if there is none */
+    bool has_foreign_keyframes; /* of a build whose model has other members */
+    Problem warning;            /* its message is empty if there is none */
 
     /* In memory. */
     TapeChunk *chunks; /* from `first` on */
@@ -47,6 +48,7 @@ struct Tape {
     Recorder *recorder;
     uint64_t keyframe_count;
     uint64_t keyed_position, key_interval; /* of the latest keyframe, and until the next */
+    uint64_t extra_key_position;           /* of the next that only the recorder gets */
     Locator keyed_locator;
     Nanos keyed_wall;
 };

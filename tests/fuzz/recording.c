@@ -209,10 +209,9 @@ static bool run_keyframe(const uint8_t *bytes, size_t size)
         const size_t word = (bytes[at] | (size_t)bytes[at + 1] << 8) % from->used_count;
         changed[(from->used[word] + bytes[at + 2] % 32U) % from->size] = bytes[at + 3];
     }
-    ActiveCues props = {0};
-    Model *model = keyframe_read(changed, from->size, false, &props);
+    Keyframe keyframe = keyframe_read(changed, from->size);
+    Model *model = keyframe.model;
     free(changed);
-    active_cues_clear(&props);
     if (!model)
         return false;
     audience_look(model, size);
@@ -222,7 +221,7 @@ static bool run_keyframe(const uint8_t *bytes, size_t size)
         audience_note(model, &event);
     decoder_free(&decoder);
     audience_look(model, size + 1);
-    model_free(model);
+    keyframe_free(&keyframe);
     return true;
 }
 

@@ -17,7 +17,12 @@
 /* The model must be as well formed as a keyframe, and every view must draw it. */
 static void assert_usable(Model *model, Random *random)
 {
-    assert_true(keyframe_check(model));
+    size_t size = 0;
+    uint8_t *bytes = keyframe_write(model, &(ActiveCues){0}, &size);
+    Keyframe keyframe = keyframe_read(bytes, size);
+    assert_non_null(keyframe.model);
+    keyframe_free(&keyframe);
+    free(bytes);
     Grid grid = {0};
     grid_resize(&grid, 30 + (int32_t)random_below(random, 110),
                 8 + (int32_t)random_below(random, 36));

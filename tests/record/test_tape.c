@@ -100,7 +100,7 @@ static void any_event_survives_the_codec(void **state)
         assert_true(decoder_next(&decoder, &event));
         assert_true(events_equal(&event, &events[i]));
     }
-    assert_false(decoder_next(&decoder, &event) || decoder.failed);
+    assert_false(decoder_next(&decoder, &event) || decoder.in.failed);
 
     encoder_reset(&encoder);
     encoder_add(&encoder, &(Event){.kind = EV_PRINT, .text = "\033[2J"});
@@ -190,12 +190,11 @@ static void a_keyframe_is_accepted_at_every_event_of_a_run(void **state)
     (void)state;
     Run *run = busy_run(30);
     Model *model = model_new(MODEL_FULL);
-    ActiveCues props = {0};
     for (size_t i = 0; i < run->count; i++) {
         size_t size = 0;
         model_apply(model, &run->events[i]);
-        uint8_t *bytes = keyframe_write(model, &props, &size);
-        Model *read = keyframe_read(bytes, size, false, &props);
+        uint8_t *bytes = keyframe_write(model, &(ActiveCues){0}, &size);
+        Model *read = keyframe_read(bytes, size).model;
         assert_non_null(read);
         model_free(read);
         free(bytes);
@@ -213,21 +212,16 @@ static void a_false_keyframe_is_refused_or_is_safe_to_draw_and_fold(void **state
     const size_t middle = run->count / 2;
     for (size_t i = 0; i < middle; i++)
         model_apply(model, &run->events[i]);
-    ActiveCues props = {0};
     size_t size = 0;
-    uint8_t *bytes = keyframe_write(model, &props, &size);
+    uint8_t *bytes = keyframe_write(model, &(ActiveCues){0}, &size);
     Random random = random_stream(9, 9);
     size_t refused = 0;
     const char *rounds = getenv("GMPSCOPE_ROUNDS");
     for (long round = 0; round < (rounds ? strtol(rounds, NULL, 10) : 400); round++) {
-        size_t at = 0;
-        do /* most of a keyframe is zeroes that nothing reads */
-            at = random_below(&random, (uint32_t)size - 7);
-        while (bytes[at] == 0);
-        at += random_below(&random, 8);
+        const size_t at = random_below(&random, (uint32_t)size);
         const uint8_t kept = bytes[at];
         bytes[at] = (uint8_t)random_next(&random);
-        Model *read = keyframe_read(bytes, size, false, &props);
+        Model *read = keyframe_read(bytes, size).model;
         refused += !read;
         if (read)
             portrait_of(read);
@@ -237,8 +231,7 @@ static void a_false_keyframe_is_refused_or_is_safe_to_draw_and_fold(void **state
         bytes[at] = kept;
     }
     assert_true(refused > 40);
-    assert_null(keyframe_read(bytes, size - 1, false, &props));
-    active_cues_clear(&props);
+    assert_null(keyframe_read(bytes, size - 1).model);
     free(bytes);
     model_free(model);
     run_free(run);
@@ -299,14 +292,14 @@ static void a_file_cut_or_damaged_at_any_byte_gives_its_whole_part_and_says_so(v
 
 static void a_newer_format_is_refused_by_name(void **state)
 {
-    uint8_t header[FILE_HEADER_BYTES] = "\x89GMPREC\n\2\0\0\0003.1.4";
+    uint8_t header[FILE_HEADER_BYTES] = "\x89GMPREC\n\143\0\0\0003.1.4";
     const uint32_t check = (uint32_t)crc32(0, header, 28);
     for (size_t i = 0; i < 4; i++)
         header[28 + i] = (uint8_t)(check >> 8 * i);
     write_file(in_folder(state, "new"), header, sizeof header);
     Problem problem;
     assert_null(tape_open(in_folder(state, "new"), &problem));
-    assert_non_null(strstr(problem.message, "gmpscope 3.1.4 made this recording in format 2"));
+    assert_non_null(strstr(problem.message, "gmpscope 3.1.4 made this recording in format 99"));
 }
 
 static void a_keyframe_of_another_layout_is_ignored(void **state)
