@@ -4,15 +4,14 @@
 #include <time.h>
 
 #include "engine/base/fatal.h"
-#include "engine/clock/live.h"
-#include "engine/director/director.h"
-#include "engine/sched/emit.h"
+#include "engine/host/director.h"
+#include "engine/host/platform/live.h"
 
 enum { EVENTS_IN_A_BATCH = 256 };
 
-/* The stream's size. In lockstep the host reads after every batch. On the live clock it may be busy
- * for a few milliseconds, and more room makes a flood faster; but a key waits for all that is in
- * the stream to be read. */
+/* The stream's size. In lockstep the reader reads after every batch. On the live clock it may be
+ * busy for a few milliseconds, and more room makes a flood faster; but a key waits for all that is
+ * in the stream to be read. */
 enum { LOCKSTEP_CELLS = 1 << 10, ATTENDED_CELLS = 1 << 16, UNATTENDED_CELLS = 1 << 18 };
 
 /* A typed command, and the place in a lockstep run at which it is delivered. */
@@ -23,7 +22,8 @@ typedef struct {
 } Delivery;
 
 struct Engine {
-    Sched *sched;
+    Host *host;
+    Stream *stream;
     Clock *clock;
     Director director;
     bool live;
@@ -38,16 +38,16 @@ struct Engine {
     void *inspector_context;
 };
 
-static void overhear(void *context, M *m, const Event *event)
+static void on_event(void *context, const Thread *emitter, const Event *event)
 {
     Engine *engine = context;
     if (engine->director.event_cues.awaited[event->kind])
-        director_notice(&engine->director, m, event);
+        director_fire_cues(&engine->director, emitter, event);
     if (!engine->live) {
         const bool answer = event->kind == EV_COMMAND && event->how == ORIGIN_TYPED;
         engine->answered += answer;
         if (++engine->unread >= engine->batch || event->kind == EV_END || answer)
-            lockstep_want_host(engine->clock);
+            lockstep_return_to_reader(engine->clock);
     } else if (engine->stepping && event_weight(event) != WEIGHT_QUIET &&
                atomic_exchange(&engine->stepping, false)) {
         live_set_speed(engine->clock, 0);
@@ -58,14 +58,15 @@ static void set_stepping(Engine *engine, bool stepping)
 {
     engine->stepping = stepping;
     for (EventKind kind = 0; kind < EV_KIND_COUNT; kind++)
-        engine->sched->listened[kind] =
+        engine->stream->listened[kind] =
             stepping || !engine->live || engine->director.event_cues.awaited[kind];
 }
 
 static void post(Engine *engine, const char *line, uint64_t turn)
 {
-    inbox_post(&engine->director.inbox, (Letter){.origin = ORIGIN_TYPED, .turn = turn}, line);
-    thread_wake(engine->sched->director->thread);
+    command_queue_add(&engine->director.commands,
+                      (QueuedCommand){.origin = ORIGIN_TYPED, .turn = turn}, line);
+    thread_wake(engine->host->director->thread);
 }
 
 static void deliver(void *context);
@@ -86,7 +87,8 @@ static void deliver(void *context)
     arm_next_delivery(engine);
 }
 
-/* New commands and past ones take the same road, so that a run can be repeated exactly. */
+/* New commands and past ones are delivered in the same way, so that a run can be repeated exactly.
+ */
 static void plan_delivery(Engine *engine, uint64_t turn, Nanos t, const char *line)
 {
     engine->deliveries = memory_reserve(engine->deliveries, &engine->delivery_capacity,
@@ -98,7 +100,7 @@ static void plan_delivery(Engine *engine, uint64_t turn, Nanos t, const char *li
 static void inspect(void *context)
 {
     const Engine *engine = context;
-    engine->inspector(engine->inspector_context, engine->sched);
+    engine->inspector(engine->inspector_context, &engine->host->sched);
 }
 
 Engine *engine_start(const Scenario *scenario, const EngineOptions *options)
@@ -111,13 +113,13 @@ Engine *engine_start(const Scenario *scenario, const EngineOptions *options)
                                  : lockstep_new((uint64_t)settings->seed, options->epoch);
 
     const uint32_t live_cells = options->unattended ? UNATTENDED_CELLS : ATTENDED_CELLS;
-    Sched *sched = sched_new(scenario, settings, engine->clock,
-                             options->shuffle && !engine->live ? engine->clock : NULL,
-                             engine->live ? live_cells : LOCKSTEP_CELLS);
-    sched->listener = overhear;
-    sched->listener_context = engine;
-    engine->sched = sched;
-    director_init(&engine->director, sched,
+    engine->host = host_new(scenario, settings, engine->clock,
+                            options->shuffle && !engine->live ? engine->clock : NULL,
+                            engine->live ? live_cells : LOCKSTEP_CELLS);
+    engine->stream = &engine->host->sched.stream;
+    engine->stream->listener = on_event;
+    engine->stream->listener_context = engine;
+    director_init(&engine->director, engine->host,
                   options->duration > 0 ? nanos_after(options->epoch, options->duration) : NEVER,
                   options->unattended);
     set_stepping(engine, false);
@@ -130,7 +132,7 @@ Engine *engine_start(const Scenario *scenario, const EngineOptions *options)
 
     const ThreadSpec spec = {
         .body = director_run, .argument = &engine->director, .name = "director", .urgent = true};
-    if (!sched_start_thread(sched, &sched->director, NO_ID, &spec))
+    if (!host_start_thread(engine->host, &engine->host->director, NO_ID, spec))
         fatal("the system refused a thread; raise its limits (ulimit -u, ulimit -v)");
     return engine;
 }
@@ -139,7 +141,7 @@ void engine_stop(Engine *engine)
 {
     clock_free(engine->clock);
     director_destroy(&engine->director);
-    sched_free(engine->sched);
+    host_free(engine->host);
     for (size_t i = 0; i < engine->delivery_count; i++)
         free(engine->deliveries[i].line);
     free(engine->deliveries);
@@ -148,13 +150,13 @@ void engine_stop(Engine *engine)
 
 const Event *engine_peek(Engine *engine, Nanos until)
 {
-    Stream *stream = &engine->sched->stream;
+    Stream *stream = engine->stream;
     const Event *event = stream_peek(stream);
     if (event || engine->live)
         return event;
     engine->unread = 0;
     /* A thread that holds a queue's lock needs a little time to reach the standstill. A command
-     * must not wait for that, though the host has paused. */
+     * must not wait for that, though the reader has paused. */
     if (!lockstep_run(engine->clock, until) && engine->answered < engine->delivered)
         lockstep_run(engine->clock, NEVER);
     return stream_peek(stream);
@@ -162,19 +164,19 @@ const Event *engine_peek(Engine *engine, Nanos until)
 
 void engine_pop(Engine *engine)
 {
-    stream_pop(&engine->sched->stream);
+    stream_pop(engine->stream);
     engine->idle_nap = 0;
 }
 
 void engine_drain(Engine *engine, uint32_t most, bool (*take)(void *context, const Event *event),
                   void *context)
 {
-    Stream *stream = &engine->sched->stream;
+    Stream *stream = engine->stream;
     uint32_t left = most;
     for (const Event *event; left > 0 && (event = stream_peek(stream)) && take(context, event);
          left--)
         stream_pop(stream);
-    /* A reader on the writers' heels takes each cache line from under them. Let them get ahead. */
+    /* A reader just behind the writers would take cache lines that they still use. So wait. */
     if (left == 0 && engine->live && stream_backlog(stream) < most)
         nanosleep(&(struct timespec){.tv_nsec = 100 * MICROSECOND}, NULL);
 }
@@ -219,5 +221,5 @@ void engine_command(Engine *engine, const char *line)
 bool engine_is_between_turns(Engine *engine, uint64_t *turn)
 {
     *turn = lockstep_turn(engine->clock);
-    return stream_peek(&engine->sched->stream) == NULL;
+    return stream_peek(engine->stream) == NULL;
 }

@@ -1,4 +1,4 @@
-/* The engine, as its host sees it: commands go in and events come out. One host thread makes all
+/* The engine from outside: commands go in and events come out. One thread, the reader, makes all
  * these calls. Any number of engines may run in a process. */
 #pragma once
 
@@ -7,7 +7,7 @@
 
 typedef struct Engine Engine;
 
-/* A typed command of an earlier lockstep run, as its EV_COMMAND told it. One that was refused took
+/* A typed command of an earlier lockstep run, as its EV_COMMAND gave it. One that was refused took
  * a turn as well, so it must be given again too; its event holds the reason, not the line. */
 typedef struct {
     uint64_t turn;
@@ -27,7 +27,7 @@ typedef struct {
     bool unattended;
     /* Lockstep: switch threads also between the atomic steps of queues and of parking. */
     bool shuffle;
-    /* Lockstep: if set, is shown the scheduler's insides whenever time is about to move on. */
+    /* Lockstep: if set, is called with the scheduler's state whenever time is about to move on. */
     Inspector *inspector;
     void *inspector_context;
     /* Lockstep: commands to give again, each at its own turn. They are copied. */
@@ -54,7 +54,7 @@ void engine_pop(Engine *engine);
 void engine_drain(Engine *engine, uint32_t most, bool (*take)(void *context, const Event *event),
                   void *context);
 
-/* Live: sleeps for a moment, for a host that has nothing to do but wait for events. */
+/* Live: sleeps for a moment, for a reader that has nothing to do but wait for events. */
 void engine_idle(Engine *engine);
 
 Nanos engine_now(Engine *engine);
@@ -70,5 +70,5 @@ void engine_step(Engine *engine, Speed speed);
 void engine_command(Engine *engine, const char *line);
 
 /* Lockstep: whether every event so far has been popped, so that a command given now would come
- * before all that the host has not seen; and how many turns have begun. */
+ * before all that the reader has not seen; and how many turns have begun. */
 bool engine_is_between_turns(Engine *engine, uint64_t *turn);

@@ -2,38 +2,24 @@
 
 #include "engine/sched/goroutine.h"
 
-static ChanResult read_news(G *g)
+static ChanResult take_wake_reason(G *g)
 {
-    const bool closed = g->news == NEWS_CLOSED;
-    g->news = NEWS_NONE;
+    const bool closed = g->woken == WOKEN_BY_CLOSE;
+    g->woken = NOT_WOKEN;
     return closed ? CHAN_CLOSED : CHAN_DONE;
 }
 
-static Chan *lock_chan(M *m, const Op *op)
+static void wake(M *m, G *waiter, WakeReason woken, const G *waker)
 {
-    Chan *chan = &m->sched->chans[op->target];
-    race_point(m->sched->shuffler);
-    lock_acquire(&chan->lock, m->thread);
-    return chan;
+    waiter->woken = (uint8_t)woken;
+    goready(m, waiter, woken == WOKEN_BY_CLOSE ? WAKER_CLOSE : WAKER_CHAN, waker);
 }
 
-static void wake(M *m, G *waiter, News news, const G *waker)
+ChanResult chansend(M *m, G *g, Chan *chan, uint32_t line)
 {
-    waiter->news = (uint8_t)news;
-    goready(m, waiter, news == NEWS_CLOSED ? WAKER_CLOSE : WAKER_CHAN, waker);
-}
-
-static void wait_in(M *m, G *g, GQueue *waiters, WaitReason reason, const Op *op)
-{
-    gopark(m, g, (Event){.how = (uint8_t)reason, .other = (int32_t)op->target, .line = op->line});
-    gqueue_push(waiters, g);
-}
-
-ChanResult chansend(M *m, G *g, const Op *op)
-{
-    if (g->news != NEWS_NONE)
-        return read_news(g);
-    Chan *chan = lock_chan(m, op);
+    if (g->woken != NOT_WOKEN)
+        return take_wake_reason(g);
+    m_lock(m, &chan->lock);
     ChanResult result = CHAN_DONE;
     G *receiver = gqueue_pop(&chan->receivers); /* gets the item directly, past the buffer */
     if (chan->closed) {
@@ -41,20 +27,21 @@ ChanResult chansend(M *m, G *g, const Op *op)
     } else if (!receiver && chan->buffered < chan->capacity) {
         chan->buffered++;
     } else if (!receiver) {
-        wait_in(m, g, &chan->senders, WAIT_SEND, op);
+        gopark(m, g, (Event){.how = WAIT_SEND, .other = chan->id, .line = line});
+        gqueue_push(&chan->senders, g);
         result = CHAN_PARKED;
     }
     lock_release(&chan->lock);
     if (receiver)
-        wake(m, receiver, NEWS_DONE, g);
+        wake(m, receiver, WOKEN_DONE, g);
     return result;
 }
 
-ChanResult chanrecv(M *m, G *g, const Op *op)
+ChanResult chanrecv(M *m, G *g, Chan *chan, uint32_t line)
 {
-    if (g->news != NEWS_NONE)
-        return read_news(g);
-    Chan *chan = lock_chan(m, op);
+    if (g->woken != NOT_WOKEN)
+        return take_wake_reason(g);
+    m_lock(m, &chan->lock);
     ChanResult result = CHAN_DONE;
     G *sender = gqueue_pop(&chan->senders); /* its item takes the place of the one received */
     if (!sender && chan->buffered > 0) {
@@ -62,18 +49,19 @@ ChanResult chanrecv(M *m, G *g, const Op *op)
     } else if (!sender && chan->closed) {
         result = CHAN_CLOSED;
     } else if (!sender) {
-        wait_in(m, g, &chan->receivers, WAIT_RECV, op);
+        gopark(m, g, (Event){.how = WAIT_RECV, .other = chan->id, .line = line});
+        gqueue_push(&chan->receivers, g);
         result = CHAN_PARKED;
     }
     lock_release(&chan->lock);
     if (sender)
-        wake(m, sender, NEWS_DONE, g);
+        wake(m, sender, WOKEN_DONE, g);
     return result;
 }
 
-ChanResult closechan(M *m, const G *g, const Op *op)
+ChanResult closechan(M *m, const G *g, Chan *chan)
 {
-    Chan *chan = lock_chan(m, op);
+    m_lock(m, &chan->lock);
     const bool was_closed = chan->closed;
     chan->closed = true;
     /* Go gathers the waiters on a stack, so the one that came last is woken first. */
@@ -84,6 +72,6 @@ ChanResult closechan(M *m, const G *g, const Op *op)
         gqueue_push_front(&waiters, gqueue_pop(&chan->senders));
     lock_release(&chan->lock);
     while (waiters.head)
-        wake(m, gqueue_pop(&waiters), NEWS_CLOSED, g);
+        wake(m, gqueue_pop(&waiters), WOKEN_BY_CLOSE, g);
     return was_closed ? CHAN_CLOSED : CHAN_DONE;
 }

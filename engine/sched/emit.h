@@ -1,5 +1,6 @@
-/* Telling the world. One rule keeps the stream causal: emit before making a G or a P visible to
- * other threads, and after claiming one. */
+/* Emitting events, which are all that the rest of the program sees of the scheduler. One rule keeps
+ * the stream causal: emit before making a G or a P visible to other threads, and after claiming
+ * one. */
 #pragma once
 
 #include <string.h>
@@ -31,8 +32,8 @@ static ALWAYS_INLINE void emit_from(M *m, const P *p, const M *subject, const Ev
     event->how = draft->how;
     event->count = count;
     event->text = draft->text;
-    if (atomic_load_explicit(&sched->listened[kind], memory_order_relaxed))
-        sched->listener(sched->listener_context, m, event);
+    if (atomic_load_explicit(&sched->stream.listened[kind], memory_order_relaxed))
+        sched->stream.listener(sched->stream.listener_context, m->thread, event);
     stream_publish(cell, place);
 }
 

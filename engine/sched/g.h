@@ -10,16 +10,16 @@
 
 /* What a G that was parked on a channel or a mutex finds when it runs again. */
 typedef enum {
-    NEWS_NONE,
-    NEWS_DONE,   /* the waker completed its send or receive, or handed it the mutex */
-    NEWS_CLOSED, /* the channel was closed */
-    NEWS_RETRY,  /* the mutex was free a moment ago */
-} News;
+    NOT_WOKEN,
+    WOKEN_DONE,     /* the waker completed its send or receive, or handed it the mutex */
+    WOKEN_BY_CLOSE, /* the channel was closed */
+    WOKEN_TO_RETRY, /* the mutex was unlocked, but another G may have taken it since */
+} WakeReason;
 
-/* But for `family`, a G's fields belong to whoever has taken it out of a queue. */
+/* Except for `family`, a G's fields belong to whoever has taken it out of a queue. */
 typedef struct G {
-    struct G *link; /* in a GQueue */
-    struct G *parent;
+    struct G *link;   /* in a GQueue */
+    struct G *parent; /* NULL for main, and for one that a command started */
     union {
         int64_t left;     /* of a statement under way: time to work, or goroutines to start */
         Nanos wait_start; /* for a mutex */
@@ -30,8 +30,7 @@ typedef struct G {
     uint32_t n;     /* its {n} */
     uint32_t pc;    /* an index into the scenario's ops */
     uint32_t draws; /* how many random durations it has drawn */
-    uint8_t news;   /* a News */
-    bool keeper;    /* the run goes on while it lives */
+    uint8_t woken;  /* a WakeReason */
     uint32_t loops[];
 } G;
 

@@ -1,66 +1,36 @@
 #include "engine/sched/goroutine.h"
 
-#include "engine/sched/emit.h"
-#include "engine/sched/gpool.h"
 #include "engine/sched/idle.h"
-#include "engine/sched/standstill.h"
 
 /* G.family is a G's WaitGroup and its reference count in one word: ONE_CHILD for each child that is
  * alive, and two flags. The last child wakes a waiting parent, or frees a dead one. */
 enum { WAITING = 1, EXITED = 2, ONE_CHILD = 4 };
 
-/* Counting the living exactly would make all Ps share a counter, so the Ms count their dead
- * separately, and these are added up only near the limit. */
-static bool within_limits(M *m, uint64_t created)
+GId newproc(M *m, G *parent, Function *function, uint32_t count, P *p, Queue queue)
 {
-    Sched *sched = m->sched;
-    if (created > sched->finished_at_least + MAX_GOROUTINES) {
-        uint64_t finished = 0;
-        for (int32_t i = 0; i < sched->mcount; i++)
-            finished += sched->allm[i]->finished;
-        sched->finished_at_least = finished;
-        if (created > finished + MAX_GOROUTINES) {
-            sched_fail(m, END_LIMIT, 0,
-                       "the run passed the limit of 10,000,000 live goroutines; start fewer, or "
-                       "let them finish");
-            return false;
-        }
-    }
-    if (created > UINT32_MAX)
-        sched_fail(m, END_LIMIT, 0, "the run passed the limit of 4,294,967,295 goroutines in all");
-    return created <= UINT32_MAX;
-}
-
-GId newproc(M *m, G *parent, uint32_t func, uint32_t count, P *p, Queue queue)
-{
-    Sched *sched = m->sched;
-    const uint64_t before = atomic_fetch_add(&sched->created, count);
-    if (!within_limits(m, before + count))
+    const uint64_t before = atomic_fetch_add(&m->sched->created, count);
+    if (!host_allows_gs(m, before + count))
         return NO_G;
-    const uint32_t started = atomic_fetch_add(&sched->started[func], count);
+    const uint32_t started = atomic_fetch_add(&function->started, count);
     const GId parent_id = parent ? parent->id : NO_G;
     if (parent)
         parent->family += count * ONE_CHILD;
-    else
-        sched->keepers += count;
 
-    const Func *function = &sched->scenario->funcs[func];
     for (uint32_t i = 1; i <= count; i++) {
         G *g = gfget(m);
         g->parent = parent;
         g->left = 0;
         atomic_init(&g->family, 0);
         g->id = (GId)before + i;
-        g->func = func;
+        g->func = function->index;
         g->n = started + i;
         g->pc = function->entry;
         g->draws = 0;
-        g->news = NEWS_NONE;
-        g->keeper = parent == NULL;
+        g->woken = NOT_WOKEN;
         enqueue(m, p, g,
                 (Event){.kind = EV_SPAWN,
                         .how = (uint8_t)queue,
-                        .other = (int32_t)func,
+                        .other = (int32_t)function->index,
                         .value = parent_id,
                         .extra = g->n,
                         .line = function->line});
@@ -83,11 +53,8 @@ static void leave_parent(M *m, const G *child)
 void goexit(M *m, G *g)
 {
     emit(m, (Event){.kind = EV_EXIT, .g = g->id});
-    atomic_store_explicit(&m->finished, m->finished + 1, memory_order_relaxed);
     if (g->parent)
         leave_parent(m, g);
-    if (g->keeper && --m->sched->keepers == 0)
-        standstill_call(m->sched); /* main has returned: nothing more may run */
     if (g->family == 0 || atomic_fetch_add(&g->family, EXITED) == 0)
         gfput(m, g);
 }

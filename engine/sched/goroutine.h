@@ -1,18 +1,24 @@
-/* A goroutine's comings and goings. Where a function says that g has left, another M may already
- * be running it: the caller must not touch it again. */
+/* Starting, parking, waking, preempting and ending goroutines. Where a function says that g has
+ * left, another M may already be running it: the caller must not touch it again. */
 #pragma once
 
 #include "engine/sched/queues.h"
 
-/* Makes `count` Gs and queues them, without waking anyone. With no parent, they keep the run going.
+/* What a G runs: one of the scenario's functions. */
+typedef struct {
+    uint32_t index, entry, line;
+    _Atomic uint32_t started; /* how many Gs have been started on it */
+} Function;
+
+/* Makes `count` Gs and queues them, without waking anyone. The parent may be NULL.
  * Returns the id of the first, or NO_G if they would pass a limit, which ends the run. */
-GId newproc(M *m, G *parent, uint32_t func, uint32_t count, P *p, Queue queue);
+GId newproc(M *m, G *parent, Function *function, uint32_t count, P *p, Queue queue);
 
 /* Ends g. */
 void goexit(M *m, G *g);
 
-/* Tells that g waits; `why` has the fields of its EV_PARK. g leaves when the caller then puts it
- * where its waker will find it. */
+/* Emits g's EV_PARK, with the fields of `why`. g leaves when the caller then puts it where its
+ * waker will find it. */
 static ALWAYS_INLINE void gopark(M *m, const G *g, Event why)
 {
     why.kind = EV_PARK;

@@ -1,17 +1,8 @@
 #include "engine/sched/idle.h"
 
-#include <stdio.h>
-
-#include "engine/sched/emit.h"
 #include "engine/sched/netpoll.h"
 #include "engine/sched/schedule.h"
-#include "engine/sched/standstill.h"
 #include "engine/sched/sysmon.h"
-
-/* Waking a thread takes the kernel about this many times as long as a dispatch takes the
- * scheduler. Without it, thieves would arrive in lockstep before a loop had started its second G.
- */
-enum { WAKE_STEPS = 20 };
 
 P *pidleget(Sched *sched)
 {
@@ -41,7 +32,7 @@ void pidleput(M *m, P *p, const M *last, Release how)
     Sched *sched = m->sched;
     if (p_is_surplus(sched, p))
         how = RELEASE_REMOVED;
-    if (p->status != PROC_DEAD) /* the `procs` setting has told of a new P */
+    if (p->status != PROC_DEAD) /* a new P needs no event: the `procs` setting announced it */
         emit_about(m, p, last, (Event){.kind = EV_RELEASE, .how = (uint8_t)how});
     p->status = how == RELEASE_IDLE ? PROC_IDLE : how == RELEASE_RETIRED ? PROC_RETIRED : PROC_DEAD;
     if (how == RELEASE_IDLE) {
@@ -58,7 +49,7 @@ void acquirep(M *m, M *taker, P *p, AcquireReason why)
     p->m = taker;
     p->status = PROC_HELD;
     m->sched->npheld++;
-    sysmon_rouse(m->sched, why == ACQUIRE_AFTER_SYSCALL);
+    sysmon_wake(m->sched, why == ACQUIRE_AFTER_SYSCALL);
 }
 
 void releasep(M *m, Release how)
@@ -83,13 +74,13 @@ void mtake(Sched *sched, M *parked)
     *link = parked->next_idle;
 }
 
-static void await_summons(M *m)
+static void await_p(M *m)
 {
-    while (!m->summoned)
-        m_park(m, NEVER, m->blocked ? "blocked" : "parked");
-    m->summoned = false;
+    while (!m->given_p)
+        host_park(m, NEVER, m->blocked ? "blocked" : "parked");
+    m->given_p = false;
     if (!m->blocked)
-        m_spend(m, WAKE_STEPS * m->sched->settings.op_cost);
+        host_pay_for_wakeup(m);
 }
 
 void stopm(M *m, Sleep why)
@@ -100,47 +91,30 @@ void stopm(M *m, Sleep why)
     m->parked = true;
     if (!m->blocked)
         mput(sched, m);
-    /* With no P in use and nothing to wait for, this may be a deadlock: the director will judge. */
+    /* With no P in use and nothing to wait for, this may be a deadlock: the host will check. */
     if (sched->npheld == 0 && !sched->poller)
-        standstill_call(sched);
+        host_call(sched);
     sched_unlock(m);
-    await_summons(m);
+    await_p(m);
 }
 
-static void mstart(void *argument)
+void mstart(M *m)
 {
-    M *m = argument;
-    m_enter(m);
-    await_summons(m);
+    await_p(m);
     schedule(m);
 }
 
 static M *newm(M *m)
 {
-    Sched *sched = m->sched;
-    const int32_t id = sched->mcount;
-    if (id == MAX_THREADS) {
-        sched_fail_locked(
-            m, END_LIMIT, 0,
-            "the run needs more than the limit of 1,000 threads; "
-            "each goroutine in a syscall keeps one, so start fewer at a time, or use `net`");
-        return NULL;
+    M *made = host_new_m(m);
+    if (made) {
+        m->sched->mcount++;
+        emit_about(m, NULL, made, (Event){.kind = EV_THREAD});
     }
-    char name[16];
-    (void)snprintf(name, sizeof name, "M%d", id);
-    if (!sched_start_thread(sched, &sched->allm[id], (int16_t)id,
-                            &(ThreadSpec){.body = mstart, .name = name})) {
-        sched_fail_locked(m, END_LIMIT, 0,
-                          "the system refused another thread; use fewer Ps or "
-                          "syscalls, or raise its limits (ulimit -u, ulimit -v)");
-        return NULL;
-    }
-    sched->mcount++;
-    emit_about(m, NULL, sched->allm[id], (Event){.kind = EV_THREAD});
-    return sched->allm[id];
+    return made;
 }
 
-/* NULL only if the run is about to end for want of a thread. */
+/* A parked M, or else a new one. NULL only if the run is about to end for lack of threads. */
 static M *mget(M *m)
 {
     M *parked = m->sched->midle;
@@ -150,13 +124,13 @@ static M *mget(M *m)
     return parked;
 }
 
-/* If it is to spin, the caller has counted it already. */
-static void summon(M *m, M *parked, P *p, AcquireReason why, bool spinning)
+/* If it is to spin, the caller has already counted it in nmspinning. */
+static void wake_with_p(M *m, M *parked, P *p, AcquireReason why, bool spinning)
 {
     acquirep(m, parked, p, why);
     parked->spinning = spinning;
     parked->parked = false;
-    parked->summoned = true;
+    parked->given_p = true;
     thread_wake(parked->thread);
 }
 
@@ -164,10 +138,10 @@ void startm(M *m, P *p, AcquireReason why)
 {
     M *parked = mget(m);
     if (parked)
-        summon(m, parked, p, why, why == ACQUIRE_TO_SPIN);
+        wake_with_p(m, parked, p, why, why == ACQUIRE_TO_SPIN);
 }
 
-/* Becomes the one M that is being started to spin, unless some M spins. */
+/* Counts the M that the caller is about to start as spinning, if none spins. False if one does. */
 static bool claim_first_spinner(Sched *sched)
 {
     int32_t none = 0;
@@ -201,7 +175,7 @@ void stop_spinning(M *m)
     m->spinning = false;
 }
 
-void handoffp(M *m, P *p, const M *loser, Handoff how)
+void handoffp(M *m, P *p, const M *owner, Handoff how)
 {
     Sched *sched = m->sched;
     detach(sched, p);
@@ -215,11 +189,13 @@ void handoffp(M *m, P *p, const M *loser, Handoff how)
         if (!wanted && p->timers.earliest != NEVER && !netpoll_break(sched, p->timers.earliest))
             wanted = to_spin = claim_first_spinner(sched);
     }
-    M *heir = wanted ? mget(m) : NULL;
-    emit_about(m, p, loser,
-               (Event){.kind = EV_HANDOFF, .how = (uint8_t)how, .other = heir ? heir->id : NO_ID});
-    if (heir) {
-        summon(m, heir, p, ACQUIRE_BY_HANDOFF, to_spin);
+    M *successor = wanted ? mget(m) : NULL;
+    emit_about(m, p, owner,
+               (Event){.kind = EV_HANDOFF,
+                       .how = (uint8_t)how,
+                       .other = successor ? successor->id : NO_ID});
+    if (successor) {
+        wake_with_p(m, successor, p, ACQUIRE_BY_HANDOFF, to_spin);
         return;
     }
     race_point(sched->shuffler);

@@ -15,6 +15,9 @@ void wakep(M *m);
 void start_spinning(M *m);
 void stop_spinning(M *m);
 
+/* Where the thread of a new M starts. */
+_Noreturn void mstart(M *m);
+
 /* Parks m, which has no P, until another thread gives it one. */
 void stopm(M *m, Sleep why);
 
@@ -26,8 +29,8 @@ P *pidleget(Sched *sched);
 /* Takes p off the idle stack, wherever it is. */
 void pidletake(Sched *sched, P *p);
 
-/* Tells that p, which no M holds, is out of use, and stacks it if it is idle. One that is surplus
- * is removed, whatever `how` says. `last` is the M that had it, or NULL. */
+/* Takes p, which no M holds, out of use, and stacks it if it is idle. One beyond GOMAXPROCS is
+ * removed, whatever `how` says. `last` is the M that had it, or NULL. */
 void pidleput(M *m, P *p, const M *last, Release how);
 
 /* Gives `taker` a P that no M holds. */
@@ -39,9 +42,9 @@ void releasep(M *m, Release how);
 /* Sets a parked M, or a new one, to work on a P that no M holds. */
 void startm(M *m, P *p, AcquireReason why);
 
-/* Takes p from `loser`, which is blocked, and finds it another M if it needs one. */
-void handoffp(M *m, P *p, const M *loser, Handoff how);
+/* Takes p from `owner`, which is blocked, and finds it another M if it needs one. */
+void handoffp(M *m, P *p, const M *owner, Handoff how);
 
-/* Puts a parked M on the idle list, or takes it off, for the `block` command. */
+/* Puts a parked M on the idle list, or takes it off, wherever it is. */
 void mput(Sched *sched, M *parked);
 void mtake(Sched *sched, M *parked);

@@ -7,40 +7,30 @@
 
 static const Nanos STARVATION = MILLISECOND;
 
-static Mutex *lock_state(M *m, const Op *op)
+bool mutex_lock(M *m, G *g, Mutex *mutex, uint32_t line)
 {
-    Mutex *mutex = &m->sched->mutexes[op->target];
-    race_point(m->sched->shuffler);
-    lock_acquire(&mutex->lock, m->thread);
-    return mutex;
-}
-
-bool mutex_lock(M *m, G *g, const Op *op)
-{
-    const News news = g->news;
-    g->news = NEWS_NONE;
-    if (news == NEWS_NONE)
+    const WakeReason woken = g->woken;
+    g->woken = NOT_WOKEN;
+    if (woken == NOT_WOKEN)
         g->wait_start = m->now;
     const bool starved = m->now - g->wait_start > STARVATION;
 
-    Mutex *mutex = lock_state(m, op);
-    if (news == NEWS_RETRY)
+    m_lock(m, &mutex->lock);
+    if (woken == WOKEN_TO_RETRY)
         mutex->woken = false;
-    if (news == NEWS_DONE && (!starved || !mutex->waiters.head))
+    if (woken == WOKEN_DONE && (!starved || !mutex->waiters.head))
         mutex->starving = false;
-    const bool won = news == NEWS_DONE || !mutex->locked;
+    const bool won = woken == WOKEN_DONE || !mutex->locked;
     if (won) {
         mutex->locked = true;
         mutex->holder = g->id;
         g->left = 0;
     } else {
         mutex->starving |= starved;
-        gopark(m, g,
-               (Event){.how = WAIT_MUTEX,
-                       .other = (int32_t)op->target,
-                       .value = mutex->holder,
-                       .line = op->line});
-        if (news == NEWS_RETRY)
+        gopark(
+            m, g,
+            (Event){.how = WAIT_MUTEX, .other = mutex->id, .value = mutex->holder, .line = line});
+        if (woken == WOKEN_TO_RETRY)
             gqueue_push_front(&mutex->waiters, g);
         else
             gqueue_push(&mutex->waiters, g);
@@ -49,9 +39,9 @@ bool mutex_lock(M *m, G *g, const Op *op)
     return won;
 }
 
-UnlockResult mutex_unlock(M *m, const G *g, const Op *op)
+UnlockResult mutex_unlock(M *m, const G *g, Mutex *mutex)
 {
-    Mutex *mutex = lock_state(m, op);
+    m_lock(m, &mutex->lock);
     const bool was_locked = mutex->locked;
     G *waiter = was_locked && !mutex->woken ? gqueue_pop(&mutex->waiters) : NULL;
     const bool hand_over = waiter && mutex->starving;
@@ -63,7 +53,7 @@ UnlockResult mutex_unlock(M *m, const G *g, const Op *op)
     lock_release(&mutex->lock);
 
     if (waiter) {
-        waiter->news = hand_over ? NEWS_DONE : NEWS_RETRY;
+        waiter->woken = hand_over ? WOKEN_DONE : WOKEN_TO_RETRY;
         goready(m, waiter, hand_over ? WAKER_STARVING : WAKER_UNLOCK, g);
     }
     return !was_locked ? UNLOCK_NOT_LOCKED : hand_over ? UNLOCK_HANDED_OVER : UNLOCK_DONE;

@@ -1,9 +1,7 @@
 #include "engine/sched/netpoll.h"
 
-#include "engine/sched/emit.h"
 #include "engine/sched/goroutine.h"
 #include "engine/sched/idle.h"
-#include "engine/sched/standstill.h"
 
 void time_sleep(M *m, G *g, Nanos until, uint32_t line)
 {
@@ -108,7 +106,7 @@ static bool become_poller(M *m)
 static void wait_until_due(M *m)
 {
     Sched *sched = m->sched;
-    for (Nanos told = -1; !m->blocked;) {
+    for (Nanos emitted = -1; !m->blocked;) {
         /* While we work out the deadline, any new timer must wake us. */
         sched->poll_until = NEVER;
         const Nanos due = netpoll_next_due(sched);
@@ -116,10 +114,10 @@ static void wait_until_due(M *m)
         sched->poll_until = due;
         if (due <= m->now || due == NEVER)
             return;
-        if (due != told)
+        if (due != emitted)
             emit(m, (Event){.kind = EV_SLEEP, .how = SLEEP_POLLING, .value = due});
-        told = due;
-        m_park(m, due, "polling");
+        emitted = due;
+        host_park(m, due, "polling");
     }
 }
 
@@ -140,7 +138,7 @@ Found netpoll_block(M *m)
     if (m->p)
         return run_first(m);
     if (m->blocked)
-        wakep(m); /* for someone to take over the watch */
+        wakep(m); /* so that another M becomes the poller */
     else
         netpoll_to_global(m);
     return (Found){0};

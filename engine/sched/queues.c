@@ -2,7 +2,6 @@
 
 #include "engine/base/fatal.h"
 #include "engine/sched/idle.h"
-#include "engine/sched/textbook.h"
 
 static void spill(M *m, P *p, uint32_t count, SpillReason why)
 {
@@ -16,7 +15,7 @@ static void spill(M *m, P *p, uint32_t count, SpillReason why)
 /* The ring is full. Moving half of it at once, instead of g alone, makes the lock rare. */
 static bool runqputslow(M *m, P *p, G *g)
 {
-    const uint32_t half = runq_shed(&p->runq, p->batch);
+    const uint32_t half = runq_take_half_if_full(&p->runq, p->batch);
     if (half == 0)
         return false;
     p->batch[half] = g;
@@ -26,30 +25,30 @@ static bool runqputslow(M *m, P *p, G *g)
 
 void runqput(M *m, P *p, G *g, bool next)
 {
-    textbook_lock(m, p);
+    variant_lock_queue(m, p);
     G *for_ring = next ? runq_swap_next(&p->runq, g) : g;
     while (for_ring && !runq_push(&p->runq, &for_ring, 1) && !runqputslow(m, p, for_ring))
         continue; /* a thief made room just as we tried to spill */
-    textbook_unlock(m, p);
+    variant_unlock_queue(m, p);
 }
 
 void runqputbatch(M *m, uint32_t count)
 {
     if (count == 0)
         return;
-    textbook_lock(m, m->p);
+    variant_lock_queue(m, m->p);
     REQUIRE(runq_push(&m->p->runq, m->p->batch, count));
-    textbook_unlock(m, m->p);
+    variant_unlock_queue(m, m->p);
 }
 
 Found runqget(M *m)
 {
     RunQueue *queue = &m->p->runq;
-    textbook_lock(m, m->p);
+    variant_lock_queue(m, m->p);
     Found found = {.g = queue->runnext, .from = FROM_RUNNEXT};
     if (!found.g || !runq_claim_next(queue, found.g))
         found = (Found){.g = runq_pop(queue), .from = FROM_LOCAL};
-    textbook_unlock(m, m->p);
+    variant_unlock_queue(m, m->p);
     return found;
 }
 
@@ -94,8 +93,11 @@ Found globrunqgetbatch(M *m)
 void runqdrain(M *director, P *p)
 {
     uint32_t count = 0;
-    for (G *g = runq_swap_next(&p->runq, NULL); g || runq_length(&p->runq) > 0; g = NULL)
-        p->batch[count++] = g ? g : runq_pop(&p->runq);
+    G *next = runq_swap_next(&p->runq, NULL);
+    if (next)
+        p->batch[count++] = next;
+    while (runq_length(&p->runq) > 0)
+        p->batch[count++] = runq_pop(&p->runq);
     if (count > 0)
         spill(director, p, count, SPILL_REMOVED);
 }

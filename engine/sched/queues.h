@@ -2,13 +2,7 @@
 #pragma once
 
 #include "engine/sched/emit.h"
-
-/* A G that has been taken to run, and where it was found. g is NULL if there was none. */
-typedef struct {
-    G *g;
-    From from;
-    bool fairness; /* by the look at the global queue on every 61st tick */
-} Found;
+#include "engine/sched/hooks.h"
 
 /* Where a G goes that was just started or woken. */
 static inline Queue queue_for_woken(const Sched *sched)
@@ -16,8 +10,8 @@ static inline Queue queue_for_woken(const Sched *sched)
     return sched->settings.runnext ? QUEUE_RUNNEXT : QUEUE_LOCAL;
 }
 
-/* Puts g in p's runnext, or at the tail of its ring. The caller owns p, or is the director at a
- * standstill, and has told of the move. */
+/* Puts g in p's runnext, or at the tail of its ring. The caller owns p, or is the director while
+ * every M waits, and has emitted the event of the move. */
 void runqput(M *m, P *p, G *g, bool next);
 
 /* With Sched.lock held. */
@@ -29,7 +23,7 @@ static inline void push_global(Sched *sched, G *g)
     atomic_store_explicit(&sched->runqsize, sched->runqsize + 1, memory_order_relaxed);
 }
 
-/* Tells of g with `event`, and puts it in the global queue. With Sched.lock held. */
+/* Emits `event` about g, and puts g in the global queue. With Sched.lock held. */
 static ALWAYS_INLINE void globrunqput(M *m, G *g, Event *event)
 {
     const bool leaves_p = event->kind == EV_YIELD || event->kind == EV_PREEMPT;
@@ -38,7 +32,7 @@ static ALWAYS_INLINE void globrunqput(M *m, G *g, Event *event)
     push_global(m->sched, g);
 }
 
-/* Tells of g with `event`, and puts it in the Queue that its `how` names. */
+/* Emits `event` about g, and puts g in the Queue that the event's `how` names. */
 static ALWAYS_INLINE void enqueue(M *m, P *p, G *g, Event event)
 {
     if (event.how == QUEUE_GLOBAL) {
@@ -64,5 +58,5 @@ Found globrunqget(M *m);
 /* Takes a fair share of the global queue: one G to run, and the rest for m's empty ring. */
 Found globrunqgetbatch(M *m);
 
-/* Moves all that p has to the global queue. At a standstill. */
+/* Moves all that p has to the global queue. While every M waits. */
 void runqdrain(M *director, P *p);

@@ -70,7 +70,7 @@ G *runq_pop(RunQueue *queue)
     }
 }
 
-uint32_t runq_shed(RunQueue *queue, G **batch)
+uint32_t runq_take_half_if_full(RunQueue *queue, G **batch)
 {
     const uint32_t head = queue->head;
     const uint32_t half = queue->size / 2;

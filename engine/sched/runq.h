@@ -5,7 +5,7 @@
  * its remainder by the size. */
 #pragma once
 
-#include "engine/clock/lockstep.h"
+#include "engine/host/platform/lockstep.h"
 #include "engine/sched/g.h"
 
 typedef struct {
@@ -32,7 +32,7 @@ G *runq_pop(RunQueue *queue);
 
 /* Takes the oldest half of a full ring into batch, and returns how many that is: 0 if thieves have
  * made room meanwhile. */
-uint32_t runq_shed(RunQueue *queue, G **batch);
+uint32_t runq_take_half_if_full(RunQueue *queue, G **batch);
 
 /* --- Anyone's --- */
 
@@ -49,7 +49,7 @@ uint32_t runq_length(const RunQueue *queue);
 /* Whether both the ring and runnext were empty at one moment. */
 bool runqempty(const RunQueue *queue);
 
-/* --- Only under a lock that the owner takes too --- */
+/* --- Not in Go: for `steal middle`, under a lock that the owner takes too --- */
 
 /* Takes the G at index length/2, or returns NULL if the ring holds fewer than two. */
 G *runq_take_middle(RunQueue *victim);

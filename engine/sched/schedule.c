@@ -1,66 +1,30 @@
+/* An M's life: find a G, run it, and start again. findRunnable looks for the G in this order, the
+ * nearest and cheapest places first, and takes the first that it finds.
+ *
+ *   1. Wake this P's sleepers that are due. They go into its own queue.
+ *   2. On every 61st tick, take one G from the global queue, so that those there do not starve.
+ *   3. Take from this P's own queue: first runnext, then the oldest G of the ring.
+ *   4. Take a share of the global queue.
+ *   5. Poll the network, without waiting.
+ *   6. Steal half of another P's queue, unless enough Ms are searching already.
+ *
+ * If there is no G anywhere:
+ *
+ *   7. Give up the P. Then look at every queue once more, since work may have come meanwhile.
+ *   8. Wait for the network and the timers, if no other M does. Otherwise park until woken. */
 #include "engine/sched/schedule.h"
 
-#include "engine/sched/dice.h"
-#include "engine/sched/emit.h"
-#include "engine/sched/execute.h"
 #include "engine/sched/idle.h"
 #include "engine/sched/netpoll.h"
-#include "engine/sched/standstill.h"
 #include "engine/sched/steal.h"
-#include "engine/sched/textbook.h"
 
-/* What is nearest and needs no lock comes first. */
-static Found look_at_home(M *m)
+/* Step 2. Without it, two Gs that keep waking each other would never let the P reach step 4. */
+static Found take_global_for_fairness(M *m)
 {
-    run_timers(m, m->p);
-
-    /* Two Gs that keep waking each other would never let the P reach the global queue. */
     const uint32_t period = m->sched->settings.global_check;
-    if (m->sched->runqsize > 0 && period != 0 && m->p->schedtick % period == 0) {
-        Found found = globrunqget(m);
-        found.fairness = true;
-        if (found.g)
-            return found;
-    }
-    return runqget(m);
-}
-
-static Found look_at_shared(M *m)
-{
-    const Found found = globrunqgetbatch(m);
-    return found.g ? found : netpoll(m);
-}
-
-static Found look_at_others(M *m)
-{
-    /* Thieves are limited to half the busy Ps: when there is little work, more would only burn the
-     * CPU. Unlike Go: a worker that is about to retire always looks. */
-    const Sched *sched = m->sched;
-    const bool enough_spin = 2 * sched->nmspinning >= sched->npheld;
-    if (!m->spinning && enough_spin && sched->settings.idle == IDLE_PARK)
+    if (m->sched->runqsize == 0 || period == 0 || m->p->schedtick % period != 0)
         return (Found){0};
-    start_spinning(m);
-    return stealWork(m);
-}
-
-static Found look_abroad(M *m)
-{
-    const bool steal_first = m->sched->settings.search == SEARCH_STEAL_FIRST;
-    const Found found = steal_first ? look_at_others(m) : look_at_shared(m);
-    if (found.g || thief_is_called_away(m))
-        return found;
-    return steal_first ? look_at_shared(m) : look_at_others(m);
-}
-
-/* Gives up the P, unless work has reached the global queue. */
-static bool go_idle(M *m)
-{
-    sched_lock(m);
-    const bool idle = m->sched->runqsize == 0;
-    if (idle)
-        releasep(m, RELEASE_IDLE);
-    sched_unlock(m);
-    return idle;
+    return (Found){.g = globrunqget(m).g, .from = FROM_GLOBAL, .reason = RUN_FOR_FAIRNESS};
 }
 
 /* A spinning M's last duty (see idle.h). Whoever queued work a moment ago saw it spinning and woke
@@ -78,76 +42,77 @@ static void look_one_last_time(M *m)
     sched_unlock(m);
 }
 
-/* Unlike Go: a command has blocked m, or lowered GOMAXPROCS past its P. */
-static void step_aside(M *m)
+/* Step 7. If work turns up, m keeps its P or takes another. */
+static void give_up_p(M *m)
 {
-    stop_spinning(m);
     sched_lock(m);
-    if (m->blocked) {
-        handoffp(m, m->p, m, TAKEN_BY_BLOCK);
-        m->p = NULL;
-    } else {
-        releasep(m, RELEASE_REMOVED);
-    }
+    if (m->sched->runqsize == 0)
+        releasep(m, RELEASE_IDLE);
     sched_unlock(m);
-    wakep(m); /* others may have counted on its search */
+    /* An M that left the search to others inherits their duty if they have all stopped since: they
+     * saw no idle P to wake. Go keeps a flag for this, needspinning. */
+    if (!m->p && (m->spinning || m->sched->nmspinning == 0))
+        look_one_last_time(m);
 }
 
-/* Blocks until m has a P and a G to run on it. */
+/* Step 8. m ends up with a P, and perhaps with a G from the network. */
+static Found wait_for_work(M *m, bool was_spinning)
+{
+    const Found found = netpoll_block(m);
+    if (!m->p)
+        stopm(m, SLEEP_PARKED);
+    else if (!found.g && was_spinning)
+        start_spinning(m);
+    return found;
+}
+
+/* Blocks until it has a G for m to run. m holds a P before and after, but perhaps not the same. */
 static Found findRunnable(M *m)
 {
-    for (;;) {
-        if (!m->p)
-            stopm(m, SLEEP_PARKED);
-        if (!m->blocked)
-            m_step(m);
-        if (m->blocked || p_is_surplus(m->sched, m->p)) {
-            step_aside(m);
-            continue;
-        }
+    Found found = {0};
+    while (!found.g) {
+        host_begin_search(m);
 
-        Found found = look_at_home(m);
+        run_timers(m, m->p);                 /* 1 */
+        found = take_global_for_fairness(m); /* 2 */
         if (!found.g)
-            found = look_abroad(m);
+            found = runqget(m); /* 3 */
         if (found.g)
-            return found;
-        if (thief_is_called_away(m) || dice_rest(m))
-            continue;
-        if (m->sched->settings.idle == IDLE_RETIRE && textbook_retire(m))
+            break;
+        if (m->sched->settings.search == SEARCH_GLOBAL_FIRST) {
+            found = globrunqgetbatch(m); /* 4 */
+            if (!found.g)
+                found = netpoll(m); /* 5 */
+            if (!found.g)
+                found = stealWork(m); /* 6 */
+        } else {
+            found = variant_steal_first(m);
+        }
+        if (found.g || search_is_interrupted(m) || variant_before_idling(m))
             continue;
 
-        if (!go_idle(m))
-            continue;
-        /* An M that left the search to others inherits their duty if they have all stopped since:
-         * they saw no idle P to wake. Go keeps a flag for this, needspinning. */
         const bool was_spinning = m->spinning;
-        if (was_spinning || m->sched->nmspinning == 0)
-            look_one_last_time(m);
-        if (m->p)
-            continue;
-
-        found = netpoll_block(m);
-        if (found.g)
-            return found;
-        if (m->p && was_spinning)
-            start_spinning(m);
+        give_up_p(m); /* 7 */
+        if (!m->p)
+            found = wait_for_work(m, was_spinning); /* 8 */
     }
+    return found;
 }
 
 void dispatch(M *m, Found found)
 {
     /* A G from runnext inherits the time slice. Otherwise a pair that keep waking each other would
-     * look ever fresh to sysmon, and never be preempted. Relaxed: sysmon only compares ticks. */
+     * always look fresh to sysmon, and never be preempted. Relaxed: sysmon only compares ticks. */
     const bool inherits = found.from == FROM_RUNNEXT || found.from == FROM_SYSCALL;
     const uint32_t tick = m->p->schedtick + (inherits ? 0 : 1);
     atomic_store_explicit(&m->p->schedtick, tick, memory_order_relaxed);
     atomic_store_explicit(&m->preempt, false, memory_order_relaxed);
-    m->unlucky_searches = 0;
+    m->variants.failed_searches = 0;
     emit(m, (Event){.kind = EV_RUN,
                     .g = found.g->id,
                     .how = (uint8_t)found.from,
                     .value = tick,
-                    .extra = found.fairness ? RUN_FOR_FAIRNESS : RUN_IN_TURN});
+                    .extra = found.reason});
     atomic_store_explicit(&m->running, true, memory_order_relaxed);
 }
 
@@ -160,7 +125,9 @@ void schedule(M *m)
             stop_spinning(m);
             wakep(m); /* where there was one G, there may be more */
         }
-        execute(m, found.g);
+        host_execute(m, found.g);
         atomic_store_explicit(&m->running, false, memory_order_relaxed);
+        if (!m->p) /* it was taken during a syscall */
+            stopm(m, SLEEP_PARKED);
     }
 }

@@ -1,4 +1,4 @@
-/* An M's life: find a G, run it, and again. */
+/* The loop that every M runs. Start reading at schedule.c. */
 #pragma once
 
 #include "engine/sched/queues.h"

@@ -1,10 +1,7 @@
 #include "engine/sched/steal.h"
 
-#include "engine/sched/dice.h"
-#include "engine/sched/emit.h"
+#include "engine/sched/idle.h"
 #include "engine/sched/netpoll.h"
-#include "engine/sched/standstill.h"
-#include "engine/sched/textbook.h"
 
 enum { PASSES = 4 };
 
@@ -15,13 +12,7 @@ static const Nanos RUNNEXT_GRACE = 3 * MICROSECOND;
  * number reaches each just once, and needs no shuffled list. */
 typedef struct {
     uint32_t others, position, stride;
-} Tour;
-
-/* What one look into a queue gave. The Gs are in the thief's batch. */
-typedef struct {
-    Loot loot;
-    uint32_t count, had;
-} Haul;
+} VictimOrder;
 
 static uint32_t gcd(uint32_t a, uint32_t b)
 {
@@ -33,23 +24,22 @@ static uint32_t gcd(uint32_t a, uint32_t b)
     return a;
 }
 
-static Tour plan_tour(M *m)
+static VictimOrder new_order(M *m, bool random)
 {
-    const Settings *settings = &m->sched->settings;
-    Tour tour = {.others = (uint32_t)settings->procs - 1, .stride = 1};
-    if (settings->steal == STEAL_MIDDLE || tour.others < 2)
-        return tour;
-    tour.position = random_below(&m->p->victims, tour.others);
+    VictimOrder order = {.others = (uint32_t)m->sched->settings.procs - 1, .stride = 1};
+    if (!random || order.others < 2)
+        return order;
+    order.position = random_below(&m->p->victims, order.others);
     do
-        tour.stride = 1 + random_below(&m->p->victims, tour.others - 1);
-    while (gcd(tour.stride, tour.others) != 1);
-    return tour;
+        order.stride = 1 + random_below(&m->p->victims, order.others - 1);
+    while (gcd(order.stride, order.others) != 1);
+    return order;
 }
 
-static P *next_victim(const M *m, Tour *tour)
+static P *next_victim(const M *m, VictimOrder *order)
 {
-    const uint32_t index = tour->position;
-    tour->position = (index + tour->stride) % tour->others;
+    const uint32_t index = order->position;
+    order->position = (index + order->stride) % order->others;
     return m->sched->allp[index < (uint32_t)m->p->id ? index : index + 1];
 }
 
@@ -63,82 +53,93 @@ static bool steal_runnext(M *m, P *victim)
     if (!victim->syscall_m) {
         const Nanos deadline = m->now + RUNNEXT_GRACE;
         while (m->now < deadline && !m->blocked)
-            m_park(m, deadline, "searching");
-        if (thief_is_called_away(m) || m->sched->settings.steal != STEAL_HALF)
-            return false;
+            host_park(m, deadline, "searching");
+        if (search_is_interrupted(m) || m->sched->settings.steal != STEAL_HALF)
+            return false; /* a command came meanwhile */
     }
     m->p->batch[0] = next;
     return runq_claim_next(&victim->runq, next);
 }
 
-static Haul grab(M *m, P *victim, bool all, bool take_runnext)
+Grabbed steal_grab(M *m, P *victim, bool all, int32_t pass)
 {
-    Haul haul = {.loot = all ? LOOT_ALL : LOOT_HALF};
-    if (m->sched->settings.steal == STEAL_MIDDLE) {
-        haul.loot = LOOT_MIDDLE;
-        haul.count = textbook_grab(m, victim, &haul.had);
-        return haul;
-    }
-    haul.count = runqgrab(&victim->runq, m->p->batch, all, &haul.had);
-    if (haul.count == 0 && take_runnext && steal_runnext(m, victim))
-        return (Haul){.loot = LOOT_RUNNEXT, .count = 1, .had = 1};
-    return haul;
+    Grabbed grabbed = {.loot = all ? LOOT_ALL : LOOT_HALF};
+    grabbed.count = runqgrab(&victim->runq, m->p->batch, all, &grabbed.had);
+    if (grabbed.count == 0 && pass == PASSES && steal_runnext(m, victim))
+        return (Grabbed){.loot = LOOT_RUNNEXT, .count = 1, .had = 1};
+    return grabbed;
 }
 
-/* Looks into the victim's queue. Returns the last of the Gs taken, and queues the rest. */
-static G *runqsteal(M *m, P *victim, const Roll *roll, int32_t pass)
+G *steal_keep(M *m, const P *victim, Grabbed grabbed, int32_t pass)
 {
-    const Haul haul = grab(m, victim, roll->special == ROLL_CRIT, pass == PASSES);
-    dice_tell(m, roll, haul.count > 0 ? ROLL_STOLE : ROLL_EMPTY);
-    emit_batch(m, m->p, haul.count,
+    emit_batch(m, m->p, grabbed.count,
                (Event){.kind = EV_STEAL,
                        .other = victim->id,
-                       .how = (uint8_t)haul.loot,
+                       .how = (uint8_t)grabbed.loot,
                        .value = pass,
-                       .extra = haul.had});
-    if (haul.count == 0)
+                       .extra = grabbed.had});
+    if (grabbed.count == 0)
         return NULL;
-    G *last = m->p->batch[haul.count - 1];
-    runqputbatch(m, haul.count - 1);
+    G *last = m->p->batch[grabbed.count - 1];
+    runqputbatch(m, grabbed.count - 1);
     return last;
 }
 
-/* One visit. Returns false if it ends the search, with or without a G. */
-static bool visit(M *m, P *victim, int32_t pass, Found *found)
+/* Takes the oldest half of the victim's ring: the last of them to run, the rest for m's own ring.
+ */
+static bool runqsteal(M *m, P *victim, int32_t pass, G **stolen)
 {
-    if (victim->status != PROC_HELD || m->sched->settings.steal == STEAL_NONE)
-        return true;
-    const Roll roll = dice_roll(m, victim, pass);
-    if (roll.verdict == VERDICT_PASSED)
-        *found = (Found){.g = runqsteal(m, victim, &roll, pass), .from = FROM_STEAL};
-    return !found->g && roll.verdict != VERDICT_GIVE_UP && !thief_is_called_away(m);
+    *stolen = steal_keep(m, victim, steal_grab(m, victim, false, pass), pass);
+    return true;
+}
+
+/* Go's rules, unless a setting changes them. A command may do so in the middle of a search. */
+static StealRules rules_of(const Sched *sched)
+{
+    StealRules rules = {.limit_thieves = true,
+                        .passes = PASSES,
+                        .random_order = true,
+                        .fewest_queued = 1,
+                        .visit = runqsteal};
+    variant_change_rules(&sched->settings, &rules);
+    return rules;
 }
 
 Found stealWork(M *m)
 {
+    /* Thieves are limited to half the busy Ps: when there is little work, more would only burn the
+     * CPU. */
+    const Sched *sched = m->sched;
+    const StealRules rules = rules_of(sched);
+    if (!m->spinning && rules.limit_thieves && 2 * sched->nmspinning >= sched->npheld)
+        return (Found){0};
+    start_spinning(m);
     emit(m, (Event){.kind = EV_SEARCH, .how = SEARCH_SPINNING});
-    Found found = {0};
-    const int32_t passes = m->sched->settings.steal == STEAL_HALF ? PASSES : 1;
-    for (int32_t pass = 1; pass <= passes; pass++) {
-        Tour tour = plan_tour(m);
-        for (uint32_t i = 0; i < tour.others; i++) {
-            P *victim = next_victim(m, &tour);
+
+    for (int32_t pass = 1; pass <= rules.passes; pass++) {
+        VictimOrder order = new_order(m, rules_of(sched).random_order);
+        for (uint32_t i = 0; i < order.others; i++) {
+            P *victim = next_victim(m, &order);
             /* Timers come last, since running another P's takes its lock. */
-            if (pass == passes && run_timers(m, victim))
+            if (pass == rules.passes && run_timers(m, victim))
                 return runqget(m);
-            if (!visit(m, victim, pass, &found))
-                return found;
+            if (victim->status != PROC_HELD)
+                continue;
+            G *stolen = NULL;
+            if (!rules_of(sched).visit(m, victim, pass, &stolen) || stolen ||
+                search_is_interrupted(m))
+                return (Found){.g = stolen, .from = FROM_STEAL};
         }
     }
-    return found;
+    return (Found){0};
 }
 
 bool anything_to_steal(const Sched *sched)
 {
-    const StealRule rule = sched->settings.steal;
-    for (int32_t i = 0; i < sched->settings.procs && rule != STEAL_NONE; i++) {
+    const uint32_t fewest = rules_of(sched).fewest_queued;
+    for (int32_t i = 0; i < sched->settings.procs; i++) {
         const RunQueue *queue = &sched->allp[i]->runq;
-        if (rule == STEAL_MIDDLE ? runq_length(queue) >= 2 : !runqempty(queue))
+        if (fewest == 1 ? !runqempty(queue) : runq_length(queue) >= fewest)
             return true;
     }
     return false;

@@ -2,31 +2,28 @@
  * leaves it where others can take it: sysmon does, if the syscall turns out to be slow. */
 #include "engine/sched/syscall.h"
 
-#include "engine/sched/emit.h"
 #include "engine/sched/idle.h"
 #include "engine/sched/schedule.h"
-#include "engine/sched/standstill.h"
 
 bool syscall_retake(M *m, P *p, Handoff how)
 {
-    /* Under the lock, so that the loser cannot get a new P before it is known to have lost this. */
+    /* Under the lock, so that the owner cannot take a new P before the event of its loss. */
     sched_lock(m);
-    const M *loser = atomic_exchange(&p->syscall_m, NULL);
-    if (loser)
-        handoffp(m, p, loser, how);
+    const M *owner = atomic_exchange(&p->syscall_m, NULL);
+    if (owner)
+        handoffp(m, p, owner, how);
     sched_unlock(m);
-    return loser != NULL;
+    return owner != NULL;
 }
 
-/* Returns the P that m had. */
-static P *entersyscall(M *m, const G *g, Nanos until, uint32_t line)
+P *entersyscall(M *m, const G *g, Nanos until, uint32_t line)
 {
     P *p = m->p;
     emit(m, (Event){.kind = EV_SYSCALL,
                     .g = g->id,
                     .how = m->blocked ? SYSCALL_BY_BLOCK : SYSCALL_BY_STATEMENT,
                     .line = line,
-                    .value = m->blocked ? m->blocked_until : until});
+                    .value = until});
     m->running = false;
     m->p = NULL;
     p->syscalltick++;
@@ -40,18 +37,18 @@ static P *entersyscall(M *m, const G *g, Nanos until, uint32_t line)
 static void find_a_p(M *m, P *old)
 {
     Sched *sched = m->sched;
-    const M *loser = atomic_exchange(&old->syscall_m, NULL);
-    if (loser) {
-        emit_about(m, old, loser,
+    const M *owner = atomic_exchange(&old->syscall_m, NULL);
+    if (owner) {
+        emit_about(m, old, owner,
                    (Event){.kind = EV_HANDOFF, .how = TAKEN_BY_RETURN, .other = m->id});
         sched->npheld--;
     }
-    P *p = loser ? old : pidleget(sched);
+    P *p = owner ? old : pidleget(sched);
     if (p)
         acquirep(m, m, p, ACQUIRE_AFTER_SYSCALL);
 }
 
-static bool exitsyscall(M *m, G *g, P *old)
+bool exitsyscall(M *m, G *g, P *old)
 {
     M *self = m;
     race_point(m->sched->shuffler);
@@ -68,15 +65,4 @@ static bool exitsyscall(M *m, G *g, P *old)
     if (m->p)
         dispatch(m, (Found){.g = g, .from = FROM_SYSCALL});
     return m->p != NULL;
-}
-
-bool syscall_block(M *m, G *g, Nanos until, uint32_t line)
-{
-    P *old = entersyscall(m, g, until, line);
-    while (m->blocked || m->now < until) {
-        m->stuck = m->blocked;
-        m_park(m, m->blocked ? NEVER : until, m->blocked ? "blocked" : "syscall");
-    }
-    m->stuck = false;
-    return exitsyscall(m, g, old);
 }

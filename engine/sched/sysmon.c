@@ -1,16 +1,14 @@
 #include "engine/sched/sysmon.h"
 
-#include "engine/sched/emit.h"
 #include "engine/sched/idle.h"
 #include "engine/sched/netpoll.h"
-#include "engine/sched/standstill.h"
 #include "engine/sched/syscall.h"
 
 enum { QUIET_LOOKS = 50 };
 static const Nanos SHORTEST_SLEEP = 20 * MICROSECOND;
 static const Nanos LONGEST_SLEEP = 10 * MILLISECOND;
-static const Nanos SYSCALL_PATIENCE = 10 * MILLISECOND;
-static const Nanos POLL_PATIENCE = 10 * MILLISECOND;
+static const Nanos LONGEST_SYSCALL = 10 * MILLISECOND;
+static const Nanos LONGEST_WITHOUT_POLL = 10 * MILLISECOND;
 
 /* Asks p's G to give way. It is only a request: the G's own thread acts on it. */
 static void preemptone(M *m, const P *p)
@@ -26,14 +24,14 @@ static void preemptone(M *m, const P *p)
                            .value = m->now - p->seen.schedwhen});
         target->preempt = true;
         if (rule == PREEMPT_COOPERATIVE)
-            thread_wake(target->thread); /* stands in for its G's reaching a safe point */
+            thread_wake(target->thread); /* so that its G reaches a safe point now */
     }
     if (rule == PREEMPT_ASYNC)
         thread_interrupt(target->thread);
 }
 
-/* sysmon has no stopwatch on a G. It knows only how long it has seen the same tick, which is why a
- * 10 ms slice lasts up to 20. */
+/* sysmon does not know when a G began to run. It knows only how long it has seen the same tick,
+ * which is why a 10 ms slice lasts up to 20. */
 static bool slice_is_over(const M *m, P *p)
 {
     const uint32_t tick = p->schedtick;
@@ -56,7 +54,7 @@ static bool syscall_is_too_slow(const M *m, P *p, bool overdue)
     }
     /* No hurry if nothing waits for this P, and another could take new work. */
     const bool spare = runqempty(&p->runq) && sched->nmspinning + sched->npidle > 0;
-    return !spare || m->now - p->seen.syscallwhen >= SYSCALL_PATIENCE;
+    return !spare || m->now - p->seen.syscallwhen >= LONGEST_SYSCALL;
 }
 
 /* One look at every P. Returns whether it took one away. */
@@ -79,24 +77,25 @@ static bool retake(M *m)
 }
 
 /* The poller may have gone off to run a G, and then no one watches the network or the timers of
- * idle Ps. Unlike Go: sysmon also wakes an M for such a timer, which would else wait for that G. */
-static void stand_in_for_poller(M *m)
+ * idle Ps. Unlike Go: sysmon also wakes an M for such a timer, which would otherwise wait for that
+ * G. */
+static void poll_if_overdue(M *m)
 {
     const Sched *sched = m->sched;
-    /* Exactly the patience is enough: a real sleep is always a little longer than lockstep's. */
-    if (sched->poller || m->now - sched->lastpoll < POLL_PATIENCE)
+    /* Go waits for more than 10 ms. Exactly 10 count here, because lockstep never oversleeps. */
+    if (sched->poller || m->now - sched->lastpoll < LONGEST_WITHOUT_POLL)
         return;
     netpoll_to_global(m);
     if (netpoll_next_due(sched) <= m->now)
         wakep(m);
 }
 
-void sysmon_rouse(Sched *sched, bool by_syscall)
+void sysmon_wake(Sched *sched, bool by_syscall)
 {
     if (!sched->sysmon_waiting)
         return;
     sched->sysmon_waiting = false;
-    sched->sysmon_roused_by_syscall = by_syscall;
+    sched->sysmon_woken_by_syscall = by_syscall;
     thread_wake(sched->sysmon->thread);
 }
 
@@ -114,36 +113,34 @@ static bool sleep_while_all_idle(M *m, bool *by_syscall)
         emit(m, (Event){.kind = EV_SYSMON, .value = NEVER});
     while (sched->sysmon_waiting) {
         sched_unlock(m);
-        m_park(m, NEVER, "idle");
+        host_park(m, NEVER, "idle");
         sched_lock(m);
     }
-    *by_syscall = idle && sched->sysmon_roused_by_syscall;
+    *by_syscall = idle && sched->sysmon_woken_by_syscall;
     sched_unlock(m);
     return idle;
 }
 
-void sysmon(void *argument)
+void sysmon(M *m)
 {
-    M *m = argument;
-    m_enter(m);
     uint32_t quiet_looks = 0;
     Nanos sleep = 0;
-    Nanos told = 0;
+    Nanos emitted = 0;
     for (;;) {
         if (quiet_looks == 0)
             sleep = SHORTEST_SLEEP;
         else if (quiet_looks > QUIET_LOOKS)
             sleep = nanos_min(2 * sleep, LONGEST_SLEEP);
-        if (sleep != told || sleep >= MILLISECOND)
+        if (sleep != emitted || sleep >= MILLISECOND)
             emit(m, (Event){.kind = EV_SYSMON, .value = sleep});
-        told = sleep;
+        emitted = sleep;
         for (const Nanos deadline = m->now + sleep; m->now < deadline;)
-            m_park(m, deadline, "watching");
+            host_park(m, deadline, "watching");
 
         bool by_syscall = false;
         if (sleep_while_all_idle(m, &by_syscall))
-            told = NEVER;
-        stand_in_for_poller(m);
+            emitted = NEVER;
+        poll_if_overdue(m);
         if (retake(m) || by_syscall)
             quiet_looks = 0;
         else if (quiet_looks <= QUIET_LOOKS)

@@ -1,10 +1,11 @@
-/* sysmon, the watchdog. It holds no P, so it runs even when every P is stuck. */
+/* sysmon, the system monitor: it preempts Gs and takes Ps away from syscalls. It holds no P, so it
+ * runs even when every P is stuck. */
 #pragma once
 
 #include "engine/sched/sched.h"
 
-/* Its thread's body; the argument is its M. */
-void sysmon(void *argument);
+/* Where its thread starts. */
+_Noreturn void sysmon(M *m);
 
 /* Wakes it, if it sleeps because all Ps were idle. With Sched.lock held. */
-void sysmon_rouse(Sched *sched, bool by_syscall);
+void sysmon_wake(Sched *sched, bool by_syscall);

@@ -1,17 +1,5 @@
 #include "engine/sched/timers.h"
 
-#include <stdlib.h>
-
-void timers_init(Timers *timers)
-{
-    *timers = (Timers){.earliest = NEVER};
-}
-
-void timers_destroy(Timers *timers)
-{
-    free(timers->heap.entries);
-}
-
 void timers_add(Timers *timers, Thread *self, Nanos when, G *g)
 {
     lock_acquire(&timers->lock, self);

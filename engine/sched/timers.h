@@ -3,24 +3,21 @@
 #pragma once
 
 #include "engine/base/time_heap.h"
-#include "engine/clock/lock.h"
+#include "engine/host/platform/lock.h"
 #include "engine/sched/g.h"
 
 typedef struct {
-    _Atomic Nanos earliest; /* or NEVER; read without the lock */
+    _Atomic Nanos earliest; /* NEVER while there is none; read without the lock */
 
     Lock lock;
     TimeHeap heap;
     uint64_t added; /* counts timers, so that a tie goes to the one that was set first */
 } Timers;
 
-void timers_init(Timers *timers);
-void timers_destroy(Timers *timers);
-
 void timers_add(Timers *timers, Thread *self, Nanos when, G *g);
 
 /* Takes every G that is due by `now`, earliest first. */
 GQueue timers_take_due(Timers *timers, Thread *self, Nanos now);
 
-/* At a standstill. */
+/* While every M waits. */
 void timers_move(Timers *from, Timers *to, Thread *self);

@@ -4,7 +4,7 @@
 #include <glob.h>
 #include <stdio.h>
 
-#include "engine/clock/live.h"
+#include "engine/host/platform/live.h"
 
 #define FOR_BOTH_CLOCKS(live) for (int32_t live = 0; (live) < 2; (live)++)
 
@@ -83,7 +83,7 @@ static void block_in_state(MState state, const char *scenario, bool live)
     if (state == M_PARKED)
         run_to(run, EV_EXIT);
     const int32_t m = await_m(run, state);
-    obey(run, "set steal none"); /* or its heir would search as long as it does */
+    obey(run, "set steal none"); /* or its successor would search as long as it does */
     obey_for_m(run, "block", m);
     while (run->model->ms[m].p != NO_ID)
         run_next(run);
@@ -176,7 +176,7 @@ static void hold_a_lock(void *argument)
 {
     Holder *holder = argument;
     const Nanos start = clock_now(holder->clock);
-    thread_dally(holder->thread, 2 * US);
+    thread_spend_locked(holder->thread, 2 * US);
     holder->held_for = clock_now(holder->clock) - start;
     for (;;)
         thread_park(holder->thread, NEVER);

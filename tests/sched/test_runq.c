@@ -85,9 +85,9 @@ TEST(only_a_full_ring_sheds_its_oldest_half)
 {
     Ring *ring = *state;
     put_ids(ring, 1, SLOTS - 1);
-    assert_int_equal(runq_shed(&ring->queue, ring->batch), 0);
+    assert_int_equal(runq_take_half_if_full(&ring->queue, ring->batch), 0);
     put_ids(ring, SLOTS, SLOTS);
-    assert_int_equal(runq_shed(&ring->queue, ring->batch), SLOTS / 2);
+    assert_int_equal(runq_take_half_if_full(&ring->queue, ring->batch), SLOTS / 2);
     assert_holds(ring, "5,6,7,8");
 }
 
@@ -148,7 +148,7 @@ static void own(Ring *ring, GId id)
     g->n = 0;
     g = id % 3 == 0 ? runq_swap_next(&ring->queue, g) : g;
     while (g && !runq_push(&ring->queue, &g, 1))
-        count_runs(ring->batch, runq_shed(&ring->queue, ring->batch));
+        count_runs(ring->batch, runq_take_half_if_full(&ring->queue, ring->batch));
     if (id % 2 == 0 && (g = runq_pop(&ring->queue)))
         count_runs(&g, 1);
 }

@@ -1,6 +1,6 @@
 #include "tests/soak/inspect.h"
 
-#include "engine/sched/sched.h"
+#include "engine/host/host.h"
 
 /* sysmon needs two looks, each up to 10 ms apart, and the shuffle delays it a little. */
 static const Nanos TWO_LOOKS = 22 * MILLISECOND;
@@ -36,7 +36,7 @@ static const char *check_ms(const Sched *sched)
         spinning += m->spinning;
         if (m->spinning && (!m->p || m->running))
             return "an M counts as spinning, but is not looking for work";
-        if (m->summoned)
+        if (m->given_p)
             return "an M was given a P, but not woken";
     }
     return spinning == sched->nmspinning ? NULL : "the spinning Ms are miscounted";
@@ -87,7 +87,7 @@ static const char *check_model_agrees(const Sched *sched, const Model *model)
         return "the global queue has lost or gained a goroutine";
     for (int32_t i = 0; i < model->p_count; i++) {
         const P *p = sched->allp[i];
-        if (model->ps[i].local.length + (model->ps[i].runnext != 0) != queued_on(p))
+        if (model_queued_on(&model->ps[i]) != queued_on(p))
             return "a local queue has lost or gained a goroutine";
         if (model->ps[i].m != (p->m ? p->m->id : NO_ID))
             return "the events name the wrong M for a P";
@@ -114,9 +114,9 @@ static const char *check_sysmon_acts(const Sched *sched, const Inspection *inspe
 static bool all_are_waiting(const Sched *sched)
 {
     for (int32_t i = 0; i < sched->mcount; i++)
-        if (sched->allm[i]->inside)
+        if (host_m(sched->allm[i])->inside)
             return false;
-    return !sched->standstill && !sched->sysmon->inside;
+    return !host_of(sched->sysmon)->standstill && !host_m(sched->sysmon)->inside;
 }
 
 void inspect_scheduler(void *context, const Sched *sched)

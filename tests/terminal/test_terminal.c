@@ -17,7 +17,7 @@
 #include "app/terminal/terminal.h"
 #include "app/terminal/tty.h"
 #include "engine/base/fatal.h"
-#include "engine/clock/live.h"
+#include "engine/host/platform/live.h"
 #include "tests/support/pty.h"
 #include "views/canvas/draw.h"
 

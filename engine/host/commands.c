@@ -1,0 +1,179 @@
+#include "engine/host/commands.h"
+
+#include "engine/sched/idle.h"
+#include "engine/sched/syscall.h"
+
+void director_start_p(M *director, P *p)
+{
+    sched_lock(director);
+    if (p->status == PROC_IDLE)
+        pidletake(director->sched, p);
+    if (p->status != PROC_HELD)
+        startm(director, p, ACQUIRE_FOR_WORK);
+    else
+        thread_wake(p->m->thread); /* it may be in the middle of a search */
+    sched_unlock(director);
+}
+
+GId director_spawn(M *director, G *parent, uint32_t func, uint32_t count, int32_t place)
+{
+    const Sched *sched = director->sched;
+    P *p = place >= 0 && place < sched->settings.procs ? sched->allp[place] : NULL;
+    Host *host = host_of(director);
+    const GId first =
+        newproc(director, parent, &host->functions[func], count, p, p ? QUEUE_LOCAL : QUEUE_GLOBAL);
+    if (!parent && first != NO_G)
+        host->roots += count;
+    if (p && count > 0)
+        director_start_p(director, p);
+    return first;
+}
+
+/* Puts the Ps of one status on the idle stack, the lowest on top. */
+static void make_idle(M *director, ProcStatus status)
+{
+    Sched *sched = director->sched;
+    sched_lock(director);
+    for (int32_t i = sched->settings.procs - 1; i >= 0; i--)
+        if (sched->allp[i]->status == status)
+            pidleput(director, sched->allp[i], NULL, RELEASE_IDLE);
+    sched_unlock(director);
+}
+
+static void remove_p(M *director, P *p)
+{
+    Sched *sched = director->sched;
+    runqdrain(director, p);
+    timers_move(&p->timers, &sched->allp[0]->timers, director->thread);
+    if (syscall_retake(director, p, TAKEN_AT_ONCE))
+        return;
+    sched_lock(director);
+    if (p->status == PROC_IDLE)
+        pidletake(sched, p);
+    if (p->status == PROC_HELD)
+        thread_wake(p->m->thread); /* it gives the P up itself */
+    else
+        pidleput(director, p, NULL, RELEASE_REMOVED);
+    sched_unlock(director);
+}
+
+void director_resize(M *director)
+{
+    Sched *sched = director->sched;
+    for (int32_t i = 0; i < sched->settings.procs; i++)
+        host_make_p(sched, i);
+    make_idle(director, PROC_DEAD);
+    make_idle(director, PROC_RETIRED);
+    for (int32_t i = sched->settings.procs; i < MAX_PROCS && sched->allp[i]; i++)
+        if (sched->allp[i]->status != PROC_DEAD)
+            remove_p(director, sched->allp[i]);
+}
+
+static bool burst(M *director, const Command *command, Problem *problem)
+{
+    Sched *sched = director->sched;
+    const bool hog = command->kind == COMMAND_HOG;
+    const uint32_t count = hog ? 1 : command->count;
+    const int32_t place = command->place == PLACE_DEFAULT ? 0 : command->place;
+    if (place >= sched->settings.procs)
+        return problem_set(problem, "there is no P%d; the last is P%d", place,
+                           sched->settings.procs - 1);
+    if (host_of(director)->failure.happened)
+        return problem_set(problem, "this run cannot go on; try `restart`");
+    make_idle(director, PROC_RETIRED);
+    const GId first = director_spawn(director, NULL, (uint32_t)command->func, count, place);
+    if (!host_of(director)->failure.happened)
+        emit_about(director, place >= 0 ? sched->allp[place] : NULL, NULL,
+                   (Event){.kind = EV_BURST,
+                           .g = first,
+                           .other = command->func,
+                           .value = count,
+                           .how = hog ? BURST_HOG : BURST_TASKS});
+    return true;
+}
+
+/* The M acts on it itself, at the end of whatever wait it is in. */
+static void set_blocked(M *director, M *m, bool blocked, Nanos until)
+{
+    emit_about(director, NULL, m, (Event){.kind = blocked ? EV_BLOCK : EV_UNBLOCK, .value = until});
+    if (m->parked && blocked && !m->blocked)
+        mtake(director->sched, m);
+    if (m->parked && !blocked)
+        mput(director->sched, m);
+    m->blocked = blocked;
+    host_m(m)->blocked_until = until;
+    thread_wake(m->thread);
+}
+
+static bool block_or_unblock(M *director, const Command *command, Problem *problem)
+{
+    const Sched *sched = director->sched;
+    const uint32_t id = command->target.id;
+    if (sched->mcount == 0)
+        return problem_set(problem, "there is no M%u: no thread has been needed yet", id);
+    if (id >= (uint32_t)sched->mcount)
+        return problem_set(problem, "there is no M%u yet; the last thread is M%d", id,
+                           sched->mcount - 1);
+    M *m = sched->allm[id];
+    if (command->kind == COMMAND_BLOCK)
+        set_blocked(director, m, true, nanos_after(director->now, command->time));
+    else if (m->blocked)
+        set_blocked(director, m, false, 0);
+    else
+        return problem_set(problem, "M%u is not blocked", id);
+    return true;
+}
+
+Nanos director_expire_blocks(M *director)
+{
+    const Sched *sched = director->sched;
+    Nanos next = NEVER;
+    for (int32_t i = 0; i < sched->mcount; i++) {
+        M *m = sched->allm[i];
+        if (m->blocked && host_m(m)->blocked_until <= director->now)
+            set_blocked(director, m, false, 0);
+        if (m->blocked)
+            next = nanos_min(next, host_m(m)->blocked_until);
+    }
+    return next;
+}
+
+static bool change_setting(M *director, const Command *command, Problem *problem)
+{
+    Sched *sched = director->sched;
+    const SettingInfo *info = setting_info(command->setting);
+    if (info->fixed)
+        return problem_set(problem, "%s cannot change during a run; give it with --set",
+                           info->name);
+    Settings changed = sched->settings;
+    settings_put(&changed, command->setting, command->value);
+    if (!settings_check(&changed, problem))
+        return false;
+    sched->settings = changed;
+    emit(director, (Event){.kind = EV_SET,
+                           .how = SET_CHANGE,
+                           .other = (int32_t)command->setting,
+                           .value = command->value});
+    if (command->setting == SETTING_PROCS || command->setting == SETTING_IDLE)
+        director_resize(director);
+    /* An M may be in a wait that only the old setting called for. */
+    for (int32_t i = 0; i < sched->mcount; i++)
+        if (!sched->allm[i]->parked)
+            thread_wake(sched->allm[i]->thread);
+    return true;
+}
+
+bool director_carry_out(M *director, const Command *command, Problem *problem)
+{
+    const CommandKind kind = command->kind;
+    if (kind == COMMAND_BURST || kind == COMMAND_HOG)
+        return burst(director, command, problem);
+    if (kind == COMMAND_BLOCK || kind == COMMAND_UNBLOCK)
+        return block_or_unblock(director, command, problem);
+    if (kind == COMMAND_SET)
+        return change_setting(director, command, problem);
+    if (kind == COMMAND_ROLL)
+        return dice_add_faces(director->sched->thrown, command->faces, command->count) ||
+               problem_set(problem, "too many faces are waiting to be rolled already");
+    return problem_set(problem, "`%s` is not for the engine", command_info(kind)->name);
+}

@@ -1,0 +1,159 @@
+#include "engine/host/host.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "engine/host/standstill.h"
+#include "engine/sched/idle.h"
+#include "engine/sched/sysmon.h"
+
+enum { VICTIM_STREAMS = 0, DICE_STREAMS = MAX_PROCS };
+
+Host *host_new(const Scenario *scenario, const Settings *settings, Clock *clock, Clock *shuffler,
+               uint32_t stream_cells)
+{
+    Host *host = memory_alloc_aligned(sizeof *host);
+    Sched *sched = &host->sched;
+    sched->settings = *settings;
+    sched->clock = clock;
+    sched->shuffler = shuffler;
+    sched->thrown = &host->thrown;
+    sched->lastpoll = clock_now(clock);
+    sched->network.earliest = NEVER;
+    stream_init(&sched->stream, clock, stream_cells, settings->ring + 1);
+
+    host->scenario = scenario;
+    host->functions = memory_alloc(scenario->func_count, sizeof(Function));
+    for (uint32_t i = 0; i < scenario->func_count; i++)
+        host->functions[i] = (Function){i, scenario->funcs[i].entry, scenario->funcs[i].line, 0};
+    host->chans = memory_alloc(scenario->chan_count, sizeof(Chan));
+    for (size_t i = 0; i < scenario->chan_count; i++)
+        host->chans[i] = (Chan){.id = (int32_t)i, .capacity = scenario->chans[i].capacity};
+    host->mutexes = memory_alloc(scenario->mutex_count, sizeof(Mutex));
+    for (size_t i = 0; i < scenario->mutex_count; i++)
+        host->mutexes[i].id = (int32_t)i;
+    const size_t g_size = offsetof(G, loops) + scenario->loops * sizeof(uint32_t);
+    host->g_size = (g_size + alignof(G) - 1) / alignof(G) * alignof(G);
+    return host;
+}
+
+void host_make_p(Sched *sched, int32_t id)
+{
+    if (sched->allp[id])
+        return;
+    const Settings *settings = &sched->settings;
+    P *p = memory_alloc_aligned(sizeof *p);
+    p->id = (int16_t)id;
+    runq_init(&p->runq, settings->ring, sched->shuffler);
+    p->batch = memory_resize(NULL, settings->ring + 1, sizeof(G *));
+    p->batch_ids = memory_resize(NULL, settings->ring + 1, sizeof(GId));
+    p->victims = random_stream((uint64_t)settings->seed, VICTIM_STREAMS + (uint64_t)id);
+    p->variants.dice = random_stream((uint64_t)settings->seed, DICE_STREAMS + (uint64_t)id);
+    p->timers.earliest = NEVER;
+    p->seen.schedtick = UINT32_MAX;
+    sched->allp[id] = p;
+}
+
+void host_free(Host *host)
+{
+    Sched *sched = &host->sched;
+    for (int32_t i = 0; i < MAX_PROCS && sched->allp[i]; i++) {
+        P *p = sched->allp[i];
+        runq_destroy(&p->runq);
+        free(p->timers.heap.entries);
+        free(p->batch);
+        free(p->batch_ids);
+        free(p);
+    }
+    for (int32_t i = 0; i < sched->mcount; i++)
+        free(sched->allm[i]);
+    free(sched->sysmon);
+    free(sched->network.heap.entries);
+    stream_destroy(&sched->stream);
+    gpool_destroy(host);
+    free(host->director);
+    free(host->functions);
+    free(host->mutexes);
+    free(host->chans);
+    free(host);
+}
+
+static void fail_locked(M *m, Ending ending, uint32_t line, const char *message)
+{
+    Host *host = host_of(m);
+    if (!host->failure.happened) {
+        host->failure.happened = true;
+        host->failure.ending = ending;
+        host->failure.line = line;
+        text_copy(host->failure.message, sizeof host->failure.message, message);
+    }
+    host_call(m->sched);
+}
+
+void host_fail(M *m, Ending ending, uint32_t line, const char *message)
+{
+    sched_lock(m);
+    fail_locked(m, ending, line, message);
+    sched_unlock(m);
+}
+
+void host_check_time(M *m, Nanos moment, uint32_t line)
+{
+    if (moment > SECOND * 3600 * 24 * 365 * 100)
+        host_fail(m, END_LIMIT, line,
+                  "the run would pass the limit of 100 years of engine time; "
+                  "end its loop, or give --for");
+}
+
+bool host_start_thread(Host *host, M **m, int16_t id, ThreadSpec spec)
+{
+    M *made = *m = memory_alloc_aligned(sizeof(HostM));
+    made->sched = &host->sched;
+    made->id = id;
+    spec.argument = spec.argument ? spec.argument : made;
+    if (clock_start(host->sched.clock, &spec, &made->thread))
+        return true;
+    free(made);
+    *m = NULL;
+    return false;
+}
+
+/* The body of an M's thread, or of sysmon's, which has no id. */
+static void run_thread(void *argument)
+{
+    M *m = argument;
+    host_await(m);
+    if (m->id == NO_ID)
+        sysmon(m);
+    mstart(m);
+}
+
+bool host_start_sysmon(M *director)
+{
+    const ThreadSpec spec = {.body = run_thread, .name = "sysmon"};
+    if (host_start_thread(host_of(director), &director->sched->sysmon, NO_ID, spec))
+        return true;
+    host_fail(director, END_LIMIT, 0,
+              "the system refused a thread for sysmon; raise its limits (ulimit -u, ulimit -v)");
+    return false;
+}
+
+M *host_new_m(M *m)
+{
+    const int32_t id = m->sched->mcount;
+    if (id == MAX_THREADS) {
+        fail_locked(
+            m, END_LIMIT, 0,
+            "the run needs more than the limit of 1,000 threads; "
+            "each goroutine in a syscall keeps one, so start fewer at a time, or use `net`");
+        return NULL;
+    }
+    char name[16];
+    (void)snprintf(name, sizeof name, "M%d", id);
+    if (!host_start_thread(host_of(m), &m->sched->allm[id], (int16_t)id,
+                           (ThreadSpec){.body = run_thread, .name = name}))
+        fail_locked(m, END_LIMIT, 0,
+                    "the system refused another thread; use fewer Ps or "
+                    "syscalls, or raise its limits (ulimit -u, ulimit -v)");
+    return m->sched->allm[id];
+}

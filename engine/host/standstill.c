@@ -1,0 +1,126 @@
+/* A thread sets `inside` and then reads `standstill`; the director sets `standstill` and then reads
+ * every `inside`. All of these are sequentially consistent, so one of the two sees the other. */
+#include "engine/host/standstill.h"
+
+#include "engine/sched/idle.h"
+
+static void leave(M *m)
+{
+    const Host *host = host_of(m);
+    host_m(m)->inside = false;
+    if (host->standstill)
+        thread_wake(host->director->thread);
+}
+
+/* This is also how a thread comes back in after each wait, and how a new one comes in. */
+void host_await(M *m)
+{
+    const Host *host = host_of(m);
+    HostM *self = host_m(m);
+    for (self->inside = true; host->standstill; self->inside = true) {
+        self->waiting_to_enter = true;
+        leave(m);
+        while (self->waiting_to_enter && host->standstill)
+            thread_park(m->thread, NEVER);
+    }
+    m->now = clock_now(host->sched.clock);
+}
+
+void host_park(M *m, Nanos deadline, const char *activity)
+{
+    m->thread->activity = activity;
+    leave(m);
+    thread_park(m->thread, deadline);
+    host_await(m);
+}
+
+Nanos host_work(M *m, Nanos duration, bool burn, const char *activity)
+{
+    m->thread->activity = activity;
+    leave(m);
+    const Nanos left = thread_work(m->thread, duration, burn);
+    host_await(m);
+    return left;
+}
+
+void host_spend(M *m, Nanos cost)
+{
+    m->thread->activity = m->spinning ? "searching" : "running";
+    leave(m);
+    thread_spend(m->thread, cost);
+    host_await(m);
+}
+
+/* Waking a thread takes the kernel about 20 times as long as a dispatch takes the scheduler. If it
+ * took no time, thieves in lockstep would arrive before a loop had started its second G. */
+void host_pay_for_wakeup(M *m)
+{
+    host_spend(m, 20 * m->sched->settings.op_cost);
+}
+
+/* A command has blocked m, or lowered GOMAXPROCS past its P. */
+static NEVER_INLINE void give_up_p_and_park(M *m)
+{
+    stop_spinning(m);
+    sched_lock(m);
+    if (m->blocked) {
+        handoffp(m, m->p, m, TAKEN_BY_BLOCK);
+        m->p = NULL;
+    } else {
+        releasep(m, RELEASE_REMOVED);
+    }
+    sched_unlock(m);
+    wakep(m); /* others may have counted on its search */
+    stopm(m, SLEEP_PARKED);
+}
+
+void host_begin_search(M *m)
+{
+    for (;; give_up_p_and_park(m)) {
+        if (!m->blocked)
+            host_step(m);
+        if (!m->blocked && !p_is_surplus(m->sched, m->p))
+            return;
+    }
+}
+
+void host_call(Sched *sched)
+{
+    Host *host = (Host *)sched;
+    host->standstill = true;
+    thread_wake(host->director->thread);
+}
+
+/* A new M is counted before its creator leaves, so look at creators first: sysmon, then by age. */
+static bool anyone_inside(const Sched *sched)
+{
+    if (sched->sysmon && host_m(sched->sysmon)->inside)
+        return true;
+    for (int32_t i = 0; i < sched->mcount; i++)
+        if (host_m(sched->allm[i])->inside)
+            return true;
+    return false;
+}
+
+void standstill_begin(M *director)
+{
+    host_of(director)->standstill = true;
+    while (anyone_inside(director->sched))
+        thread_park(director->thread, NEVER);
+    director->now = clock_now(director->sched->clock);
+}
+
+static void let_in(M *m)
+{
+    if (m && host_m(m)->waiting_to_enter && atomic_exchange(&host_m(m)->waiting_to_enter, false))
+        thread_wake(m->thread);
+}
+
+void standstill_end(M *director)
+{
+    const Sched *sched = director->sched;
+    host_of(director)->standstill = false;
+    for (int32_t i = 0; i < sched->mcount; i++)
+        let_in(sched->allm[i]);
+    let_in(sched->sysmon);
+}
