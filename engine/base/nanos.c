@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 #include "engine/base/text.h"
@@ -59,9 +60,16 @@ Label nanos_exact_label(Nanos duration)
     return exact_label(duration, 1, duration == 0 ? "" : "ns");
 }
 
+/* A log has one on each line, so the usual case avoids printf's slow rounding. */
 Label nanos_stamp(Nanos moment)
 {
-    return rounded_label(moment, MILLISECOND, 1, "ms");
+    const Nanos tenth = MILLISECOND / 10;
+    if (moment < 0 || moment % tenth == tenth / 2)
+        return rounded_label(moment, MILLISECOND, 1, "ms");
+    const int64_t tenths = moment / tenth + (moment % tenth > tenth / 2);
+    Label label = number_label(tenths / 10);
+    memcpy(strchr(label.text, '\0'), (char[]){'.', (char)('0' + tenths % 10), 'm', 's'}, 4);
+    return label;
 }
 
 Label nanos_stamp_at_speed(Nanos moment, Speed speed)

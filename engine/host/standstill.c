@@ -58,30 +58,35 @@ void host_pay_for_wakeup(M *m)
     host_spend(m, 20 * m->sched->settings.op_cost);
 }
 
-/* A command has blocked m, or lowered GOMAXPROCS past its P. */
-static NEVER_INLINE void give_up_p_and_park(M *m)
+/* Whether a command has blocked m, or lowered GOMAXPROCS past its P, by the end of one step. */
+static inline bool step_ends_in_loss_of_p(M *m)
 {
-    stop_spinning(m);
-    sched_lock(m);
-    if (m->blocked) {
-        handoffp(m, m->p, m, TAKEN_BY_BLOCK);
-        m->p = NULL;
-    } else {
-        releasep(m, RELEASE_REMOVED);
-    }
-    sched_unlock(m);
-    wakep(m); /* others may have counted on its search */
-    stopm(m, SLEEP_PARKED);
+    if (!m->blocked)
+        host_step(m);
+    return m->blocked || p_is_surplus(m->sched, m->p);
+}
+
+static NEVER_INLINE void park_until_p_is_usable(M *m)
+{
+    do {
+        stop_spinning(m);
+        sched_lock(m);
+        if (m->blocked) {
+            handoffp(m, m->p, m, TAKEN_BY_BLOCK);
+            m->p = NULL;
+        } else {
+            releasep(m, RELEASE_REMOVED);
+        }
+        sched_unlock(m);
+        wakep(m); /* others may have counted on its search */
+        stopm(m, SLEEP_PARKED);
+    } while (step_ends_in_loss_of_p(m));
 }
 
 void host_begin_search(M *m)
 {
-    for (;; give_up_p_and_park(m)) {
-        if (!m->blocked)
-            host_step(m);
-        if (!m->blocked && !p_is_surplus(m->sched, m->p))
-            return;
-    }
+    if (step_ends_in_loss_of_p(m))
+        park_until_p_is_usable(m);
 }
 
 void host_call(Sched *sched)

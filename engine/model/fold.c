@@ -177,6 +177,10 @@ bool model_apply(Model *model, const Event *event)
         return apply_as(model, event, EV_YIELD, PRODUCER_ENGINE);
     case EV_REFILL:
         return apply_as(model, event, EV_REFILL, PRODUCER_ENGINE);
+    case EV_WORK:
+        return apply_as(model, event, EV_WORK, PRODUCER_ENGINE);
+    case EV_STEAL:
+        return apply_as(model, event, EV_STEAL, PRODUCER_ENGINE);
     case EV_SOURCE:
         return apply_watched(model, event);
     }

@@ -1,5 +1,6 @@
 #include "engine/report/fields.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 #include "engine/report/sentence.h"
@@ -235,8 +236,9 @@ size_t event_fields(const Event *event, const Model *model, Field fields[MAX_FIE
 
 const Field *field_find(const Field *fields, size_t count, const char *name)
 {
+    const int32_t first = tolower((uint8_t)name[0]); /* most differ there, which saves a call */
     for (size_t i = 0; i < count; i++)
-        if (strcasecmp(name, fields[i].name) == 0)
+        if (fields[i].name[0] == first && strcasecmp(name, fields[i].name) == 0)
             return &fields[i];
     return NULL;
 }

@@ -55,6 +55,6 @@ static ALWAYS_INLINE void emit_batch(M *m, P *p, uint32_t count, Event event)
     for (uint32_t i = 0; i < count; i++)
         p->batch_ids[i] = p->batch[i]->id;
     event.count = count;
-    event.gs = p->batch_ids;
+    event.gs = count > 0 ? p->batch_ids : NULL;
     emit_from(m, p, m, &event);
 }

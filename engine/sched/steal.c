@@ -61,7 +61,7 @@ static bool steal_runnext(M *m, P *victim)
     return runq_claim_next(&victim->runq, next);
 }
 
-Grabbed steal_grab(M *m, P *victim, bool all, int32_t pass)
+ALWAYS_INLINE Grabbed steal_grab(M *m, P *victim, bool all, int32_t pass)
 {
     Grabbed grabbed = {.loot = all ? LOOT_ALL : LOOT_HALF};
     grabbed.count = runqgrab(&victim->runq, m->p->batch, all, &grabbed.had);
@@ -70,7 +70,7 @@ Grabbed steal_grab(M *m, P *victim, bool all, int32_t pass)
     return grabbed;
 }
 
-G *steal_keep(M *m, const P *victim, Grabbed grabbed, int32_t pass)
+ALWAYS_INLINE G *steal_keep(M *m, const P *victim, Grabbed grabbed, int32_t pass)
 {
     emit_batch(m, m->p, grabbed.count,
                (Event){.kind = EV_STEAL,
