@@ -42,6 +42,8 @@ static json_t *figure_json(const Figure *figure, const void *record)
         return json_integer(*(const Nanos *)value);
     case FIGURE_SHARE:
         return isfinite(*(const double *)value) ? json_real(*(const double *)value) : json_null();
+    case FIGURE_FLAG:
+        return json_boolean(*(const bool *)value);
     case FIGURE_WORD:
         return json_string(value);
     case FIGURE_FACES:
@@ -72,7 +74,7 @@ static void add_figures(json_t *object, const Figure *table, const Summary *summ
             parent = child(parent, key, (size_t)(dot - key));
         }
         const bool known = func ? summary_knows_of_func(summary, func, figure->path)
-                                : summary_knows(summary, figure->path);
+                                : summary_knows(summary, figure);
         need(json_object_set_new(parent, key, known ? figure_json(figure, record) : json_null()));
     }
 }
@@ -100,7 +102,7 @@ json_t *summary_json(const Summary *summary)
         add_figures(object, watched_figures, summary, NULL);
         need(json_object_set_new(object, "settings", json_null()));
     }
-    if (!summary_knows(summary, "funcs")) {
+    if (!summary_knows(summary, func_figures)) {
         need(json_object_set_new(object, "funcs", json_null()));
     }
     return object;

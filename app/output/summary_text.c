@@ -82,7 +82,7 @@ static void write_heading(const Page *page, const Summary *summary, const Model 
     Text text = TEXT_IN(buffer);
     text_addf(&text, "\n--- %s%s%s: ", summary->scenario, summary->part[0] ? ", part " : "",
               summary->part);
-    if (summary_knows(summary, "procs")) {
+    if (watched_knows(&model->watched, KNOWS_SAMPLES | KNOWS_CHANGES)) {
         text_addf(&text, "%d P%s, ", settings->procs, settings->procs == 1 ? "" : "s");
     }
     if (summary->is_watched) {
@@ -98,6 +98,12 @@ static void write_heading(const Page *page, const Summary *summary, const Model 
     sentence_ending(&text, model);
     wrap(buffer);
     write_line(page->stream, buffer, page->ascii);
+    if (summary->distorted) {
+        text = TEXT_IN(buffer);
+        sentence_distortion(&text, model);
+        wrap(buffer);
+        write_line(page->stream, buffer, page->ascii);
+    }
     fputc('\n', page->stream);
 }
 
@@ -283,7 +289,7 @@ void write_summary_text(FILE *stream, const Model *model, bool ascii)
         write_settings(&page, &summary.settings);
         write_totals(&page, &summary);
     }
-    if (model->totals.created > 0 && summary_knows(&summary, "funcs")) {
+    if (model->totals.created > 0 && summary_knows(&summary, func_figures)) {
         write_funcs(&page, &summary);
     }
     summary_free(&summary);

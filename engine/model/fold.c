@@ -124,6 +124,8 @@ static ALWAYS_INLINE bool apply_as(Model *model, const Event *event, EventKind k
     if (event->t != model->now) {
         if (event->t < model->now)
             return fold_refuse(model, event, "time went back from %" PRId64 "ns", model->now);
+        if (producer == PRODUCER_ENGINE && model->settings.clock == CLOCK_LIVE)
+            lag_record(model, event);
         model->totals.wasted = wasted_until(model, event->t);
         model->now = event->t;
     }

@@ -53,6 +53,9 @@ bool fold_move(Model *model, const Event *event, int32_t from, int32_t to);
 /* m is out of the kernel, so its old P no longer points at it. */
 void fold_forget_handoff(Model *model, int32_t m);
 
+/* For a live run's event that has been checked, before the clock moves on to it. */
+void lag_record(Model *model, const Event *event);
+
 /* Brings the lanes and series up to date with an event that has been folded. */
 void history_record(Model *model, const Event *event);
 void history_record_watched(Model *model, const Event *event);

@@ -6,7 +6,7 @@
 #include "engine/base/memory.h"
 #include "engine/model/fold.h"
 #include "engine/model/odds.h"
-#include "engine/report/summary.h"
+#include "engine/model/summary.h"
 
 void fold_copy_text(char *buffer, size_t size, const Event *event)
 {

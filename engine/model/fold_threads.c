@@ -29,6 +29,7 @@ bool fold_acquire(Model *model, const Event *event)
     }
     p->m = event->m;
     m->p = event->p;
+    m->acquired_at = model->now;
     p_enter(model, p, P_LOOKING);
     p_begin_look(p);
     m_enter(model, m, M_LOOKING);

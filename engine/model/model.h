@@ -120,8 +120,9 @@ typedef struct {
     GId g;
     bool blocked; /* by the `block` command, whatever its state */
     Nanos blocked_since, blocked_until;
-    int64_t id;     /* a real program's own number for it: see model_m_id */
-    int32_t lost_p; /* the P whose lost_m it may be, or NO_ID */
+    Nanos acquired_at; /* when it last took a P */
+    int64_t id;        /* a real program's own number for it: see model_m_id */
+    int32_t lost_p;    /* the P whose lost_m it may be, or NO_ID */
     Lane lane;
 } ModelM;
 
@@ -143,6 +144,12 @@ typedef struct {
     Nanos wasted; /* P-time without a G while some G was queued: see model_wasted */
     DiceTally dice;
 } Totals;
+
+/* Signs that the live clock does not keep up: see lag.c. */
+typedef struct {
+    Nanos overdue;
+    uint64_t dispatches, slow_dispatches;
+} Lag;
 
 enum { NOTE_GS = 8, NOTE_TEXT = 160, NOTES_KEPT = 64, ROLLS_KEPT = 64 };
 
@@ -238,6 +245,7 @@ typedef struct Model {
     uint32_t threads_held; /* Ms that hold a P or a G */
     size_t lane_limit;     /* pieces in each Lane and in each P's Series */
     double roll_odds, search_odds;
+    Lag lag;
     Happening *lives; /* a ring: see life.h */
     size_t life_room;
     uint64_t life_count;
@@ -270,6 +278,11 @@ const Note *notes_recent(const Notes *notes, uint32_t age);
 /* Figures that grow between events, as they stand at `now`. */
 Nanos model_busy(const Model *model, int32_t p, Nanos now);
 Nanos model_wasted(const Model *model, Nanos now);
+
+/* Whether the live clock runs too fast for this machine, so that the run's times and all figures
+ * made of them are wrong; and the share of its time in which the next event was overdue. */
+bool model_is_distorted(const Model *model);
+double model_overdue_share(const Model *model);
 
 /* Since this part started. It stops at the end, and in a run that is done at the last exit. */
 Nanos model_elapsed(const Model *model, Nanos now);

@@ -9,7 +9,7 @@
 #include "engine/model/fold.h"
 #include "engine/model/life.h"
 #include "engine/model/schema.h"
-#include "engine/report/summary.h"
+#include "engine/model/summary.h"
 
 _Static_assert(NOTES_KEPT == 64 && ROLLS_KEPT == 64 && OUTPUT_KEPT == 64 && LIFE_KEPT == 4096,
                "recordings hold item i of a ring at i % its size: another size needs a migration");
@@ -163,6 +163,10 @@ SCHEMA(Totals, ROWS({NUMBER(created)}, {NUMBER(finished)}, {NUMBER(attempts)}, {
     {NUMBER(peak_global)}, {NUMBER(peak_alive)}, {RANGE(wasted, 0, NEVER)}, {FIXED(dice, DiceTally)}));
 #undef T
 
+#define T Lag
+SCHEMA(Lag, ROWS({PAST(overdue)}, {NUMBER(dispatches)}, {NUMBER(slow_dispatches)}));
+#undef T
+
 #define T ModelG
 SCHEMA(ModelG, ROWS({PAST(born)}, {PAST(since)}, {NUMBER(wait_value)}, {NUMBER(id)}, {NUMBER(n)},
     {RANGE(func, 0, INT32_MAX)}, {NUMBER(line)}, {NUMBER(object)}, {INDEX(prev, 0, g_capacity)},
@@ -193,7 +197,8 @@ SCHEMA(ModelP, ROWS({RANGE(state, 0, P_RETIRED)}, {PAST(since)}, {INDEX(m, NO_ID
 #define T ModelM
 SCHEMA(ModelM, ROWS({RANGE(state, 0, M_RETIRED)}, {PAST(since)}, {NUMBER(until)},
     {INDEX(p, NO_ID, p_count)}, {NUMBER(g)}, {NUMBER(blocked)}, {PAST(blocked_since)},
-    {NUMBER(blocked_until)}, {NUMBER(id)}, {INDEX(lost_p, NO_ID, p_count)}, {FIXED(lane, Lane)}));
+    {NUMBER(blocked_until)}, {PAST(acquired_at)}, {NUMBER(id)},
+    {INDEX(lost_p, NO_ID, p_count)}, {FIXED(lane, Lane)}));
 #undef T
 
 #define T ModelFunc
@@ -245,7 +250,7 @@ SCHEMA(Summary, ROWS({TEXT(scenario)}, {TEXT(part)}, {TEXT(ended)}, {FIXED(setti
     {NUMBER(peak_threads)}, {NUMBER(busy)}, {NUMBER(utilisation)}, {NUMBER(pass_rate)},
     {NUMBER(pass_odds)}, {NUMBER(search_rate)}, {NUMBER(search_odds)}, {FIXED(wait, Spread)},
     {NUMBER(func_count)}, {ARRAY(funcs, FuncSummary, func_count)}, {NUMBER(is_watched)},
-    {NUMBER(knows)}, {TEXT(source)}, {FIXED(watched, WatchedTotals)}));
+    {NUMBER(distorted)}, {NUMBER(knows)}, {TEXT(source)}, {FIXED(watched, WatchedTotals)}));
 #undef T
 
 #define T Model
@@ -268,5 +273,6 @@ const Schema SCHEMA_Model = {"Model", sizeof(Model), ROWS(
     {FIXED(rolls, Event)}, {FIXED(global_queue, Series)}, {FIXED(threads_in_use, Series)},
     {FIXED(alive, Series)}, {RANGE(vacant, 0, MAX_PROCS)}, {NUMBER(threads_held)},
     {RANGE(lane_limit, MIN_PIECES, MAX_PIECES)}, {NUMBER(roll_odds)}, {NUMBER(search_odds)},
+    {FIXED(lag, Lag)},
     {NUMBER(life_count)}, {OWNED(lives, Happening), .length = life_count}, {CAPACITY(life_room)})};
 // NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)

@@ -66,7 +66,7 @@ static Figure find_run_figure(const char *name)
     for (size_t id = 0; key && id < SETTING_COUNT; id++) {
         const SettingInfo *info = setting_info((SettingId)id);
         if (!info->screen && strcasecmp(key, info->name) == 0) {
-            return (Figure){info->name, FIGURE_SETTING, id};
+            return (Figure){info->name, FIGURE_SETTING, id, 0};
         }
     }
     const Figure *figure = find_figure(run_figures, name);
@@ -82,24 +82,31 @@ static const Figure *find_func_figure(const char *name, const char *func)
 
 static void add_figure(Text *out, const Figure *figure, const void *record)
 {
-    if (figure->type == FIGURE_SETTING) {
-        const SettingId id = (SettingId)figure->offset;
-        const Summary *summary = record;
-        text_add(out, setting_label(id, settings_get(&summary->settings, id)).text);
-        return;
-    }
     const void *value = figure_in(figure, record);
-    if (figure->type == FIGURE_TIME) {
+    const SettingId id = (SettingId)figure->offset;
+    switch (figure->type) {
+    case FIGURE_COUNT:
+    case FIGURE_FACES:
+        for (size_t i = 0; i < (figure->type == FIGURE_FACES ? DIE_FACES : 1); i++)
+            text_addf(out, "%s%s", i > 0 ? " " : "",
+                      count_label(((const uint64_t *)value)[i]).text);
+        break;
+    case FIGURE_TIME:
         text_add(out, nanos_label(*(const Nanos *)value).text);
-    } else if (figure->type == FIGURE_SHARE) {
+        break;
+    case FIGURE_SHARE:
         text_add(out, share_label(*(const double *)value).text);
-    } else if (figure->type == FIGURE_WORD) {
+        break;
+    case FIGURE_FLAG:
+        text_add(out, *(const bool *)value ? "yes" : "no");
+        break;
+    case FIGURE_WORD:
         text_add(out, value);
-    } else {
-        const uint64_t *counts = value;
-        for (size_t i = 0; i < (figure->type == FIGURE_FACES ? DIE_FACES : 1); i++) {
-            text_addf(out, "%s%s", i > 0 ? " " : "", count_label(counts[i]).text);
-        }
+        break;
+    case FIGURE_SETTING:
+        text_add(out,
+                 setting_label(id, settings_get(&((const Summary *)record)->settings, id)).text);
+        break;
     }
 }
 

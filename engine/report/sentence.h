@@ -20,6 +20,10 @@ void sentence_wait(Text *out, const ModelG *g, const Model *model);
  * what. */
 void sentence_ending(Text *out, const Model *model);
 
+/* Adds the warning for a run for which model_is_distorted holds. Its first sentence fits 68
+ * columns. */
+void sentence_distortion(Text *out, const Model *model);
+
 /* Adds "G2, G3 and G4"; of more than `most`, the first few and "and 12 more"; of none, "nothing".
  * It reads no more than `most` ids. */
 void sentence_gs(Text *out, const GId *gs, uint32_t count, uint32_t most);

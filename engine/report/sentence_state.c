@@ -214,3 +214,11 @@ void sentence_ending(Text *out, const Model *model)
                   count_label(model->totals.created).text);
     }
 }
+
+void sentence_distortion(Text *out, const Model *model)
+{
+    text_addf(out,
+              "The figures are distorted: the machine cannot keep up at this speed. Its threads "
+              "were late for %s of the run; lower the speed, or use --lockstep.",
+              share_label(model_overdue_share(model)).text);
+}

@@ -1,62 +1,62 @@
 #include "engine/report/summary.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-#include "engine/base/memory.h"
-#include "engine/report/fields.h"
+enum { NEVER_SHOWN = 0, ALWAYS = INT32_MAX };
 
 /* clang-format off */
-#define RUN(path, type, member) {path, FIGURE_##type, offsetof(Summary, member)}
-#define FUNC(path, type, member) {path, FIGURE_##type, offsetof(FuncSummary, member)}
+#define RUN(path, type, member, needs) {path, FIGURE_##type, offsetof(Summary, member), needs}
+#define FUNC(path, type, member) {path, FIGURE_##type, offsetof(FuncSummary, member), KNOWS_CHANGES}
 /* clang-format on */
 
 const Figure run_figures[] = {
-    RUN("scenario", WORD, scenario),
-    RUN("part", WORD, part),
-    {"clock", FIGURE_SETTING, SETTING_CLOCK},
-    {"seed", FIGURE_SETTING, SETTING_SEED},
-    {"procs", FIGURE_SETTING, SETTING_PROCS},
-    RUN("ended", WORD, ended),
-    RUN("elapsed_ns", TIME, elapsed),
-    RUN("goroutines.created", COUNT, totals.created),
-    RUN("goroutines.finished", COUNT, totals.finished),
-    RUN("goroutines.alive", COUNT, alive),
-    RUN("goroutines.running", COUNT, running),
-    RUN("goroutines.queued", COUNT, queued),
-    RUN("goroutines.waiting", COUNT, waiting),
-    RUN("goroutines.peak", COUNT, peak_alive),
-    RUN("threads.created", COUNT, threads),
-    RUN("threads.peak", COUNT, peak_threads),
-    RUN("steals.attempts", COUNT, totals.attempts),
-    RUN("steals.succeeded", COUNT, totals.steals),
-    RUN("steals.goroutines", COUNT, totals.stolen),
-    RUN("dice.rolls", COUNT, totals.dice.rolls),
-    RUN("dice.failed", COUNT, totals.dice.failed),
-    RUN("dice.stole", COUNT, totals.dice.stole),
-    RUN("dice.empty", COUNT, totals.dice.empty),
-    RUN("dice.crits", COUNT, totals.dice.crits),
-    RUN("dice.fumbles", COUNT, totals.dice.fumbles),
-    RUN("dice.faces", FACES, totals.dice.faces),
-    RUN("dice.pass_rate", SHARE, pass_rate),
-    RUN("dice.pass_odds", SHARE, pass_odds),
-    RUN("dice.searches", COUNT, totals.dice.searches),
-    RUN("dice.searches_passed", COUNT, totals.dice.searches_passed),
-    RUN("dice.search_rate", SHARE, search_rate),
-    RUN("dice.search_odds", SHARE, search_odds),
-    RUN("preemptions", COUNT, totals.preemptions),
-    RUN("syscalls", COUNT, totals.syscalls),
-    RUN("handoffs", COUNT, totals.handoffs),
-    RUN("spills", COUNT, totals.spills),
-    RUN("global.peak", COUNT, peak_global),
-    RUN("locks.waits", COUNT, totals.lock_waits),
-    RUN("locks.wait_ns", TIME, totals.lock_wait_time),
-    RUN("busy_ns", TIME, busy),
-    RUN("wasted_ns", TIME, totals.wasted),
-    RUN("utilisation", SHARE, utilisation),
-    RUN("wait_ns.p50", TIME, wait.p50),
-    RUN("wait_ns.p99", TIME, wait.p99),
-    RUN("wait_ns.max", TIME, wait.max),
-    RUN("wait_ns.mean", TIME, wait.mean),
+    RUN("scenario", WORD, scenario, ALWAYS),
+    RUN("part", WORD, part, ALWAYS),
+    {"clock", FIGURE_SETTING, SETTING_CLOCK, NEVER_SHOWN},
+    {"seed", FIGURE_SETTING, SETTING_SEED, NEVER_SHOWN},
+    {"procs", FIGURE_SETTING, SETTING_PROCS, KNOWS_SAMPLES | KNOWS_CHANGES},
+    RUN("ended", WORD, ended, ALWAYS),
+    RUN("elapsed_ns", TIME, elapsed, KNOWS_TIME),
+    RUN("distorted", FLAG, distorted, NEVER_SHOWN),
+    RUN("goroutines.created", COUNT, totals.created, KNOWS_CHANGES),
+    RUN("goroutines.finished", COUNT, totals.finished, KNOWS_CHANGES),
+    RUN("goroutines.alive", COUNT, alive, KNOWS_STATES),
+    RUN("goroutines.running", COUNT, running, KNOWS_STATES),
+    RUN("goroutines.queued", COUNT, queued, KNOWS_STATES),
+    RUN("goroutines.waiting", COUNT, waiting, KNOWS_STATES),
+    RUN("goroutines.peak", COUNT, peak_alive, KNOWS_STATES),
+    RUN("threads.created", COUNT, threads, KNOWS_CHANGES),
+    RUN("threads.peak", COUNT, peak_threads, KNOWS_SAMPLES | KNOWS_CHANGES),
+    RUN("steals.attempts", COUNT, totals.attempts, NEVER_SHOWN),
+    RUN("steals.succeeded", COUNT, totals.steals, KNOWS_ROLLS),
+    RUN("steals.goroutines", COUNT, totals.stolen, NEVER_SHOWN),
+    RUN("dice.rolls", COUNT, totals.dice.rolls, KNOWS_ROLLS),
+    RUN("dice.failed", COUNT, totals.dice.failed, KNOWS_ROLLS),
+    RUN("dice.stole", COUNT, totals.dice.stole, KNOWS_ROLLS),
+    RUN("dice.empty", COUNT, totals.dice.empty, NEVER_SHOWN),
+    RUN("dice.crits", COUNT, totals.dice.crits, NEVER_SHOWN),
+    RUN("dice.fumbles", COUNT, totals.dice.fumbles, NEVER_SHOWN),
+    RUN("dice.faces", FACES, totals.dice.faces, KNOWS_ROLLS),
+    RUN("dice.pass_rate", SHARE, pass_rate, NEVER_SHOWN),
+    RUN("dice.pass_odds", SHARE, pass_odds, NEVER_SHOWN),
+    RUN("dice.searches", COUNT, totals.dice.searches, NEVER_SHOWN),
+    RUN("dice.searches_passed", COUNT, totals.dice.searches_passed, NEVER_SHOWN),
+    RUN("dice.search_rate", SHARE, search_rate, NEVER_SHOWN),
+    RUN("dice.search_odds", SHARE, search_odds, NEVER_SHOWN),
+    RUN("preemptions", COUNT, totals.preemptions, KNOWS_CHANGES),
+    RUN("syscalls", COUNT, totals.syscalls, KNOWS_CHANGES),
+    RUN("handoffs", COUNT, totals.handoffs, KNOWS_CHANGES),
+    RUN("spills", COUNT, totals.spills, NEVER_SHOWN),
+    RUN("global.peak", COUNT, peak_global, KNOWS_SAMPLES),
+    RUN("locks.waits", COUNT, totals.lock_waits, NEVER_SHOWN),
+    RUN("locks.wait_ns", TIME, totals.lock_wait_time, NEVER_SHOWN),
+    RUN("busy_ns", TIME, busy, KNOWS_CHANGES),
+    RUN("wasted_ns", TIME, totals.wasted, KNOWS_CHANGES),
+    RUN("utilisation", SHARE, utilisation, KNOWS_CHANGES),
+    RUN("wait_ns.p50", TIME, wait.p50, KNOWS_CHANGES),
+    RUN("wait_ns.p99", TIME, wait.p99, KNOWS_CHANGES),
+    RUN("wait_ns.max", TIME, wait.max, KNOWS_CHANGES),
+    RUN("wait_ns.mean", TIME, wait.mean, KNOWS_CHANGES),
     {0},
 };
 
@@ -75,103 +75,33 @@ const Figure func_figures[] = {
     {0},
 };
 
-static Spread spread_of(const Histogram *histogram)
+const Figure watched_figures[] = {
+    RUN("watch.source", WORD, source, ALWAYS),
+    RUN("watch.samples", COUNT, watched.samples, KNOWS_SAMPLES),
+    RUN("watch.torn", COUNT, watched.torn, KNOWS_OUTPUT),
+    RUN("watch.output_lines", COUNT, watched.output_lines, KNOWS_OUTPUT),
+    RUN("watch.goroutines_found", COUNT, watched.found, KNOWS_STATES),
+    RUN("watch.local_peak", COUNT, watched.peak_local, KNOWS_SAMPLES),
+    RUN("watch.gc.cycles", COUNT, watched.gc_cycles, KNOWS_CHANGES),
+    RUN("watch.gc.mark_ns", TIME, watched.mark_time, KNOWS_CHANGES),
+    RUN("watch.pauses.count", COUNT, watched.pauses, KNOWS_CHANGES),
+    RUN("watch.pauses.total_ns", TIME, watched.pause_time, KNOWS_CHANGES),
+    RUN("watch.pauses.max_ns", TIME, watched.longest_pause, KNOWS_CHANGES),
+    {0},
+};
+
+bool summary_knows(const Summary *summary, const Figure *figure)
 {
-    if (histogram->count == 0) {
-        return (Spread){0};
-    }
-    const double mean = histogram->sum / (double)histogram->count;
-    return (Spread){histogram_percentile(histogram, 50), histogram_percentile(histogram, 99),
-                    histogram->max, mean < (double)histogram->max ? (Nanos)mean : histogram->max};
+    return !summary->is_watched || figure->needs == ALWAYS || (summary->knows & figure->needs) != 0;
 }
 
-static void sum_up_funcs(Summary *summary, const Model *model)
+static bool starts_with(const char *text, const char *start)
 {
-    Histogram waits = {0};
-    summary->func_count = model->func_count;
-    summary->funcs = memory_alloc(model->func_count + 1, sizeof *summary->funcs);
-    for (size_t i = 0; i < model->func_count; i++) {
-        const ModelFunc *func = &model->funcs[i];
-        summary->funcs[i] = (FuncSummary){.created = func->created - func->found,
-                                          .found = func->found,
-                                          .waits = func->wait.count,
-                                          .lives = func->life.count,
-                                          .finished = func->finished,
-                                          .runs = func->runs,
-                                          .wait = spread_of(&func->wait),
-                                          .life = spread_of(&func->life)};
-        text_copy(summary->funcs[i].name, MAX_NAME, func->name);
-        histogram_merge(&waits, &func->wait);
-    }
-    summary->wait = spread_of(&waits);
-    histogram_free(&waits);
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
-static double share(double part, uint64_t whole, double if_none)
+bool summary_knows_of_func(const Summary *summary, const FuncSummary *func, const char *path)
 {
-    return whole > 0 ? part / (double)whole : if_none;
-}
-
-static void sum_up_dice(Summary *summary, const Model *model)
-{
-    const DiceTally *dice = &model->totals.dice;
-    summary->pass_rate = share((double)(dice->rolls - dice->failed), dice->rolls, 0);
-    summary->pass_odds = share(dice->expected_passes, dice->rolls, model->roll_odds);
-    summary->search_rate = share((double)dice->searches_passed, dice->searches, 0);
-    summary->search_odds =
-        share(dice->expected_searches_passed, dice->searches, model->search_odds);
-}
-
-/* A P counts only while it exists, so that changing `procs` mid-run does not distort the share. */
-static void sum_up_procs(Summary *summary, const Model *model, Nanos now)
-{
-    double existed = 0;
-    for (int32_t id = 0; id < model->p_count; id++) {
-        const ModelP *p = &model->ps[id];
-        summary->busy = nanos_after(summary->busy, model_busy(model, id, now));
-        const Nanos end = model->started + summary->elapsed;
-        const Nanos gone = p->state == P_REMOVED ? nanos_max(end - p->since, 0) : 0;
-        existed += (double)nanos_max(summary->elapsed - p->absent, gone) - (double)gone;
-    }
-    const double busy = (double)summary->busy;
-    summary->utilisation = busy < existed ? busy / existed : (double)(busy > 0);
-}
-
-Summary summary_of(const Model *model, Nanos now)
-{
-    now = nanos_max(now, model->now);
-    Summary summary = {
-        .settings = model->settings,
-        .elapsed = model_elapsed(model, now),
-        .totals = model->totals,
-        .alive = model->totals.created - model->totals.finished,
-        .queued = model->queued,
-        .running = (uint64_t)model->running,
-        .threads = (uint64_t)model->m_count,
-        .peak_alive = model->totals.peak_alive,
-        .peak_global = model->totals.peak_global,
-        .peak_threads = model->totals.peak_threads,
-    };
-    text_copy(summary.scenario, sizeof summary.scenario, model->scenario);
-    text_copy(summary.part, sizeof summary.part, model->part);
-    text_copy(summary.ended, sizeof summary.ended,
-              model->ended ? ending_name(model->ending) : "running");
-    summary.totals.wasted = model_wasted(model, now);
-    for (size_t reason = 0; reason < WAIT_REASON_COUNT; reason++) {
-        summary.waiting += model->waiting[reason].length;
-    }
-    sum_up_procs(&summary, model, now);
-    sum_up_dice(&summary, model);
-    sum_up_funcs(&summary, model);
-    if (model->watched.on) {
-        summary_add_watched(&summary, model);
-    }
-    return summary;
-}
-
-void summary_free(Summary *summary)
-{
-    free(summary->funcs);
-    summary->funcs = NULL;
-    summary->func_count = 0;
+    return !summary->is_watched || !((starts_with(path, "wait_ns.") && func->waits == 0) ||
+                                     (starts_with(path, "life_ns.") && func->lives == 0));
 }
