@@ -11,7 +11,7 @@
 # make abuse            mistreats the dashboard in a terminal, SEEDS=N times; monkey does so in lockstep
 # make conformance      holds the engine against Go 1.26, which is `go` or GO=...: docs/conformance.md
 # make bench            measures it beside Go, btop and htop: docs/performance.md
-# make lint             checks layout, warnings and clang-tidy; FILES='a.c b.h' checks only those
+# make lint             checks layout, layers, warnings and clang-tidy; FILES='a.c b.h' checks only those
 # make portability      checks the syntax of the source for macOS and for musl; needs micromamba
 # make format           lays the code out, and takes FILES too
 # make install          puts it under PREFIX (/usr/local), in DESTDIR if given; uninstall undoes that
@@ -116,7 +116,7 @@ SOURCES := $(filter-out app/main.c app/build/% tests/%,$(filter %.c,$(CODE)))
 EMBEDDED := $(BUILD)/embedded/lessons.o $(BUILD)/embedded/themes.o
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 
-.PHONY: all run test test-asan test-tsan lint lint-layout format clean packages FORCE
+.PHONY: all run test test-asan test-tsan lint lint-layout lint-layers format clean packages FORCE
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/gmpscope
@@ -226,10 +226,13 @@ conformance: $(TWIN)/conformance
 
 FILES ?= $(CODE)
 
-lint: lint-layout $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(FILES)))
+lint: lint-layout lint-layers $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(FILES)))
 
 lint-layout: | packages
 	@clang-format --dry-run --Werror $(FILES)
+
+lint-layers:
+	@sh tests/layers/check tests/layers/layers.txt $(CODE)
 
 # gcc finds some faults only while it optimises. Without carets, clang-tidy does not print its count
 # of the warnings that it hid in system headers.
