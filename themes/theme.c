@@ -206,3 +206,11 @@ const char *theme_after(const char *name)
         current++;
     return names[current] && names[current + 1] ? names[current + 1] : names[0];
 }
+
+bool theme_is_named(const char *name)
+{
+    for (const char *const *known = theme_names(); *known; known++)
+        if (strcmp(*known, name) == 0)
+            return true;
+    return false;
+}

@@ -58,3 +58,6 @@ const char *theme_after(const char *name);
 
 /* One of xterm's 256 colours as 0xRRGGBB. */
 uint32_t colour_rgb(uint8_t colour);
+
+/* Whether it is one of theme_names, and so no path. */
+bool theme_is_named(const char *name);

@@ -1,7 +1,10 @@
 /* The commands that only change what is looked at. */
+#include <string.h>
 #include <strings.h>
 
+#include "engine/base/literal.h"
 #include "engine/model/life.h"
+#include "engine/scenario/scanner.h"
 #include "views/goroutines/rows.h"
 #include "views/watched/watched.h"
 #include "views/widgets/window.h"
@@ -31,7 +34,7 @@ static bool select_target(ViewState *state, const Model *model, Target target, P
     if (target.kind == TARGET_P)
         state->selected_p = (int32_t)target.id;
     if (target.kind == TARGET_G && !target_is(state->selected, TARGET_G, target.id))
-        census_select(state, model, target.id);
+        goroutine_select(state, model, target.id);
     const bool chosen = target.kind == TARGET_M || target.kind == TARGET_G;
     state->selected = chosen ? target : (Target){TARGET_P, (uint32_t)state->selected_p};
     return true;
@@ -74,20 +77,48 @@ static bool follow(ViewState *state, const Model *model, const Command *command,
     return true;
 }
 
-static bool show_view(ViewState *state, ViewKind view, Problem *problem)
+Keywords view_keywords(CommandKind kind)
 {
-    if (!view_info(view))
-        return problem_set(problem, "there is no %s view", view_name(view));
-    state->view = view;
-    state->row = 0;
-    state->overlay = OVERLAY_NONE;
-    return true;
+#define PANE_NAME(id, name) name,
+    Keywords views = {.what = "view"};
+    if (kind == COMMAND_PANES || kind == COMMAND_POINT)
+        return (Keywords){
+            "pane", {ALL_PANE_NAMES(PANE_NAME) "all"}, PANE_COUNT + (kind == COMMAND_PANES)};
+    if (kind == COMMAND_SORT)
+        return (Keywords){"order", {"id", "func", "state", "time", "next"}, SORT_COUNT + 1};
+    for (ViewKind view = 0; view < VIEW_COUNT && kind == COMMAND_VIEW; view++)
+        views.words[views.count++] = view_info(view)->name;
+    return views;
+}
+
+/* Gives a bit for each of view_keywords that the command holds. */
+static bool read_keywords(const Command *command, uint32_t *chosen, Problem *problem)
+{
+    const Keywords known = view_keywords(command->kind);
+    *chosen = 0;
+    for (Scanner words = scanner_on(command->text); known.count > 0 && !scan_is_done(&words);) {
+        size_t index = 0;
+        if (!literal_choice(scan_word(&words).text, known.what, known.words, known.count, &index,
+                            problem))
+            return false;
+        *chosen |= 1U << index;
+    }
+    const bool needs_one = known.count > 0 && command->kind != COMMAND_POINT;
+    return *chosen != 0 || !needs_one ||
+           problem_unknown(problem, known.what, command->text, known.words, known.count);
+}
+
+bool view_check_command(const Command *command, Problem *problem)
+{
+    uint32_t chosen = 0;
+    return read_keywords(command, &chosen, problem);
 }
 
 static bool toggle_overlay(ViewState *state, CommandKind kind, Problem *problem)
 {
     for (Overlay overlay = OVERLAY_NONE; overlay < OVERLAY_COUNT; overlay++) {
-        if (overlay_info(overlay) && overlay_info(overlay)->toggle == kind) {
+        if (overlay_info(overlay) &&
+            strcmp(overlay_info(overlay)->name, command_info(kind)->name) == 0) {
             state->overlay = state->overlay == overlay ? OVERLAY_NONE : overlay;
             state->overlay_row = 0;
             return true;
@@ -108,16 +139,24 @@ bool view_apply(ViewState *state, const Model *model, const Command *command, Pr
         offer_to(watched_view(state->view, model), state, model, command) ||
         offer_to(view_info(state->view), state, model, command))
         return true;
+    uint32_t chosen = 0;
+    if (!read_keywords(command, &chosen, problem))
+        return false;
+    const uint32_t first = chosen ? (uint32_t)__builtin_ctz(chosen) : 0;
+
     switch (command->kind) {
     case COMMAND_VIEW:
-        return show_view(state, command->view, problem);
+        state->view = (ViewKind)first;
+        state->row = 0;
+        state->overlay = OVERLAY_NONE;
+        return true;
     case COMMAND_PANES:
-        state->panes = command->panes;
+        state->panes = chosen > ALL_PANES ? ALL_PANES : chosen;
         return true;
     case COMMAND_POINT:
         if (!check_target(model, command->target, problem))
             return false;
-        state->pointed = command->target;
+        state->pointed = chosen ? (Target){TARGET_PANE, first} : command->target;
         return true;
     case COMMAND_FOLLOW:
         return follow(state, model, command, problem);
@@ -131,8 +170,7 @@ bool view_apply(ViewState *state, const Model *model, const Command *command, Pr
         window_pan(state, model, command->direction);
         return true;
     case COMMAND_SORT:
-        state->sort =
-            command->direction ? (state->sort + 1) % SORT_COUNT : (SortOrder)command->value;
+        state->sort = first == SORT_COUNT ? (state->sort + 1) % SORT_COUNT : (SortOrder)first;
         return true;
     case COMMAND_FILTER:
         text_copy(state->filter, sizeof state->filter, command->text);

@@ -2,12 +2,13 @@
 
 #include <string.h>
 
+#include "engine/base/fatal.h"
 #include "views/panels/panels.h"
 #include "views/scene.h"
 
 enum { BURST_SIZE = 100 };
 
-static bool write_pause(const ViewState *state, const Model *model, Text *line, Problem *why_not)
+bool key_write_pause(const ViewState *state, const Model *model, Text *line, Problem *why_not)
 {
     (void)model, (void)why_not;
     text_add(line, state->play == PLAY_PAUSED || state->play == PLAY_ASKING ? "resume" : "pause");
@@ -57,58 +58,37 @@ static bool write_dice(const ViewState *state, const Model *model, Text *line, P
     return true;
 }
 
-static bool write_manual(const ViewState *state, const Model *model, Text *line, Problem *why_not)
-{
-    (void)state, (void)why_not;
-    text_add(line, model->settings.dice == DICE_MANUAL ? "set dice on" : "set dice manual");
-    return true;
-}
-
 static bool write_next_view(const ViewState *state, const Model *model, Text *line,
                             Problem *why_not)
 {
     (void)model, (void)why_not;
-    ViewKind view = state->view;
-    do
-        view = (view + 1) % VIEW_COUNT;
-    while (!view_info(view));
-    text_addf(line, "view %s", view_name(view));
+    text_addf(line, "view %s", view_info((state->view + 1) % VIEW_COUNT)->name);
     return true;
 }
 
 static bool write_close(const ViewState *state, const Model *model, Text *line, Problem *why_not)
 {
     (void)model, (void)why_not;
-    text_add(line, command_info(overlay_info(state->overlay)->toggle)->name);
+    text_add(line, overlay_info(state->overlay)->name);
     return true;
 }
 
-#define IN_TIMELINE .scope = KEY_IN_VIEWS, .views = 1U << VIEW_TIMELINE
-#define IN_DICE .scope = KEY_IN_VIEWS, .views = 1U << VIEW_DICE
-#define IN_STATS .scope = KEY_IN_VIEWS, .views = 1U << VIEW_STATS
-#define IN_LIST .scope = KEY_IN_VIEWS, .views = 1U << VIEW_GOROUTINES
-#define IN_PAGES .scope = KEY_IN_VIEWS, .views = 1U << VIEW_GOROUTINES | 1U << VIEW_SOURCE
-#define IN_SETTINGS .scope = KEY_IN_OVERLAY, .overlay = OVERLAY_SETTINGS
-#define IN_LESSONS .scope = KEY_IN_OVERLAY, .overlay = OVERLAY_LESSONS
-#define IN_ANY_VIEW .scope = KEY_IN_VIEWS, .views = ~0U
-
 /* A clicker also sends ".", "b", "B", F5 and Escape: none of them may ever change a run. */
 // clang-format off
-static const KeyInfo KEYS[] = {
+static const KeyInfo OVERLAY_KEYS[] = {
     {"Escape", KEY_IN_OVERLAY, .write = write_close, .label = "esc", .hint = "close", .rank = 99, .rank_at_end = 99},
     {"Down", KEY_IN_OVERLAY, .line = "select next", .label = "↑↓", .hint = "move", .rank = 98, .rank_at_end = 98},
     {"Up", KEY_IN_OVERLAY, .line = "select previous"},
     {"PageDown", KEY_IN_OVERLAY, .line = "pan right"},
     {"PageUp", KEY_IN_OVERLAY, .line = "pan left"},
-    {"Right", IN_SETTINGS, .write = settings_write_more, .label = "←→", .hint = "change", .rank = 98, .rank_at_end = 98},
-    {"Left", IN_SETTINGS, .write = settings_write_less},
-    {"Enter", IN_SETTINGS, .write = settings_write_enter, .label = "enter", .hint = "next, or type", .rank = 96, .rank_at_end = 96},
-    {"Backspace", IN_SETTINGS, .write = settings_write_default, .label = "backspace", .hint = "default", .rank = 94, .rank_at_end = 94},
-    {"Enter", IN_LESSONS, .write = lessons_write_open, .label = "enter", .hint = "open", .rank = 98, .rank_at_end = 98},
+    {0},
+};
+
+static const KeyInfo RUN_KEYS[] = {
     {"Enter", KEY_ASKING, .line = "next", .label = "enter", .hint = "go on", .rank = 97,
      .help = "Go on after a question"},
 
-    {"Space", .write = write_pause, .label = "space", .hint = "pause", .hint_follows = true, .rank = 90,
+    {"Space", .write = key_write_pause, .label = "space", .hint = "pause", .hint_follows = true, .rank = 90,
      .help = "Pause, or resume"},
     {"n", .line = "step", .label = "n", .hint = "step", .rank = 80,
      .help = "Step to the next event"},
@@ -129,114 +109,116 @@ static const KeyInfo KEYS[] = {
     {"h", .write = write_hog, .steers = true, .label = "h", .hint = "hog", .rank = 40, .rank_at_end = 40,
      .help = "Put a tight loop on the selected P"},
     {"d", .write = write_dice, .steers = true, .label = "d", .hint = "dice", .rank = 50,
-     .help = "Turn the dice on or off"},
+     .help = "Step the dice on or off"},
     {"+", .line = "speed faster", .label = "+/-", .hint = "speed", .rank = 55,
      .help = "Run faster or slower"},
     {"=", .line = "speed faster"},
     {"-", .line = "speed slower"},
 
-    {"Right", IN_DICE, .setting = SETTING_DC, .turn = TURN_UP, .label = "←→", .help = "Dice: lower or raise the DC"},
-    {"Left", IN_DICE, .setting = SETTING_DC, .turn = TURN_DOWN},
-    {"c", IN_DICE, .setting = SETTING_CRIT, .turn = TURN_ROUND, .label = "c", .help = "Dice: a natural 20 takes all"},
-    {"f", IN_DICE, .setting = SETTING_FUMBLE, .turn = TURN_ROUND, .label = "f", .help = "Dice: a natural 1 is a fumble"},
-    {"a", IN_DICE, .setting = SETTING_ADVANTAGE, .turn = TURN_ROUND, .label = "a", .help = "Dice: advantage, against or neither"},
-    {"y", IN_DICE, .write = write_manual, .label = "y", .help = "Dice: you throw, and type the number"},
-    {"]", IN_DICE, .setting = SETTING_ROLL_COST, .turn = TURN_UP, .label = "[]", .help = "Dice: make a roll quicker or slower"},
-    {"[", IN_DICE, .setting = SETTING_ROLL_COST, .turn = TURN_DOWN},
+    {0},
+};
 
-    {"Right", IN_STATS, .line = "pan right"},
-    {"Left", IN_STATS, .line = "pan left"},
-    {"Down", IN_PAGES, .line = "select next", .label = "↑↓", .hint = "move", .rank = 79, .rank_at_end = 79},
-    {"Right", IN_PAGES, .line = "pan right", .label = "←→", .help = "Goroutines, source: move by a page"},
-    {"Left", IN_PAGES, .line = "pan left"},
-    {"o", IN_LIST, .line = "sort next", .label = "o", .hint = "order", .rank = 77, .rank_at_end = 77,
-     .help = "Goroutines: sort by the next column"},
-    {"/", IN_LIST, .line = ":filter ", .label = "/", .hint = "filter", .rank = 76, .rank_at_end = 76,
-     .help = "Goroutines: filter by name or state"},
-    {"Escape", IN_LIST, .line = "filter"},
-
-    {"z", IN_TIMELINE, .line = "zoom in", .label = "z/x", .hint = "zoom", .rank = 78, .rank_at_end = 78,
-     .help = "Timeline: zoom in or out"},
-    {"x", IN_TIMELINE, .line = "zoom out"},
-    {"Left", IN_TIMELINE, .line = "pan left", .label = "←→", .hint = "pan", .rank = 77, .rank_at_end = 77,
-     .help = "Timeline: look earlier or later"},
-    {"Right", IN_TIMELINE, .line = "pan right"},
-    {"Home", IN_TIMELINE, .line = "zoom fit", .label = "home", .hint = "fit", .rank = 32, .rank_at_end = 55,
-     .help = "Timeline: show the whole run"},
-    {"End", IN_TIMELINE, .line = "pan now", .label = "end", .help = "Timeline: follow the present"},
-    {"Down", KEY_IN_VIEWS, .views = ~(1U << VIEW_GOROUTINES | 1U << VIEW_SOURCE), .line = "select next", .label = "↑↓", .hint = "select", .rank = 35, .rank_at_end = 35,
+static const KeyInfo SCREEN_KEYS[] = {
+    {"Down", KEY_IN_VIEW,
+        .line = "select next", .label = "↑↓", .hint = "select", .rank = 35, .rank_at_end = 35,
      .help = "Select a P; or click a P, an M or a G"},
-    {"Up", IN_ANY_VIEW, .line = "select previous"},
-    {"Right", IN_ANY_VIEW, .line = "select next"},
-    {"Left", IN_ANY_VIEW, .line = "select previous"},
+    {"Up", KEY_IN_VIEW, .line = "select previous"},
+    {"Right", KEY_IN_VIEW, .line = "select next"},
+    {"Left", KEY_IN_VIEW, .line = "select previous"},
     {"PageDown", .line = "next", .label = "page down", .help = "On to the next cue, as a clicker does"},
     {"PageUp", .line = "previous", .label = "page up", .help = "Back to the previous cue"},
 
     {"Tab", .write = write_next_view, .label = "tab", .hint = "view", .rank = 60, .rank_at_end = 70,
-     .help = "Show the next view; 1 to 6 pick one"},
-    {"1", .line = "view overview"},
-    {"2", .line = "view dice"},
-    {"3", .line = "view timeline"},
-    {"4", .line = "view stats"},
-    {"5", .line = "view goroutines"},
-    {"6", .line = "view source"},
+     .help = "Show the next view; a digit picks one"},
     {"s", .line = "settings", .steers = true, .label = "s", .hint = "settings", .rank = 45, .rank_at_end = 65,
      .help = "Open or close the settings"},
     {"l", .line = "lessons", .steers = true, .label = "l", .hint = "lessons", .rank = 42, .rank_at_end = 82,
      .help = "Pick a lesson, or a file of your own"},
     {"t", .line = "theme", .label = "t", .hint = "theme", .rank = 20, .rank_at_end = 20,
      .help = "Change to the next theme"},
-    /* The prompt is the player's, so this row has no command. */
-    {":", .label = ":", .hint = "command", .rank = 38, .rank_at_end = 60,
+    {":", .line = ":", .label = ":", .hint = "command", .rank = 38, .rank_at_end = 60,
      .help = "Type a command; tab completes it"},
     {"?", .line = "help", .label = "?", .hint = "help", .rank = 95, .rank_at_end = 95,
      .help = "Open or close this help"},
     {"q", .line = "quit", .label = "q", .hint = "quit", .rank = 85, .rank_at_end = 85,
      .help = "Quit"},
+    {0},
 };
 // clang-format on
 
-const KeyInfo *key_info(size_t i)
+static bool is_in_scope(const KeyInfo *info, const ViewState *state)
 {
-    return i < COUNT_OF(KEYS) ? &KEYS[i] : NULL;
-}
-
-bool key_in_scope(const KeyInfo *info, const ViewState *state)
-{
-    const bool covered = overlay_info(state->overlay) != NULL;
     switch (info->scope) {
-    case KEY_IN_VIEWS:
-        return !covered && (info->views >> state->view & 1);
+    case KEY_ALWAYS:
+        break;
+    case KEY_IN_VIEW:
     case KEY_IN_OVERLAY:
-        return covered && (info->overlay == OVERLAY_NONE || info->overlay == state->overlay);
+        return (state->overlay != OVERLAY_NONE) == (info->scope == KEY_IN_OVERLAY);
+    case KEY_ASKING:
+        return state->play == PLAY_ASKING;
     case KEY_IN_PAST:
         return state->scrub.in_past;
     case KEY_IN_REPLAY:
         return state->scrub.replay;
     case KEY_CAN_FORK:
         return state->scrub.can_fork;
-    case KEY_ASKING:
-        return state->play == PLAY_ASKING;
-    default:
-        return true;
     }
+    return true;
+}
+
+static const KeyInfo *find(const KeyList *list, const char *key)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i]->key, key) == 0)
+            return list->items[i];
+    return NULL;
+}
+
+static void add_keys(KeyList *list, const KeyInfo *table, const ViewState *state)
+{
+    for (const KeyInfo *info = table; info && info->key; info++) {
+        REQUIRE(list->count < MAX_KEYS_LISTED);
+        if (!state || (is_in_scope(info, state) && !find(list, info->key)))
+            list->items[list->count++] = info;
+    }
+}
+
+KeyList keys_list(const ViewState *state)
+{
+    KeyList list = {0};
+    if (state && state->own_keys) {
+        add_keys(&list, state->own_keys, state);
+        return list;
+    }
+    add_keys(&list, OVERLAY_KEYS, state);
+    for (Overlay overlay = OVERLAY_NONE + 1; overlay < OVERLAY_COUNT; overlay++)
+        if (!state || state->overlay == overlay)
+            add_keys(&list, overlay_info(overlay)->keys, state);
+    add_keys(&list, RUN_KEYS, state);
+    for (ViewKind view = 0; view < VIEW_COUNT; view++)
+        if (!state || (state->view == view && state->overlay == OVERLAY_NONE))
+            add_keys(&list, view_info(view)->keys, state);
+    add_keys(&list, SCREEN_KEYS, state);
+    return list;
 }
 
 bool key_command(const char *key, const ViewState *state, const Model *model, Text *line,
                  Problem *why_not)
 {
+    const KeyList list = keys_list(state);
+    const KeyInfo *info = find(&list, key);
     problem_set(why_not, "%s", "");
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
-        const KeyInfo *info = &KEYS[i];
-        if (strcmp(info->key, key) != 0 || !key_in_scope(info, state))
-            continue;
-        if (info->turn != TURN_NONE)
-            return knob_turn(state, model, info->setting, info->turn, line, why_not);
-        if (info->write)
-            return info->write(state, model, line, why_not);
-        if (info->line)
-            text_add(line, info->line);
-        return info->line != NULL;
+    if (!info) {
+        const bool picks_view =
+            key[0] >= '1' && key[0] < '1' + VIEW_COUNT && !key[1] && !state->own_keys;
+        if (picks_view)
+            text_addf(line, "view %s", view_info((ViewKind)(key[0] - '1'))->name);
+        return picks_view;
     }
-    return false;
+    if (info->step != STEP_NONE)
+        return setting_step(state, model, info->setting, info->step, line, why_not);
+    if (info->write)
+        return info->write(state, model, line, why_not);
+    text_add(line, info->line);
+    return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "views/canvas/draw.h"
+#include "views/keys.h"
 #include "views/view.h"
 
 typedef struct {
@@ -11,22 +12,25 @@ typedef struct {
     int32_t lent_rows; /* that the view has had until now, and has given up for the result */
 } Scene;
 
-/* A view, or an overlay on top of one. To add one, define its descriptor in a file of its own,
- * declare it below and give it a row in view.c. */
+/* A view, or an overlay on top of one. To add one, define its descriptor in a folder of its own,
+ * and name it in views/lists.h. */
 typedef struct {
+    const char *name; /* as `view` takes it; an overlay's is the command that opens and closes it */
+
     /* The area may have any size. A long caption may cover a view's first row, so that row should
      * hold no more than a heading. */
     void (*draw)(const Scene *scene, Rect area);
     /* Sees each of view_apply's commands first, and returns true if it has dealt with it. May be
      * NULL. */
     bool (*apply)(ViewState *state, const Model *model, const Command *command);
-    /* An overlay's: the command that opens and closes it. */
-    CommandKind toggle;
+    /* The keys that mean something else here, up to a row with no key. May be NULL. */
+    const KeyInfo *keys;
 } ViewInfo;
 
-extern const ViewInfo OVERVIEW_VIEW, DICE_VIEW, TIMELINE_VIEW, STATS_VIEW, GOROUTINES_VIEW,
-    SOURCE_VIEW;
-extern const ViewInfo HELP_OVERLAY, SETTINGS_OVERLAY, LESSONS_OVERLAY;
+#define DECLARE_VIEW(id) extern const ViewInfo id##_VIEW;
+#define DECLARE_OVERLAY(id) extern const ViewInfo id##_OVERLAY;
+ALL_VIEWS(DECLARE_VIEW)
+ALL_OVERLAYS(DECLARE_OVERLAY)
 
 /* NULL where there is none. */
 const ViewInfo *view_info(ViewKind view);

@@ -3,14 +3,14 @@
 /* Up to here a number has a notch for every value, and so the DC has all of its own. */
 enum { FINE_NUMBERS = 24 };
 
-int64_t knob_value(const ViewState *state, const Model *model, SettingId id)
+int64_t setting_now(const ViewState *state, const Model *model, SettingId id)
 {
     return id == SETTING_SPEED  ? state->speed
            : id == SETTING_PACE ? state->pace
                                 : settings_get(&model->settings, id);
 }
 
-bool knob_is_free(SettingId id, Problem *why_not)
+bool setting_can_change(SettingId id, Problem *why_not)
 {
     const char *name = setting_info(id)->name;
     return !setting_info(id)->fixed ||
@@ -46,19 +46,19 @@ static int64_t neighbour(SettingId id, int64_t value, bool up)
     return best;
 }
 
-bool knob_turn(const ViewState *state, const Model *model, SettingId id, Turn turn, Text *line,
-               Problem *why_not)
+bool setting_step(const ViewState *state, const Model *model, SettingId id, Step step, Text *line,
+                  Problem *why_not)
 {
-    if (!knob_is_free(id, why_not))
+    if (!setting_can_change(id, why_not))
         return false;
     const SettingInfo *info = setting_info(id);
-    const int64_t value = knob_value(state, model, id);
-    int64_t next = neighbour(id, value, turn != TURN_DOWN);
-    if (next == value && turn == TURN_ROUND)
+    const int64_t value = setting_now(state, model, id);
+    int64_t next = neighbour(id, value, step != STEP_DOWN);
+    if (next == value && step == STEP_ROUND)
         next = info->min;
     if (next == value)
         return problem_set(why_not, "%s goes no %s than %s", info->name,
-                           turn == TURN_DOWN ? "lower" : "higher", setting_label(id, value).text);
+                           step == STEP_DOWN ? "lower" : "higher", setting_label(id, value).text);
     text_addf(line, "set %s %s", info->name, setting_label(id, next).text);
     return true;
 }

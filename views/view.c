@@ -1,19 +1,18 @@
 #include "views/view.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
 #include "views/frame/frame.h"
 #include "views/watched/watched.h"
 
-static const ViewInfo *const VIEWS[VIEW_COUNT] = {
-    [VIEW_OVERVIEW] = &OVERVIEW_VIEW,     [VIEW_DICE] = &DICE_VIEW,
-    [VIEW_TIMELINE] = &TIMELINE_VIEW,     [VIEW_STATS] = &STATS_VIEW,
-    [VIEW_GOROUTINES] = &GOROUTINES_VIEW, [VIEW_SOURCE] = &SOURCE_VIEW,
-};
+#define VIEW_ROW(id) &id##_VIEW,
+#define OVERLAY_ROW(id) &id##_OVERLAY,
+static const ViewInfo *const VIEWS[VIEW_COUNT] = {ALL_VIEWS(VIEW_ROW)};
+static const ViewInfo *const OVERLAYS[OVERLAY_COUNT] = {NULL, ALL_OVERLAYS(OVERLAY_ROW)};
 
-static const ViewInfo *const OVERLAYS[OVERLAY_COUNT] = {
-    [OVERLAY_HELP] = &HELP_OVERLAY,
-    [OVERLAY_SETTINGS] = &SETTINGS_OVERLAY,
-    [OVERLAY_LESSONS] = &LESSONS_OVERLAY,
-};
+_Static_assert((int)PANE_COUNT <= (int)MAX_PANES, "a Grid has room for every pane");
 
 enum { LEAST_WIDTH = 30, LEAST_HEIGHT = 8 };
 
@@ -34,13 +33,34 @@ ViewState view_initial(void)
         .pace = true,
         .source_kind = "live",
         .seed_matters = true,
-        .act = 1,
-        .acts = 1,
+        .run = 1,
+        .runs = 1,
         .prompt.chosen = -1,
         .panes = ALL_PANES,
         .selected = {TARGET_P, 0},
         .timeline_end = NEVER,
     };
+}
+
+Nanos view_reading_time(const char *text)
+{
+    Nanos characters = 0;
+    for (; *text; text++)
+        characters += ((uint8_t)*text & 0xc0) != 0x80;
+    return characters == 0 ? 0 : nanos_min(SECOND + characters * 35 * MILLISECOND, 6 * SECOND);
+}
+
+void view_notify(ViewState *state, bool error, const char *format, ...)
+{
+    char raw[MAX_TEXT];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(raw, sizeof raw, format, arguments);
+    va_end(arguments);
+    Text notice = TEXT_IN(state->notice);
+    text_add_printable(&notice, raw, strlen(raw));
+    state->notice_is_error = error;
+    state->notice_left = view_reading_time(raw) + (error ? 2 * SECOND : 0);
 }
 
 static void draw_too_small(Grid *grid, Rect screen)
@@ -89,11 +109,5 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state)
     if (overlay)
         overlay->draw(&scene, area);
 
-    if (state->prompt.open) {
-        prompt_draw(&scene, bottom_line, above_line);
-    } else {
-        key_line_draw(&scene, bottom_line);
-        pressed_key_draw(&scene, bottom_line);
-        notice_draw(&scene, area);
-    }
+    bottom_line_draw(&scene, bottom_line, above_line, area);
 }

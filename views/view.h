@@ -3,16 +3,12 @@
 
 #include "engine/model/model.h"
 #include "engine/scenario/command.h"
+#include "engine/scenario/keywords.h"
 #include "views/canvas/grid.h"
+#include "views/lists.h"
 
 typedef enum { PLAY_RUNNING, PLAY_PAUSED, PLAY_ASKING, PLAY_ENDED } PlayState;
-typedef enum {
-    OVERLAY_NONE,
-    OVERLAY_HELP,
-    OVERLAY_SETTINGS,
-    OVERLAY_LESSONS,
-    OVERLAY_COUNT
-} Overlay;
+typedef enum { SORT_ID, SORT_FUNC, SORT_STATE, SORT_TIME, SORT_COUNT } SortOrder;
 
 /* The event that the viewer's eye should be on. It is already folded into the model. */
 typedef struct {
@@ -21,6 +17,16 @@ typedef struct {
     int32_t progress; /* of its animation, from 0 to SPOTLIGHT_DONE; it rests at the end */
 } Spotlight;
 enum { SPOTLIGHT_DONE = 1000 };
+
+enum { MAX_COMPLETIONS = 64 };
+
+/* The words that could finish the last one of a line. */
+typedef struct {
+    size_t start; /* where in the line that word starts */
+    char words[MAX_COMPLETIONS][MAX_NAME];
+    size_t count;
+    const CommandInfo *command; /* the command that the line starts with, once it is known */
+} Completions;
 
 typedef struct {
     bool open;
@@ -60,18 +66,20 @@ typedef struct {
     const char *source_kind; /* "live", "lockstep", "replay" */
     const char *source_text; /* the scenario's, or NULL */
     bool seed_matters;       /* false if another seed would give the same run */
-    int32_t act, acts;       /* which run of a lesson's parts or a playlist, from 1, of how many */
+    int32_t run, runs;       /* which run of a lesson's parts or a playlist, from 1, of how many */
     int32_t parts;           /* that the lesson on screen has */
     bool seeking;            /* it is paused, but runs on to a time that was asked for */
     char caption[MAX_TEXT];  /* "" for none */
     char notice[MAX_TEXT];   /* the answer to a key or a command, for a few seconds; "" for none */
     bool notice_is_error;
+    Nanos notice_left; /* wall time */
     Spotlight spotlight;
     PromptState prompt;
     Scrub scrub;
     char pressed[128]; /* a replay: the key that the presenter has just pressed, or "" */
     const LessonEntry *lessons;
     int32_t lesson_count;
+    const struct KeyInfo *own_keys; /* a screen's keys in place of the dashboard's, or NULL */
 
     /* Changed by view_apply. */
     ViewKind view;
@@ -91,6 +99,12 @@ typedef struct {
 
 ViewState view_initial(void);
 
+/* The wall time that it takes to read a caption. */
+Nanos view_reading_time(const char *text);
+
+/* Shows a notice for about that long. */
+void view_notify(ViewState *state, bool error, const char *format, ...) PRINTF_LIKE(3, 4);
+
 /* Clears the grid. If it is too small for any view, says so there and returns false. */
 bool view_begin(Grid *grid);
 
@@ -101,3 +115,10 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state);
  * zoom, pan, sort, filter, help, settings and lessons. Returns false and the problem if one names
  * something that the run does not have. */
 bool view_apply(ViewState *state, const Model *model, const Command *command, Problem *problem);
+
+/* The words that the screen knows for `view`, `panes`, `point` or `sort`, in the order of their
+ * enums; none for any other command. */
+Keywords view_keywords(CommandKind kind);
+
+/* Refuses a command that has some other word in the place of those. */
+bool view_check_command(const Command *command, Problem *problem);

@@ -5,6 +5,7 @@
 #include "app/build/describe.h"
 #include "engine/scenario/keywords.h"
 #include "themes/theme.h"
+#include "views/view.h"
 
 /* An answer is a `case` arm that sets `rows`. Each row is "word" or "word:help". */
 static void open_arm(const char *question, const char *first, const char *second)
@@ -26,9 +27,8 @@ static void print_row(const char *word, const char *help)
     putchar('\'');
 }
 
-static void print_keywords(KeywordSet set)
+static void print_keywords(Keywords keywords)
 {
-    const Keywords keywords = keywords_of(set);
     for (size_t i = 0; i < keywords.count; i++)
         print_row(keywords.words[i], NULL);
 }
@@ -72,10 +72,9 @@ static void print_values(const Flag *flag, Syntax syntax)
     if (flag->kind == FLAG_SET)
         print_row("@settings", NULL);
     else if (strcmp(flag->name, "--view") == 0)
-        print_keywords(KEYWORDS_VIEWS);
+        print_keywords(view_keywords(COMMAND_VIEW));
     else if (strcmp(flag->name, "--pane") == 0)
-        for (Pane pane = 0; pane < PANE_COUNT; pane++)
-            print_row(pane_name(pane), NULL);
+        print_keywords(view_keywords(COMMAND_POINT));
     else if (value[0] >= 'a' && value[0] <= 'z')
         print_choices(value);
     else if (strstr(value, "FILE") && !print_endings(flag->help))

@@ -26,7 +26,7 @@ int main(int argc, char **argv)
     size_t size = 0;
     char *template = decode_read_file(argv[1], MAX_TEMPLATE_BYTES, &size, &problem);
     if (!template)
-        return (int)subcommand_refuse(&problem);
+        return (int)status_refuse(&problem);
 
     for (const char *at = template; *at;) {
         const size_t letters = *at == '@' ? strspn(at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") : 0;

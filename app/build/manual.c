@@ -8,6 +8,7 @@
 #include "engine/scenario/keywords.h"
 #include "themes/theme.h"
 #include "views/keys.h"
+#include "views/view.h"
 
 /* Arrows are spelt out, as an ASCII terminal has none. */
 static const struct {
@@ -169,12 +170,13 @@ static void print_lessons(void)
 
 static void print_keys(void)
 {
-    for (size_t i = 0; key_info(i); i++) {
-        if (!key_info(i)->label || !key_info(i)->help)
+    const KeyList keys = keys_list(NULL);
+    for (size_t i = 0; i < keys.count; i++) {
+        if (!keys.items[i]->label || !keys.items[i]->help)
             continue;
         puts(".TP 14n");
-        print_term(key_info(i)->label, NULL);
-        print_sentence(key_info(i)->help);
+        print_term(keys.items[i]->label, NULL);
+        print_sentence(keys.items[i]->help);
     }
 }
 
@@ -237,25 +239,24 @@ static void print_list(const char *const *words, size_t count)
     }
 }
 
-static void print_keywords(KeywordSet set)
+static void print_keywords(Keywords keywords)
 {
-    const Keywords keywords = keywords_of(set);
     print_list(keywords.words, keywords.count);
 }
 
 static void print_views(void)
 {
-    print_keywords(KEYWORDS_VIEWS);
+    print_keywords(view_keywords(COMMAND_VIEW));
 }
 
 static void print_panes(void)
 {
-    print_keywords(KEYWORDS_PANES);
+    print_keywords(view_keywords(COMMAND_PANES));
 }
 
 static void print_events(void)
 {
-    print_keywords(KEYWORDS_EVENTS);
+    print_keywords(keywords_of(KEYWORDS_EVENTS));
 }
 
 static void print_themes(void)

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "engine/base/memory.h"
 #include "engine/base/literal.h"
+#include "engine/base/memory.h"
 #include "engine/event/settings.h"
 
 #define FIELD(of, name) .kind = (of), .field = offsetof(Options, name)
@@ -106,6 +106,12 @@ static const char *const FORMATS[] = {
     [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_EVENTS] = "events",
     [FORMAT_LOG] = "log",   [FORMAT_CSV] = "csv",
 };
+
+Status status_refuse(const Problem *problem)
+{
+    problem_print(problem, stderr);
+    return STATUS_USAGE;
+}
 
 const Flag *flag_at(size_t index)
 {

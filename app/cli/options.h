@@ -7,6 +7,9 @@
 #include "engine/event/settings.h"
 
 typedef enum { STATUS_FINE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } Status;
+/* Prints the problem on stderr, and returns STATUS_USAGE. */
+Status status_refuse(const Problem *problem);
+
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_EVENTS, FORMAT_LOG, FORMAT_CSV } Format;
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* A progress bar that takes one line of a terminal, and leaves no trace. */
 #pragma once
 
-#include "app/sweep/page.h"
+#include "app/cli/page.h"
 
 typedef struct {
     Page page;

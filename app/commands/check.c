@@ -14,7 +14,7 @@ static void print_count(size_t count, const char *one, const char *many)
 
 static void print_verdict(const Playlist *playlist)
 {
-    const Scenario *scenario = playlist->acts[0];
+    const Scenario *scenario = playlist->runs[0];
     size_t funcs = 0;
     for (size_t i = 0; i < scenario->func_count; i++)
         funcs += scenario->funcs[i].line > 0;

@@ -1,28 +1,28 @@
 /* gmpscope compare */
 #include <unistd.h>
 
-#include "app/compare/match.h"
-#include "app/compare/report.h"
 #include "app/commands/subcommand.h"
+#include "app/compare/comparison_screen.h"
+#include "app/compare/report.h"
+#include "app/player/dashboard.h"
 
 Status compare_main(const Options *options)
 {
-    Contest contest;
+    ComparisonPlan plan;
+    ScreenOptions wanted;
     Problem problem;
-    if (!contest_load(&contest, options, &problem))
-        return subcommand_refuse(&problem);
+    if (!plan_load(&plan, options, &problem))
+        return status_refuse(&problem);
 
+    Status status = STATUS_FINE;
     if (options->headless || !isatty(STDOUT_FILENO)) {
-        contest_bound(&contest, 10 * SECOND);
-        const Status status = report_run(&contest, options);
-        contest_free(&contest);
-        return status;
+        plan_bound(&plan, 10 * SECOND);
+        status = report_run(&plan, options);
+    } else if (dashboard_options(&wanted, options, &problem)) {
+        status = dashboard_show(comparison_screen_new(&plan, &wanted, nanos_wall()), options);
+    } else {
+        status = status_refuse(&problem);
     }
-    MatchOptions wanted = {.paused = options->paused,
-                           .own_speed = playlist_speed_is_given(options)};
-    if (!spectacle_theme(&wanted.theme, options, &problem)) {
-        contest_free(&contest);
-        return subcommand_refuse(&problem);
-    }
-    return spectacle_show(match_spectacle(match_new(&contest, &wanted, nanos_wall())), options);
+    plan_free(&plan);
+    return status;
 }

@@ -2,40 +2,58 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/compare/match.h"
-#include "app/export/atomic_file.h"
+#include "app/cli/interrupt.h"
+#include "app/commands/subcommand.h"
+#include "app/compare/comparison_screen.h"
 #include "app/export/export.h"
 #include "app/export/tracer.h"
-#include "app/cli/interrupt.h"
-#include "app/player/recording.h"
+#include "app/picture/atomic_file.h"
+#include "app/player/presentation.h"
 #include "app/source/engine_source.h"
-#include "app/commands/subcommand.h"
+#include "app/source/history.h"
 #include "engine/base/fatal.h"
 #include "engine/record/chunk.h"
 
+/* What is exported. It is played more than once, and its files are read only once. */
 typedef struct {
+    const Options *options;
     Playlist playlist;
-    Nanos duration;
-} Lessons;
+    ComparisonPlan plan;
+    Source *recording; /* as it was opened to be checked, until it is first played */
+} Input;
 
-static Source *stage_lessons(const Lessons *lessons)
+static Source *open_source(Input *input)
 {
-    Playlist copy = lessons->playlist;
-    copy.borrowed = true;
-    return stage_new(copy, lessons->duration, 0);
+    Problem problem;
+    if (input->playlist.count > 0)
+        return engine_source_start(
+            (Playlist){input->playlist.runs, input->playlist.count, .borrowed = true},
+            input->options->duration, false);
+    Source *source = input->recording ? input->recording
+                                      : history_open(input->options->operands.items[0], &problem);
+    if (!source)
+        fatal("the recording changed during the export: %s", problem.message);
+    input->recording = NULL;
+    return source;
 }
 
-static Subject *play_lessons(void *context, const Theme *theme)
+static Screen *make_screen(void *context, const ScreenOptions *usual)
 {
-    return subject_of_source(stage_lessons(context), theme, false);
+    Input *input = context;
+    ScreenOptions options = *usual;
+    options.explore = input->options->explore;
+    options.own_speed = playlist_is_given(input->options, SETTING_SPEED);
+    return input->plan.playlists[0].count > 0
+               ? comparison_screen_new(&input->plan, &options, 0)
+               : presentation_or_player(open_source(input), &options, 0);
 }
 
 /* An export plays its run more than once, and would write such a file each time. */
 static bool check_cues(const Playlist *playlist, Problem *problem)
 {
-    for (size_t act = 0; act < playlist->count; act++) {
-        for (size_t i = 0; i < playlist->acts[act]->cue_count; i++) {
-            const CommandInfo *info = command_info(playlist->acts[act]->cues[i].command_kind);
+    for (size_t run = 0; run < playlist->count; run++) {
+        for (size_t i = 0; i < playlist->runs[run]->cue_count; i++) {
+            const CommandInfo *info = command_info(playlist->runs[run]->cues[i].command_kind);
             if (info->typed_only) {
                 problem_set(problem, "`%s` is for the dashboard; an export has --at and --cues",
                             info->name);
@@ -46,97 +64,31 @@ static bool check_cues(const Playlist *playlist, Problem *problem)
     return true;
 }
 
-static Status export_lessons(Job *job, const Options *options, Progress *progress, Problem *problem)
+static bool load_comparison(Input *input, const Job *job, Problem *problem)
 {
-    Lessons lessons = {.duration = options->duration};
-    if (!playlist_load(&lessons.playlist, options->operands.items, 1, options, problem))
-        return STATUS_USAGE;
-    const Material material = {play_lessons, &lessons, .finite = options->duration > 0};
-    Status status = check_cues(&lessons.playlist, problem) ? STATUS_FINE : STATUS_USAGE;
-    if (status == STATUS_FINE && job_is_trace(job)) {
-        Source *source = stage_lessons(&lessons);
-        status = tracer_run_source(job, source, material.finite, progress, problem);
-        source->calls->free(source);
-    } else if (status == STATUS_FINE) {
-        status = studio_make(job, &material, progress, problem);
-    }
-    playlist_free(&lessons.playlist);
-    return status;
-}
-
-typedef struct {
-    Contest contest;
-    bool own_speed;
-} Rivals;
-
-static Subject *play_rivals(void *context, const Theme *theme)
-{
-    const Rivals *rivals = context;
-    Contest copy = rivals->contest;
-    for (int32_t side = 0; side < SIDES; side++)
-        copy.playlists[side].borrowed = true;
-    const MatchOptions options = {.theme = *theme, .own_speed = rivals->own_speed};
-    return subject_of_match(match_new(&copy, &options, 0));
-}
-
-static Status export_rivals(Job *job, const Options *options, Progress *progress, Problem *problem)
-{
-    Rivals rivals = {.own_speed = playlist_speed_is_given(options)};
     if (job_is_trace(job))
-        problem_set(problem, "a trace is of one run; export each side by itself, with --set");
-    else if (job->view != VIEW_COUNT)
-        problem_set(problem, "a comparison has one screen; leave out --view and --pane");
-    else if (job->from.mark[0] || job->to.mark[0])
-        problem_set(problem, "a comparison has no marks; give a time such as 20ms");
-    else if (contest_load(&rivals.contest, options, problem)) {
-        const Material material = {play_rivals, &rivals, .finite = options->duration > 0};
-        const Status status = studio_make(job, &material, progress, problem);
-        contest_free(&rivals.contest);
-        return status;
-    }
-    return STATUS_USAGE;
+        return problem_set(problem,
+                           "a trace is of one run; export each side by itself, with --set");
+    if (job->view != VIEW_COUNT)
+        return problem_set(problem, "a comparison has one screen; leave out --view and --pane");
+    if (job->from.mark[0] || job->to.mark[0])
+        return problem_set(problem, "a comparison has no marks; give a time such as 20ms");
+    return plan_load(&input->plan, input->options, problem);
 }
 
-typedef struct {
-    const Options *options;
-    Source *unplayed; /* as it was opened to be checked, until a rehearsal takes it */
-} Recording;
-
-static Subject *play_recording(void *context, const Theme *theme)
+static bool load_recording(Input *input, Progress *progress, Problem *problem)
 {
-    Recording *recording = context;
-    const char *path = recording->options->operands.items[0];
-    Problem problem;
-    Source *source = recording->unplayed ? recording->unplayed : recording_open(path, &problem);
-    if (!source)
-        fatal("the recording changed during the export: %s", problem.message);
-    recording->unplayed = NULL;
-    return subject_of_source(source, theme, recording->options->explore);
-}
-
-static Status export_recording(Job *job, const Options *options, Progress *progress,
-                               Problem *problem)
-{
+    const Options *options = input->options;
     /* The one setting is the clock, which the subcommand adds. */
-    if (options->sets.count > 1 || options->lines.count > 0 || options->part || options->duration) {
-        problem_set(problem, "a recording has already run, so it takes no settings, --do, --part "
-                             "or --for; choose from it with --from and --to");
-        return STATUS_USAGE;
-    }
-    Source *source = recording_open(options->operands.items[0], problem);
-    if (!source)
-        return STATUS_USAGE;
-    const Problem *fault = tape_warning(source->tape);
+    if (options->sets.count > 1 || options->lines.count > 0 || options->part || options->duration)
+        return problem_set(problem,
+                           "a recording has already run, so it takes no settings, --do, --part "
+                           "or --for; choose from it with --from and --to");
+    input->recording = history_open(options->operands.items[0], problem);
+    const Problem *fault = input->recording ? tape_warning(input->recording->tape) : NULL;
     if (fault)
-        studio_warn(progress, "%s: %s", fault->file, fault->message);
-    if (job_is_trace(job)) {
-        const Status status = tracer_run_tape(job, source->tape, progress, problem);
-        source->calls->free(source);
-        return status;
-    }
-    Recording recording = {options, source};
-    const Material material = {play_recording, &recording, .finite = true, .recorded = true};
-    return studio_make(job, &material, progress, problem);
+        export_warn(progress, "%s: %s", fault->file, fault->message);
+    return input->recording != NULL;
 }
 
 static bool is_recording(const char *operand)
@@ -146,20 +98,34 @@ static bool is_recording(const char *operand)
            chunk_file_is_recording(operand);
 }
 
-static Status export_any(Job *job, const Options *options, Progress *progress, Problem *problem)
+static bool load(Input *input, const Job *job, Progress *progress, Problem *problem)
 {
-    const bool rivals = options->operands.count > 1 || options->varies.count > 0;
-    if (!rivals && is_recording(options->operands.items[0]))
-        return export_recording(job, options, progress, problem);
-    if (options->explore) {
-        problem_set(problem, "--explore is for a recording");
-        return STATUS_USAGE;
-    }
+    const Options *options = input->options;
+    const bool compares = options->operands.count > 1 || options->varies.count > 0;
+    if (!compares && is_recording(options->operands.items[0]))
+        return load_recording(input, progress, problem);
+    if (options->explore)
+        return problem_set(problem, "--explore is for a recording");
     for (size_t i = 0; i < options->sets.count; i++)
         if (strcasecmp(options->sets.items[i], "clock=live") == 0)
-            studio_warn(progress, "an export runs in lockstep; for a live run, make a recording "
+            export_warn(progress, "an export runs in lockstep; for a live run, make a recording "
                                   "with --record, and export that");
-    return (rivals ? export_rivals : export_lessons)(job, options, progress, problem);
+    if (compares)
+        return load_comparison(input, job, problem);
+    return playlist_load(&input->playlist, options->operands.items, 1, options, problem) &&
+           check_cues(&input->playlist, problem);
+}
+
+static Status export_any(Job *job, const Options *options, Progress *progress, Problem *problem)
+{
+    Input input = {.options = options};
+    Status status = STATUS_USAGE;
+    if (load(&input, job, progress, problem))
+        status = job_is_trace(job) ? tracer_run(job, open_source(&input), progress, problem)
+                                   : export_frames(job, make_screen, &input, progress, problem);
+    playlist_free(&input.playlist);
+    plan_free(&input.plan);
+    return status;
 }
 
 Status export_main(const Options *options)
@@ -168,7 +134,7 @@ Status export_main(const Options *options)
     Problem problem;
     if (!job_read(&job, options, &problem) ||
         (!job.cues && !atomic_file_check(job.path, job.force, &problem)))
-        return subcommand_refuse(&problem);
+        return status_refuse(&problem);
     Progress progress = progress_start(stderr, options->ascii);
     interrupt_catch();
     Status status = export_any(&job, options, &progress, &problem);

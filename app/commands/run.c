@@ -1,9 +1,10 @@
 /* gmpscope run */
 #include <unistd.h>
 
-#include "app/dashboard.h"
-#include "app/headless.h"
 #include "app/commands/subcommand.h"
+#include "app/output/headless.h"
+#include "app/player/dashboard.h"
+#include "app/source/engine_source.h"
 
 Status run_main(const Options *options)
 {
@@ -14,7 +15,7 @@ Status run_main(const Options *options)
     Problem problem;
     if (!playlist_load(&playlist, options->operands.items, options->operands.count, &settled,
                        &problem))
-        return subcommand_refuse(&problem);
-    return settled.headless ? headless_run(&playlist, &settled)
-                            : dashboard_run(&playlist, &settled);
+        return status_refuse(&problem);
+    Source *source = engine_source_start(playlist, options->duration, settled.headless);
+    return settled.headless ? headless_run(source, &settled) : dashboard_play(source, &settled);
 }

@@ -54,12 +54,6 @@ const Subcommand *subcommand_at(size_t index)
     return index < COUNT_OF(SUBCOMMANDS) ? &SUBCOMMANDS[index] : NULL;
 }
 
-Status subcommand_refuse(const Problem *problem)
-{
-    problem_print(problem, stderr);
-    return STATUS_USAGE;
-}
-
 static const Subcommand *find(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(SUBCOMMANDS); i++)
@@ -115,7 +109,7 @@ static Status carry_out(const Subcommand *named, Options *options)
     if (!check_operands(subcommand, &options->operands, &problem) ||
         (!named && options->operands.count > 0 &&
          !check_first_word(options->operands.items[0], &problem)))
-        return subcommand_refuse(&problem);
+        return status_refuse(&problem);
     if (subcommand->repeatable) {
         options->repeatable = true;
         options_add_set(options, "clock=lockstep");
@@ -127,7 +121,7 @@ static Status carry_out(const Subcommand *named, Options *options)
     Config config;
     if (opens_dashboard(subcommand, options) && !options->no_config) {
         if (!config_load(&config, &problem))
-            return subcommand_refuse(&problem);
+            return status_refuse(&problem);
         config_apply(&config, options);
     }
     return subcommand->run(options);
@@ -144,7 +138,7 @@ Status subcommand_dispatch(const char *const *arguments, size_t count)
     const bool parsed = options_parse(&options, (named ? named : &SUBCOMMANDS[0])->syntax,
                                       arguments + taken, count - taken, &problem);
     options.help = options.help || help;
-    const Status status = parsed ? carry_out(named, &options) : subcommand_refuse(&problem);
+    const Status status = parsed ? carry_out(named, &options) : status_refuse(&problem);
     options_free(&options);
 
     if ((fflush(stdout) == 0 && !ferror(stdout)) || status != STATUS_FINE)

@@ -20,9 +20,6 @@ const Subcommand *subcommand_at(size_t index);
 /* Does all that a command line asks. The arguments are those after the program's name. */
 Status subcommand_dispatch(const char *const *arguments, size_t count);
 
-/* Prints the problem on stderr, and returns STATUS_USAGE. */
-Status subcommand_refuse(const Problem *problem);
-
 Status run_main(const Options *options);
 Status compare_main(const Options *options);
 Status sweep_main(const Options *options);

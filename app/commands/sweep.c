@@ -4,11 +4,10 @@
 #include <unistd.h>
 
 #include "app/cli/interrupt.h"
-#include "app/commands/subcommand.h"
 #include "app/cli/progress.h"
+#include "app/commands/subcommand.h"
+#include "app/source/endless.h"
 #include "app/sweep/report.h"
-
-enum { MOST_EVENTS = 20000000 };
 
 static bool go_on(void *progress, uint64_t done, uint64_t total)
 {
@@ -21,7 +20,7 @@ static Status run(Sweep *sweep, const Options *options)
     const int64_t jobs = options->jobs > 0 ? options->jobs : sysconf(_SC_NPROCESSORS_ONLN);
     Progress progress = progress_start(stderr, options->ascii);
     const SweepRules rules = {.jobs = jobs > 0 ? (size_t)jobs : 1,
-                              .most_events = MOST_EVENTS,
+                              .most_events = ENDLESS_EVENTS,
                               .go_on = go_on,
                               .context = &progress};
     Problem problem;
@@ -90,12 +89,11 @@ Status sweep_main(const Options *options)
     Theme theme;
     Page page = page_on(stdout, options->ascii);
     if (options->theme && !theme_load(&theme, options->theme, &problem))
-        return subcommand_refuse(&problem);
+        return status_refuse(&problem);
     page.theme = options->theme ? &theme : NULL;
 
     Sweep sweep;
-    Status status =
-        sweep_plan(&sweep, options, &problem) ? STATUS_FINE : subcommand_refuse(&problem);
+    Status status = sweep_plan(&sweep, options, &problem) ? STATUS_FINE : status_refuse(&problem);
     interrupt_catch();
     status = status == STATUS_FINE ? run(&sweep, options) : status;
     status = status == STATUS_FINE ? report(&sweep, options, &page) : status;

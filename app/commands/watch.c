@@ -1,59 +1,10 @@
 /* gmpscope watch */
 #include <unistd.h>
 
-#include "app/dashboard.h"
-#include "app/cli/interrupt.h"
-#include "app/output/sink.h"
 #include "app/commands/subcommand.h"
-#include "app/cli/record_option.h"
+#include "app/output/headless.h"
+#include "app/player/dashboard.h"
 #include "app/watch/watch.h"
-
-/* JSON has no place for the program's output, so that goes to stderr. */
-static bool pour(Source *source, Sink *sink, bool echo)
-{
-    while (sink_error(sink) == 0) {
-        if (interrupt_came())
-            watch_interrupt(source);
-        const Event *event = source->calls->peek(source, NEVER);
-        if (!event && watch_is_over(source))
-            break;
-        if (!event) {
-            sink_flush(sink);
-            source->calls->idle(source);
-            continue;
-        }
-        if (!sink_event(sink, event)) {
-            (void)fprintf(stderr, "gmpscope: bug: the model refused %s\n",
-                          sink_model(sink)->violation);
-            return false;
-        }
-        if (echo && event->kind == EV_OUTPUT)
-            (void)fprintf(stderr, "%s\n", event->text);
-        source->calls->pop(source);
-    }
-    return true;
-}
-
-static Status watch_headless(Source *source, const Options *options)
-{
-    Recorder *recorder = NULL;
-    Problem problem;
-    if (!record_option_open(options, &recorder, &problem)) {
-        source->calls->free(source);
-        return subcommand_refuse(&problem);
-    }
-    interrupt_catch();
-    Sink *sink = sink_open(stdout, options->format, options->ascii);
-    sink_record(sink, recorder);
-    const bool sound =
-        pour(source, sink, options->format == FORMAT_JSON && options->after_dashes > 0);
-    const int error = sink_close(sink);
-    interrupt_tell_write_error(error);
-    source->calls->free(source);
-    const Status status = record_option_close(recorder, sound && error == 0 ? STATUS_FINE : STATUS_FAILED);
-    interrupt_release();
-    return status;
-}
 
 static bool check_operands(const Options *options, Problem *problem)
 {
@@ -77,9 +28,9 @@ Status watch_main(const Options *options)
     Source *source =
         check_operands(options, &problem) ? watch_open(&settled, &outcome, &problem) : NULL;
     if (!source)
-        return subcommand_refuse(&problem);
+        return status_refuse(&problem);
     const Status shown =
-        settled.headless ? watch_headless(source, &settled) : dashboard_show(source, &settled);
+        settled.headless ? headless_run(source, &settled) : dashboard_play(source, &settled);
     if (shown == STATUS_USAGE)
         return shown;
     if (outcome.warning.message[0] != '\0')

@@ -4,7 +4,11 @@
 #include <jansson.h>
 
 #include "app/cli/interrupt.h"
+#include "app/compare/comparison_source.h"
+#include "app/output/headless.h"
 #include "app/output/writers.h"
+#include "app/source/endless.h"
+#include "app/source/loop.h"
 #include "engine/base/fatal.h"
 #include "engine/base/version.h"
 #include "engine/report/sentence.h"
@@ -13,7 +17,8 @@
 enum { PAGE_WIDTH = 78 };
 
 typedef struct {
-    const Race *race;
+    Sink sink;
+    const Comparison *comparison;
     const Options *options;
 } Report;
 
@@ -28,21 +33,23 @@ static void write_wrapped(const Report *report, const char *text)
     }
 }
 
-static void write_event(void *context, int32_t side, const Event *event)
+static void write_event(Sink *sink, const Source *source, const Event *event)
 {
-    const Report *report = context;
-    write_event_json_on_side(stdout, event, report->race->models[side], side_letter(side));
+    write_event_json_on_side(stdout, event, source->model,
+                             side_letter(comparison_source_side(source)));
+    sink->failed = ferror(stdout);
 }
 
-static void narrate(void *context, int32_t side, const Event *event)
+static void narrate(Sink *sink, const Source *source, const Event *event)
 {
-    const Report *report = context;
-    const Model *model = report->race->models[side];
+    const Report *report = (const Report *)sink;
+    const Model *model = source->model;
     if (event_weight(event) == WEIGHT_QUIET && event->kind != EV_PRINT)
         return;
     char line[3 * MAX_TEXT];
     Text text = TEXT_IN(line);
-    text_addf(&text, "%s %9s  ", side_letter(side), nanos_stamp(event->t).text);
+    text_addf(&text, "%s %9s  ", side_letter(comparison_source_side(source)),
+              nanos_stamp(event->t).text);
     if (event->kind == EV_END)
         sentence_ending(&text, model);
     else if (event->kind == EV_PRINT)
@@ -50,6 +57,7 @@ static void narrate(void *context, int32_t side, const Event *event)
     else
         sentence_write(&text, &model->last, model);
     write_line(stdout, line, report->options->ascii && event->kind != EV_PRINT);
+    sink->failed = ferror(stdout);
 }
 
 static void add_spaces(Text *line, int32_t count)
@@ -60,18 +68,19 @@ static void add_spaces(Text *line, int32_t count)
 static void write_table(const Report *report)
 {
     enum { FIRST_ROWS = 4, LEAST_COLUMN = 8 };
-    const Duel *duel = &report->race->duel;
-    const Measures measures = duel_measures(duel);
+    const Comparison *comparison = report->comparison;
+    const Measures measures = comparison_measures(comparison);
     const char *rows[FIRST_ROWS + MOST_MEASURES][1 + SIDES] = {
         {""}, {"ended"}, {"elapsed"}, {"goroutines finished"}};
     Summary summaries[SIDES];
     Label elapsed[SIDES];
     Label finished[SIDES];
     for (int32_t side = 0; side < SIDES; side++) {
-        summaries[side] = summary_of(duel->models[side], duel->models[side]->now);
+        summaries[side] =
+            summary_of(comparison->sides[side].model, comparison->sides[side].model->now);
         elapsed[side] = nanos_label(summaries[side].elapsed);
         finished[side] = count_label(summaries[side].totals.finished);
-        rows[0][1 + side] = duel->labels[side];
+        rows[0][1 + side] = comparison->sides[side].label;
         rows[1][1 + side] = summaries[side].ended;
         rows[2][1 + side] = elapsed[side].text;
         rows[3][1 + side] = finished[side].text;
@@ -99,33 +108,33 @@ static void write_table(const Report *report)
         summary_free(&summaries[side]);
 }
 
-static void write_verdict(const Report *report, const Verdict *verdict, const Contest *contest)
+static void write_verdict(const Report *report, const Verdict *verdict, const ComparisonPlan *plan)
 {
     char advice[2 * MAX_TEXT];
     Text text = TEXT_IN(advice);
     text_addf(&text, "%s: --seed tries another, and 'gmpscope sweep' hundreds.", verdict->caveat);
-    if (contest->duration != report->options->duration &&
-        (report->race->models[0]->ending == END_TIME ||
-         report->race->models[1]->ending == END_TIME))
+    if (plan->duration != report->options->duration &&
+        (report->comparison->sides[0].model->ending == END_TIME ||
+         report->comparison->sides[1].model->ending == END_TIME))
         text_addf(&text,
                   "\nA run that may never end is stopped after %s; --for sets another limit.",
-                  nanos_label(contest->duration).text);
+                  nanos_label(plan->duration).text);
     putchar('\n');
     write_wrapped(report, verdict->result);
     write_wrapped(report, verdict->differences);
     write_wrapped(report, advice);
 }
 
-static json_t *side_json(const Duel *duel, int32_t side)
+static json_t *side_json(const Comparison *comparison, int32_t side)
 {
-    Summary summary = summary_of(duel->models[side], duel->models[side]->now);
-    json_t *object = json_pack("{ss ss so}", "side", side_letter(side), "label", duel->labels[side],
-                               "summary", summary_json(&summary));
+    Summary summary = summary_of(comparison->sides[side].model, comparison->sides[side].model->now);
+    json_t *object = json_pack("{ss ss so}", "side", side_letter(side), "label",
+                               comparison->sides[side].label, "summary", summary_json(&summary));
     summary_free(&summary);
     return object;
 }
 
-static void write_json(const Duel *duel, const Verdict *verdict)
+static void write_json(const Comparison *comparison, const Verdict *verdict)
 {
     static const char *const outcomes[] = {
         [VERDICT_OPEN] = "open",         [VERDICT_WON] = "won",   [VERDICT_TIE] = "tie",
@@ -137,7 +146,7 @@ static void write_json(const Duel *duel, const Verdict *verdict)
                                verdict->winner == NO_SIDE ? NULL : side_letter(verdict->winner),
                                "margin_ns", timed ? json_integer(verdict->margin) : json_null(),
                                "verdict", verdict->result, "differences", verdict->differences,
-                               "sides", side_json(duel, 0), side_json(duel, 1));
+                               "sides", side_json(comparison, 0), side_json(comparison, 1));
     if (!object)
         fatal("out of memory while writing the verdict");
     (void)json_dumpf(object, stdout, JSON_REAL_PRECISION(6));
@@ -145,63 +154,64 @@ static void write_json(const Duel *duel, const Verdict *verdict)
     json_decref(object);
 }
 
-static void write_ending(const Report *report, const Contest *contest)
+static void write_ending(const Report *report, const ComparisonPlan *plan)
 {
-    const Verdict verdict = duel_verdict(&report->race->duel);
+    const Verdict verdict = comparison_verdict(report->comparison);
     const Format format = report->options->format;
     if (format == FORMAT_JSON)
-        write_json(&report->race->duel, &verdict);
+        write_json(report->comparison, &verdict);
     if (format == FORMAT_TEXT) {
-        printf("--- %s ---\n", contest->title);
+        printf("--- %s ---\n", plan->title);
         write_table(report);
     }
     if (format == FORMAT_TEXT || format == FORMAT_LOG)
-        write_verdict(report, &verdict, contest);
+        write_verdict(report, &verdict, plan);
 }
 
-static Status tell_failures(const Race *race, const Contest *contest)
+static Status tell_failures(const Comparison *comparison, const ComparisonPlan *plan)
 {
     Status status = STATUS_FINE;
     for (int32_t side = 0; side < SIDES; side++) {
-        const Model *model = race->models[side];
-        if (!duel_has_failed(&race->duel, side) && !model->violation[0])
-            continue;
-        char why[MAX_TEXT];
-        Text text = TEXT_IN(why);
-        if (model->violation[0])
-            text_addf(&text, "bug: the scheduler broke an invariant at %s", model->violation);
-        else
-            sentence_ending(&text, model);
+        Problem cause;
         Problem problem;
-        problem_set(&problem, "with %s: %s", contest->labels[side], why);
-        problem_at(&problem, contest_scenario(contest, side)->file, model->end_line);
+        if (!headless_run_failed(comparison->sides[side].model, plan_scenario(plan, side)->file,
+                                 &cause))
+            continue;
+        problem_set(&problem, "with %s: %s", plan->labels[side], cause.message);
+        problem_at(&problem, cause.file, cause.line);
         problem_print(&problem, stderr);
         status = STATUS_FAILED;
     }
     return status;
 }
 
-Status report_run(const Contest *contest, const Options *options)
+Status report_run(const ComparisonPlan *plan, const Options *options)
 {
     const bool log = options->format == FORMAT_LOG;
-    Race race = race_start(contest, 0, log ? MODEL_NOTES : MODEL_FIGURES);
-    Report report = {&race, options};
-    race.context = &report;
-    race.listener = log ? narrate : options->format == FORMAT_EVENTS ? write_event : NULL;
+    Source *source = comparison_source_new(plan, log ? MODEL_NOTES : MODEL_FIGURES, false);
+    Report report = {{.after = log                                ? narrate
+                               : options->format == FORMAT_EVENTS ? write_event
+                                                                  : NULL,
+                      .most_events = ENDLESS_EVENTS},
+                     .options = options};
     if (log)
-        printf("A is %s, and B is %s.\n", contest->labels[0], contest->labels[1]);
+        printf("A is %s, and B is %s.\n", plan->labels[0], plan->labels[1]);
 
     interrupt_catch();
-    bool going = true;
-    while (going && !interrupt_came() && !(race.listener && ferror(stdout)))
-        going = race_take(&race, NEVER) != NO_SIDE;
-    race_call_off(&race, going ? END_QUIT : END_LIMIT);
-    if (!ferror(stdout))
-        write_ending(&report, contest);
+    const LoopEnd end = loop_run(source, &report.sink);
+    report.comparison = comparison_of(source);
+    if (!ferror(stdout) && end != LOOP_ENDLESS && end != LOOP_BROKEN)
+        write_ending(&report, plan);
     const int error = fflush(stdout) == 0 && !ferror(stdout) ? 0 : errno;
     interrupt_tell_write_error(error);
-    const Status status = tell_failures(&race, contest);
+    Status status = tell_failures(report.comparison, plan);
+    if (end == LOOP_ENDLESS) {
+        Problem problem;
+        endless_refuse(plan_scenario(plan, comparison_source_side(source))->file, ENDLESS_EVENTS,
+                       &problem);
+        status = status_refuse(&problem);
+    }
     interrupt_release();
-    race_stop(&race);
+    source_free(source);
     return error == 0 ? status : STATUS_FAILED;
 }

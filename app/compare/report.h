@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-#include "app/compare/race.h"
+#include "app/cli/options.h"
+#include "app/compare/plan.h"
 
-/* Runs the race flat out and writes it to stdout in the options' format. Prints its own errors. */
-Status report_run(const Contest *contest, const Options *options);
+/* Runs it flat out and writes it to stdout in the options' format. Prints its own errors. */
+Status report_run(const ComparisonPlan *plan, const Options *options);

@@ -4,10 +4,10 @@
 #include <strings.h>
 
 #include "app/cli/interrupt.h"
+#include "app/source/endless.h"
 
-/* A subject that goes on for longer than either is taken to be endless. */
+/* A screen that plays for longer than this is taken to be endless too. */
 static const Nanos LONGEST_PLAY = 30 * (60 * SECOND);
-enum { MOST_EVENTS = 20000000 };
 
 /* A player loses time in a longer stride, and one that is always busy must not hang us. */
 static const Nanos LONGEST_STRIDE = 100 * MILLISECOND;
@@ -15,79 +15,97 @@ enum { MOST_ROUNDS = 1000 };
 
 static const Nanos RUN_UP = 50 * MILLISECOND; /* of engine time */
 
-static bool mark_at(const Camera *camera, size_t index, SubjectMark *mark)
+/* A mark that is known so far, or NULL past the last. */
+static const Mark *mark_at(const Frames *frames, size_t index, MarkState *state)
 {
-    const SubjectCalls *calls = camera->subject->calls;
-    return calls->mark && calls->mark(camera->subject, index, mark);
+    const Screen *screen = frames->screen;
+    const Mark *mark =
+        screen->calls->mark_state ? tape_mark_at(screen_source(screen)->tape, index) : NULL;
+    *state = mark ? screen->calls->mark_state(screen, index) : MARK_AHEAD;
+    return mark;
 }
 
-static bool find_mark(const Camera *camera, const char *name, SubjectMark *mark)
+static const Mark *find_mark(const Frames *frames, const char *name, MarkState *state)
 {
-    for (size_t i = 0; mark_at(camera, i, mark); i++)
-        if (strcasecmp(mark->name, name) == 0)
+    const Mark *mark = NULL;
+    for (size_t i = 0; (mark = mark_at(frames, i, state)) && strcasecmp(mark->name, name) != 0;)
+        i++;
+    return mark;
+}
+
+Nanos frames_find_mark(const Frames *frames, const char *name)
+{
+    MarkState state;
+    const Mark *mark = find_mark(frames, name, &state);
+    return mark && state != MARK_DROPPED ? mark->at.t : NEVER;
+}
+
+static bool was_told(const Frames *frames, const Mark *mark)
+{
+    for (const Mark *told = frames->told; told < frames->told + frames->told_count; told++)
+        if (told->at.t == mark->at.t && strcmp(told->name, mark->name) == 0)
             return true;
     return false;
 }
 
-Nanos camera_find_mark(const Camera *camera, const char *name)
+static void note_marks_before(Frames *frames, Nanos t)
 {
-    SubjectMark mark;
-    return find_mark(camera, name, &mark) && mark.state != MARK_DROPPED ? mark.t : NEVER;
+    MarkState state;
+    const Mark *mark = NULL;
+    frames->told_count = 0;
+    for (size_t i = 0; (mark = mark_at(frames, i, &state)); i++)
+        if (state == MARK_PASSED && mark->at.t < t)
+            frames->told[frames->told_count++] = *mark;
 }
 
-static bool was_told(const Camera *camera, const SubjectMark *mark)
+void frames_marks_passed(Frames *frames, Text *out)
 {
-    for (const SubjectMark *told = camera->told; told < camera->told + camera->told_count; told++)
-        if (told->t == mark->t && strcmp(told->name, mark->name) == 0)
-            return true;
-    return false;
+    MarkState state;
+    const Mark *mark = NULL;
+    for (size_t i = 0; (mark = mark_at(frames, i, &state)); i++)
+        if (state == MARK_PASSED && !was_told(frames, mark))
+            text_addf(out, "%s%s", out->length > 0 ? ", " : "", mark->name);
+    note_marks_before(frames, NEVER);
 }
 
-static void note_marks_before(Camera *camera, Nanos t)
+static void read_status(Frames *frames)
 {
-    SubjectMark mark;
-    camera->told_count = 0;
-    for (size_t i = 0; mark_at(camera, i, &mark); i++)
-        if (mark.state == MARK_PASSED && mark.t < t)
-            camera->told[camera->told_count++] = mark;
+    const Spotlight *spotlight = &frames->screen->state->view.spotlight;
+    frames->status = screen_status(frames->screen);
+    frames->animating = spotlight->on && spotlight->progress < SPOTLIGHT_DONE;
 }
 
-void camera_marks_passed(Camera *camera, Text *out)
+static void play_until(Frames *frames, Nanos wall, Nanos limit)
 {
-    SubjectMark mark;
-    for (size_t i = 0; mark_at(camera, i, &mark); i++)
-        if (mark.state == MARK_PASSED && !was_told(camera, &mark))
-            text_addf(out, "%s%s", out->length > 0 ? ", " : "", mark.name);
-    note_marks_before(camera, NEVER);
-}
-
-static void play_until(Camera *camera, Nanos wall, Nanos limit)
-{
-    const SubjectCalls *calls = camera->subject->calls;
+    ScreenState *state = frames->screen->state;
     Nanos next = 0;
+    state->playhead.clock.limit = limit;
     do {
-        camera->wall = nanos_min(wall, camera->wall + LONGEST_STRIDE);
+        frames->wall = nanos_min(wall, frames->wall + LONGEST_STRIDE);
         int32_t rounds = 0;
         do
-            next = calls->update(camera->subject, camera->wall, limit);
-        while (next <= camera->wall && ++rounds < MOST_ROUNDS && !interrupt_came());
-    } while (camera->wall < wall);
-    camera->glance = calls->glance(camera->subject);
+            next = screen_update(frames->screen, frames->wall);
+        while (next <= frames->wall && ++rounds < MOST_ROUNDS && !interrupt_came());
+    } while (frames->wall < wall);
+
+    read_status(frames);
+    const bool finished =
+        (frames->status.finished || state->quit) && (!frames->animating || next == NEVER);
     if (interrupt_came())
-        camera->state = CAMERA_INTERRUPTED;
-    else if ((camera->glance.finished && (!camera->glance.animating || next == NEVER)) ||
-             camera->glance.violation[0])
-        camera->state = CAMERA_FINISHED;
+        frames->state = FRAMES_INTERRUPTED;
+    else if (finished || frames->status.violation[0] || state->stopped.message[0])
+        frames->state = FRAMES_FINISHED;
     else if (next == NEVER)
-        camera->state = CAMERA_STUCK;
+        frames->state = FRAMES_STUCK;
 }
 
-static void give_up_if_endless(Camera *camera)
+static void give_up_if_endless(Frames *frames)
 {
+    const Source *source = screen_source(frames->screen);
     const bool too_long =
-        camera->wall - camera->began > LONGEST_PLAY || camera->glance.events > MOST_EVENTS;
-    if (too_long && !camera->finite && camera->state == CAMERA_PLAYING)
-        camera->state = CAMERA_ENDLESS;
+        frames->wall - frames->began > LONGEST_PLAY && endless_is_possible(source);
+    if ((too_long || endless_is_reached(source, ENDLESS_EVENTS)) && frames->state == FRAMES_PLAYING)
+        frames->state = FRAMES_ENDLESS;
 }
 
 /* Where the playhead stops for a last moment. One nanosecond past a time, it has shown all that
@@ -97,119 +115,131 @@ static Nanos stop_for(const Bound *to)
     return to->mark[0] ? to->t : nanos_after(to->t, 1);
 }
 
-static bool has_reached(const Camera *camera, const Bound *bound, Nanos stop)
+static bool has_reached(const Frames *frames, const Bound *bound, Nanos stop)
 {
-    SubjectMark mark;
+    MarkState state;
     if (!bound->mark[0])
-        return camera->glance.now >= stop;
-    return find_mark(camera, bound->mark, &mark) && mark.state == MARK_PASSED;
+        return frames_now(frames) >= stop;
+    return find_mark(frames, bound->mark, &state) && state == MARK_PASSED;
 }
 
-static bool explain_absence(const Camera *camera, const Bound *bound, Problem *problem)
+static bool explain_absence(const Frames *frames, const Bound *bound, Problem *problem)
 {
     if (!bound->mark[0])
-        return bound_is_too_late(bound, camera->glance.now, problem);
+        return bound_is_too_late(bound, frames_now(frames), problem);
     char buffer[MAX_TEXT / 2];
     Text marks = TEXT_IN(buffer);
-    SubjectMark mark;
-    if (find_mark(camera, bound->mark, &mark))
+    MarkState state;
+    if (find_mark(frames, bound->mark, &state))
         return bound_is_dropped(bound, problem);
-    for (size_t i = 0; mark_at(camera, i, &mark); i++)
-        text_addf(&marks, "%s'%s'", i > 0 ? ", " : "", mark.name);
+    for (size_t i = 0; mark_at(frames, i, &state); i++)
+        text_addf(&marks, "%s'%s'", i > 0 ? ", " : "", mark_at(frames, i, &state)->name);
     return bound_is_unknown(bound, buffer, problem);
 }
 
 /* Lands a little early, so that what leads up to the first moment is played as ever. */
-static void skip_ahead(Camera *camera)
+static void skip_ahead(Frames *frames)
 {
-    const Job *job = camera->job;
+    const Job *job = frames->job;
     const Bound *first = job_is_still(job) && job->length == NEVER ? &job->to : &job->from;
-    const Nanos t = first->mark[0] ? camera_find_mark(camera, first->mark) : first->t;
-    if (camera->subject->calls->skip && t > RUN_UP)
-        camera->subject->calls->skip(camera->subject, t == NEVER ? NEVER : t - RUN_UP);
+    const Nanos t = first->mark[0] ? frames_find_mark(frames, first->mark) : first->t;
+    if (frames->screen->calls->skip && t > RUN_UP)
+        frames->screen->calls->skip(frames->screen, t == NEVER ? NEVER : t - RUN_UP, false);
 }
 
-bool camera_start(Camera *camera, const Job *job, Subject *subject, bool finite, Problem *problem)
+bool frames_start(Frames *frames, const Job *job, Screen *screen, Problem *problem)
 {
-    *camera = (Camera){.job = job, .subject = subject, .finite = finite, .arrived = NEVER};
-    camera->grid.ascii = job->ascii;
-    grid_resize(&camera->grid, job->screen.width, job->screen.height);
+    *frames = (Frames){.job = job, .screen = screen, .arrived = NEVER};
+    frames->grid.ascii = job->ascii;
+    grid_resize(&frames->grid, job->screen.width, job->screen.height);
     const Bound *from = &job->from;
-    skip_ahead(camera);
-    play_until(camera, 0, from->t);
-    while (camera->state == CAMERA_PLAYING && !has_reached(camera, from, from->t)) {
-        play_until(camera, camera->wall + SECOND / job->rate, from->t);
+    skip_ahead(frames);
+    play_until(frames, 0, from->t);
+    while (frames->state == FRAMES_PLAYING && !has_reached(frames, from, from->t)) {
+        play_until(frames, frames->wall + SECOND / job->rate, from->t);
         if (from->t == NEVER)
-            give_up_if_endless(camera);
+            give_up_if_endless(frames);
     }
-    camera->began = camera->wall;
-    note_marks_before(camera, from->t);
-    if (camera->state != CAMERA_INTERRUPTED && !has_reached(camera, from, from->t))
-        return explain_absence(camera, from, problem);
+    frames->began = frames->wall;
+    note_marks_before(frames, from->t);
+    if (frames->state != FRAMES_INTERRUPTED && !screen->state->stopped.message[0] &&
+        !has_reached(frames, from, from->t))
+        return explain_absence(frames, from, problem);
     return true;
 }
 
-void camera_free(Camera *camera)
+void frames_free(Frames *frames)
 {
-    camera->subject->calls->free(camera->subject);
-    grid_free(&camera->grid);
+    screen_free(frames->screen);
+    grid_free(&frames->grid);
 }
 
-static void arrive(Camera *camera)
+static void arrive(Frames *frames)
 {
-    const Job *job = camera->job;
-    const SubjectCalls *calls = camera->subject->calls;
-    camera->arrived = camera->wall;
-    if (job_is_still(job) && !job->to.mark[0] && job->later == NEVER && calls->pin) {
-        calls->pin(camera->subject, job->to.t);
-        camera->glance = calls->glance(camera->subject);
+    const Job *job = frames->job;
+    const ScreenCalls *calls = frames->screen->calls;
+    frames->arrived = frames->wall;
+    if (job_is_still(job) && !job->to.mark[0] && job->later == NEVER && calls->skip) {
+        calls->skip(frames->screen, job->to.t, true);
+        read_status(frames);
     }
 }
 
-static bool is_last_frame(Camera *camera, Nanos next_wall)
+static bool is_last_frame(Frames *frames, Nanos next_wall)
 {
-    const Job *job = camera->job;
-    if (camera->arrived == NEVER && has_reached(camera, &job->to, stop_for(&job->to)))
-        arrive(camera);
-    if (next_wall - camera->began >= job->length)
+    const Job *job = frames->job;
+    if (frames->arrived == NEVER && has_reached(frames, &job->to, stop_for(&job->to)))
+        arrive(frames);
+    if (next_wall - frames->began >= job->length)
         return true;
-    if (camera->arrived == NEVER)
+    if (frames->arrived == NEVER)
         return false;
-    return job->later == NEVER ? !camera->glance.animating
-                               : camera->wall >= camera->arrived + job->later;
+    return job->later == NEVER ? !frames->animating : frames->wall >= frames->arrived + job->later;
 }
 
-bool camera_next(Camera *camera)
+bool frames_next(Frames *frames)
 {
-    const Job *job = camera->job;
-    Nanos wall = camera->began + (camera->frame + 1) * SECOND / job->rate;
-    if (is_last_frame(camera, wall) && camera->state == CAMERA_PLAYING)
-        camera->state = CAMERA_ARRIVED;
+    const Job *job = frames->job;
+    Nanos wall = frames->began + (frames->frame + 1) * SECOND / job->rate;
+    if (is_last_frame(frames, wall) && frames->state == FRAMES_PLAYING)
+        frames->state = FRAMES_ARRIVED;
     if (job->to.t == NEVER && job->length == NEVER)
-        give_up_if_endless(camera);
-    if (camera->state != CAMERA_PLAYING)
+        give_up_if_endless(frames);
+    if (frames->state != FRAMES_PLAYING)
         return false;
-    const bool goes_on = camera->arrived != NEVER && job->later != NEVER;
+    const bool goes_on = frames->arrived != NEVER && job->later != NEVER;
     if (goes_on)
-        wall = nanos_min(wall, camera->arrived + job->later);
-    play_until(camera, wall, goes_on ? NEVER : stop_for(&job->to));
-    camera->frame++;
-    return camera->state != CAMERA_INTERRUPTED;
+        wall = nanos_min(wall, frames->arrived + job->later);
+    play_until(frames, wall, goes_on ? NEVER : stop_for(&job->to));
+    frames->frame++;
+    return frames->state != FRAMES_INTERRUPTED;
 }
 
-bool camera_check_end(const Camera *camera, Problem *problem)
+bool frames_check_end(const Frames *frames, Problem *problem)
 {
-    const Job *job = camera->job;
+    const Job *job = frames->job;
     /* A film may be asked for more than there is. */
-    const bool needed = job->to.mark[0] ? camera->state != CAMERA_ARRIVED : job_is_still(job);
-    return !job->to.flag || !needed || camera->arrived != NEVER ||
-           has_reached(camera, &job->to, job->to.t) || explain_absence(camera, &job->to, problem);
+    const bool needed = job->to.mark[0] ? frames->state != FRAMES_ARRIVED : job_is_still(job);
+    return !job->to.flag || !needed || frames->arrived != NEVER ||
+           has_reached(frames, &job->to, job->to.t) || explain_absence(frames, &job->to, problem);
 }
 
-Rect camera_draw(Camera *camera)
+Rect frames_draw(Frames *frames)
 {
-    Grid *grid = &camera->grid;
-    camera->subject->calls->draw(camera->subject, grid, camera->job->view, camera->job->pane);
-    const Pane pane = camera->job->pane;
-    return pane == PANE_COUNT ? (Rect){0, 0, grid->width, grid->height} : grid->panes[pane];
+    const Job *job = frames->job;
+    Grid *grid = &frames->grid;
+    ViewState view = frames->screen->state->view;
+    if (job->view != VIEW_COUNT) {
+        view.view = job->view;
+        view.overlay = OVERLAY_NONE;
+    }
+    if (job->pane != PANE_COUNT)
+        view.panes |= 1U << job->pane;
+    /* The keys that ended a presentation would stay up for as long as the last frame is held. */
+    if (strcmp(view.pressed, "q quit") == 0 ||
+        strncmp(view.pressed, ": save", strlen(": save")) == 0)
+        view.pressed[0] = '\0';
+    frames->screen->calls->draw(frames->screen, &view, grid);
+    return job->pane == PANE_COUNT ? (Rect){0, 0, grid->width, grid->height}
+                                   : grid->panes[job->pane];
 }

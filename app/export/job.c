@@ -12,9 +12,9 @@ typedef enum { A_FILM = 1, A_STILL = 2, CUE_STILLS = 4, A_TRACE = 8 } Product;
 
 static Product product_of(const Job *job)
 {
-    if (job->medium->still)
+    if (job->format->still)
         return job->cues ? CUE_STILLS : A_STILL;
-    return job->medium->film ? A_FILM : A_TRACE;
+    return job->format->film ? A_FILM : A_TRACE;
 }
 
 /* A flag that would do nothing is a misunderstanding, so it is refused. */
@@ -42,13 +42,13 @@ static bool check_flags(const Job *job, const Options *options, Problem *problem
         {"--size", flags->size, drawn, screens},
         {"--view", flags->view, drawn, screens},
         {"--pane", flags->pane, drawn, screens},
-        {"--pixels", flags->pixels, job->medium->pixels ? drawn : 0,
+        {"--pixels", flags->pixels, job->format->pixels ? drawn : 0,
          "it is for pictures and video"},
     };
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if (rules[i].given && !(rules[i].suits & product_of(job)))
             return problem_set(problem, "%s does not suit this %s export: %s", rules[i].name,
-                               job->medium->ending, rules[i].advice);
+                               job->format->ending, rules[i].advice);
     return true;
 }
 
@@ -108,17 +108,15 @@ static bool read_wait(Nanos *wait, const char *flag, const char *text, Problem *
 static bool read_looks(Job *job, const Options *options, Problem *problem)
 {
     const ExportFlags *flags = &options->export;
-    const char *views[VIEW_COUNT];
-    const char *panes[PANE_COUNT];
-    for (ViewKind view = 0; view < VIEW_COUNT; view++)
-        views[view] = view_name(view);
-    for (Pane pane = 0; pane < PANE_COUNT; pane++)
-        panes[pane] = pane_name(pane);
+    const Keywords views = view_keywords(COMMAND_VIEW);
+    const Keywords panes = view_keywords(COMMAND_POINT);
     size_t view = flags->pane ? VIEW_OVERVIEW : VIEW_COUNT;
     size_t pane = PANE_COUNT;
-    if (flags->view && !literal_choice(flags->view, "view", views, VIEW_COUNT, &view, problem))
+    if (flags->view &&
+        !literal_choice(flags->view, views.what, views.words, views.count, &view, problem))
         return problem_at(problem, "--view", 0);
-    if (flags->pane && !literal_choice(flags->pane, "pane", panes, PANE_COUNT, &pane, problem))
+    if (flags->pane &&
+        !literal_choice(flags->pane, panes.what, panes.words, panes.count, &pane, problem))
         return problem_at(problem, "--pane", 0);
     if (flags->pane && view != VIEW_OVERVIEW)
         return problem_set(problem, "--pane crops the overview; leave out --view");
@@ -136,12 +134,12 @@ bool job_read(Job *job, const Options *options, Problem *problem)
     const ExportFlags *flags = &options->export;
     if (!flags->output)
         return problem_set(problem, "export needs a file to write; add, for example, -o talk.gif");
-    const Medium *medium = medium_of(flags->output, false, problem);
-    if (!medium)
+    const FileFormat *format = file_format_of(flags->output, false, problem);
+    if (!format)
         return false;
     *job = (Job){
         .path = flags->output,
-        .medium = medium,
+        .format = format,
         .force = options->force,
         .cues = flags->cues,
         .from.t = 0,
@@ -152,16 +150,16 @@ bool job_read(Job *job, const Options *options, Problem *problem)
         .pixels = SLIDE,
         .ascii = options->ascii,
         .own_theme = options->theme != NULL,
-        .rate = medium->film ? medium->usual_rate : STILL_RATE,
+        .rate = format->film ? format->usual_rate : STILL_RATE,
         .hold = USUAL_HOLD,
         .longest_pause = flags->max_pause > 0 ? flags->max_pause : USUAL_PAUSE,
     };
     job->rate = flags->fps > 0 ? (int32_t)flags->fps : job->rate;
     if (!check_flags(job, options, problem))
         return false;
-    if (medium->film && job->rate > medium->most_rate)
-        return problem_set(problem, "--fps is over the limit of %d for a %s", medium->most_rate,
-                           medium->ending);
+    if (format->film && job->rate > format->most_rate)
+        return problem_set(problem, "--fps is over the limit of %d for a %s", format->most_rate,
+                           format->ending);
     return read_bound(&job->from, "--from", flags->from, problem) &&
            read_bound(&job->to, "--to", flags->to, problem) &&
            read_bound(&job->to, "--at", flags->at, problem) && job_check_order(job, problem) &&

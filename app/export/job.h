@@ -1,8 +1,9 @@
 /* An export as the user asked for it, checked. */
 #pragma once
 
-#include "app/export/format.h"
 #include "app/cli/options.h"
+#include "app/picture/format.h"
+#include "views/view.h"
 
 /* An engine time, or a mark. */
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    const Medium *medium;
+    const FileFormat *format;
     bool force; /* an existing file may be replaced */
     bool cues;  /* a still for each caption */
 
@@ -38,12 +39,12 @@ bool job_read(Job *job, const Options *options, Problem *problem);
 /* Whether it makes one still. */
 static inline bool job_is_still(const Job *job)
 {
-    return job->medium->still && !job->cues;
+    return job->format->still && !job->cues;
 }
 
 static inline bool job_is_trace(const Job *job)
 {
-    return !job->medium->still && !job->medium->film;
+    return !job->format->still && !job->format->film;
 }
 
 /* Each explains why a moment was never reached, and returns false. `marks` lists those that there

@@ -41,7 +41,7 @@ typedef struct {
 
 struct Trace {
     FILE *out;
-    Model *model;
+    const Model *model;
     Nanos from;
     uint64_t flows;
     int64_t global; /* as Track.count */
@@ -74,11 +74,11 @@ static void name_track(const Trace *trace, Group group, int32_t track, const cha
     fprintf(trace->out, ",\"args\":{\"sort_index\":%d}}", track);
 }
 
-Trace *trace_open(FILE *stream, Nanos from)
+Trace *trace_open(FILE *stream, const Model *model, Nanos from)
 {
     Trace *trace = memory_alloc(1, sizeof *trace);
     trace->out = stream;
-    trace->model = model_new(MODEL_FULL);
+    trace->model = model;
     trace->from = from;
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", stream);
     for (Group group = GROUP_PROCS; group <= GROUP_STORY; group++)
@@ -93,12 +93,6 @@ Trace *trace_open(FILE *stream, Nanos from)
 void trace_begin_at(Trace *trace, Nanos from)
 {
     trace->from = from;
-}
-
-void trace_resume(Trace *trace, const Model *model)
-{
-    model_free(trace->model);
-    trace->model = model_clone(model);
 }
 
 static const char *span_name(const Span *span, Group group)
@@ -249,15 +243,17 @@ static void put_instant(const Trace *trace, const Event *event)
     put_sentence(trace);
 }
 
-bool trace_event(Trace *trace, const Event *event)
+void trace_before(Trace *trace, const Event *event)
 {
     catch_up(trace, event->t);
     if (event->kind == EV_START)
         end_slices(trace, event->t); /* while their functions still have names */
-    if (!model_apply(trace->model, event))
-        return false;
+}
+
+void trace_after(Trace *trace, const Event *event)
+{
     if (event->t < trace->from)
-        return true;
+        return;
     /* A real program's log has the roll that stole, and no steal after it. */
     const bool logged =
         trace->model->watched.on && event->kind == EV_ROLL && event->how == ROLL_STOLE;
@@ -265,7 +261,6 @@ bool trace_event(Trace *trace, const Event *event)
         put_steal(trace, event->other, event->p, event->t);
     else if (event_weight(event) == WEIGHT_NOTABLE || event->kind == EV_PRINT)
         put_instant(trace, event);
-    return true;
 }
 
 void trace_remark(Trace *trace, Nanos t, const char *kind, const char *text)
@@ -276,17 +271,12 @@ void trace_remark(Trace *trace, Nanos t, const char *kind, const char *text)
     fprintf(trace->out, ",\"s\":\"t\",\"cat\":\"%s\"}", kind);
 }
 
-const Model *trace_model(const Trace *trace)
-{
-    return trace->model;
-}
-
 void trace_close(Trace *trace, Nanos end)
 {
     catch_up(trace, nanos_max(end, trace->model->now + 1));
     end_slices(trace, end);
     fputs("\n]}\n", trace->out);
-    model_free(trace->model);
+
     free(trace->ms);
     free(trace);
 }

@@ -1,14 +1,10 @@
-/* Feeds a trace, between a job's moments, from a playlist or a recording. A trace has no screen,
- * so this needs no player and goes flat out. */
+/* The sink that feeds a trace, between a job's moments. */
 #pragma once
 
+#include "app/cli/progress.h"
 #include "app/export/job.h"
 #include "app/source/source.h"
-#include "app/cli/progress.h"
-#include "engine/record/tape.h"
 
-/* Each writes the job's file and names it on stdout; unless all is fine, the problem says what is
- * not. The source or the tape stays the caller's. */
-Status tracer_run_source(Job *job, Source *source, bool finite, Progress *progress,
-                         Problem *problem);
-Status tracer_run_tape(Job *job, Tape *tape, Progress *progress, Problem *problem);
+/* Writes the job's file and names it on stdout; unless all is fine, the problem says what is not.
+ * It frees the source. */
+Status tracer_run(Job *job, Source *source, Progress *progress, Problem *problem);

@@ -1,50 +1,49 @@
 #include "app/export/trim.h"
 
-#include "app/player/pacing.h"
+#include "views/view.h"
 
-void cutter_start(Cutter *cutter, const Job *job, void *film)
+void trim_start(Trim *trim, const Job *job, void *film)
 {
-    *cutter = (Cutter){.job = job, .film = film};
-    cutter->frame = (Frame){.picture = &cutter->picture, .label = cutter->label};
+    *trim = (Trim){.job = job, .film = film};
+    trim->frame = (Frame){.picture = &trim->picture, .label = trim->label};
 }
 
-static int64_t frames_in(const Cutter *cutter, Nanos wall)
+static int64_t frames_in(const Trim *trim, Nanos wall)
 {
-    return (wall * cutter->job->rate + SECOND - 1) / SECOND;
+    return (wall * trim->job->rate + SECOND - 1) / SECOND;
 }
 
-static void flush(Cutter *cutter)
+static void flush(Trim *trim)
 {
-    Frame *frame = &cutter->frame;
-    if (frame->length > 0 && !cutter->failed)
-        cutter->failed = !cutter->job->medium->film->add(cutter->film, frame);
+    Frame *frame = &trim->frame;
+    if (frame->length > 0 && !trim->failed)
+        trim->failed = !trim->job->format->film->add(trim->film, frame);
     frame->start += frame->length;
     frame->length = 0;
 }
 
-bool cutter_add(Cutter *cutter, const Picture *picture, const char *caption, const char *mark)
+bool trim_add(Trim *trim, const Picture *picture, const char *caption, const char *mark)
 {
-    Frame *frame = &cutter->frame;
+    Frame *frame = &trim->frame;
     const char *label = mark[0] ? mark : caption;
-    if (label[0] || !picture_equal(picture, &cutter->picture)) {
-        flush(cutter);
-        picture_copy(&cutter->picture, picture);
-        text_copy(cutter->label, sizeof cutter->label, label);
+    if (label[0] || !picture_equal(picture, &trim->picture)) {
+        flush(trim);
+        picture_copy(&trim->picture, picture);
+        text_copy(trim->label, sizeof trim->label, label);
     }
     if (caption[0])
-        cutter->read_by = frame->start + frames_in(cutter, pacing_reading_time(caption));
-    const Nanos longest = nanos_min(cutter->job->longest_pause, 3600 * SECOND);
-    if (frame->length < frames_in(cutter, longest) ||
-        frame->start + frame->length < cutter->read_by)
+        trim->read_by = frame->start + frames_in(trim, view_reading_time(caption));
+    const Nanos longest = nanos_min(trim->job->longest_pause, 3600 * SECOND);
+    if (frame->length < frames_in(trim, longest) || frame->start + frame->length < trim->read_by)
         frame->length++;
-    return !cutter->failed;
+    return !trim->failed;
 }
 
-Nanos cutter_finish(Cutter *cutter)
+Nanos trim_finish(Trim *trim)
 {
-    const int64_t held = frames_in(cutter, cutter->job->hold);
-    cutter->frame.length = cutter->frame.length > held ? cutter->frame.length : held;
-    flush(cutter);
-    picture_free(&cutter->picture);
-    return cutter->frame.start * SECOND / cutter->job->rate;
+    const int64_t held = frames_in(trim, trim->job->hold);
+    trim->frame.length = trim->frame.length > held ? trim->frame.length : held;
+    flush(trim);
+    picture_free(&trim->picture);
+    return trim->frame.start * SECOND / trim->job->rate;
 }

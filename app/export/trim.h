@@ -1,4 +1,4 @@
-/* Turns a camera's steady frames into a film's: those that look alike become one, long pauses are
+/* Turns steady frames into a film's: those that look alike become one, long pauses are
  * trimmed, and the last is held. */
 #pragma once
 
@@ -12,14 +12,14 @@ typedef struct {
     char label[MAX_TEXT];
     int64_t read_by; /* the frame by which the caption has been read */
     bool failed;
-} Cutter;
+} Trim;
 
-/* The film is the job's medium's, and stays the caller's. */
-void cutter_start(Cutter *cutter, const Job *job, void *film);
+/* The film is the job's format's, and stays the caller's. */
+void trim_start(Trim *trim, const Job *job, void *film);
 
 /* Adds one frame. `caption` is one that has just come up, and `mark` one just passed; either may be
  * "". False once the film has failed. */
-bool cutter_add(Cutter *cutter, const Picture *picture, const char *caption, const char *mark);
+bool trim_add(Trim *trim, const Picture *picture, const char *caption, const char *mark);
 
 /* Returns the film's length. */
-Nanos cutter_finish(Cutter *cutter);
+Nanos trim_finish(Trim *trim);

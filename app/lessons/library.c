@@ -12,6 +12,7 @@
 #include "engine/base/xdg.h"
 #include "engine/record/chunk.h"
 #include "engine/scenario/scanner.h"
+#include "views/view.h"
 
 static const char EXTENSION[] = ".gmp";
 
@@ -133,7 +134,8 @@ static void read_title(Lesson *lesson)
     Problem problem;
     Scenario *scenario = NULL;
     if (library_open(lesson->path ? lesson->path : lesson->name, &source, &problem)) {
-        scenario = scenario_load(&source, NULL, &problem);
+        scenario = scenario_load(&source, &(ScenarioOptions){.check_command = view_check_command},
+                                 &problem);
         library_close(&source);
     }
     char buffer[MAX_TEXT];
@@ -238,20 +240,10 @@ bool library_open(const char *name, ScenarioSource *source, Problem *problem)
     return opened;
 }
 
-/* The strings of a source are const for the loader, but library_open allocated these. */
-static void release(const char *text)
-{
-    const union {
-        const char *constant;
-        char *owned;
-    } pointer = {text};
-    free(pointer.owned);
-}
-
 void library_close(ScenarioSource *source)
 {
-    release(source->name);
-    release(source->file);
-    release(source->bytes);
+    memory_free_text(source->name);
+    memory_free_text(source->file);
+    memory_free_text(source->bytes);
     *source = (ScenarioSource){0};
 }

@@ -9,6 +9,7 @@
 #include "engine/base/memory.h"
 #include "engine/base/random.h"
 #include "engine/scenario/scanner.h"
+#include "views/view.h"
 
 enum { SEED_BOUND = 1000000 }; /* short enough to read off a projector and type again */
 
@@ -19,25 +20,26 @@ static int64_t draw_seed(void)
     return random_below(&random, SEED_BOUND);
 }
 
-bool playlist_speed_is_given(const Options *options)
+bool playlist_is_given(const Options *options, SettingId id)
 {
     for (size_t i = 0; i < options->sets.count; i++) {
         Scanner set = scanner_on(options->sets.items[i]);
-        if (scan_accept(&set, setting_info(SETTING_SPEED)->name))
+        if (scan_accept(&set, setting_info(id)->name))
             return true;
     }
     return false;
 }
 
-static void add_act(Playlist *playlist, Scenario *act, const Options *options, int64_t seed)
+static void add_run(Playlist *playlist, Scenario *run, const Options *options, int64_t seed)
 {
-    if (act->settings.seed == SEED_UNSET)
-        act->settings.seed = seed;
+    if (run->settings.seed == SEED_UNSET)
+        run->settings.seed = seed;
     /* A scenario's own speed is meant for an audience. */
-    if (options->headless && act->settings.clock == CLOCK_LIVE && !playlist_speed_is_given(options))
-        act->settings.speed = SECOND;
-    playlist->acts = memory_resize(playlist->acts, playlist->count + 1, sizeof(Scenario *));
-    playlist->acts[playlist->count++] = act;
+    if (options->headless && run->settings.clock == CLOCK_LIVE &&
+        !playlist_is_given(options, SETTING_SPEED))
+        run->settings.speed = SECOND;
+    playlist->runs = memory_resize(playlist->runs, playlist->count + 1, sizeof(Scenario *));
+    playlist->runs[playlist->count++] = run;
 }
 
 static bool find_part(const Scenario *scenario, const char *name, size_t *part, Problem *problem)
@@ -58,28 +60,29 @@ bool playlist_add(Playlist *playlist, const ScenarioSource *source, const Option
                               .mistakes = playlist->mistakes,
                               .lines = options->lines.items,
                               .line_count = options->lines.count,
-                              .defaults = options->defaults};
+                              .defaults = options->defaults,
+                              .check_command = view_check_command};
     if (source->size == 0 && options->lines.count == 0) {
         problem_set(problem, "the file is empty; 'gmpscope show steal' prints one to start from");
         return problem_at(problem, source->file, 0);
     }
-    Scenario *act = scenario_load(source, &wanted, problem);
-    if (!act)
+    Scenario *run = scenario_load(source, &wanted, problem);
+    if (!run)
         return false;
-    size_t end = act->part_count;
+    size_t end = run->part_count;
     if (options->part) {
-        const bool found = find_part(act, options->part, &wanted.part, problem);
-        scenario_free(act);
-        act = found ? scenario_load(source, &wanted, problem) : NULL;
+        const bool found = find_part(run, options->part, &wanted.part, problem);
+        scenario_free(run);
+        run = found ? scenario_load(source, &wanted, problem) : NULL;
         end = wanted.part + 1;
     }
 
     const int64_t seed = options->repeatable ? 1 : draw_seed();
-    while (act) {
-        add_act(playlist, act, options, seed);
+    while (run) {
+        add_run(playlist, run, options, seed);
         if (++wanted.part >= end)
             return true;
-        act = scenario_load(source, &wanted, problem);
+        run = scenario_load(source, &wanted, problem);
     }
     return false;
 }
@@ -112,7 +115,7 @@ void playlist_free(Playlist *playlist)
     if (playlist->borrowed)
         return;
     for (size_t i = 0; i < playlist->count; i++)
-        scenario_free(playlist->acts[i]);
-    free(playlist->acts);
+        scenario_free(playlist->runs[i]);
+    free(playlist->runs);
     *playlist = (Playlist){0};
 }

@@ -5,9 +5,9 @@
 #include "engine/scenario/scenario.h"
 
 typedef struct {
-    Scenario **acts; /* in order, each with its seed set; a lesson's parts share one */
+    Scenario **runs; /* in order, each with its seed set; a lesson's parts share one */
     size_t count;
-    bool borrowed;      /* a copy of another, which owns the acts */
+    bool borrowed;      /* a copy of another, which owns the runs */
     Mistakes *mistakes; /* for playlist_add to pass on to the loader, or NULL */
 } Playlist;
 
@@ -17,9 +17,9 @@ bool playlist_load(Playlist *playlist, const char *const *names, size_t count,
                    const Options *options, Problem *problem);
 void playlist_free(Playlist *playlist);
 
-/* Adds the acts of a text that has been read already. Free the playlist whatever this returns. */
+/* Adds the runs of a text that has been read already. Free the playlist whatever this returns. */
 bool playlist_add(Playlist *playlist, const ScenarioSource *source, const Options *options,
                   Problem *problem);
 
-/* Whether the command line sets the speed. */
-bool playlist_speed_is_given(const Options *options);
+/* Whether the command line gives this setting. */
+bool playlist_is_given(const Options *options, SettingId id);

@@ -1,27 +1,19 @@
-/* `fork`: the moment on screen becomes the present, with a new engine that was run up to it. */
-#include "app/player/state.h"
+#include "app/player/fork.h"
+
 #include "app/source/engine_source.h"
+#include "app/source/run_description.h"
 #include "engine/record/rerun.h"
 
-bool fork_is_possible(const Player *player)
-{
-    return player->source->scenario && player->model->settings.clock == CLOCK_LOCKSTEP;
-}
-
 /* The timed cues that have had their turn must not fire again, nor `before` cues twice. */
-static void catch_up_script(Player *player, const Rerun *rerun, Spot reached)
+static void skip_fired_cues(Source *source, const Rerun *rerun, Spot reached, const Model *model)
 {
     Reader reader = {0};
-    bool announced = false;
-    script_start(&player->script, rerun->scenario, player->model->started);
+    cue_runner_start(&source->cues, rerun->scenario, model->started);
     reader_start(&reader, rerun->tape, rerun->tip, rerun->start);
     for (const Event *entry; (entry = reader_peek(&reader)) && reader.position < reached.position;
-         reader_pop(&reader)) {
-        script_skip(&player->script, entry);
-        announced = !entry_is_event(entry) && (announced || entry->how == TRIGGER_BEFORE);
-    }
+         reader_pop(&reader))
+        cue_runner_skip(&source->cues, entry, model);
     reader_free(&reader);
-    player->script.announced = announced ? player->model->events + 1 : 0;
 }
 
 static uint64_t copy_marks(Tape *copy, const Tape *tape, uint64_t position)
@@ -62,115 +54,95 @@ static Model *copy_past(Tape *copy, const Rerun *rerun, Spot reached)
     return model;
 }
 
-/* Makes the past the present, on `stage`. */
-static void take_over(Player *player, const Rerun *rerun, Spot reached, Source *stage)
+static void make_present(Travel *travel, const Rerun *rerun, Spot reached, Source *source)
 {
-    Past *past = &player->past;
-    const bool replay = past_is_replay(player);
-    Tape *tape = replay ? tape_new(HISTORY_BYTES, NULL) : past->tape;
-    Model *model = replay ? copy_past(tape, rerun, reached) : model_clone(player->model);
-    ActiveCues props = {0};
-    active_cues_copy(&props, &past->moment.cues);
-    catch_up_script(player, rerun, reached);
+    Source *history = travel->history;
+    const bool new_source = source != travel->present;
+    Tape *fresh = travel->present ? NULL : tape_new(HISTORY_BYTES, NULL);
+    Model *model = fresh ? copy_past(fresh, rerun, reached) : model_clone(history->model);
+    ActiveCues cues = {0};
+    active_cues_copy(&cues, &history_moment(history)->cues);
+    skip_fired_cues(source, rerun, reached, model);
+    source->now = history->now;
 
-    Source *old = past->present.source;
-    model_free(past->present.model);
-    past->present.source = stage;
-    past->present.model = model;
-    timetable_free(&past->present.script.timetable);
-    past->present.script = player->script;
-    past->present.now = player->view.now;
-    past->present.opening = false;
-    past->present.unanswered = 0;
-    past_return(player);
-    if (!replay)
-        tape_fork(tape, (Spot){reached.position, player->view.now}, model, &props);
-    active_cues_clear(&props);
-    past->tape = tape;
-    if (replay) /* first: the show reads the old source's tape */
-        show_begin_afresh(player);
-    if (old != stage) {
-        old->calls->free(old);
-        past->source_since = active_cues_run(tape_active_cues(tape))->at.position;
-    }
+    travel_replace_present(travel, source, model, fresh);
+    if (!fresh)
+        tape_fork(source->tape, (Spot){reached.position, source->now}, model, &cues);
+    active_cues_clear(&cues);
+    if (new_source)
+        travel->present_since = active_cues_run(tape_active_cues(source->tape))->at.position;
 }
 
 /* The source that played the run, if it is still here and so has the rest of the playlist; or else
  * a new one. */
-static Source *find_stage(Player *player, const ActiveCue *described, size_t *act, Problem *problem)
+static Source *find_source(const Travel *travel, const ActiveCue *described, size_t *run,
+                           Problem *problem)
 {
-    const Past *past = &player->past;
+    const Source *history = travel->history;
     Playlist playlist;
-    *act = past->act.act;
-    if (described->at.position >= past->source_since && stage_scenario(past->present.source, *act))
-        return past->present.source;
-    if (!act_load_parts(described->text, &playlist, problem))
+    *run = history->run;
+    if (described->at.position >= travel->present_since &&
+        engine_source_scenario(travel->present, *run))
+        return travel->present;
+    if (!run_load_parts(described->text, &playlist, problem))
         return NULL;
-    *act = past->act.scenario->part;
-    return stage_new(playlist, past->act.duration, 0);
+    *run = history->scenario->part;
+    return engine_source_new(playlist, history->duration, false);
 }
 
-/* A turn often ends in bookkeeping that no one sees. Without it the fork would have to go back to
- * before the whole turn, and undo the event on screen. */
-static void pass_quiet_events(Player *player)
+static bool check_fork(const Travel *travel, Problem *problem)
 {
-    Moment *moment = &player->past.moment;
-    for (const Event *entry; (entry = reader_peek(&moment->reader)) && entry_is_event(entry) &&
-                             entry->t <= player->view.now && event_weight(entry) == WEIGHT_QUIET &&
-                             !event_opens_run(entry);)
-        moment_take(moment, entry);
-}
-
-static void step_back_to(Player *player, Spot reached)
-{
-    CuedLook before;
-    look_find(player, &before);
-    past_move(player, player->past.tip, (Spot){reached.position, NEVER});
-    look_restore(player, &before);
-    player->view.spotlight.on = false;
-}
-
-bool fork_here(Player *player, Problem *problem)
-{
-    Past *past = &player->past;
-    if (!player->source->scenario)
+    if (!travel->state->playhead.source->scenario)
         return problem_set(problem, "only a run of a scenario can fork");
-    if (!fork_is_possible(player))
+    if (!travel_can_fork(travel))
         return problem_set(problem, "live threads never race the same way twice, so only a "
                                     "lockstep run can fork: start it with --lockstep");
-    if (!past_is_showing(player))
+    if (!travel_is_in_past(travel))
         return problem_set(problem, "there is no future to drop yet: go back first, with p");
-    if (!tape_can_fork(past->tape))
-        return problem_set(problem, "this session has reached the limit of %d forks", MAX_FORKS);
+    return tape_can_fork(travel->history->tape) ||
+           problem_set(problem, "this session has reached the limit of %d forks", MAX_FORKS);
+}
 
-    const ActiveCue *described = active_cues_run(&past->moment.cues);
-    size_t act = 0;
-    Source *stage = find_stage(player, described, &act, problem);
-    if (!stage)
+bool fork_here(Travel *travel, Problem *problem)
+{
+    Source *history = travel->history;
+    const ActiveCue *described = active_cues_run(&history_moment(history)->cues);
+    size_t run = 0;
+    Source *source =
+        check_fork(travel, problem) ? find_source(travel, described, &run, problem) : NULL;
+    if (!source)
         return false;
-    pass_quiet_events(player);
-    const Rerun rerun = {.tape = past->tape,
-                         .tip = past->tip.position,
+
+    /* A turn often ends in bookkeeping that no one sees. Without it the fork would have to go back
+     * to before the whole turn, and undo the event on screen. */
+    history_pass_quiet_events(history);
+    const Rerun rerun = {.tape = history->tape,
+                         .tip = history_tip(history).position,
                          .start = described->at.position,
-                         .goal = past_here(player),
-                         .scenario = stage_scenario(stage, act),
-                         .duration = past->act.duration};
+                         .goal = travel_here(travel),
+                         .scenario = engine_source_scenario(source, run),
+                         .duration = history->duration};
     Spot reached;
     Engine *engine = rerun_engine(&rerun, &reached, problem);
     if (!engine) {
-        if (stage != past->present.source)
-            stage->calls->free(stage);
+        if (source != travel->present)
+            source_free(source);
         return false;
     }
-    if (reached.position < rerun.goal.position)
-        step_back_to(player, reached);
-    if (player->view.now > reached.t) /* it is between two events, so this only moves the clock */
-        engine_peek(engine, player->view.now - 1);
-    stage_adopt(stage, act, engine);
-    take_over(player, &rerun, reached, stage);
-    player->paused = player->paused || !player->asking;
-    player->goal.kind = GOAL_NONE;
-    player_notify(player, false, "Forked at %s: the future is open. Change something, then go on.",
-                  nanos_stamp(model_elapsed(player->model, player->view.now)).text);
+    ScreenState *state = travel->state;
+    if (reached.position < rerun.goal.position) {
+        travel_land(travel, (Spot){reached.position, NEVER}, problem);
+        state->view.spotlight.on = false;
+    }
+    if (history->now > reached.t) /* it is between two events, so this only moves the clock */
+        engine_peek(engine, history->now - 1);
+    engine_source_adopt(source, run, engine);
+    make_present(travel, &rerun, reached, source);
+
+    state->playhead.clock.paused |= !state->playhead.asking;
+    state->playhead.goal.kind = GOAL_NONE;
+    view_notify(&state->view, false,
+                "Forked at %s: the future is open. Change something, then go on.",
+                nanos_stamp(model_elapsed(source->model, source->now)).text);
     return true;
 }

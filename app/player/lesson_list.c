@@ -4,27 +4,23 @@
 
 #include "engine/base/memory.h"
 
-void shelf_stock(Shelf *shelf, ViewState *view)
+void lesson_list_fill(LessonList *list, ViewState *view)
 {
-    shelf_free(shelf);
-    shelf->library = library_list_with_nearby();
-    const size_t count = shelf->library.count;
-    shelf->entries = memory_alloc(count + 1, sizeof *shelf->entries);
-    shelf->names = memory_alloc(count + 1, sizeof *shelf->names);
+    lesson_list_free(list);
+    list->library = library_list_with_nearby();
+    const size_t count = list->library.count;
+    list->entries = memory_alloc(count + 1, sizeof *list->entries);
     for (size_t i = 0; i < count; i++) {
-        const Lesson *lesson = &shelf->library.lessons[i];
-        shelf->entries[i] =
-            (LessonEntry){lesson->name, lesson->title, lesson->path, lesson->broken};
-        shelf->names[i] = lesson->name;
+        const Lesson *lesson = &list->library.lessons[i];
+        list->entries[i] = (LessonEntry){lesson->name, lesson->title, lesson->path, lesson->broken};
     }
-    view->lessons = shelf->entries;
+    view->lessons = list->entries;
     view->lesson_count = (int32_t)count;
 }
 
-void shelf_free(Shelf *shelf)
+void lesson_list_free(LessonList *list)
 {
-    library_free(&shelf->library);
-    free(shelf->entries);
-    free(shelf->names);
-    *shelf = (Shelf){0};
+    library_free(&list->library);
+    free(list->entries);
+    *list = (LessonList){0};
 }

@@ -1,4 +1,4 @@
-/* The lessons on offer, in the shapes that the picker and completion want. */
+/* The lessons on offer, as the picker and completion see them. */
 #pragma once
 
 #include "app/lessons/library.h"
@@ -8,9 +8,8 @@
 typedef struct {
     Library library;
     LessonEntry *entries;
-    const char **names; /* NULL-terminated */
-} Shelf;
+} LessonList;
 
-/* Lists the lessons afresh, and lends them to the view until the next call or shelf_free. */
-void shelf_stock(Shelf *shelf, ViewState *view);
-void shelf_free(Shelf *shelf);
+/* Lists the lessons afresh, and lends them to the view until the next call or lesson_list_free. */
+void lesson_list_fill(LessonList *list, ViewState *view);
+void lesson_list_free(LessonList *list);

@@ -78,14 +78,6 @@ Speed pacing_hurry(Speed speed, Nanos sought_for)
     return (Speed)fmax((double)speed, fmin(hurried, (double)SECOND));
 }
 
-Nanos pacing_reading_time(const char *text)
-{
-    Nanos characters = 0;
-    for (; *text; text++)
-        characters += ((uint8_t)*text & 0xc0) != 0x80;
-    return characters == 0 ? 0 : nanos_min(SECOND + characters * 35 * MILLISECOND, 6 * SECOND);
-}
-
 Speed pacing_neighbouring_speed(Speed speed, int32_t direction)
 {
     static const Speed ladder[] = {

@@ -5,6 +5,9 @@
 
 #include "engine/model/model.h"
 
+/* How long the result of one run stays up before the next begins. */
+#define BETWEEN_RUNS (2500 * MILLISECOND)
+
 /* How crowded each kind of event has been of late. A zeroed one is fresh. */
 typedef struct {
     double crowd[EV_KIND_COUNT];
@@ -19,9 +22,6 @@ Nanos pacing_dwell(Pacing *pacing, const Model *model, Speed speed);
 
 /* How long its animation takes when nothing hurries it. */
 Nanos pacing_animation(const Event *event);
-
-/* For a caption. */
-Nanos pacing_reading_time(const char *text);
 
 /* The next of the usual speeds above (1) or below (-1) this one; itself if there is none. */
 Speed pacing_neighbouring_speed(Speed speed, int32_t direction);

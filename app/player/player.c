@@ -1,273 +1,464 @@
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
+#include "app/player/player.h"
 
-#include "app/player/state.h"
+#include <stdlib.h>
+
+#include "app/player/fork.h"
+#include "app/player/screen_track.h"
+#include "app/source/endless.h"
+#include "app/source/engine_source.h"
 #include "engine/base/memory.h"
 
-enum { FLOOD_EVENTS = 2000 };
-
 /* In wall time. */
-static const Nanos FRAME = 50 * MILLISECOND;
-static const Nanos POLL = MILLISECOND;
-static const Nanos LONGEST_STRIDE =
-    250 * MILLISECOND; /* after a hitch, time is lost, not made up */
-static const Nanos BETWEEN_PARTS = 2500 * MILLISECOND;
+static const Nanos UNATTENDED_WAIT = 2 * SECOND;
+static const Nanos VIEW_IS_KEPT = 20 * SECOND;
 static const Nanos GREETING_STAYS = 15 * SECOND;
 
 static const char GREETING[] = "G is a goroutine, M a thread, P a processor. For lessons, press l.";
 
-Player *player_new(Source *source, const PlayerOptions *options, Nanos wall)
-{
-    const Settings usual = settings_default();
-    Player *player = memory_alloc(1, sizeof *player);
-    player->source = source;
-    player->defaults = options->defaults;
-    player->model = model_new(MODEL_FULL);
-    player->view = view_initial();
-    player->view.speed = usual.speed;
-    player->view.pace = usual.pace;
-    player->theme = options->theme;
-    player->unattended = options->unattended;
-    player->screen = options->screen;
-    player->stop_at = NEVER;
-    player->paused = options->paused;
-    player->opening = true;
-    player->wall = wall;
-    script_start(&player->script, NULL, 0);
-    playhead_aim(player, options->paused ? GOAL_EVENT : GOAL_NONE, EV_KIND_COUNT);
-    past_begin(player, options);
-    show_begin(player, options);
-    if (options->greet) {
-        player_notify(player, false, "%s", GREETING);
-        player->notice_end = wall + GREETING_STAYS;
-    }
-    player_refresh_view(player);
-    return player;
-}
+typedef struct {
+    Screen screen;
+    ScreenState state;
+    Travel travel;
+    ScreenTrack track;
+    ScreenOptions options; /* its recorder goes once it has failed, and the user has been told */
+    RestartCount restarts;
+    bool speed_typed;     /* so a restart keeps it */
+    bool answered_at_end; /* a question has followed the end of this run */
 
-void player_free(Player *player)
-{
-    show_end(player);
-    past_end(player);
-    player->source->calls->free(player->source);
-    timetable_free(&player->script.timetable);
-    model_free(player->model);
-    prompt_history_free(&player->history);
-    shelf_free(&player->shelf);
-    free(player);
-}
+    /* Wall times. */
+    Nanos patience_end;    /* unattended: when a question or a pause goes on by itself */
+    Nanos next_run_at;     /* 0 unless the next part is about to start by itself */
+    Nanos view_kept_until; /* the user is at work in the view, so cues leave it alone */
+} Player;
 
-void player_notify(Player *player, bool error, const char *format, ...)
+Travel *player_travel(Screen *player)
 {
-    char raw[MAX_TEXT];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(raw, sizeof raw, format, arguments);
-    va_end(arguments);
-    Text notice = TEXT_IN(player->view.notice);
-    text_add_printable(&notice, raw, strlen(raw));
-    player->view.notice_is_error = error;
-    player->notice_end = player->wall + pacing_reading_time(raw) + (error ? 2 * SECOND : 0);
+    return &((Player *)player)->travel;
 }
 
 /* Whether another seed could give another run. */
-static bool seed_matters(const Player *player)
+static bool seed_matters(const Source *source)
 {
-    const Scenario *scenario = player->source->scenario;
-    for (size_t i = 0; scenario && i < scenario->cue_count; i++)
-        if (scenario->cues[i].for_engine && scenario->cues[i].command_kind == COMMAND_SET)
-            return true; /* it may yet add Ps */
-    return !scenario || scenario->random || player->model->settings.procs > 1 ||
-           player->model->p_count > 1;
+    const Scenario *scenario = source->scenario;
+    return !scenario || scenario->random || scenario->procs_change ||
+           source->model->settings.procs > 1 || source->model->p_count > 1;
 }
 
-static PlayState play_state(const Player *player)
+void player_describe(Screen *player)
 {
-    const bool over = (player->model->ended && !player->opening) || past_is_spent(player);
-    return player->asking   ? PLAY_ASKING
-           : over           ? PLAY_ENDED
-           : player->paused ? PLAY_PAUSED
-                            : PLAY_RUNNING;
+    playhead_describe(&player->state->playhead);
+    travel_describe(player_travel(player), ((Player *)player)->options.unattended);
+    player->state->view.seed_matters = seed_matters(screen_source(player));
 }
 
-void player_refresh_view(Player *player)
+/* --- Runs --- */
+
+static void start_run(Player *player, size_t run)
 {
-    const Source *source = player->source;
-    ViewState *view = &player->view;
-    view->play = player->show.presenting ? view->play : play_state(player);
-    view->source_kind = source->kind;
-    view->source_text = source->scenario ? source->scenario->text : NULL;
-    view->seed_matters = seed_matters(player);
-    view->act = (int32_t)source->act + 1;
-    view->acts = (int32_t)source->acts;
-    view->parts = source->scenario ? (int32_t)source->scenario->part_count : 0;
-    view->seeking = player->goal.kind == GOAL_TIME;
-    travel_describe(player);
-    if (player->show.presenting)
-        return;
-    if (player->animation_length > 0) {
-        const Nanos passed = player->wall - player->animation_start;
-        view->spotlight.progress = (int32_t)(SPOTLIGHT_DONE * passed / player->animation_length);
-        if (passed >= player->animation_length)
-            playhead_settle_spotlight(player);
+    player->speed_typed &= run == screen_source(&player->screen)->run;
+    playhead_start_run(&player->state.playhead, run);
+}
+
+/* What a lesson did to the screen does not outlast its run. */
+static void hear_event(void *screen, const Event *event)
+{
+    Player *player = screen;
+    const Source *source = screen_source(screen);
+    ViewState *view = &player->state.view;
+    const Settings *settings = NULL;
+    if (event->kind == EV_START) {
+        const ViewState fresh = view_initial();
+        view->caption[0] = '\0';
+        view->panes = fresh.panes;
+        view->pointed = fresh.pointed;
+        view->selected = (Target){TARGET_P, (uint32_t)view->selected_p};
+        view->timeline_end = fresh.timeline_end;
+        view->view = player->travel.view_by_cue ? fresh.view : view->view;
+        player->travel.view_by_cue = false;
+        settings = source->scenario ? &source->scenario->settings : NULL;
+    } else if (event->kind == EV_SET && source->model->watched.on &&
+               event->other != SETTING_PROCS) {
+        settings = &source->model->settings;
     }
-    if (player->wall >= player->notice_end)
-        view->notice[0] = '\0';
+    if (settings && !player->speed_typed) {
+        view->speed = settings->speed;
+        view->pace = settings->pace;
+    }
 }
 
-static Nanos reading_end(const Player *player)
+static bool refuse_without_engine(const Source *source, const Command *command, Problem *problem)
 {
-    return nanos_max(player->dwell_end, player->caption_end);
+    const char *name = command_info(command->kind)->name;
+    if (source->model->watched.on)
+        return problem_set(problem, "`%s` is for scenarios: a Go program can only be watched",
+                           name);
+    return problem_set(problem, "`%s` needs a running engine, and this is a %s", name,
+                       source->kind);
 }
 
-/* Only the wall time in which nothing held the playhead moves it on. */
-static void move_target(Player *player, Nanos wall)
+/* Once a lesson of several parts is over, it is the whole lesson that starts again. */
+static bool restart(Player *player, const Command *command, const Event *cue, Problem *problem)
 {
-    const Nanos since = player->suspended ? wall : nanos_max(player->wall, reading_end(player));
-    const double rate = (double)player->view.speed / (double)SECOND;
-    const bool running = !player->paused && !player->asking && wall > since;
-    const Nanos stride = running ? (Nanos)((double)(wall - since) * rate) : 0;
-    const Nanos from =
-        player->behind ? nanos_max(player->target, player->view.now) : player->view.now;
-    player->target =
-        nanos_min(from + stride, player->view.now + (Nanos)((double)LONGEST_STRIDE * rate));
-    player->target = nanos_min(player->target, player->stop_at);
-    player->wall = wall;
-    player->suspended = false;
+    Source *source = screen_source(&player->screen);
+    Playhead *playhead = &player->state.playhead;
+    if (!source->calls->start)
+        return refuse_without_engine(source, command, problem);
+    if (cue && !endless_allows_restart(&player->restarts, playhead->clock.wall, problem)) {
+        player->state.stopped = *problem;
+        playhead_pause(playhead, true);
+        return problem_at(&player->state.stopped, cue->line ? source->scenario->file : "--do",
+                          cue->line);
+    }
+    const size_t part = source->scenario->part;
+    const bool lesson_over =
+        source->model->ended && part + 1 == source->scenario->part_count && part <= source->run;
+    source->seeds_on += command->kind == COMMAND_RESEED;
+    start_run(player, source->run - (lesson_over ? part : 0));
+    return true;
 }
 
-static bool run_is_over(const Player *player)
+static bool open_lesson(Player *player, const char *name, Problem *problem)
 {
-    return player->model->ended && !player->opening && !player->asking &&
-           player->goal.kind == GOAL_NONE && !script_peek(&player->script);
+    Travel *travel = &player->travel;
+    Playlist playlist;
+    if (!playlist_load(&playlist, &name, 1, &(Options){.defaults = player->options.defaults},
+                       problem))
+        return false;
+    Source *source = engine_source_new(playlist, 0, false);
+    Source *old = travel->present;
+    Model *model = old ? old->model : model_new(MODEL_FULL);
+    if (old) {
+        source->now = old->now;
+        old->model = NULL;
+    }
+    travel_replace_present(travel, source, model, old ? NULL : tape_new(HISTORY_BYTES, NULL));
+    travel->foreign = false;
+    travel->present_since = travel_latest(travel).position + 1;
+    player->state.playhead.clock.paused = player->speed_typed = false;
+    player->state.view.overlay = OVERLAY_NONE;
+    start_run(player, 0);
+    return true;
 }
+
+/* --- Commands --- */
+
+static bool step(Player *player, EventKind kind, Problem *problem)
+{
+    Source *source = screen_source(&player->screen);
+    const bool in_past = travel_is_in_past(&player->travel);
+    if (!player->travel.present && source_is_over(source))
+        return problem_set(problem, "the recording ends here: p goes back, and r plays it again");
+    if (source->model->ended && !source_cue(source) && !in_past)
+        return problem_set(problem, "the run has ended: r starts it again, and g adds work");
+    if (source->model->awaiting_roll && !in_past && !source->calls->peek(source, source->now))
+        return problem_set(problem, "the clock waits for a roll: type the number");
+    playhead_pause(&player->state.playhead, true);
+    playhead_aim(&player->state.playhead, GOAL_EVENT, kind);
+    return true;
+}
+
+static bool has_captions_ahead(const Travel *travel)
+{
+    const Source *present = travel->present;
+    return (travel_is_in_past(travel) && history_has_captions_ahead(travel->history)) ||
+           (present && cue_runner_has_captions(&present->cues, present->model));
+}
+
+/* A clicker's one button has to do whatever "go on" means at the moment. */
+static void go_on(Player *player)
+{
+    Playhead *playhead = &player->state.playhead;
+    Source *source = playhead->source;
+    const bool in_past = travel_is_in_past(&player->travel);
+    if (!playhead->asking) /* whoever hurries the lesson on wants to see what it shows */
+        player->view_kept_until = 0;
+    if (source->calls->start && source_is_over(source) && source->run + 1 < source->runs) {
+        start_run(player, source->run + 1);
+        if (playhead->clock.paused && scenario_has_captions(source->scenario))
+            playhead_aim(playhead, GOAL_CAPTION, EV_KIND_COUNT);
+    } else if (playhead->asking || source_cue(source)) {
+        playhead_go_on(playhead);
+        if (playhead->clock.paused)
+            playhead_aim(playhead, GOAL_CAPTION, EV_KIND_COUNT);
+    } else if (!source->model->ended || in_past) {
+        playhead_aim(playhead, has_captions_ahead(&player->travel) ? GOAL_CAPTION : GOAL_NOTABLE,
+                     EV_KIND_COUNT);
+    }
+}
+
+static void show_caption(Player *player, const Command *command, const Event *cue)
+{
+    Playhead *playhead = &player->state.playhead;
+    if (!cue && !travel_is_in_past(&player->travel)) {
+        char line[MAX_TEXT];
+        Text text = TEXT_IN(line);
+        text_addf(&text, "%s %s", command_info(command->kind)->name, command->text);
+        tape_add(playhead->source->tape, &(Event){.kind = ENTRY_CUE,
+                                                  .t = playhead->source->now,
+                                                  .how = TRIGGER_TYPED,
+                                                  .extra = 1,
+                                                  .text = line});
+    }
+    playhead_show_caption(playhead, command, cue);
+    player->patience_end =
+        playhead->clock.wall + view_reading_time(command->text) + UNATTENDED_WAIT;
+}
+
+static bool change_theme(Player *player, const Command *command, const Event *cue, Problem *problem)
+{
+    if (cue && player->travel.foreign && command->text[0] && !theme_is_named(command->text))
+        return problem_set(problem, "a recording may not load the theme file '%s'", command->text);
+    if (!screen_apply(&player->screen, command, problem))
+        return false;
+    if (!cue)
+        player->travel.own_theme = player->state.theme;
+    return true;
+}
+
+static bool command_engine(Player *player, const Command *command, const char *line,
+                           const Event *cue, Problem *problem)
+{
+    if (!travel_to_present(&player->travel, command, problem))
+        return false;
+    const Source *source = screen_source(&player->screen);
+    if (!command_is_for_engine(command))
+        return restart(player, command, cue, problem);
+    return source->calls->command
+               ? playhead_command(&player->state.playhead, command, line, problem)
+               : refuse_without_engine(source, command, problem);
+}
+
+/* Notes who chose what, and returns false for a cue that is to be passed over: it does not take a
+ * view away from someone who is using it. */
+static bool note_choice(Player *player, CommandKind kind, bool by_cue)
+{
+    const Nanos wall = player->state.playhead.clock.wall;
+    if (by_cue && kind == COMMAND_VIEW && player->state.view.view != VIEW_OVERVIEW &&
+        wall < player->view_kept_until)
+        return false;
+    if (!by_cue && (kind == COMMAND_VIEW || kind == COMMAND_SET))
+        player->view_kept_until = wall + VIEW_IS_KEPT;
+    if (kind == COMMAND_VIEW || kind == COMMAND_FOLLOW)
+        player->travel.view_by_cue = by_cue;
+    if (kind == COMMAND_PAUSE || kind == COMMAND_STEP)
+        player->patience_end = wall + UNATTENDED_WAIT;
+    return true;
+}
+
+/* The cue is NULL for a command that was typed. */
+static bool carry_out(Player *player, const Command *command, const char *line, const Event *cue,
+                      Problem *problem)
+{
+    const CommandKind kind = command->kind;
+    Playhead *playhead = &player->state.playhead;
+    if (!note_choice(player, kind, cue != NULL))
+        return true;
+    if (command_is_for_engine(command) || kind == COMMAND_RESTART || kind == COMMAND_RESEED)
+        return command_engine(player, command, line, cue, problem);
+    if (kind == COMMAND_BACK || kind == COMMAND_PREVIOUS || kind == COMMAND_SEEK ||
+        kind == COMMAND_SAVE)
+        return travel_command(&player->travel, command, problem);
+    if (kind == COMMAND_FORK)
+        return fork_here(&player->travel, problem);
+    if (kind == COMMAND_OPEN)
+        return open_lesson(player, command->text, problem);
+    if (kind == COMMAND_STEP)
+        return step(player, command->event, problem);
+    if (kind == COMMAND_THEME)
+        return change_theme(player, command, cue, problem);
+    if (kind == COMMAND_STOP)
+        return problem_set(problem, "`stop` is for a comparison; try `pause`, or `quit`");
+
+    player->speed_typed |= !cue && (kind == COMMAND_SPEED || kind == COMMAND_SET);
+    if (kind == COMMAND_NEXT) {
+        go_on(player);
+    } else if (command_is_caption(kind)) {
+        show_caption(player, command, cue);
+    } else if (kind == COMMAND_SET) { /* `pace`, the only other setting that is the screen's */
+        player->state.view.pace = command->value != 0;
+        playhead->dwell_end = playhead->caption_end = 0;
+    } else if (kind == COMMAND_MARK) {
+        tape_mark(playhead->source->tape, travel_here(&player->travel), command->text);
+        if (!cue)
+            view_notify(playhead->view, false, "Marked: `seek %s` comes back here.", command->text);
+    } else {
+        player_describe(
+            &player->screen); /* the view's source text may be of a past that was left */
+        return screen_apply(&player->screen, command, problem);
+    }
+    return true;
+}
+
+static bool command(Screen *screen, const Command *typed, const char *line, Problem *problem)
+{
+    const bool done = carry_out((Player *)screen, typed, line, NULL, problem);
+    player_describe(screen);
+    return done;
+}
+
+static void hear_cue(void *screen, const Event *cue)
+{
+    Player *player = screen;
+    Command parsed;
+    Problem problem;
+    if (!command_parse(cue->text, screen_source(screen)->scenario, &parsed, &problem) ||
+        !carry_out(player, &parsed, cue->text, cue, &problem))
+        view_notify(&player->state.view, true, cue->line > 0 ? "Line %u: %s" : "--do%.0u: %s",
+                    cue->line, problem.message);
+}
+
+/* --- Updating --- */
 
 /* A lesson's parts follow each other by themselves. The next lesson waits for the lecturer. */
-static bool next_act_follows(const Player *player)
+static bool next_run_follows(Player *player)
 {
-    const Source *source = player->source;
+    const Source *source = screen_source(&player->screen);
     const bool same_lesson =
         source->scenario && source->scenario->part + 1 < source->scenario->part_count;
-    return run_is_over(player) && !player->paused && source->calls->start &&
-           source->act + 1 < source->acts && (same_lesson || player->unattended);
+    return source->calls->start && source->run + 1 < source->runs &&
+           (same_lesson || player->options.unattended) && !player->state.playhead.clock.paused &&
+           playhead_is_at_end(&player->state.playhead);
 }
 
 /* Does what no one else is there to do. Returns when it next will, or NEVER. */
 static Nanos move_on_unasked(Player *player)
 {
-    if (player->unattended && (player->asking || player->paused)) {
-        if (player->wall < player->patience_end)
+    Playhead *playhead = &player->state.playhead;
+    const Nanos wall = playhead->clock.wall;
+    if (player->options.unattended && (playhead->asking || playhead->clock.paused)) {
+        if (wall < player->patience_end)
             return player->patience_end;
-        player->asking = player->paused = false;
-        return player->wall;
+        playhead->asking = playhead->clock.paused = false;
+        return wall;
     }
-    if (!next_act_follows(player)) {
-        player->next_act_at = 0;
+    if (!next_run_follows(player)) {
+        player->next_run_at = 0;
         return NEVER;
     }
     /* A question at the end has held the result for as long as it was wanted. */
-    if (player->next_act_at == 0)
-        player->next_act_at = player->answered_at_end
-                                  ? player->wall
-                                  : nanos_max(reading_end(player), player->wall + BETWEEN_PARTS);
-    if (player->wall < player->next_act_at)
-        return player->next_act_at;
-    playhead_start_act(player, player->source->act + 1);
-    return player->wall;
+    if (player->next_run_at == 0)
+        player->next_run_at = player->answered_at_end
+                                  ? wall
+                                  : nanos_max(playhead_reading_end(playhead), wall + BETWEEN_RUNS);
+    if (wall < player->next_run_at)
+        return player->next_run_at;
+    start_run(player, playhead->source->run + 1);
+    return wall;
 }
 
-static Nanos next_update(const Player *player, Advance advance, uint64_t events)
+static void watch_recorder(Player *player)
 {
-    const Nanos wall = player->wall;
-    if (advance == ADVANCE_BUSY)
-        return wall;
-    const bool expecting =
-        player->goal.kind != GOAL_NONE || player->opening || events > FLOOD_EVENTS;
-    if (advance == ADVANCE_CAUGHT_UP && expecting && player->source->own_clock)
-        return wall + POLL;
-    const bool stopped =
-        player->model->ended || player->model->awaiting_roll || past_is_spent(player);
-    Nanos next = player->view.notice[0] ? player->notice_end : NEVER;
-    if (player->animation_length > 0 ||
-        (advance == ADVANCE_CAUGHT_UP && (!stopped || player->opening)))
-        next = nanos_min(next, wall + FRAME);
-    if (reading_end(player) > wall && !player->paused)
-        next = nanos_min(next, reading_end(player));
-    return next;
+    Problem problem;
+    if (player->options.recorder && !recorder_check(player->options.recorder, &problem)) {
+        view_notify(&player->state.view, true,
+                    "%s: %s. The run goes on, and `save` can still keep it.", problem.file,
+                    problem.message);
+        player->options.recorder = NULL;
+    }
 }
 
-Nanos player_update(Player *player, Nanos wall)
+static Nanos update(Screen *screen, Nanos wall)
 {
-    if (player->show.presenting)
-        return show_present(player, wall);
-    move_target(player, wall);
-    past_watch_recorder(player);
-    const uint64_t events = player->model->events;
-    const Advance advance = playhead_advance(player);
-    player->behind = advance == ADVANCE_BUSY;
+    Player *player = (Player *)screen;
+    Playhead *playhead = &player->state.playhead;
+    watch_recorder(player);
+    Nanos next = playhead_update(playhead, wall);
+    const Source *source = playhead->source;
     player->answered_at_end =
-        player->model->ended && !player->opening && (player->asking || player->answered_at_end);
-    /* The engine is never more than one dwell ahead: it runs only once the screen has caught up. */
-    if (advance == ADVANCE_HELD)
-        playhead_drive_source(player, 0);
-    else if (advance == ADVANCE_CAUGHT_UP && player->goal.kind == GOAL_NONE && !player->opening)
-        playhead_drive_source(player, player->paused ? 0 : player->view.speed);
-    const Nanos unasked = move_on_unasked(player);
-    player_refresh_view(player);
-    const uint64_t folded = player->model->events > events ? player->model->events - events : 0;
-    const Nanos next = nanos_min(unasked, next_update(player, advance, folded));
-    show_write(player, next <= wall + FRAME);
+        source->model->ended && !source->opening && (playhead->asking || player->answered_at_end);
+    next = nanos_min(next, move_on_unasked(player));
+    player_describe(screen);
+    if (player->travel.present)
+        screen_track_write(&player->track, &player->state, travel_here(&player->travel).position,
+                           next <= wall + FRAME_TIME);
     return next;
 }
 
-void player_suspend(Player *player)
+static bool catch_up(void *screen, Nanos until)
 {
-    playhead_drive_source(player, 0);
-    player->suspended = true;
+    return travel_catch_up(player_travel(screen), until);
 }
 
-void player_stop_at(Player *player, Nanos t)
+static void draw(const Screen *screen, const ViewState *view, Grid *grid)
 {
-    player->stop_at = t;
+    view_draw(grid, screen_source(screen)->model, view);
 }
 
-void player_draw(const Player *player, Grid *grid)
+static ScreenStatus status(Screen *screen)
 {
-    view_draw(grid, player->model, &player->view);
+    Playhead *playhead = &screen->state->playhead;
+    const Source *source = playhead->source;
+    const Model *model = source->model;
+    const Source *present = player_travel(screen)->present;
+    const bool last = !present || (source == present && source->run + 1 >= source->runs);
+    return (ScreenStatus){model->title[0] ? model->title : model->scenario,
+                          screen->state->view.caption, model->violation,
+                          last && playhead_is_at_end(playhead) &&
+                              playhead->clock.wall >= playhead_reading_end(playhead)};
 }
 
-const Model *player_model(const Player *player)
+static bool jump(Screen *screen, Spot spot, Problem *problem)
 {
-    return player->model;
+    const bool done = travel_to(player_travel(screen), spot, problem);
+    player_describe(screen);
+    return done;
 }
 
-const ViewState *player_view(const Player *player)
+/* Its playhead keeps to the clock's limit, so it is never past a time. If the jump fails, playing
+ * still gets there. */
+static void skip(Screen *screen, Nanos t, bool exactly)
 {
-    return &player->view;
+    Playback *clock = &screen->state->playhead.clock;
+    const bool paused = clock->paused;
+    Problem problem;
+    if (!exactly && !player_travel(screen)->present)
+        travel_to(player_travel(screen), (Spot){NO_POSITION, t}, &problem);
+    clock->paused = paused;
+    player_describe(screen);
 }
 
-const Tape *player_tape(const Player *player)
+static MarkState mark_state(const Screen *screen, size_t index)
 {
-    return player->past.tape;
+    return travel_mark_state(&((const Player *)screen)->travel, index);
 }
 
-const Theme *player_theme(const Player *player)
+static void echo_key(Screen *screen, const char *key, const char *line)
 {
-    return &player->theme;
+    Player *player = (Player *)screen;
+    char buffer[sizeof player->state.view.pressed];
+    Text text = TEXT_IN(buffer);
+    text_addf(&text, "%s %s", key, line);
+    if (player->travel.present)
+        screen_track_add(&player->track, &player->state, CHANGE_KEY, 0, buffer);
 }
 
-bool player_has_quit(const Player *player)
+static void destroy(Screen *screen)
 {
-    return player->quit;
+    Player *player = (Player *)screen;
+    if (player->track.primed)
+        screen_track_add(&player->track, &player->state, CHANGE_END, 0, NULL);
+    travel_end(&player->travel);
+    screen_state_free(&player->state);
+    free(player);
 }
 
-bool player_is_finished(const Player *player)
+Screen *player_new(Source *source, const ScreenOptions *options, Nanos wall)
 {
-    if (player->show.presenting)
-        return player->show.finished;
-    if (past_is_showing(player))
-        return past_is_spent(player) && !player->asking && player->wall >= reading_end(player);
-    return run_is_over(player) && player->source->act + 1 >= player->source->acts &&
-           player->wall >= reading_end(player);
+    static const ScreenCalls calls = {update, command, draw,       status,  destroy,
+                                      jump,   skip,    mark_state, echo_key};
+    Player *player = memory_alloc(1, sizeof *player);
+    ScreenState *state = &player->state;
+    player->screen = (Screen){&calls, state};
+    player->options = *options;
+    screen_state_init(state, source, (PlayheadOwner){player, hear_cue, hear_event, catch_up},
+                      options, wall);
+    travel_begin(&player->travel, state, options);
+    if (options->paused)
+        playhead_aim(&state->playhead, GOAL_EVENT, EV_KIND_COUNT);
+    if (options->greet) {
+        view_notify(&state->view, false, "%s", GREETING);
+        state->view.notice_left = GREETING_STAYS;
+    }
+    player_describe(&player->screen);
+    return &player->screen;
 }

@@ -1,75 +1,119 @@
-/* The playhead: which events the screen has shown. Racing threads cannot be stopped on one event,
- * so the screen shows the model at a point that may be a little behind the engine. */
-#include "app/player/state.h"
+#include "app/player/playhead.h"
 
-/* About a millisecond's worth, so that a key never waits long behind a flood. */
-enum { EVENTS_IN_ONE_GO = 4000 };
+/* The first is about a millisecond's worth, so that a key never waits long behind a flood. */
+enum { EVENTS_IN_ONE_GO = 4000, FLOOD_EVENTS = 2000 };
+
+/* A command's effect should be on the very next frame, so it is waited for, but not long. */
+enum { ROUNDS_FOR_AN_ANSWER = 12, ROUNDS_IN_A_FLOOD = 4 };
+
 static const Nanos FARTHEST_GOAL = 60 * SECOND;
 
-void playhead_aim(Player *player, GoalKind kind, EventKind event)
+/* In wall time. */
+static const Nanos POLL = MILLISECOND;
+
+typedef enum {
+    ADVANCE_HELD,      /* by a pause, a question or a dwell */
+    ADVANCE_CAUGHT_UP, /* there are no more events for now */
+    ADVANCE_BUSY,      /* there are, but it has done enough for one call */
+} Advance;
+
+/* --- Steering --- */
+
+void playhead_go_on(Playhead *playhead)
 {
-    player->goal = (Goal){kind, event, nanos_after(player->view.now, FARTHEST_GOAL), player->wall};
-    player->dwell_end = 0;
-    if (kind != GOAL_ANSWER) {
-        player->asking = false;
-        player->caption_end = 0;
+    playhead->asking = false;
+    playhead->dwell_end = playhead->caption_end = 0;
+}
+
+void playhead_aim(Playhead *playhead, GoalKind kind, EventKind event)
+{
+    playhead->goal = (Goal){kind, event, nanos_after(playhead->source->now, FARTHEST_GOAL),
+                            playhead->clock.wall};
+    playhead->dwell_end = 0;
+    if (kind != GOAL_ANSWER)
+        playhead_go_on(playhead);
+}
+
+void playhead_aim_at_time(Playhead *playhead, Nanos t)
+{
+    playhead_aim(playhead, GOAL_TIME, EV_KIND_COUNT);
+    playhead->goal.give_up = t;
+}
+
+static void settle_spotlight(Playhead *playhead)
+{
+    playhead->animation_length = 0;
+    playhead->view->spotlight.progress = SPOTLIGHT_DONE;
+}
+
+/* Turns the spotlight on the event folded last, with an animation of that length. */
+static void shine(Playhead *playhead, Nanos animation)
+{
+    const Model *model = playhead->source->model;
+    const Note *told = notes_recent(&model->story, 0);
+    playhead->view->spotlight =
+        (Spotlight){true, told && told->number == model->last.number ? *told : model->last,
+                    animation > 0 ? 0 : SPOTLIGHT_DONE};
+    playhead->animation_start = playhead->clock.wall;
+    playhead->animation_length = animation;
+}
+
+void playhead_pause(Playhead *playhead, bool paused)
+{
+    playhead->clock.paused = paused;
+    if (playhead->goal.kind != GOAL_ANSWER)
+        playhead->goal.kind = GOAL_NONE;
+    if (paused) {
+        source_set_speed(playhead->source, 0);
+        settle_spotlight(playhead);
+    } else {
+        playhead_go_on(playhead);
     }
 }
 
-void playhead_drive_source(Player *player, Speed speed)
+void playhead_start_run(Playhead *playhead, size_t run)
 {
-    Source *source = player->source;
-    if (source->own_clock && source->calls->set_speed && speed != player->source_speed)
-        source->calls->set_speed(source, speed);
-    player->source_speed = speed;
+    source_start(playhead->source, run);
+    playhead_aim(playhead, playhead->clock.paused ? GOAL_EVENT : GOAL_NONE, EV_KIND_COUNT);
 }
 
-void playhead_start_act(Player *player, size_t act)
+void playhead_show_caption(Playhead *playhead, const Command *command, const Event *cue)
 {
-    player->own_speed &= act == player->source->act;
-    script_start(&player->script, NULL, 0);
-    player->source->calls->start(player->source, act, player->view.now);
-    player->source_speed = 0;
-    player->unanswered = 0;
-    player->opening = true;
-    playhead_aim(player, player->paused ? GOAL_EVENT : GOAL_NONE, EV_KIND_COUNT);
+    text_copy(playhead->view->caption, sizeof playhead->view->caption, command->text);
+    const Nanos reading = view_reading_time(command->text);
+    const bool arrived = playhead->goal.kind == GOAL_CAPTION && reading > 0;
+    playhead->asking = command->kind == COMMAND_ASK;
+    /* A caption that comes again and again is a running commentary: it is read only once. */
+    if (cue && ((cue->extra != 0 && playhead->view->pace) || arrived) && !playhead->asking &&
+        reading > 0)
+        playhead->caption_end = playhead->clock.wall + reading;
+    if (arrived || (playhead->asking && playhead->goal.kind != GOAL_ANSWER))
+        playhead->goal.kind = GOAL_NONE;
 }
 
-void playhead_settle_spotlight(Player *player)
+void playhead_rest_on(Playhead *playhead, Source *source)
 {
-    player->animation_length = 0;
-    player->view.spotlight.progress = SPOTLIGHT_DONE;
+    playhead->source = source;
+    playhead->clock.target = playhead->view->now = source->now;
+    playhead->goal.kind = GOAL_NONE;
+    playhead->dwell_end = playhead->caption_end = 0;
+    playhead->pacing = (Pacing){0};
+    playhead->lingered = false;
+
+    const Event *last = &source->model->last.event;
+    playhead->view->spotlight.on = false;
+    if (last->t == source->now && event_weight(last) != WEIGHT_QUIET)
+        shine(playhead, 0);
+    settle_spotlight(playhead);
 }
 
-/* What a lesson did to the screen does not outlast its run. */
-static void begin_run(Player *player)
-{
-    const Scenario *scenario = player->source->scenario;
-    const ViewState fresh = view_initial();
-    ViewState *view = &player->view;
-    view->caption[0] = '\0';
-    view->spotlight.on = false;
-    view->panes = fresh.panes;
-    view->pointed = fresh.pointed;
-    view->selected = (Target){TARGET_P, (uint32_t)view->selected_p};
-    view->timeline_end = fresh.timeline_end;
-    view->view = player->view_by_cue ? fresh.view : view->view;
-    player->view_by_cue = false;
-    if (scenario && !player->own_speed) {
-        view->speed = scenario->settings.speed;
-        view->pace = scenario->settings.pace;
-    }
-    player->pacing = (Pacing){0};
-    player->opening = true;
-    script_start(&player->script, past_is_showing(player) ? NULL : scenario,
-                 player->model->started);
-}
+/* --- Taking entries --- */
 
-static bool reaches_goal(const Player *player, const Event *event)
+static bool reaches_goal(const Playhead *playhead, const Event *event)
 {
-    const Goal *goal = &player->goal;
+    const Goal *goal = &playhead->goal;
     if (goal->kind == GOAL_ANSWER)
-        return player->unanswered == 0;
+        return playhead->source->unanswered == 0;
     if (event->kind == EV_END || event->kind == EV_ASK_ROLL)
         return goal->kind != GOAL_NONE;
     if (goal->kind == GOAL_EVENT && goal->event != EV_KIND_COUNT)
@@ -78,161 +122,259 @@ static bool reaches_goal(const Player *player, const Event *event)
            (goal->kind == GOAL_NOTABLE && event_weight(event) == WEIGHT_NOTABLE);
 }
 
-void playhead_shine(Player *player, Nanos animation)
-{
-    const Model *model = player->model;
-    const Note *told = notes_recent(&model->story, 0);
-    Spotlight *spotlight = &player->view.spotlight;
-    spotlight->on = true;
-    spotlight->note = told && told->number == model->last.number ? *told : model->last;
-    spotlight->progress = animation > 0 ? 0 : SPOTLIGHT_DONE;
-    player->animation_start = player->wall;
-    player->animation_length = animation;
-}
-
 /* Gives the event just folded the spotlight and the time that it deserves. */
-static void present(Player *player, const Event *event, bool arrived)
+static void dwell_on(Playhead *playhead, const Event *event, bool arrived)
 {
-    const GoalKind goal = player->goal.kind;
+    const Model *model = playhead->source->model;
+    const GoalKind goal = playhead->goal.kind;
     const bool stepped_to = arrived && goal != GOAL_ANSWER;
-    if (!stepped_to && !pacing_is_notable(player->model))
+    if (!stepped_to && !pacing_is_notable(model))
         return;
-    const bool paced = player->view.pace && !player->paused;
-    Nanos dwell = paced ? pacing_dwell(&player->pacing, player->model, player->view.speed) : 0;
+    const bool paced = playhead->view->pace && !playhead->clock.paused && !playhead->never_dwells;
+    Nanos dwell = paced ? pacing_dwell(&playhead->pacing, model, playhead->view->speed) : 0;
     if (goal != GOAL_NONE && goal != GOAL_ANSWER && !arrived)
         dwell = 0;
-    playhead_shine(player, stepped_to && !paced ? pacing_animation(event) : dwell * 4 / 5);
-    player->dwell_end = player->wall + dwell;
+    shine(playhead, stepped_to && !paced ? pacing_animation(event) : dwell * 4 / 5);
+    playhead->dwell_end = playhead->clock.wall + dwell;
 }
 
-static void hear_answer(Player *player, const Event *event)
+static void take_event(Playhead *playhead, const Event *event)
 {
-    const bool typed = event->how == ORIGIN_TYPED && player->unanswered > 0;
-    if (typed)
-        player->unanswered--;
-    if (event->extra != ANSWER_DONE) {
-        player_notify(player, true, "%s", event->text);
-        if (typed)
-            problem_set(&player->refusal, "%s", event->text);
+    Source *source = playhead->source;
+    const bool awaited = source->unanswered > 0;
+    if (!source_fold(source, event))
+        view_notify(playhead->view, true, "The scheduler broke an invariant: %s",
+                    source->model->violation);
+    if (event->kind == EV_START) {
+        playhead->pacing = (Pacing){0};
+        playhead->view->spotlight.on = false;
     }
-}
-
-static void take(Player *player, const Event *event)
-{
-    if (!model_apply(player->model, event))
-        player_notify(player, true, "The scheduler broke an invariant: %s",
-                      player->model->violation);
-    past_note_event(player, event);
-    player->view.now = nanos_max(player->view.now, event->t);
-    if (event->kind == EV_START)
-        begin_run(player);
-    if (event->kind == EV_SET && player->model->watched.on && event->other != SETTING_PROCS &&
-        !player->own_speed) {
-        player->view.speed = player->model->settings.speed;
-        player->view.pace = player->model->settings.pace;
+    if (event->kind == EV_COMMAND && event->extra == ANSWER_REFUSED) {
+        view_notify(playhead->view, true, "%s", event->text);
+        if (awaited && event->how == ORIGIN_TYPED)
+            problem_set(&playhead->refusal, "%s", event->text);
     }
-    if (event->kind == EV_COMMAND)
-        hear_answer(player, event);
-    const bool arrived = reaches_goal(player, event);
-    present(player, event, arrived);
+    if (playhead->owner.event)
+        playhead->owner.event(playhead->owner.screen, event);
+    const bool arrived = reaches_goal(playhead, event);
+    dwell_on(playhead, event, arrived);
     if (arrived)
-        player->goal.kind = GOAL_NONE;
-    script_fire_after(&player->script, event, player->model);
-    player->source->calls->pop(player->source);
-    past_recall_cues(player, false);
+        playhead->goal.kind = GOAL_NONE;
+    source_pop(source);
 }
 
-static bool is_held(const Player *player)
+/* In the history, the result of one run stays up for a while before the next begins. */
+static void take_next_run(Playhead *playhead)
 {
-    if (player->quit)
-        return true;
-    if (player->goal.kind == GOAL_ANSWER || player->opening)
-        return false;
-    const bool reading = player->wall < player->dwell_end || player->wall < player->caption_end;
-    return player->asking || script_peek(&player->script) ||
-           (player->goal.kind == GOAL_NONE && (player->paused || reading));
-}
-
-static Nanos source_now(Player *player, Nanos otherwise)
-{
-    Source *source = player->source;
-    return source->calls->now ? source->calls->now(source) : otherwise;
-}
-
-static Nanos horizon(Player *player)
-{
-    if (player->goal.kind != GOAL_NONE)
-        return player->goal.give_up;
-    return player->source->own_clock ? source_now(player, NEVER)
-                                     : nanos_max(player->target, player->view.now);
-}
-
-/* No event is due. Time may still have passed. */
-static void drift(Player *player, Nanos until)
-{
-    Source *source = player->source;
-    const Goal *goal = &player->goal;
-    const bool stopped = player->model->ended || player->model->awaiting_roll;
-    const Nanos reached = nanos_min(until, source_now(player, until));
-    if (!stopped && !player->opening && goal->kind != GOAL_ANSWER)
-        player->view.now = nanos_max(player->view.now, reached);
-    if (goal->kind == GOAL_NONE || goal->kind == GOAL_ANSWER || player->opening)
-        return;
-    if (stopped || reached >= goal->give_up) {
-        if (!stopped && goal->kind != GOAL_TIME)
-            player_notify(player, false, "Nothing like that happened in %s of the run.",
-                          nanos_label(FARTHEST_GOAL).text);
-        player->goal.kind = GOAL_NONE;
-    } else if (source->own_clock && source->calls->step) {
-        source->calls->step(source, pacing_hurry(player->view.speed, player->wall - goal->set_at));
-        player->source_speed = -1;
-    }
-}
-
-/* Does one thing: fires a cue or takes an event. False if there was nothing to do. */
-static bool advance_once(Player *player, Nanos until)
-{
-    if (past_recall(player, until))
-        return true;
-    const bool cues_on = !player->model->ended && !player->opening;
-    const Nanos due = cues_on ? script_next_due(&player->script) : NEVER;
-    const Event *event = player->source->calls->peek(player->source, nanos_min(until, due));
-    if (event && player->opening && !event_opens_run(event)) {
-        player->opening = false;
-        return true;
-    }
-    if (due <= until && (event ? event->t : source_now(player, due)) >= due) {
-        player->view.now = nanos_max(player->view.now, due);
-        script_fire_timed(&player->script, player->model);
-        return true;
-    }
-    if (!event || (event->t > until && !player->opening))
-        return false;
-    if (script_fire_before(&player->script, event, player->model))
-        player->view.now = nanos_max(player->view.now, event->t);
+    playhead->lingered =
+        playhead->source->model->ended && playhead->goal.kind == GOAL_NONE && !playhead->lingered;
+    if (playhead->lingered)
+        playhead->dwell_end = playhead->clock.wall + BETWEEN_RUNS;
     else
-        take(player, event);
+        source_pop(playhead->source);
+}
+
+/* Some commands would take away what is being read. */
+static bool must_wait(const Playhead *playhead, CommandKind kind)
+{
+    const Nanos wall = playhead->clock.wall;
+    const bool leaves = kind == COMMAND_RESTART || kind == COMMAND_RESEED || kind == COMMAND_QUIT;
+    const bool unread =
+        wall < playhead->caption_end || (playhead->clock.paused && playhead->caption_end != 0);
+    return playhead->asking || (unread && (leaves || command_is_caption(kind))) ||
+           (leaves && wall < playhead->dwell_end);
+}
+
+static bool take_cue_if_ready(Playhead *playhead)
+{
+    const Event *waiting = source_cue(playhead->source);
+    if (!waiting || playhead->halted || must_wait(playhead, (CommandKind)waiting->other))
+        return false;
+    char line[MAX_TEXT];
+    const Event cue = source_take_cue(playhead->source, line);
+    playhead->owner.cue(playhead->owner.screen, &cue);
     return true;
 }
 
-Advance playhead_advance(Player *player)
+Nanos playhead_reading_end(const Playhead *playhead)
 {
-    Nanos until = horizon(player);
+    return nanos_max(playhead->dwell_end, playhead->caption_end);
+}
+
+static bool is_held(const Playhead *playhead)
+{
+    if (playhead->halted)
+        return true;
+    if (playhead->goal.kind == GOAL_ANSWER)
+        return false;
+    if (source_cue(playhead->source) || playhead->source->opening)
+        return source_cue(playhead->source) != NULL;
+    const bool reading = playhead->clock.wall < playhead_reading_end(playhead);
+    return playhead->asking ||
+           (playhead->goal.kind == GOAL_NONE && (playhead->clock.paused || reading));
+}
+
+/* Whether the run's clock stands still, so that nothing would fall due by waiting. */
+static bool is_stopped(const Source *source)
+{
+    return source->model->ended || source->model->awaiting_roll;
+}
+
+static Nanos horizon(const Playhead *playhead)
+{
+    Source *source = playhead->source;
+    if (playhead->goal.kind != GOAL_NONE)
+        return playhead->goal.give_up;
+    return source->timing == TIME_OWN ? source_time(source, NEVER)
+                                      : nanos_max(playhead->clock.target, source->now);
+}
+
+/* No entry is due. Time may still have passed. */
+static void drift(Playhead *playhead, Nanos until)
+{
+    Source *source = playhead->source;
+    Goal *goal = &playhead->goal;
+    const Nanos reached = nanos_min(until, source_time(source, until));
+    if (source->opening || goal->kind == GOAL_ANSWER)
+        return;
+    if (!is_stopped(source))
+        source->now = nanos_max(source->now, reached);
+    if (goal->kind == GOAL_NONE)
+        return;
+    if (!is_stopped(source) && reached < goal->give_up) {
+        source_step(source,
+                    pacing_hurry(playhead->view->speed, playhead->clock.wall - goal->set_at));
+        return;
+    }
+    if (!is_stopped(source) && goal->kind != GOAL_TIME && goal->kind != GOAL_END)
+        view_notify(playhead->view, false, "Nothing like that happened in %s of the run.",
+                    nanos_label(FARTHEST_GOAL).text);
+    goal->kind = GOAL_NONE;
+}
+
+static Advance advance(Playhead *playhead)
+{
+    Nanos until = horizon(playhead);
     for (int32_t done = 0; done < EVENTS_IN_ONE_GO; done++) {
-        const GoalKind goal = player->goal.kind;
-        const Source *source = player->source;
-        if (script_peek(&player->script)) {
-            dispatch_script(player);
-            until = horizon(player);
+        if (take_cue_if_ready(playhead)) {
+            until = horizon(playhead);
+            continue;
         }
-        if (is_held(player))
+        if (is_held(playhead))
             return ADVANCE_HELD;
-        if (!advance_once(player, until)) {
-            drift(player, until);
+
+        Source *source = playhead->source;
+        const GoalKind goal = playhead->goal.kind;
+        source->cues_wait = goal == GOAL_ANSWER;
+        const Event *entry =
+            source_peek(source, source_is_history(source) && is_stopped(source) ? NEVER : until);
+        if (!entry && playhead->owner.dry && playhead->owner.dry(playhead->owner.screen, until))
+            return ADVANCE_BUSY;
+        if (!entry) {
+            drift(playhead, until);
             return ADVANCE_CAUGHT_UP;
         }
-        if (player->goal.kind != goal || player->source != source)
-            return ADVANCE_BUSY; /* it has arrived, and `until` no longer holds */
+        if (entry->kind == ENTRY_RUN)
+            take_next_run(playhead);
+        else if (entry->kind != ENTRY_CUE)
+            take_event(playhead, entry);
+        if (playhead->goal.kind != goal) /* it has arrived, and `until` no longer holds */
+            return ADVANCE_BUSY;
     }
     return ADVANCE_BUSY;
+}
+
+bool playhead_command(Playhead *playhead, const Command *command, const char *line,
+                      Problem *problem)
+{
+    source_command(playhead->source, command, line);
+    playhead->refusal.message[0] = '\0';
+    playhead_aim(playhead, GOAL_ANSWER, EV_KIND_COUNT);
+    int32_t busy_rounds = 0;
+    for (int32_t round = 0; round < ROUNDS_FOR_AN_ANSWER && busy_rounds < ROUNDS_IN_A_FLOOD &&
+                            playhead->source->unanswered > 0;
+         round++) {
+        const Advance progress = advance(playhead);
+        busy_rounds += progress == ADVANCE_BUSY;
+        if (progress == ADVANCE_CAUGHT_UP && playhead->source->timing == TIME_OWN)
+            playhead->source->calls->idle(playhead->source);
+    }
+    if (playhead->refusal.message[0] == '\0')
+        return true;
+    playhead->view->notice[0] = '\0'; /* the caller shows it, where the command was given */
+    *problem = playhead->refusal;
+    return false;
+}
+
+/* --- Updating --- */
+
+static bool has_run_out(Source *source)
+{
+    return (source->model->ended && !source->opening) ||
+           (source_is_history(source) && source_is_over(source) &&
+            source->now >= source_time(source, 0));
+}
+
+bool playhead_is_at_end(Playhead *playhead)
+{
+    return has_run_out(playhead->source) && source_is_over(playhead->source) && !playhead->asking &&
+           playhead->goal.kind == GOAL_NONE;
+}
+
+void playhead_describe(Playhead *playhead)
+{
+    Source *source = playhead->source;
+    ViewState *view = playhead->view;
+    view->now = source->now;
+    view->play = playhead->asking         ? PLAY_ASKING
+                 : has_run_out(source)    ? PLAY_ENDED
+                 : playhead->clock.paused ? PLAY_PAUSED
+                                          : PLAY_RUNNING;
+    view->seeking = playhead->goal.kind == GOAL_TIME;
+    view->source_kind = source->kind;
+    view->source_text = source->scenario ? source->scenario->text : NULL;
+    view->run = (int32_t)source->run + 1;
+    view->runs = (int32_t)source->runs;
+    view->parts = source->scenario ? (int32_t)source->scenario->part_count : 0;
+
+    const Nanos passed = playhead->clock.wall - playhead->animation_start;
+    if (playhead->animation_length > passed)
+        view->spotlight.progress = (int32_t)(SPOTLIGHT_DONE * passed / playhead->animation_length);
+    else if (playhead->animation_length > 0)
+        settle_spotlight(playhead);
+}
+
+static Nanos next_update(const Playhead *playhead, Advance progress, bool flooded)
+{
+    Source *source = playhead->source;
+    const Nanos wall = playhead->clock.wall;
+    const bool caught_up = progress == ADVANCE_CAUGHT_UP;
+    if (progress == ADVANCE_BUSY)
+        return wall;
+    if (caught_up && source->timing == TIME_OWN &&
+        (playhead->goal.kind != GOAL_NONE || source->opening || flooded))
+        return wall + POLL;
+    const bool moves =
+        caught_up && (source->opening || !(is_stopped(source) || has_run_out(source)));
+    const bool reads = playhead_reading_end(playhead) > wall && !playhead->clock.paused;
+    return nanos_min(moves || playhead->animation_length > 0 ? wall + FRAME_TIME : NEVER,
+                     reads ? playhead_reading_end(playhead) : NEVER);
+}
+
+Nanos playhead_update(Playhead *playhead, Nanos wall)
+{
+    const Nanos held_until = playhead->asking ? wall : playhead_reading_end(playhead);
+    playback_tick(&playhead->clock, wall, playhead->source->now, playhead->view->speed, held_until);
+    const uint64_t events = playhead->source->model->events;
+    const Advance progress = advance(playhead);
+    Source *source = playhead->source;
+    playhead->clock.behind = progress == ADVANCE_BUSY;
+
+    /* The engine is never more than one dwell ahead: it runs only once the screen has caught up. */
+    if (progress == ADVANCE_HELD)
+        source_set_speed(source, 0);
+    else if (progress == ADVANCE_CAUGHT_UP && playhead->goal.kind == GOAL_NONE && !source->opening)
+        source_set_speed(source, playhead->clock.paused ? 0 : playhead->view->speed);
+    playhead_describe(playhead);
+    return next_update(playhead, progress, source->model->events > events + FLOOD_EVENTS);
 }

@@ -1,232 +1,110 @@
-#include <stddef.h>
+#include "app/player/presentation.h"
+
+#include <stdlib.h>
 #include <string.h>
 
-#include "app/player/state.h"
+#include "app/player/player.h"
+#include "app/player/screen_track.h"
+#include "engine/base/memory.h"
 
-/* What an ENTRY_SCREEN's `other` says has changed. Recordings store these numbers: only ever add at
- * the end. A reader passes over those that it does not know. */
-typedef enum {
-    SHOW_POSITION,
-    SHOW_SPOTLIT, /* the number of the event in the spotlight, or 0 */
-    SHOW_THEME,
-    SHOW_KEY,
-    SHOW_END,
-    SHOW_NOW,
-    SHOW_PROGRESS,
-    SHOW_PLAY,
-    SHOW_SPEED,
-    SHOW_PACE,
-    SHOW_CAPTION,
-    SHOW_NOTICE,
-    SHOW_NOTICE_IS_ERROR,
-    SHOW_VIEW,
-    SHOW_OVERLAY,
-    SHOW_OVERLAY_ROW,
-    SHOW_PANES,
-    SHOW_SELECTED_P,
-    SHOW_SELECTED_KIND,
-    SHOW_SELECTED_ID,
-    SHOW_POINTED_KIND,
-    SHOW_POINTED_ID,
-    SHOW_TIMELINE_SPAN,
-    SHOW_TIMELINE_END,
-    SHOW_SORT,
-    SHOW_FILTER,
-    SHOW_SCRUB,
-    SHOW_ROW,
-    SHOW_MARK, /* was set, at the position `value` */
-    SHOW_COUNT
-} Change;
-
-/* A member of ViewState: a number from `least` to `most`, or else a text. */
-typedef struct {
-    size_t offset, size;
-    int64_t least, most;
-} Member;
-
-#define MEMBER(name, least, most)                                                                  \
-    {                                                                                              \
-        offsetof(ViewState, name), sizeof((ViewState *)0)->name, least, most                       \
-    }
-
-/* The changes that are no member have no size. */
-static const Member MEMBERS[SHOW_COUNT] = {
-    [SHOW_NOW] = MEMBER(now, 0, NEVER / 2),
-    [SHOW_PROGRESS] = MEMBER(spotlight.progress, 0, SPOTLIGHT_DONE),
-    [SHOW_PLAY] = MEMBER(play, 0, PLAY_ENDED),
-    [SHOW_SPEED] = MEMBER(speed, 1, 1000 * SECOND),
-    [SHOW_PACE] = MEMBER(pace, 0, 1),
-    [SHOW_CAPTION] = MEMBER(caption, 0, 0),
-    [SHOW_NOTICE] = MEMBER(notice, 0, 0),
-    [SHOW_NOTICE_IS_ERROR] = MEMBER(notice_is_error, 0, 1),
-    [SHOW_VIEW] = MEMBER(view, 0, VIEW_COUNT - 1),
-    [SHOW_OVERLAY] = MEMBER(overlay, 0, OVERLAY_SETTINGS), /* the lessons were the presenter's */
-    [SHOW_OVERLAY_ROW] = MEMBER(overlay_row, 0, INT16_MAX),
-    [SHOW_PANES] = MEMBER(panes, 0, ALL_PANES),
-    [SHOW_SELECTED_P] = MEMBER(selected_p, 0, MAX_PROCS - 1),
-    [SHOW_SELECTED_KIND] = MEMBER(selected.kind, 0, TARGET_G),
-    [SHOW_SELECTED_ID] = MEMBER(selected.id, 0, INT32_MAX),
-    [SHOW_POINTED_KIND] = MEMBER(pointed.kind, 0, TARGET_PANE),
-    [SHOW_POINTED_ID] = MEMBER(pointed.id, 0, INT32_MAX),
-    [SHOW_TIMELINE_SPAN] = MEMBER(timeline_span, 0, NEVER / 1024),
-    [SHOW_TIMELINE_END] = MEMBER(timeline_end, 0, NEVER),
-    [SHOW_SORT] = MEMBER(sort, 0, SORT_COUNT - 1),
-    [SHOW_FILTER] = MEMBER(filter, 0, 0),
-    [SHOW_ROW] = MEMBER(row, 0, MAX_SCENARIO_BYTES),
-    [SHOW_SCRUB] = MEMBER(scrub.wanted, 0, 1),
-};
-
-/* In wall time. */
-static const Nanos SHORTEST_FRAME = 30 * MILLISECOND;
 static const Nanos KEY_SHOWN_FOR = 2 * SECOND;
 
-static int64_t get_number(const ViewState *view, const Member *member)
+typedef struct {
+    Screen screen;
+    Screen *player;
+    Travel *travel; /* the player's */
+    bool unattended, keep_theme;
+    bool presenting, finished;
+
+    /* The track as far as it has been read. Its times are those of the presenter's wall clock. */
+    Reader reader;
+    Nanos now, pressed_end;
+    ViewState view;
+    uint64_t position, spotlit;
+    size_t
+        marks_passed; /* the tape's first so many: they are in the order in which they were set */
+} Presentation;
+
+static Tape *tape_of(const Presentation *self)
 {
-    union {
-        uint8_t byte;
-        int32_t word;
-        int64_t wide;
-    } number;
-    memcpy(&number, (const char *)view + member->offset, member->size);
-    return member->size == 1 ? number.byte : member->size == 4 ? number.word : number.wide;
+    return self->travel->history->tape;
 }
 
-static void put_number(ViewState *view, const Member *member, int64_t value)
+static Playback *clock_of(const Presentation *self)
 {
-    const uint8_t byte = (uint8_t)value;
-    const int32_t word = (int32_t)value;
-    const void *number = member->size == 1   ? &byte
-                         : member->size == 4 ? (const void *)&word
-                                             : &value;
-    memcpy((char *)view + member->offset, number, member->size);
+    return &self->screen.state->playhead.clock;
 }
 
-static const char *get_text(const ViewState *view, const Member *member)
-{
-    return (const char *)view + member->offset;
-}
-
-/* --- Writing --- */
-
-static void write_change(Player *player, Change change, int64_t value, const char *text)
-{
-    tape_add(player->past.tape, &(Event){.kind = ENTRY_SCREEN,
-                                         .t = nanos_max(player->wall - player->show.began, 0),
-                                         .other = (int32_t)change,
-                                         .value = value,
-                                         .text = text});
-}
-
-static bool has_changed(const Player *player, Change change)
-{
-    const Member *member = &MEMBERS[change];
-    const ViewState *was = &player->show.view;
-    if (member->size == 0)
-        return false;
-    return member->most == 0 ? strcmp(get_text(was, member), get_text(&player->view, member)) != 0
-                             : get_number(was, member) != get_number(&player->view, member);
-}
-
-static void write_marks(Player *player)
-{
-    const Tape *tape = player->past.tape;
-    const size_t count = tape_mark_count(tape);
-    const uint64_t fresh = tape_marks_made(tape) - player->show.marks_made;
-    for (size_t i = fresh < count ? count - (size_t)fresh : 0; i < count; i++) {
-        const Mark *mark = tape_mark_at(tape, i);
-        write_change(player, SHOW_MARK, (int64_t)mark->at.position, mark->name);
-    }
-    player->show.marks_made += fresh;
-}
-
-void show_write(Player *player, bool soon)
-{
-    Show *show = &player->show;
-    const ViewState *view = &player->view;
-    if (past_is_replay(player))
-        return;
-    const uint64_t keyframes = tape_keyframe_count(player->past.tape);
-    const bool all = !show->primed || keyframes != show->keyframes;
-    const bool new_theme = strcmp(show->theme, player->theme.name) != 0;
-    bool urgent = all || new_theme || !soon || player->wall - show->written_at >= SHORTEST_FRAME ||
-                  tape_marks_made(player->past.tape) != show->marks_made;
-    for (Change change = SHOW_PLAY; change < SHOW_COUNT && !urgent; change++)
-        urgent = has_changed(player, change);
-    if (!urgent)
-        return;
-
-    const uint64_t position = past_here(player).position;
-    const uint64_t spotlit = view->spotlight.on ? view->spotlight.note.number : 0;
-    if (all || position != show->position)
-        write_change(player, SHOW_POSITION, (int64_t)position, NULL);
-    if (all || spotlit != show->spotlit)
-        write_change(player, SHOW_SPOTLIT, (int64_t)spotlit, NULL);
-    if (all || new_theme)
-        write_change(player, SHOW_THEME, 0, player->theme.name);
-    for (Change change = SHOW_NOW; change < SHOW_COUNT; change++) {
-        const Member *member = &MEMBERS[change];
-        if ((all && member->size > 0) || has_changed(player, change))
-            write_change(player, change, member->most ? get_number(view, member) : 0,
-                         member->most ? NULL : get_text(view, member));
-    }
-    write_marks(player);
-    text_copy(show->theme, sizeof show->theme, player->theme.name);
-    show->view = *view;
-    show->position = position;
-    show->spotlit = spotlit;
-    show->keyframes = keyframes;
-    show->written_at = player->wall;
-    show->primed = true;
-}
-
-void show_write_key(Player *player, const char *key, const char *command)
-{
-    char buffer[sizeof player->view.pressed];
-    Text text = TEXT_IN(buffer);
-    text_addf(&text, "%s %s", key, command);
-    if (!past_is_replay(player))
-        write_change(player, SHOW_KEY, 0, buffer);
-}
-
-/* --- Presenting --- */
+/* --- Reading the track --- */
 
 /* A mark is the presenter's note to herself, so her typing it and the answer leave the picture. */
-static void pass_mark(Player *player, const Event *entry)
+static void pass_mark(Presentation *self, const Event *entry)
 {
-    Show *show = &player->show;
     const Mark *mark = NULL;
-    for (size_t i = show->marks_passed; (mark = tape_mark_at(player->past.tape, i)); i++)
+    for (size_t i = self->marks_passed; (mark = tape_mark_at(tape_of(self), i)); i++)
         if (mark->at.position == (uint64_t)entry->value && strcmp(mark->name, entry->text) == 0)
-            show->marks_passed = i + 1;
-    show->view.notice[0] = '\0';
-    show->pressed_end = 0;
+            self->marks_passed = i + 1;
+    self->view.notice[0] = '\0';
+    self->pressed_end = 0;
 }
 
-static void read_change(Player *player, const Event *entry)
+static void read_change(Presentation *self, const Event *entry)
 {
-    Show *show = &player->show;
     Problem problem;
-    if (entry->other == SHOW_POSITION) {
-        show->position = (uint64_t)entry->value;
-    } else if (entry->other == SHOW_SPOTLIT) {
-        show->spotlit = (uint64_t)entry->value;
-    } else if (entry->other == SHOW_THEME) {
-        if (!show->keep_theme && look_is_theme_name(entry->text))
-            theme_load(&player->theme, entry->text, &problem);
-    } else if (entry->other == SHOW_KEY) {
-        text_copy(show->view.pressed, sizeof show->view.pressed, entry->text);
-        show->pressed_end = entry->t + KEY_SHOWN_FOR;
-    } else if (entry->other == SHOW_MARK) {
-        pass_mark(player, entry);
-    } else if (entry->other >= SHOW_NOW && entry->other < SHOW_COUNT) {
-        const Member *member = &MEMBERS[entry->other];
-        const bool allowed = entry->value >= member->least && entry->value <= member->most;
-        if (member->most == 0)
-            text_copy((char *)&show->view + member->offset, member->size, entry->text);
-        else
-            put_number(&show->view, member, allowed ? entry->value : member->least);
+    if (entry->other == CHANGE_POSITION) {
+        self->position = (uint64_t)entry->value;
+    } else if (entry->other == CHANGE_SPOTLIT) {
+        self->spotlit = (uint64_t)entry->value;
+    } else if (entry->other == CHANGE_THEME && !self->keep_theme && theme_is_named(entry->text)) {
+        theme_load(&self->screen.state->theme, entry->text, &problem);
+    } else if (entry->other == CHANGE_KEY) {
+        text_copy(self->view.pressed, sizeof self->view.pressed, entry->text);
+        self->pressed_end = entry->t + KEY_SHOWN_FOR;
+    } else if (entry->other == CHANGE_MARK) {
+        pass_mark(self, entry);
+    } else {
+        screen_track_read(&self->view, entry);
     }
 }
+
+/* Reads the changes of one instant. In a file that was cut off, they may name events that are lost,
+ * and end there. */
+static void read_frame(Presentation *self)
+{
+    const uint64_t end = tape_tip(tape_of(self), NO_POSITION).position;
+    const Event *entry = reader_peek(&self->reader);
+    const Nanos t = entry ? entry->t : 0;
+    for (; entry && entry->t == t; entry = reader_peek(&self->reader)) {
+        if (entry->other == CHANGE_POSITION && (uint64_t)entry->value > end) {
+            entry = NULL;
+            break;
+        }
+        read_change(self, entry);
+        reader_pop(&self->reader);
+    }
+    self->now = nanos_max(self->now, t);
+    self->finished = !entry;
+}
+
+static void read_until(Presentation *self, Nanos t)
+{
+    while (!self->finished && reader_peek(&self->reader)->t <= t)
+        read_frame(self);
+}
+
+/* Returns false if there is no track: the recording was made with no screen. */
+static bool rewind_track(Presentation *self)
+{
+    reader_start_presentation(&self->reader, tape_of(self));
+    self->view = view_initial();
+    self->now = self->pressed_end = 0;
+    self->position = self->spotlit = self->marks_passed = 0;
+    const bool any = reader_peek(&self->reader) != NULL;
+    read_frame(self);
+    return any;
+}
+
+/* --- Showing it --- */
 
 static const Note *find_note(const Notes *notes, uint64_t number)
 {
@@ -236,11 +114,8 @@ static const Note *find_note(const Notes *notes, uint64_t number)
     return note;
 }
 
-static void find_spotlight(Player *player)
+static void find_spotlight(Spotlight *spotlight, uint64_t number, const Model *model)
 {
-    Spotlight *spotlight = &player->view.spotlight;
-    const uint64_t number = player->show.spotlit;
-    const Model *model = player->model;
     if (spotlight->on && spotlight->note.number == number && number <= model->events &&
         spotlight->note.event.t > model->started)
         return;
@@ -253,115 +128,117 @@ static void find_spotlight(Player *player)
 }
 
 /* Puts the state that has been read on the screen. */
-static void stage_frame(Player *player)
+static void show_frame(Presentation *self)
 {
-    const Show *show = &player->show;
-    ViewState *view = &player->view;
-    Tape *tape = player->past.tape;
-    const uint64_t tip = player->past.tip.position;
-    past_move(player, tape_tip(tape, show->position), (Spot){show->position, NEVER});
-    const Nanos earliest = view->now;
-    for (Change change = SHOW_NOW; change < SHOW_COUNT; change++)
-        memcpy((char *)view + MEMBERS[change].offset, get_text(&show->view, &MEMBERS[change]),
-               MEMBERS[change].size);
-    view->now = nanos_max(view->now, earliest);
+    ViewState *view = &self->screen.state->view;
+    Source *history = self->travel->history;
+    const uint64_t tip = history_tip(history).position;
+    history_seek(history, tape_tip(history->tape, self->position), (Spot){self->position, NEVER});
+    history->now = nanos_max(history->now, self->view.now);
+    player_describe(self->player);
+    screen_track_copy(view, &self->view);
+    view->now = history->now;
+    view->notice_left = 0;
+    view->scrub.tape = history->tape;
+
     if (view->pointed.kind == TARGET_PANE && view->pointed.id >= PANE_COUNT)
         view->pointed.kind = TARGET_NONE;
-    if (view->selected.kind == TARGET_G && model_g(player->model, view->selected.id))
-        view->followed = *model_g(player->model, view->selected.id);
-    view->spotlight.on &= tip == player->past.tip.position;
-    find_spotlight(player);
+    if (view->selected.kind == TARGET_G && model_g(history->model, view->selected.id))
+        view->followed = *model_g(history->model, view->selected.id);
+    view->spotlight.on &= tip == history_tip(history).position;
+    find_spotlight(&view->spotlight, self->spotlit, history->model);
     text_copy(view->pressed, sizeof view->pressed,
-              show->clock < show->pressed_end ? show->view.pressed : "");
-    if (show->halted) {
+              self->now < self->pressed_end ? self->view.pressed : "");
+    if (clock_of(self)->paused) {
         view->play = PLAY_PAUSED;
         view->notice_is_error = false;
         text_copy(view->notice, sizeof view->notice, "The replay is held; space goes on.");
     }
-    player_refresh_view(player);
 }
 
-/* Reads the changes of one instant. A cut file's show may go on beyond its story. */
-static void read_frame(Player *player)
+static void start(Presentation *self)
 {
-    Show *show = &player->show;
-    const uint64_t end = tape_tip(player->past.tape, NO_POSITION).position;
-    const Event *entry = reader_peek(&show->reader);
-    const Nanos t = entry ? entry->t : 0;
-    for (; entry && entry->t == t; entry = reader_peek(&show->reader)) {
-        if (entry->other == SHOW_POSITION && (uint64_t)entry->value > end) {
-            entry = NULL;
-            break;
-        }
-        read_change(player, entry);
-        reader_pop(&show->reader);
-    }
-    show->clock = nanos_max(show->clock, t);
-    show->finished = !entry;
+    self->presenting = rewind_track(self);
+    if (self->presenting)
+        show_frame(self);
+    else
+        reader_free(&self->reader);
 }
 
-static void rewind_show(Player *player)
+static void leave(Presentation *self)
 {
-    Show *show = &player->show;
-    reader_start_presentation(&show->reader, player->past.tape);
-    show->view = view_initial();
-    show->clock = show->pressed_end = 0;
-    show->position = show->spotlit = 0;
-    show->marks_passed = 0;
-    read_frame(player);
+    ScreenState *state = self->screen.state;
+    if (!self->presenting)
+        return;
+    const Spot latest = travel_latest(self->travel);
+    const Spot here = travel_here(self->travel);
+    if (tape_holds(tape_of(self), latest.position, here.position))
+        history_seek(self->travel->history, latest, here);
+    self->presenting = false;
+    reader_free(&self->reader);
+
+    const bool paused = clock_of(self)->paused || self->view.play == PLAY_PAUSED;
+    playhead_pause(&state->playhead, true); /* which ends the animation */
+    clock_of(self)->paused = paused;
+    state->playhead.asking = self->view.play == PLAY_ASKING;
+    state->view.pressed[0] = '\0';
+    self->travel->own_theme = state->theme;
+    view_notify(&state->view, false, "Exploring freely; r plays it as it was presented.");
+    player_describe(self->player);
 }
 
-Nanos show_present(Player *player, Nanos wall)
+static Nanos update(Screen *screen, Nanos wall)
 {
-    Show *show = &player->show;
-    if (!show->halted && !player->suspended)
-        show->clock += wall - player->wall;
-    player->wall = wall;
-    player->suspended = false;
-    while (!show->finished && reader_peek(&show->reader)->t <= show->clock)
-        read_frame(player);
-    stage_frame(player);
-    if (show->finished && !player->unattended) {
-        show_leave(player);
-        player->paused = true;
-        player_notify(player, false,
-                      "That was the whole recording. Explore it, or r plays it again.");
+    Presentation *self = (Presentation *)screen;
+    if (screen->state->view.prompt.open)
+        leave(self);
+    if (!self->presenting)
+        return self->player->calls->update(self->player, wall);
+
+    /* The limit is in engine time, so it is not this clock's. */
+    Playback clock = *clock_of(self);
+    clock.limit = NEVER;
+    clock.behind = false;
+    playback_tick(&clock, wall, self->now, SECOND, 0);
+    clock_of(self)->wall = wall;
+    clock_of(self)->suspended = false;
+    self->now = clock.target;
+    read_until(self, self->now);
+    show_frame(self);
+
+    if (self->finished && !self->unattended) {
+        leave(self);
+        clock_of(self)->paused = true;
+        view_notify(&screen->state->view, false,
+                    "That was the whole recording. Explore it, or r plays it again.");
         return wall;
     }
-    if (show->finished || show->halted)
+    if (self->finished || clock.paused)
         return NEVER;
-    const Nanos next = reader_peek(&show->reader)->t;
-    const Nanos fades = show->pressed_end > show->clock ? show->pressed_end : NEVER;
-    return wall + (nanos_min(next, fades) - show->clock);
+    const Nanos fades = self->pressed_end > self->now ? self->pressed_end : NEVER;
+    return wall +
+           nanos_min(nanos_min(reader_peek(&self->reader)->t, fades) - self->now, LONGEST_TICK);
 }
 
-void show_skip_to(Player *player, Spot spot)
-{
-    Show *show = &player->show;
-    rewind_show(player);
-    while (!show->finished && (show->view.now < spot.t ||
-                               (spot.position != NO_POSITION && show->position < spot.position)))
-        read_frame(player);
-    stage_frame(player);
-}
+/* --- Commands --- */
 
 /* A stop is where a caption came up or a mark was set. Returns the time of the next one, or of the
  * one before the latest; NEVER if there is no such stop, or no stop at all to go back by. */
-static Nanos find_stop(const Player *player, bool forwards)
+static Nanos find_stop(const Presentation *self, bool forwards)
 {
-    char caption[sizeof player->view.caption] = "";
+    char caption[sizeof self->view.caption] = "";
     Nanos latest = NEVER;
     Nanos before = NEVER;
     Nanos next = NEVER;
     Reader reader = {0};
-    reader_start_presentation(&reader, player->past.tape);
+    reader_start_presentation(&reader, tape_of(self));
     for (const Event *entry; next == NEVER && (entry = reader_peek(&reader)); reader_pop(&reader)) {
-        bool stops = entry->other == SHOW_MARK;
-        if (entry->other == SHOW_CAPTION) {
+        bool stops = entry->other == CHANGE_MARK;
+        if (entry->other == CHANGE_CAPTION) {
             stops = entry->text[0] && strcmp(caption, entry->text) != 0;
             text_copy(caption, sizeof caption, entry->text);
         }
-        if (stops && entry->t > player->show.clock) {
+        if (stops && entry->t > self->now) {
             next = entry->t;
         } else if (stops && entry->t != latest) {
             before = latest == NEVER ? 0 : latest;
@@ -373,100 +250,120 @@ static Nanos find_stop(const Player *player, bool forwards)
 }
 
 /* A clicker moves about the presentation without ending it. False if it has no stops. */
-static bool click_through(Player *player, bool forwards)
+static bool click_through(Presentation *self, bool forwards)
 {
-    Show *show = &player->show;
-    const Nanos stop = find_stop(player, forwards);
-    if (forwards && show->halted) {
-        show->halted = false;
+    const Nanos stop = find_stop(self, forwards);
+    if (forwards && clock_of(self)->paused) {
+        clock_of(self)->paused = false;
     } else if (stop != NEVER) {
         if (!forwards)
-            rewind_show(player);
-        while (!show->finished && reader_peek(&show->reader)->t <= stop)
-            read_frame(player);
-    } else if (find_stop(player, false) == NEVER) {
+            rewind_track(self);
+        read_until(self, stop);
+    } else if (find_stop(self, false) == NEVER) {
         return false;
     }
-    stage_frame(player);
+    show_frame(self);
     return true;
 }
 
-void show_leave(Player *player)
+static bool command(Screen *screen, const Command *typed, const char *line, Problem *problem)
 {
-    Show *show = &player->show;
-    Past *past = &player->past;
-    if (!show->presenting)
-        return;
-    const Spot latest = tape_tip(past->tape, NO_POSITION);
-    const Spot here = past_here(player);
-    if (tape_holds(past->tape, latest.position, here.position))
-        past_move(player, latest, here);
-    show->presenting = false;
-    player->paused = show->halted || show->view.play == PLAY_PAUSED;
-    player->asking = show->view.play == PLAY_ASKING;
-    player->goal.kind = GOAL_NONE;
-    player->view.pressed[0] = '\0';
-    past->own_theme = player->theme;
-    playhead_settle_spotlight(player);
-    player_notify(player, false, "Exploring freely; r plays it as it was presented.");
-    player_refresh_view(player);
-}
-
-/* A recording that was made with no screen has no show, and simply plays from its start. */
-static void start_presenting(Player *player)
-{
-    Show *show = &player->show;
-    reader_start_presentation(&show->reader, player->past.tape);
-    show->presenting = reader_peek(&show->reader) != NULL;
-    if (show->presenting) {
-        rewind_show(player);
-        stage_frame(player);
+    Presentation *self = (Presentation *)screen;
+    const CommandKind kind = typed->kind;
+    if (kind == COMMAND_RESTART && !self->travel->present) {
+        travel_to(self->travel, (Spot){0, NEVER}, problem);
+        clock_of(self)->paused = false;
+        start(self);
+        return true;
     }
+    if (self->presenting && (kind == COMMAND_PAUSE || kind == COMMAND_RESUME)) {
+        clock_of(self)->paused ^= true; /* whichever the presenter's own pause made the key mean */
+        show_frame(self);
+        return true;
+    }
+    if (self->presenting && (kind == COMMAND_NEXT || kind == COMMAND_PREVIOUS) &&
+        click_through(self, kind == COMMAND_NEXT))
+        return true;
+    self->keep_theme |= kind == COMMAND_THEME;
+    if (self->presenting && (kind == COMMAND_THEME || kind == COMMAND_SHOT || kind == COMMAND_QUIT))
+        return screen_apply(screen, typed, problem);
+    leave(self);
+    return self->player->calls->command(self->player, typed, line, problem);
 }
 
-bool show_intercept(Player *player, const Command *command)
+static bool jump(Screen *screen, Spot spot, Problem *problem)
 {
-    Show *show = &player->show;
+    Presentation *self = (Presentation *)screen;
+    leave(self);
+    return self->player->calls->jump(self->player, spot, problem);
+}
+
+static void skip(Screen *screen, Nanos t, bool exactly)
+{
+    Presentation *self = (Presentation *)screen;
     Problem problem;
-    const CommandKind kind = command->kind;
-    if (kind == COMMAND_RESTART && past_is_replay(player)) {
-        travel_to(player, (Spot){0, NEVER}, &problem);
-        player->paused = show->halted = false;
-        start_presenting(player);
-        return true;
+    if (!self->presenting) {
+        self->player->calls->skip(self->player, t, exactly);
+    } else if (exactly) {
+        leave(self);
+        travel_land(self->travel, (Spot){NO_POSITION, t}, &problem);
+        screen->state->view.notice[0] = '\0';
+        player_describe(self->player);
+    } else {
+        while (!self->finished && self->view.now < t)
+            read_frame(self);
+        show_frame(self);
     }
-    if (show->presenting && (kind == COMMAND_PAUSE || kind == COMMAND_RESUME)) {
-        show->halted = !show->halted; /* whichever the presenter's own pause made the key mean */
-        stage_frame(player);
-        return true;
-    }
-    if (show->presenting && (kind == COMMAND_NEXT || kind == COMMAND_PREVIOUS) &&
-        click_through(player, kind == COMMAND_NEXT))
-        return true;
-    show->keep_theme |= kind == COMMAND_THEME;
-    if (kind != COMMAND_THEME && kind != COMMAND_SHOT && kind != COMMAND_QUIT)
-        show_leave(player);
-    return false;
 }
 
-void show_begin_afresh(Player *player)
+/* A presentation passes a mark when the presenter set it. */
+static MarkState mark_state(const Screen *screen, size_t index)
 {
-    reader_free(&player->show.reader);
-    player->show = (Show){.began = player->wall};
+    const Presentation *self = (const Presentation *)screen;
+    if (!self->presenting)
+        return travel_mark_state(self->travel, index);
+    return index < self->marks_passed ? MARK_PASSED : MARK_AHEAD;
 }
 
-void show_begin(Player *player, const PlayerOptions *options)
+static ScreenStatus status(Screen *screen)
 {
-    show_begin_afresh(player);
-    player->show.keep_theme = options->keep_theme;
-    player->show.halted = options->paused;
-    if (past_is_replay(player) && !options->explore)
-        start_presenting(player);
+    Presentation *self = (Presentation *)screen;
+    ScreenStatus result = screen_status(self->player);
+    result.finished = self->presenting ? self->finished : result.finished;
+    return result;
 }
 
-void show_end(Player *player)
+static void draw(const Screen *screen, const ViewState *view, Grid *grid)
 {
-    if (!past_is_replay(player) && player->show.primed)
-        write_change(player, SHOW_END, 0, NULL);
-    reader_free(&player->show.reader);
+    view_draw(grid, screen_source(screen)->model, view);
+}
+
+static void echo_key(Screen *screen, const char *key, const char *line)
+{
+    Screen *player = ((Presentation *)screen)->player;
+    player->calls->echo_key(player, key, line);
+}
+
+static void destroy(Screen *screen)
+{
+    Presentation *self = (Presentation *)screen;
+    reader_free(&self->reader);
+    screen_free(self->player);
+    free(self);
+}
+
+Screen *presentation_or_player(Source *source, const ScreenOptions *options, Nanos wall)
+{
+    static const ScreenCalls calls = {update, command, draw,       status,  destroy,
+                                      jump,   skip,    mark_state, echo_key};
+    Screen *player = player_new(source, options, wall);
+    if (!source_is_history(source))
+        return player;
+    Presentation *self = memory_alloc(1, sizeof *self);
+    *self = (Presentation){{&calls, player->state}, player,
+                           player_travel(player),   options->unattended,
+                           options->keep_theme,     .presenting = false};
+    if (!options->explore)
+        start(self);
+    return &self->screen;
 }

@@ -1,6 +1,7 @@
 /* Editing the `:` prompt's line, with completion and history. */
 #pragma once
 
+#include "app/player/complete.h"
 #include "views/view.h"
 
 enum { HISTORY_LINES = 100 };

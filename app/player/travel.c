@@ -1,10 +1,12 @@
-/* The commands that move the playhead about the tape. */
+#include "app/player/travel.h"
+
 #include <string.h>
 #include <strings.h>
 
-#include "app/export/format.h"
-#include "app/player/state.h"
+#include "app/picture/format.h"
+#include "app/player/cued_view.h"
 #include "engine/base/xdg.h"
+#include "engine/record/chunk.h"
 
 typedef enum {
     LAND_EXACTLY,
@@ -12,125 +14,210 @@ typedef enum {
     LAND_WITH_CUES,    /* and pass all the cues of that moment */
 } Landing;
 
-static Spot latest_tip(const Player *player)
+static Tape *tape_of(const Travel *travel)
 {
-    const Spot tip = tape_tip(player->past.tape, NO_POSITION);
-    const Nanos now = past_is_showing(player) ? player->past.present.now : player->view.now;
-    return (Spot){tip.position, nanos_max(tip.t, now)};
+    return travel->history->tape;
 }
 
-static Spot current_tip(const Player *player)
+static Source *source_of(const Travel *travel)
 {
-    return past_is_showing(player) ? player->past.tip : latest_tip(player);
+    return travel->state->playhead.source;
 }
 
-static void come_to_rest(Player *player, const CuedLook *before)
+static const ActiveCues *cues_here(const Travel *travel)
 {
-    look_restore(player, before);
-    player->goal.kind = GOAL_NONE;
-    player->dwell_end = player->caption_end = 0;
-    player->pacing = (Pacing){0};
-    player->past.visited = true;
-    const Note *last = &player->model->last;
-    player->view.spotlight.on = false;
-    if (last->event.t == player->view.now && event_weight(&last->event) != WEIGHT_QUIET)
-        playhead_shine(player, 0);
-    playhead_settle_spotlight(player);
+    return travel_is_in_past(travel) ? &history_moment(travel->history)->cues
+                                     : tape_active_cues(tape_of(travel));
 }
 
-static bool opens_run(const Event *entry)
+Spot travel_latest(const Travel *travel)
 {
-    return entry->kind == ENTRY_RUN || event_opens_run(entry);
+    const Spot tip = tape_tip(tape_of(travel), NO_POSITION);
+    return (Spot){tip.position, nanos_max(tip.t, travel->present ? travel->present->now : 0)};
 }
 
-/* A run with no names or settings yet is no picture, so a landing in its opening goes on past it.
- */
-static void finish_opening(Player *player, Spot tip)
+Spot travel_here(const Travel *travel)
 {
-    const Moment *moment = &player->past.moment;
-    if (moment->model->events > 0 && !event_opens_run(&moment->model->last.event))
+    const Spot at =
+        travel_is_in_past(travel) ? history_moment(travel->history)->at : travel_latest(travel);
+    return (Spot){at.position, source_of(travel)->now};
+}
+
+static Spot current_tip(const Travel *travel)
+{
+    return travel_is_in_past(travel) ? history_tip(travel->history) : travel_latest(travel);
+}
+
+bool travel_can_fork(const Travel *travel)
+{
+    return source_of(travel)->scenario &&
+           source_of(travel)->model->settings.clock == CLOCK_LOCKSTEP;
+}
+
+/* --- Jumps --- */
+
+static void find_cued_view(const Travel *travel, CuedView *cued)
+{
+    cued_view_find(cued, source_of(travel), cues_here(travel), travel_here(travel).position);
+}
+
+static void arrive(Travel *travel, Source *source, const CuedView *before)
+{
+    ScreenState *state = travel->state;
+    playhead_rest_on(&state->playhead, source);
+
+    CuedView after;
+    Problem problem;
+    find_cued_view(travel, &after);
+    cued_view_apply(&state->view, &before->view, &after.view);
+    state->playhead.asking = after.asking;
+    travel->view_by_cue =
+        after.view.view != before->view.view ? after.view_by_cue : travel->view_by_cue;
+    travel->visited = true;
+    if (strcmp(after.theme, before->theme) == 0)
         return;
-    Reader ahead = {0};
-    uint64_t end = moment->at.position;
-    reader_start(&ahead, player->past.tape, tip.position, end);
-    for (const Event *entry;
-         (entry = reader_peek(&ahead)) && (opens_run(entry) || !entry_is_event(entry));) {
-        reader_pop(&ahead);
-        end = opens_run(entry) ? ahead.position : end;
-    }
-    reader_free(&ahead);
-    if (end > moment->at.position)
-        past_move(player, tip, (Spot){end, NEVER});
+    if (!after.theme[0])
+        state->theme = travel->own_theme;
+    else if (!travel->foreign || theme_is_named(after.theme))
+        theme_load(&state->theme, after.theme, &problem);
 }
 
-static bool land(Player *player, Spot tip, Spot goal, Landing landing, Problem *problem)
+static bool land(Travel *travel, Spot tip, Spot goal, Landing landing, Problem *problem)
 {
-    CuedLook before;
-    look_find(player, &before);
-    if (!past_move(player, tip, goal))
+    Source *history = travel->history;
+    CuedView before;
+    find_cued_view(travel, &before);
+    if (!history_seek(history, tip, goal))
         return problem_set(problem, "there are too many goroutines to keep any history");
-    finish_opening(player, tip);
+    if (!travel_is_in_past(travel)) {
+        source_set_speed(travel->present, 0);
+        history->kind = travel->present->kind;
+        travel->was_asking = travel->state->playhead.asking;
+    }
+    history_pass_opening(history); /* a run with no names or settings yet is no picture */
     if (landing != LAND_EXACTLY)
-        past_pass_cues(player, landing == LAND_WITH_CUES);
-    come_to_rest(player, &before);
-    past_recall_cues(player, false);
+        history_pass_cues(history, landing == LAND_WITH_CUES);
+    arrive(travel, history, &before);
+    history_offer_cue(history);
     return true;
 }
 
-static void jump_to_present(Player *player)
+bool travel_land(Travel *travel, Spot goal, Problem *problem)
 {
-    if (!past_is_showing(player))
+    return land(travel, current_tip(travel), goal, LAND_EXACTLY, problem);
+}
+
+static void jump_to_present(Travel *travel)
+{
+    if (!travel_is_in_past(travel))
         return;
-    CuedLook before;
-    look_find(player, &before);
-    past_return(player);
-    come_to_rest(player, &before);
-    player->asking = player->past.present.asking;
+    CuedView before;
+    find_cued_view(travel, &before);
+    arrive(travel, travel->present, &before);
+    travel->state->playhead.asking = travel->was_asking;
+    history_release(travel->history);
 }
 
-static void tell_of_edge(Player *player)
+static void tell_of_edge(Travel *travel)
 {
-    if (past_is_replay(player))
-        player_notify(player, false, "The recording starts here.");
-    else if (tape_oldest(player->past.tape, current_tip(player).position).position == 0)
-        player_notify(player, false, "This is the start.");
-    else
-        player_notify(player, false,
-                      "History starts here: what is older made room. --record keeps it all.");
+    const bool whole = tape_oldest(tape_of(travel), current_tip(travel).position).position == 0;
+    view_notify(&travel->state->view, false, "%s",
+                !travel->present ? "The recording starts here."
+                : whole          ? "This is the start."
+                        : "History starts here: what is older made room. --record keeps it all.");
 }
 
-bool travel_to(Player *player, Spot goal, Problem *problem)
+bool travel_to(Travel *travel, Spot goal, Problem *problem)
 {
-    const Spot tip = latest_tip(player);
-    player->paused = true;
-    player->view.notice[0] = '\0';
-    if (goal.position >= tip.position && goal.t >= tip.t && !past_is_replay(player)) {
-        player->past.visited = true;
-        playhead_drive_source(player, 0);
-        jump_to_present(player);
+    const Spot tip = travel_latest(travel);
+    travel->state->playhead.clock.paused = true;
+    travel->state->view.notice[0] = '\0';
+    if (goal.position >= tip.position && goal.t >= tip.t && travel->present) {
+        travel->visited = true;
+        source_set_speed(travel->present, 0);
+        jump_to_present(travel);
         return true;
     }
-    if (!land(player, tip, goal, LAND_EXACTLY, problem))
+    if (!land(travel, tip, goal, LAND_EXACTLY, problem))
         return false;
-    if (goal.t < tape_oldest(player->past.tape, tip.position).t)
-        tell_of_edge(player);
+    if (goal.t < tape_oldest(tape_of(travel), tip.position).t)
+        tell_of_edge(travel);
     return true;
 }
 
-bool travel_to_present(Player *player, const Command *command, Problem *problem)
+bool travel_to_present(Travel *travel, const Command *command, Problem *problem)
 {
-    if (!past_is_showing(player))
+    if (!travel_is_in_past(travel))
         return true;
     const char *name = command_info(command->kind)->name;
-    const bool can_fork = fork_is_possible(player) && command_is_for_engine(command);
-    if (past_is_replay(player))
+    const bool can_fork = travel_can_fork(travel) && command_is_for_engine(command);
+    if (!travel->present)
         return problem_set(problem, "`%s` needs a running engine, and this is a replay%s", name,
                            can_fork ? "; w forks one from here" : "");
-    jump_to_present(player);
+    jump_to_present(travel);
     if (command_is_for_engine(command))
-        player_notify(player, false, "Back in the present, for `%s`.%s", name,
-                      can_fork ? " To change the past, fork there first (w)." : "");
+        view_notify(&travel->state->view, false, "Back in the present, for `%s`.%s", name,
+                    can_fork ? " To change the past, fork there first (w)." : "");
     return true;
+}
+
+bool travel_catch_up(Travel *travel, Nanos until)
+{
+    Source *history = travel->history;
+    Playhead *playhead = &travel->state->playhead;
+    if (!travel_is_in_past(travel) || !source_is_over(history) ||
+        (until < history_tip(history).t && !history->model->ended))
+        return false;
+    if (!travel->present) {
+        playhead->goal.kind = GOAL_NONE;
+        history->opening = false;
+        return false;
+    }
+    playhead->source = travel->present;
+    history_release(history);
+    view_notify(&travel->state->view, false, "This is the present again.");
+    return true;
+}
+
+/* --- Beginning and end --- */
+
+void travel_begin(Travel *travel, ScreenState *state, const ScreenOptions *options)
+{
+    Source *source = state->playhead.source;
+    *travel = (Travel){state, .own_theme = options->theme, .foreign = source_is_history(source)};
+    if (travel->foreign) {
+        travel->history = source;
+        CuedView blank = {.view = view_initial()};
+        arrive(travel, source, &blank);
+        if (tape_warning(source->tape))
+            view_notify(&state->view, true, "%s", tape_warning(source->tape)->message);
+        return;
+    }
+    source->tape = tape_new(options->history_bytes ? options->history_bytes : HISTORY_BYTES,
+                            options->recorder);
+    travel->present = source;
+    travel->history = history_new(source->tape);
+}
+
+void travel_end(Travel *travel)
+{
+    source_free(travel->present);
+    source_free(travel->history);
+}
+
+void travel_replace_present(Travel *travel, Source *source, Model *model, Tape *fresh)
+{
+    if (fresh) {
+        source_free(travel->history);
+        travel->history = history_new(fresh);
+    }
+    if (travel->present != source)
+        source_free(travel->present);
+    history_release(travel->history);
+    model_free(source->model);
+    source->model = model;
+    source->tape = tape_of(travel);
+    travel->present = travel->state->playhead.source = source;
 }
 
 /* --- back and previous --- */
@@ -154,81 +241,82 @@ static bool is_caption(const Event *entry, const void *context)
     return entry_is_caption(entry);
 }
 
-static bool find_before(const Player *player, uint64_t position, EntryTest *test,
+static bool find_before(const Travel *travel, uint64_t position, EntryTest *test,
                         const void *context, Spot *found)
 {
-    return reader_find_before(player->past.tape, current_tip(player).position, position, test,
+    return reader_find_before(tape_of(travel), current_tip(travel).position, position, test,
                               context, found);
 }
 
 /* The latest event that passes the test, but not the one on screen. */
-static bool find_event(const Player *player, EntryTest *test, const void *context, Spot *found)
+static bool find_event(const Travel *travel, EntryTest *test, const void *context, Spot *found)
 {
-    const Spot here = past_here(player);
+    const Spot here = travel_here(travel);
     Spot latest = {0, 0};
-    if (!find_before(player, here.position, test, context, found))
+    if (!find_before(travel, here.position, test, context, found))
         return false;
     const bool on_screen =
         found->t == here.t &&
-        find_before(player, here.position, is_step, &(EventKind){EV_KIND_COUNT}, &latest) &&
+        find_before(travel, here.position, is_step, &(EventKind){EV_KIND_COUNT}, &latest) &&
         latest.position <= found->position;
-    return !on_screen || find_before(player, found->position - 1, test, context, found);
+    return !on_screen || find_before(travel, found->position - 1, test, context, found);
 }
 
-static bool go_to_edge(Player *player, Problem *problem)
+static bool go_to_edge(Travel *travel, Problem *problem)
 {
-    if (!land(player, current_tip(player), (Spot){0, 0}, LAND_EXACTLY, problem))
+    if (!land(travel, current_tip(travel), (Spot){0, 0}, LAND_EXACTLY, problem))
         return false;
-    tell_of_edge(player);
+    tell_of_edge(travel);
     return true;
 }
 
-static bool go_back(Player *player, EventKind kind, Problem *problem)
+static bool go_back(Travel *travel, EventKind kind, Problem *problem)
 {
     Spot found;
-    const bool any = find_event(player, is_step, &kind, &found);
+    const bool any = find_event(travel, is_step, &kind, &found);
     if (!any && kind != EV_KIND_COUNT)
         return problem_set(problem, "the history has no earlier %s", event_name(kind));
-    player->paused = true;
-    return any ? land(player, current_tip(player), (Spot){found.position, NEVER}, LAND_WITH_CUES,
+    travel->state->playhead.clock.paused = true;
+    return any ? land(travel, current_tip(travel), (Spot){found.position, NEVER}, LAND_WITH_CUES,
                       problem)
-               : go_to_edge(player, problem);
+               : go_to_edge(travel, problem);
 }
 
 /* The position of the caption on screen, or that just after the playhead if there is none. */
-static uint64_t caption_position(const Player *player)
+static uint64_t caption_position(const Travel *travel)
 {
-    const ActiveCues *props = past_props(player);
-    for (size_t i = props->count; player->view.caption[0] && i-- > 0;) {
-        const Event entry = active_cue_entry(&props->items[i]);
+    const ActiveCues *cues = cues_here(travel);
+    for (size_t i = cues->count; travel->state->view.caption[0] && i-- > 0;) {
+        const Event entry = active_cue_entry(&cues->items[i]);
         if (entry_is_caption(&entry))
-            return props->items[i].at.position;
+            return cues->items[i].at.position;
     }
-    return past_here(player).position + 1;
+    return travel_here(travel).position + 1;
 }
 
 /* It waits there as for a question, so that a clicker's other button carries on as before. */
-static bool go_to_previous(Player *player, Problem *problem)
+static bool go_to_previous(Travel *travel, Problem *problem)
 {
     Spot found = {0, 0};
-    const bool captioned = script_has_captions(player->source->scenario);
+    const bool captioned = scenario_has_captions(source_of(travel)->scenario);
     const bool any =
-        captioned ? find_before(player, caption_position(player) - 1, is_caption, NULL, &found)
-                  : find_event(player, is_notable, NULL, &found);
+        captioned ? find_before(travel, caption_position(travel) - 1, is_caption, NULL, &found)
+                  : find_event(travel, is_notable, NULL, &found);
     const Landing landing = captioned ? LAND_WITH_POINTER : LAND_WITH_CUES;
-    if (!(any ? land(player, current_tip(player), (Spot){found.position, NEVER}, landing, problem)
-              : go_to_edge(player, problem)))
+    if (!(any ? land(travel, current_tip(travel), (Spot){found.position, NEVER}, landing, problem)
+              : go_to_edge(travel, problem)))
         return false;
-    player->asking = !player->paused || player->asking;
+    travel->state->playhead.asking =
+        !travel->state->playhead.clock.paused || travel->state->playhead.asking;
     return true;
 }
 
 /* --- seek and save --- */
 
-static bool find_mark(const Player *player, const char *name, Spot *at, Problem *problem)
+static bool find_mark(const Travel *travel, const char *name, Spot *at, Problem *problem)
 {
-    const Tape *tape = player->past.tape;
-    const Spot tip = latest_tip(player);
+    const Tape *tape = tape_of(travel);
+    const Spot tip = travel_latest(travel);
     const char *names[MAX_MARKS + 2] = {"start", "end"};
     size_t count = 2;
     for (const Mark *mark; (mark = tape_mark_at(tape, count - 2)); names[count++] = mark->name) {
@@ -245,31 +333,30 @@ static bool find_mark(const Player *player, const char *name, Spot *at, Problem 
 
 /* A time counts from the start of the run on screen, as the top bar's does. One that is still to
  * come is reached by running on. */
-static bool seek(Player *player, const Command *command, Problem *problem)
+static bool seek(Travel *travel, const Command *command, Problem *problem)
 {
-    Spot goal = {NO_POSITION, nanos_after(player->model->started, command->time)};
-    if (command->text[0] && !find_mark(player, command->text, &goal, problem))
+    Spot goal = {NO_POSITION, nanos_after(source_of(travel)->model->started, command->time)};
+    if (command->text[0] && !find_mark(travel, command->text, &goal, problem))
         return false;
-    const bool to_come = goal.t > latest_tip(player).t;
-    if (!travel_to(player, goal, problem))
+    const bool to_come = goal.t > travel_latest(travel).t;
+    if (!travel_to(travel, goal, problem))
         return false;
-    if (to_come && (past_is_replay(player) || player->model->ended)) {
-        player_notify(player, false, "The %s ends here.",
-                      past_is_replay(player) ? "recording" : "run");
+    if (to_come && (!travel->present || source_of(travel)->model->ended)) {
+        view_notify(&travel->state->view, false, "The %s ends here.",
+                    travel->present ? "run" : "recording");
     } else if (to_come) {
-        playhead_aim(player, GOAL_TIME, EV_KIND_COUNT);
-        player->goal.give_up = goal.t;
+        playhead_aim_at_time(&travel->state->playhead, goal.t);
     }
     return true;
 }
 
-static bool save(Player *player, const char *name, Problem *problem)
+static bool save(Travel *travel, const char *name, Problem *problem)
 {
     static const char ending[] = RECORDING_ENDING;
-    Tape *tape = player->past.tape;
+    Tape *tape = tape_of(travel);
     const char *last_part = strrchr(name, '/') ? strrchr(name, '/') : name;
     const char *dot = strrchr(last_part, '.');
-    if (medium_of(name, false, problem))
+    if (file_format_of(name, false, problem))
         return problem_set(problem,
                            "`save` makes a recording, which `gmpscope export` can turn into a %s; "
                            "leave the ending out, or take a still with `shot`",
@@ -278,82 +365,51 @@ static bool save(Player *player, const char *name, Problem *problem)
     Text path = TEXT_IN(buffer);
     xdg_add_expanded(&path, name);
     text_add(&path, dot && strcasecmp(dot, ending) == 0 ? "" : ending);
-    player_suspend(player);
+    source_set_speed(source_of(travel), 0);
+    travel->state->playhead.clock.suspended = true;
     if (!tape_save(tape, buffer, problem))
         return false;
-    const Spot oldest = tape_oldest(tape, latest_tip(player).position);
+    const Spot oldest = tape_oldest(tape, travel_latest(travel).position);
     if (oldest.position == 0)
-        player_notify(player, false, "Saved %s.", buffer);
+        view_notify(&travel->state->view, false, "Saved %s.", buffer);
     else
-        player_notify(player, false, "Saved the last %s in %s: what is older had left the history.",
-                      nanos_label(latest_tip(player).t - oldest.t).text, buffer);
+        view_notify(&travel->state->view, false,
+                    "Saved the last %s in %s: what is older had left the history.",
+                    nanos_label(travel_latest(travel).t - oldest.t).text, buffer);
     return true;
 }
 
-bool travel_command(Player *player, const Command *command, Problem *problem)
+bool travel_command(Travel *travel, const Command *command, Problem *problem)
 {
-    switch (command->kind) {
-    case COMMAND_BACK:
-        return go_back(player, command->event, problem);
-    case COMMAND_PREVIOUS:
-        return go_to_previous(player, problem);
-    case COMMAND_SEEK:
-        return seek(player, command, problem);
-    case COMMAND_FORK:
-        return fork_here(player, problem);
-    default:
-        return save(player, command->text, problem);
-    }
+    if (command->kind == COMMAND_BACK)
+        return go_back(travel, command->event, problem);
+    if (command->kind == COMMAND_PREVIOUS)
+        return go_to_previous(travel, problem);
+    return command->kind == COMMAND_SEEK ? seek(travel, command, problem)
+                                         : save(travel, command->text, problem);
 }
 
-bool player_seek(Player *player, Spot spot, Problem *problem)
+MarkState travel_mark_state(const Travel *travel, size_t index)
 {
-    const bool paused = player->paused;
-    const bool done = player->show.presenting || travel_to(player, spot, problem);
-    if (player->show.presenting)
-        show_skip_to(player, spot);
-    player->paused = paused;
-    player_refresh_view(player);
-    return done;
-}
-
-void player_pin(Player *player, Nanos t)
-{
-    Problem problem;
-    if (!player->show.presenting)
-        return;
-    show_leave(player);
-    land(player, player->past.tip, (Spot){NO_POSITION, t}, LAND_EXACTLY, &problem);
-    player->view.notice[0] = '\0';
-    player_refresh_view(player);
-}
-
-MarkState player_mark_state(const Player *player, size_t index)
-{
-    const Past *past = &player->past;
-    if (player->show.presenting)
-        return index < player->show.marks_passed ? MARK_PASSED : MARK_AHEAD;
-    const Spot at = tape_mark_at(past->tape, index)->at;
-    const Spot here = past_here(player);
-    if (past_is_replay(player) && !tape_holds(past->tape, past->tip.position, at.position))
+    const Spot at = tape_mark_at(tape_of(travel), index)->at;
+    const Spot here = travel_here(travel);
+    if (!travel->present && !tape_holds(tape_of(travel), current_tip(travel).position, at.position))
         return MARK_DROPPED;
     return here.position >= at.position && here.t >= at.t ? MARK_PASSED : MARK_AHEAD;
 }
 
-void travel_describe(Player *player)
+void travel_describe(Travel *travel, bool unattended)
 {
-    Past *past = &player->past;
-    const Spot tip = current_tip(player);
-    const bool running = player->view.play == PLAY_RUNNING;
-    past->visited &= past_is_showing(player) || !running;
-    Scrub *scrub = &player->view.scrub;
-    const bool wanted = past_is_showing(player) || past->visited;
-    *scrub = (Scrub){.tape = player->unattended && !player->show.presenting ? NULL : past->tape,
-                     .tip = tip.position,
-                     .end = tip.t,
-                     .wanted = player->show.presenting ? scrub->wanted : wanted,
-                     .only_if_wanted = player->unattended,
-                     .in_past = past_is_showing(player) && !past_is_replay(player),
-                     .can_fork = past_is_showing(player) && fork_is_possible(player),
-                     .replay = past_is_replay(player)};
+    ViewState *view = &travel->state->view;
+    const Spot tip = current_tip(travel);
+    const bool in_past = travel_is_in_past(travel);
+    travel->visited &= in_past || view->play != PLAY_RUNNING;
+    view->scrub = (Scrub){.tape = unattended ? NULL : tape_of(travel),
+                          .tip = tip.position,
+                          .end = tip.t,
+                          .wanted = in_past || travel->visited,
+                          .only_if_wanted = unattended,
+                          .in_past = in_past && travel->present,
+                          .can_fork = in_past && travel_can_fork(travel),
+                          .replay = !travel->present};
 }

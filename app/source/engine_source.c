@@ -1,22 +1,19 @@
 #include "app/source/engine_source.h"
 
-#include <stdlib.h>
-
-#include "engine/base/memory.h"
-#include "engine/engine.h"
-
 typedef struct {
     Source source;
     Playlist playlist;
+    bool unattended;
     Engine *engine;
-    /* The act's settings with what the user has set since, which a restart keeps: whoever changes
+
+    /* The run's settings with what the user has set since, which a restart keeps: whoever changes
      * the DC and starts again means to try that DC. */
     Settings settings;
-} Stage;
+} EngineSource;
 
 static Engine *engine_of(Source *source)
 {
-    return ((Stage *)source)->engine;
+    return ((EngineSource *)source)->engine;
 }
 
 static const Event *peek(Source *source, Nanos until)
@@ -27,6 +24,11 @@ static const Event *peek(Source *source, Nanos until)
 static void pop(Source *source)
 {
     engine_pop(engine_of(source));
+}
+
+static void drain(Source *source, uint32_t most, EventTaker *take, void *context)
+{
+    engine_drain(engine_of(source), most, take, context);
 }
 
 static Nanos now(Source *source)
@@ -51,78 +53,94 @@ static void idle(Source *source)
 
 static void command(Source *source, const Command *parsed, const char *line)
 {
-    Stage *stage = (Stage *)source;
+    EngineSource *self = (EngineSource *)source;
     if (parsed->kind == COMMAND_SET) {
-        Settings changed = stage->settings;
+        Settings changed = self->settings;
         Problem problem;
         settings_put(&changed, parsed->setting, parsed->value);
         if (settings_check(&changed, &problem))
-            stage->settings = changed;
+            self->settings = changed;
     }
-    engine_command(stage->engine, line);
+    engine_command(self->engine, line);
 }
 
-static void turn_to(Source *source, size_t act)
+static void turn_to(EngineSource *self, size_t run, ClockKind clock)
 {
-    Stage *stage = (Stage *)source;
-    const Scenario *scenario = stage->playlist.acts[act];
-    if (stage->engine)
-        engine_stop(stage->engine);
-    if (act != source->act || !stage->engine)
-        stage->settings = scenario->settings;
-    source->scenario = scenario;
-    source->act = act;
-    source->own_clock = scenario->settings.clock == CLOCK_LIVE;
-    source->kind = source->own_clock ? "live" : "lockstep";
+    Source *source = &self->source;
+    source->scenario = self->playlist.runs[run];
+    if (run != source->run || !self->engine)
+        self->settings = source->scenario->settings;
+    if (self->engine)
+        engine_stop(self->engine);
+    source->run = run;
+    source->timing = clock == CLOCK_LIVE ? TIME_OWN : TIME_VIRTUAL;
+    source->kind = clock == CLOCK_LIVE ? "live" : "lockstep";
 }
 
-static void start(Source *source, size_t act, Nanos epoch)
+int64_t seed_after(int64_t seed, int64_t steps)
 {
-    Stage *stage = (Stage *)source;
-    turn_to(source, act);
-    stage->engine = engine_start(source->scenario, &(EngineOptions){.settings = stage->settings,
-                                                                    .epoch = epoch,
-                                                                    .duration = source->duration});
+    const uint64_t seeds = (uint64_t)setting_info(SETTING_SEED)->max + 1;
+    return (int64_t)(((uint64_t)seed + (uint64_t)steps) % seeds);
+}
+
+static void start(Source *source, size_t run)
+{
+    EngineSource *self = (EngineSource *)source;
+    turn_to(self, run, self->playlist.runs[run]->settings.clock);
+    EngineOptions options = {.settings = self->settings,
+                             .epoch = source->now,
+                             .duration = source->duration,
+                             .unattended = self->unattended};
+    options.settings.seed = seed_after(options.settings.seed, source->seeds_on);
+    self->engine = engine_start(source->scenario, &options);
 }
 
 static void destroy(Source *source)
 {
-    Stage *stage = (Stage *)source;
-    engine_stop(stage->engine);
-    playlist_free(&stage->playlist);
-    free(stage);
+    if (engine_of(source))
+        engine_stop(engine_of(source));
+    playlist_free(&((EngineSource *)source)->playlist);
 }
 
-Source *stage_new(Playlist playlist, Nanos duration, Nanos epoch)
+Source *engine_source_new(Playlist playlist, Nanos duration, bool unattended)
 {
     static const SourceCalls calls = {
         .peek = peek,
         .pop = pop,
         .free = destroy,
         .now = now,
+        .idle = idle,
+        .drain = drain,
         .set_speed = set_speed,
         .step = step,
-        .idle = idle,
         .command = command,
         .start = start,
     };
-    Stage *stage = memory_alloc(1, sizeof *stage);
-    *stage = (Stage){.source = {.calls = &calls, .acts = playlist.count, .duration = duration},
-                     .playlist = playlist};
-    start(&stage->source, 0, epoch);
-    return &stage->source;
+    EngineSource *self = source_new(sizeof *self, &calls);
+    self->source.runs = playlist.count;
+    self->source.duration = duration;
+    self->playlist = playlist;
+    self->unattended = unattended;
+    return &self->source;
 }
 
-const Scenario *stage_scenario(const Source *source, size_t act)
+Source *engine_source_start(Playlist playlist, Nanos duration, bool unattended)
 {
-    const bool has_it = source->calls->start == start && act < source->acts;
-    return has_it ? ((const Stage *)source)->playlist.acts[act] : NULL;
+    Source *source = engine_source_new(playlist, duration, unattended);
+    source_start(source, 0);
+    return source;
 }
 
-void stage_adopt(Source *source, size_t act, Engine *engine)
+const Scenario *engine_source_scenario(const Source *source, size_t run)
 {
-    turn_to(source, act);
-    ((Stage *)source)->engine = engine;
-    source->own_clock = false;
-    source->kind = "lockstep";
+    const bool has_it = source && source->calls->start == start && run < source->runs;
+    return has_it ? ((const EngineSource *)source)->playlist.runs[run] : NULL;
+}
+
+void engine_source_adopt(Source *source, size_t run, Engine *engine)
+{
+    turn_to((EngineSource *)source, run, CLOCK_LOCKSTEP);
+    ((EngineSource *)source)->engine = engine;
+    source->opening = false;
+    source->unanswered = 0;
 }

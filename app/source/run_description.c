@@ -14,11 +14,11 @@ static json_t *array_of(char *const *texts, size_t count)
     return array;
 }
 
-char *act_describe(const Source *source)
+char *run_describe(const Source *source)
 {
     const Scenario *scenario = source->scenario;
-    json_t *object = json_pack("{sI sI sI}", "act", (json_int_t)source->act, "acts",
-                               (json_int_t)source->acts, "for_ns", (json_int_t)source->duration);
+    json_t *object = json_pack("{sI sI sI}", "act", (json_int_t)source->run, "acts",
+                               (json_int_t)source->runs, "for_ns", (json_int_t)source->duration);
     if (scenario)
         json_object_update_new(object,
                                json_pack("{ss ss sI sI so so}", "name", scenario->name, "text",
@@ -77,27 +77,27 @@ static Scenario *load_part(const json_t *object, size_t part, Problem *problem)
     return scenario;
 }
 
-RecalledAct act_recall(const char *description)
+DescribedRun run_load(const char *description)
 {
     json_t *object = json_loads(description, 0, NULL);
     Problem problem;
-    const RecalledAct act = {
+    const DescribedRun run = {
         .scenario = load_part(object, (size_t)number_in(object, "part", MAX_PARTS), &problem),
-        .act = (size_t)number_in(object, "act", INT16_MAX),
-        .acts = (size_t)number_in(object, "acts", INT16_MAX),
+        .run = (size_t)number_in(object, "act", INT16_MAX),
+        .runs = (size_t)number_in(object, "acts", INT16_MAX),
         .duration = number_in(object, "for_ns", NEVER)};
     json_decref(object);
-    return act;
+    return run;
 }
 
-bool act_load_parts(const char *description, Playlist *playlist, Problem *problem)
+bool run_load_parts(const char *description, Playlist *playlist, Problem *problem)
 {
     json_t *object = json_loads(description, 0, NULL);
-    *playlist = (Playlist){.acts = memory_alloc(MAX_PARTS, sizeof(Scenario *))};
+    *playlist = (Playlist){.runs = memory_alloc(MAX_PARTS, sizeof(Scenario *))};
     Scenario *part = NULL;
     do {
         part = load_part(object, playlist->count, problem);
-        playlist->acts[playlist->count++] = part;
+        playlist->runs[playlist->count++] = part;
     } while (part && playlist->count < part->part_count);
     json_decref(object);
     if (!part)

@@ -1,20 +1,20 @@
 /* What a tape remembers of each run, beyond its events: the text of an ENTRY_RUN. */
 #pragma once
 
-#include "app/source/source.h"
 #include "app/lessons/playlist.h"
+#include "app/source/source.h"
 
 /* Describes the run that a source is starting. The caller frees the text. */
-char *act_describe(const Source *source);
+char *run_describe(const Source *source);
 
 typedef struct {
     Scenario *scenario; /* NULL if the run had none, or this version cannot load it */
-    size_t act, acts;
+    size_t run, runs;
     Nanos duration;
-} RecalledAct;
+} DescribedRun;
 
 /* The description need not be trusted. The caller frees the scenario. */
-RecalledAct act_recall(const char *description);
+DescribedRun run_load(const char *description);
 
 /* Loads every part of the run's scenario, so that its `part` is its place in the playlist. */
-bool act_load_parts(const char *description, Playlist *playlist, Problem *problem);
+bool run_load_parts(const char *description, Playlist *playlist, Problem *problem);

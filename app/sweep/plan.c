@@ -85,8 +85,8 @@ static bool study(Sweep *sweep, const ScenarioSource *source, const Options *opt
 {
     Playlist plain = {0};
     const bool good = playlist_add(&plain, source, options, problem) &&
-                      (plain.count == 1 || add_axis_of_parts(sweep, plain.acts[0], problem)) &&
-                      read_measures(sweep, &options->measures, plain.acts[0], problem) &&
+                      (plain.count == 1 || add_axis_of_parts(sweep, plain.runs[0], problem)) &&
+                      read_measures(sweep, &options->measures, plain.runs[0], problem) &&
                       count_runs(sweep, options->runs, problem);
     playlist_free(&plain);
     return good;
@@ -115,7 +115,7 @@ static bool load_variant(Sweep *sweep, size_t index, const ScenarioSource *sourc
     free(varied.sets.items);
     if (!loaded)
         return strcmp(problem->file, "--set") == 0 && problem_at(problem, "--vary", 0);
-    variant->scenario = sweep->playlist.acts[sweep->playlist.count - 1];
+    variant->scenario = sweep->playlist.runs[sweep->playlist.count - 1];
     return true;
 }
 

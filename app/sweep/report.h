@@ -1,7 +1,7 @@
 /* A sweep's results, in each format. None checks for errors: the stream remembers them. */
 #pragma once
 
-#include "app/sweep/page.h"
+#include "app/cli/page.h"
 #include "app/sweep/sweep.h"
 
 /* A heading, the table, and a plot of each measure. */

@@ -7,11 +7,13 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "app/source/endless.h"
+#include "app/source/engine_source.h"
+#include "app/source/loop.h"
 #include "app/sweep/sweep.h"
 #include "engine/base/memory.h"
-#include "engine/engine.h"
 
-enum { EVENTS_BETWEEN_LOOKS = 256, NOT_RUN = 0 };
+enum { NOT_RUN = 0 };
 
 typedef struct {
     Sweep *sweep;
@@ -25,12 +27,6 @@ typedef struct {
     Problem *problem;
 } Work;
 
-static int64_t seed_of(const Variant *variant, uint64_t round)
-{
-    const uint64_t seeds = (uint64_t)setting_info(SETTING_SEED)->max + 1;
-    return (int64_t)(((uint64_t)variant->scenario->settings.seed + round) % seeds);
-}
-
 static bool may_go_on(Work *work, bool host)
 {
     const SweepRules *rules = work->rules;
@@ -39,20 +35,19 @@ static bool may_go_on(Work *work, bool host)
     return !work->stopped;
 }
 
-static void give_up(Work *work, const Scenario *scenario, const Model *model)
+static void give_up(Work *work, const Source *source, LoopEnd end)
 {
     if (atomic_exchange(&work->stopped, true))
         return;
-    work->status = model->violation[0] ? STATUS_FAILED : STATUS_USAGE;
-    if (model->violation[0])
+    const Model *model = source->model;
+    work->status = end == LOOP_BROKEN ? STATUS_FAILED : STATUS_USAGE;
+    if (end == LOOP_BROKEN)
         problem_set(work->problem,
                     "bug: on seed %" PRId64 " the scheduler broke an invariant at %s",
                     model->settings.seed, model->violation);
     else
-        problem_set(work->problem,
-                    "a run has not ended after %s events; give each a length, as in --for 1s",
-                    count_label(work->rules->most_events).text);
-    problem_at(work->problem, scenario->file, 0);
+        endless_refuse("", work->rules->most_events, work->problem);
+    problem_at(work->problem, source->scenario->file, 0);
 }
 
 static void keep_result(Work *work, uint64_t run, const Model *model)
@@ -62,37 +57,40 @@ static void keep_result(Work *work, uint64_t run, const Model *model)
     for (size_t i = 0; i < sweep->measure_count; i++)
         work->values[run * sweep->measure_count + i] = measure_take(&sweep->measures[i], &summary);
     summary_free(&summary);
-    work->endings[run] = (uint8_t)((model->ended ? model->ending : END_LIMIT) + 1);
+    work->endings[run] = (uint8_t)(model->ending + 1);
     work->done++;
+}
+
+typedef struct {
+    Sink sink;
+    Work *work;
+    bool host;
+} RunSink;
+
+static void poll_rules(Sink *sink, const Source *source, bool idle)
+{
+    (void)source, (void)idle;
+    sink->done = !may_go_on(((RunSink *)sink)->work, ((RunSink *)sink)->host);
 }
 
 static void make_run(Work *work, uint64_t run, bool host)
 {
     const Sweep *sweep = work->sweep;
-    const Variant *variant = &sweep->variants[run % sweep->variant_count];
-    EngineOptions options = {
-        .settings = variant->scenario->settings, .duration = sweep->duration, .unattended = true};
-    options.settings.seed = seed_of(variant, run / sweep->variant_count);
-    Engine *engine = engine_start(variant->scenario, &options);
-    Model *model = model_new(MODEL_FIGURES);
-    const uint64_t most = sweep->duration > 0 ? UINT64_MAX : work->rules->most_events;
-    for (;;) {
-        /* With no event, nothing more can happen without a command: a limit, as it is for `run`. */
-        const Event *event = model->ended ? NULL : engine_peek(engine, NEVER);
-        if (!event) {
-            keep_result(work, run, model);
-            break;
-        }
-        if (!model_apply(model, event) || model->events > most) {
-            give_up(work, variant->scenario, model);
-            break;
-        }
-        engine_pop(engine);
-        if (model->events % EVENTS_BETWEEN_LOOKS == 0 && !may_go_on(work, host))
-            break;
-    }
-    model_free(model);
-    engine_stop(engine);
+    Variant *variant = &sweep->variants[run % sweep->variant_count];
+    Source *source = engine_source_new((Playlist){&variant->scenario, 1, .borrowed = true},
+                                       sweep->duration, true);
+    source->model->detail = MODEL_FIGURES;
+    source->without_cues = true;
+    source->seeds_on = (int64_t)(run / sweep->variant_count);
+    source_start(source, 0);
+
+    RunSink sink = {{.poll = poll_rules, .most_events = work->rules->most_events}, work, host};
+    const LoopEnd end = loop_run(source, &sink.sink);
+    if (end == LOOP_BROKEN || end == LOOP_ENDLESS)
+        give_up(work, source, end);
+    else if (end != LOOP_STOPPED && !sink.sink.done)
+        keep_result(work, run, source->model);
+    source_free(source);
 }
 
 static void make_runs(Work *work, bool host)
@@ -115,7 +113,7 @@ static void sum_up(const Work *work, size_t index, double *scratch)
         const Ending ending = (Ending)(work->endings[round * sweep->variant_count + index] - 1);
         variant->endings[ending]++;
         if (ending_is_failure(ending))
-            variant->failed_seed = seed_of(variant, round);
+            variant->failed_seed = seed_after(variant->scenario->settings.seed, (int64_t)round);
     }
     for (size_t i = 0; i < sweep->measure_count; i++) {
         variant->measured = 0;

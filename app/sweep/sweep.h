@@ -1,16 +1,16 @@
 /* A sweep: variants of one scenario, each run in lockstep on the same row of seeds. */
 #pragma once
 
+#include "app/cli/vary.h"
 #include "app/lessons/playlist.h"
 #include "app/sweep/measure.h"
 #include "app/sweep/statistics.h"
-#include "app/cli/vary.h"
 
 enum { MAX_AXES = 2, MAX_MEASURES = 8, ENDING_KINDS = END_PANIC + 1 };
 
 /* One choice of a value on each axis. */
 typedef struct {
-    const Scenario *scenario;
+    Scenario *scenario;
     const char *values[MAX_AXES];
 
     /* Its results. */

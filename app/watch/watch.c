@@ -41,8 +41,6 @@ typedef struct {
     bool begun;
     Nanos started, latest; /* the first event's time, and that of the last one peeked */
     Nanos latest_at;       /* when the spool gave that one */
-    Event cut;             /* an END of our own, once its kind is set */
-    bool cut_popped;
 } Watch;
 
 static bool is_launched(const Watch *watch)
@@ -118,13 +116,7 @@ static Nanos watch_now(Source *source)
 
 static void cut_short(Watch *watch, Ending ending, Nanos t)
 {
-    watch->cut = (Event){.t = t,
-                         .kind = EV_END,
-                         .how = (uint8_t)ending,
-                         .p = NO_ID,
-                         .m = NO_ID,
-                         .other = NO_ID,
-                         .text = ""};
+    source_end(&watch->source, ending, t, "");
     if (watch->running)
         child_stop(&watch->child, SIGTERM);
 }
@@ -142,8 +134,7 @@ static const Event *feed_for_event(Watch *watch)
 static const Event *watch_peek(Source *source, Nanos until)
 {
     Watch *watch = (Watch *)source;
-    if (watch->cut.kind == EV_END)
-        return watch->cut_popped ? NULL : &watch->cut;
+
     const Event *event = importer_peek(watch->importer);
     event = event ? event : feed_for_event(watch);
     if (event && !watch->begun)
@@ -160,16 +151,12 @@ static const Event *watch_peek(Source *source, Nanos until)
     if (reached - watch->started <= duration)
         return event;
     cut_short(watch, END_TIME, watch->started + duration);
-    return &watch->cut;
+    return NULL;
 }
 
 static void watch_pop(Source *source)
 {
-    Watch *watch = (Watch *)source;
-    if (watch->cut.kind == EV_END)
-        watch->cut_popped = true;
-    else
-        importer_pop(watch->importer);
+    importer_pop(((Watch *)source)->importer);
 }
 
 static void watch_idle(Source *source)
@@ -179,22 +166,20 @@ static void watch_idle(Source *source)
         spool_wait(watch->spool);
 }
 
-bool watch_is_over(Source *source)
+static bool watch_is_over(Source *source)
 {
-    Watch *watch = (Watch *)source;
-    return watch->cut.kind == EV_END ? watch->cut_popped : importer_is_done(watch->importer);
+    return importer_is_done(((Watch *)source)->importer);
 }
 
-void watch_interrupt(Source *source)
+/* Passes a Ctrl-C on to the program, or else ends the run after the events so far. */
+static void watch_stop(Source *source, Ending ending)
 {
     Watch *watch = (Watch *)source;
-    if (watch->interrupted || watch->cut.kind == EV_END)
-        return;
     watch->interrupted = true;
     if (watch->running)
         child_stop(&watch->child, SIGINT);
     else if (!is_launched(watch))
-        cut_short(watch, END_QUIT, watch->latest);
+        cut_short(watch, ending, watch->latest);
 }
 
 static int status_of_program(const Watch *watch)
@@ -267,7 +252,6 @@ static void watch_free(Source *source)
     if (watch->file > STDIN_FILENO)
         close(watch->file);
     launch_free(&watch->launch);
-    free(watch);
 }
 
 static size_t room_for(const Options *options)
@@ -365,16 +349,20 @@ Source *watch_open(const Options *options, WatchOutcome *outcome, Problem *probl
                                       .pop = watch_pop,
                                       .free = watch_free,
                                       .now = watch_now,
-                                      .idle = watch_idle};
-    Watch *watch = memory_alloc(1, sizeof *watch);
-    *watch = (Watch){
-        .source = {.calls = &CALLS, .acts = 1}, .options = options, .outcome = outcome, .file = -1};
+                                      .is_over = watch_is_over,
+                                      .idle = watch_idle,
+                                      .stop = watch_stop};
+    Watch *watch = source_new(sizeof *watch, &CALLS);
+    watch->source.timing = TIME_OUTSIDE;
+    watch->options = options;
+    watch->outcome = outcome;
+    watch->file = -1;
     memset(outcome, 0, sizeof *outcome);
     const bool opened =
         options->after_dashes > 0 ? open_program(watch, problem) : open_file(watch, problem);
     if (opened && await_first_event(watch))
         return &watch->source;
-    watch_free(&watch->source);
+    source_free(&watch->source);
     if (opened)
         *problem = outcome->problem;
     return NULL;

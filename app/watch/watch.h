@@ -15,9 +15,3 @@ typedef struct {
 /* Opens what the options name, and waits until it has an event. Returns NULL and the problem if it
  * never will. The options and the outcome must outlive the source. */
 Source *watch_open(const Options *options, WatchOutcome *outcome, Problem *problem);
-
-/* Whether the last event has been popped. */
-bool watch_is_over(Source *source);
-
-/* Passes a Ctrl-C on to the program, or else ends the run after the events so far. */
-void watch_interrupt(Source *source);

@@ -77,3 +77,12 @@ char *memory_copy_text(const char *text)
 {
     return memory_copy(text, strlen(text));
 }
+
+void memory_free_text(const char *text)
+{
+    const union {
+        const char *lent;
+        char *owned;
+    } pointer = {text};
+    free(pointer.owned);
+}

@@ -24,6 +24,9 @@ void *memory_copy(const void *bytes, size_t size) __attribute__((returns_nonnull
 
 char *memory_copy_text(const char *text) __attribute__((returns_nonnull));
 
+/* Frees a text that its owner keeps as const, to lend it. */
+void memory_free_text(const char *text);
+
 enum { CACHE_LINE = 64 };
 
 /* Starts to fetch a cache line that this core is about to write. */

@@ -4,6 +4,7 @@
 #include "engine/model/fold.h"
 #include "engine/model/g_table.h"
 #include "engine/record/keyframe.h"
+#include "engine/report/summary.h"
 
 static bool within(int64_t value, int64_t least, int64_t end)
 {

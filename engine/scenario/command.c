@@ -2,82 +2,61 @@
 
 #include "engine/base/fatal.h"
 
-#define ROW(id, ...) [id] = {.kind = id, __VA_ARGS__}
-
 // clang-format off
 static const CommandInfo COMMANDS[COMMAND_KIND_COUNT] = {
-    ROW(COMMAND_BURST, .name = "burst", .args = "N [FUNC] [on Pn|global]", .engine = true,
-        .help = "Start N goroutines at once"),
-    ROW(COMMAND_BLOCK, .name = "block", .args = "Mn [DUR]", .engine = true,
-        .help = "Hold a thread in the kernel"),
-    ROW(COMMAND_UNBLOCK, .name = "unblock", .args = "Mn", .engine = true,
-        .help = "Let a blocked thread go"),
-    ROW(COMMAND_HOG, .name = "hog", .args = "[Pn]", .engine = true,
-        .help = "Start a tight loop with no safe point"),
-    ROW(COMMAND_SET, .name = "set", .args = "KEY VALUE", .engine = true,
-        .help = "Change a setting"),
-    ROW(COMMAND_ROLL, .name = "roll", .args = "N...", .engine = true,
-        .help = "Give the next faces of the die"),
-    ROW(COMMAND_FORK, .name = "fork", .args = "", .engine = true,
-        .help = "Drop the future and go on from here"),
-    ROW(COMMAND_RESTART, .name = "restart", .args = "", .engine = true,
-        .help = "Start the run again"),
-    ROW(COMMAND_PAUSE, .name = "pause", .args = "",
-        .help = "Stop the clock"),
-    ROW(COMMAND_RESUME, .name = "resume", .args = "",
-        .help = "Start the clock again"),
-    ROW(COMMAND_STEP, .name = "step", .args = "[EVENT]",
-        .help = "Go on by one event, or to the next EVENT"),
-    ROW(COMMAND_BACK, .name = "back", .args = "[EVENT]",
-        .help = "Go back by one event, or to the last EVENT"),
-    ROW(COMMAND_SEEK, .name = "seek", .args = "TIME|MARK",
-        .help = "Go to a moment of the run"),
-    ROW(COMMAND_MARK, .name = "mark", .args = "NAME",
-        .help = "Name this moment"),
-    ROW(COMMAND_SPEED, .name = "speed", .args = "X|faster|slower",
-        .help = "Set the speed, such as 1/50 or 2"),
-    ROW(COMMAND_SAY, .name = "say", .args = "[TEXT]",
-        .help = "Show a caption"),
-    ROW(COMMAND_ASK, .name = "ask", .args = "TEXT",
-        .help = "Show a caption, and wait"),
-    ROW(COMMAND_VIEW, .name = "view", .args = "NAME",
-        .help = "Switch to another view"),
-    ROW(COMMAND_PANES, .name = "panes", .args = "NAME...|all",
-        .help = "Choose the overview's panes"),
-    ROW(COMMAND_POINT, .name = "point", .args = "PANE|Pn|Mn|Gn|none",
-        .help = "Draw the eye to something"),
-    ROW(COMMAND_FOLLOW, .name = "follow", .args = "Gn|FUNC#N|none",
-        .help = "Tell one goroutine's story"),
-    ROW(COMMAND_THEME, .name = "theme", .args = "[NAME|FILE]",
-        .help = "Change the colours"),
-    ROW(COMMAND_SHOT, .name = "shot", .args = "FILE", .typed_only = true,
-        .help = "Save a picture of the screen"),
-    ROW(COMMAND_SAVE, .name = "save", .args = "FILE", .typed_only = true,
-        .help = "Save the run so far as a recording"),
-    ROW(COMMAND_QUIT, .name = "quit", .args = "",
-        .help = "Leave gmpscope"),
-    ROW(COMMAND_NEXT, .name = "next", .args = "",
-        .help = "Go on to the next cue"),
-    ROW(COMMAND_PREVIOUS, .name = "previous", .args = "",
-        .help = "Go back to the previous cue"),
-    ROW(COMMAND_SELECT, .name = "select", .args = "Pn|Mn|Gn|ROW|next|previous|none",
-        .help = "Choose what the keys act on"),
-    ROW(COMMAND_ZOOM, .name = "zoom", .args = "in|out|fit",
-        .help = "Zoom the timeline"),
-    ROW(COMMAND_PAN, .name = "pan", .args = "left|right|now",
-        .help = "Move along the timeline"),
-    ROW(COMMAND_SORT, .name = "sort", .args = "id|func|state|time|next",
-        .help = "Order the list of goroutines"),
-    ROW(COMMAND_FILTER, .name = "filter", .args = "[TEXT]",
-        .help = "List only the goroutines that match"),
-    ROW(COMMAND_HELP, .name = "help", .args = "",
-        .help = "Show the keys and commands"),
-    ROW(COMMAND_SETTINGS, .name = "settings", .args = "",
-        .help = "Open the settings panel"),
-    ROW(COMMAND_LESSONS, .name = "lessons", .args = "",
-        .help = "Pick a lesson"),
-    ROW(COMMAND_OPEN, .name = "open", .args = "LESSON|FILE", .typed_only = true,
-        .help = "Play a lesson or a scenario file"),
+    [COMMAND_BURST] = {"burst", ARGS_BURST, "N [FUNC] [on Pn|global]",
+        "Start N goroutines at once", .engine = true},
+    [COMMAND_BLOCK] = {"block", ARGS_BLOCK, "Mn [DUR]",
+        "Hold a thread in the kernel", .engine = true},
+    [COMMAND_UNBLOCK] = {"unblock", ARGS_THREAD, "Mn", "Let a blocked thread go", .engine = true},
+    [COMMAND_HOG] = {"hog", ARGS_PROC, "[Pn]",
+        "Start a tight loop with no safe point", .engine = true},
+    [COMMAND_SET] = {"set", ARGS_SETTING, "KEY VALUE",
+        "Change a setting", REPLAY_ON_JUMPS, .engine = true},
+    [COMMAND_ROLL] = {"roll", ARGS_FACES, "N...", "Give the next faces of the die", .engine = true},
+    [COMMAND_FORK] = {"fork", ARGS_NONE, "", "Drop the future and go on from here", .engine = true},
+    [COMMAND_RESTART] = {"restart", ARGS_NONE, "", "Start the run again", .engine = true},
+    [COMMAND_RESEED] = {"reseed", ARGS_NONE, "",
+        "Start the run again, on the next seed", .engine = true},
+    [COMMAND_PAUSE] = {"pause", ARGS_NONE, "", "Stop the clock", REPLAY_IN_PLAY},
+    [COMMAND_RESUME] = {"resume", ARGS_NONE, "", "Start the clock again", REPLAY_IN_PLAY},
+    [COMMAND_STEP] = {"step", ARGS_EVENT, "[EVENT]", "Go on by one event, or to the next EVENT"},
+    [COMMAND_BACK] = {"back", ARGS_EVENT, "[EVENT]", "Go back by one event, or to the last EVENT"},
+    [COMMAND_SEEK] = {"seek", ARGS_MOMENT, "TIME|MARK", "Go to a moment of the run"},
+    [COMMAND_MARK] = {"mark", ARGS_MARK, "NAME", "Name this moment"},
+    [COMMAND_SPEED] = {"speed", ARGS_SPEED, "X|faster|slower",
+        "Set the speed, such as 1/50 or 2", REPLAY_ON_JUMPS},
+    [COMMAND_SAY] = {"say", ARGS_TEXT, "[TEXT]", "Show a caption", REPLAY_ON_JUMPS},
+    [COMMAND_ASK] = {"ask", ARGS_TEXT, "TEXT", "Show a caption, and wait", REPLAY_ON_JUMPS},
+    [COMMAND_VIEW] = {"view", ARGS_NAME, "NAME", "Switch to another view", REPLAY_ON_JUMPS},
+    [COMMAND_PANES] = {"panes", ARGS_NAMES, "NAME...|all",
+        "Choose the overview's panes", REPLAY_ON_JUMPS},
+    [COMMAND_POINT] = {"point", ARGS_POINT, "PANE|Pn|Mn|Gn|none",
+        "Draw the eye to something", REPLAY_ON_JUMPS},
+    [COMMAND_FOLLOW] = {"follow", ARGS_GOROUTINE, "Gn|FUNC#N|none",
+        "Tell one goroutine's story", REPLAY_ON_JUMPS},
+    [COMMAND_THEME] = {"theme", ARGS_PATH, "[NAME|FILE]", "Change the colours", REPLAY_ON_JUMPS},
+    [COMMAND_SHOT] = {"shot", ARGS_PATH, "FILE",
+        "Save a picture of the screen", .typed_only = true},
+    [COMMAND_SAVE] = {"save", ARGS_PATH, "FILE",
+        "Save the run so far as a recording", .typed_only = true},
+    [COMMAND_QUIT] = {"quit", ARGS_NONE, "", "Leave gmpscope"},
+    [COMMAND_STOP] = {"stop", ARGS_NONE, "", "End a comparison, and give its verdict"},
+    [COMMAND_NEXT] = {"next", ARGS_NONE, "", "Go on to the next cue"},
+    [COMMAND_PREVIOUS] = {"previous", ARGS_NONE, "", "Go back to the previous cue"},
+    [COMMAND_SELECT] = {"select", ARGS_SELECTION, "Pn|Mn|Gn|ROW|next|previous|none",
+        "Choose what the keys act on", REPLAY_ON_JUMPS},
+    [COMMAND_ZOOM] = {"zoom", ARGS_ZOOM, "in|out|fit", "Zoom the timeline", REPLAY_IN_PLAY},
+    [COMMAND_PAN] = {"pan", ARGS_PAN, "left|right|now", "Move along the timeline", REPLAY_IN_PLAY},
+    [COMMAND_SORT] = {"sort", ARGS_NAME, "id|func|state|time|next",
+        "Order the list of goroutines", REPLAY_ON_JUMPS},
+    [COMMAND_FILTER] = {"filter", ARGS_TEXT, "[TEXT]",
+        "List only the goroutines that match", REPLAY_ON_JUMPS},
+    [COMMAND_HELP] = {"help", ARGS_NONE, "", "Show the keys and commands"},
+    [COMMAND_SETTINGS] = {"settings", ARGS_NONE, "", "Open the settings panel"},
+    [COMMAND_LESSONS] = {"lessons", ARGS_NONE, "", "Pick a lesson"},
+    [COMMAND_OPEN] = {"open", ARGS_PATH, "LESSON|FILE",
+        "Play a lesson or a scenario file", .typed_only = true},
 };
 // clang-format on
 
@@ -87,27 +66,10 @@ const CommandInfo *command_info(CommandKind kind)
     return &COMMANDS[kind];
 }
 
-const char *view_name(ViewKind view)
-{
-    static const char *const names[VIEW_COUNT] = {"overview", "dice",       "timeline",
-                                                  "stats",    "goroutines", "source"};
-    REQUIRE(view < VIEW_COUNT);
-    return names[view];
-}
-
-const char *pane_name(Pane pane)
-{
-    static const char *const names[PANE_COUNT] = {"procs",  "global", "waiting", "threads",
-                                                  "dice",   "queues", "totals",  "story",
-                                                  "looked", "source"};
-    REQUIRE(pane < PANE_COUNT);
-    return names[pane];
-}
-
 bool command_is_for_engine(const Command *command)
 {
     if (command->kind == COMMAND_SET)
         return !setting_info(command->setting)->screen;
     return command_info(command->kind)->engine && command->kind != COMMAND_FORK &&
-           command->kind != COMMAND_RESTART;
+           command->kind != COMMAND_RESTART && command->kind != COMMAND_RESEED;
 }

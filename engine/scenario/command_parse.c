@@ -4,8 +4,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "engine/scenario/keywords.h"
 #include "engine/base/literal.h"
+#include "engine/scenario/keywords.h"
 #include "engine/scenario/scanner.h"
 #include "engine/scenario/scenario.h"
 
@@ -74,11 +74,6 @@ static bool read_burst(Reader *reader)
     if (name.text[0] && (known || !placed) && !read_func(reader, scan_word(&reader->scanner).text))
         return false;
     return scan_place(&reader->scanner, &command->place, reader->problem);
-}
-
-static bool read_unblock(Reader *reader)
-{
-    return read_target(reader, TARGET_M);
 }
 
 static bool read_block(Reader *reader)
@@ -209,22 +204,12 @@ static bool read_path(Reader *reader)
     return true;
 }
 
-static bool read_view(Reader *reader)
+static bool read_names(Reader *reader, bool several)
 {
-    size_t view = 0;
-    const bool valid = read_keyword(reader, KEYWORDS_VIEWS, &view);
-    reader->command->view = (ViewKind)view;
-    return valid;
-}
-
-static bool read_panes(Reader *reader)
-{
-    while (!scan_is_done(&reader->scanner)) {
-        size_t pane = 0;
-        if (!read_keyword(reader, KEYWORDS_PANES, &pane))
-            return false;
-        reader->command->panes |= pane == PANE_COUNT ? ALL_PANES : 1U << pane;
-    }
+    Text names = TEXT_IN(reader->command->text);
+    do
+        text_addf(&names, "%s%s", names.length > 0 ? " " : "", scan_word(&reader->scanner).text);
+    while (several && !scan_is_done(&reader->scanner));
     return true;
 }
 
@@ -234,13 +219,7 @@ static bool read_point(Reader *reader)
         return true;
     if (next_target(reader) != TARGET_NONE)
         return read_target(reader, next_target(reader));
-    const Keywords panes = keywords_of(KEYWORDS_PANES);
-    size_t pane = 0;
-    if (!literal_choice(scan_word(&reader->scanner).text, panes.what, panes.words, PANE_COUNT,
-                        &pane, reader->problem))
-        return false;
-    reader->command->target = (Target){.kind = TARGET_PANE, .id = (uint32_t)pane};
-    return true;
+    return read_names(reader, false);
 }
 
 static bool read_follow(Reader *reader)
@@ -282,46 +261,40 @@ static bool read_select(Reader *reader)
     return valid;
 }
 
-static bool read_zoom(Reader *reader)
+static bool read_arguments(Reader *reader, Arguments arguments)
 {
-    return read_direction(reader, KEYWORDS_ZOOMS);
-}
-
-static bool read_pan(Reader *reader)
-{
-    return read_direction(reader, KEYWORDS_PANS);
-}
-
-static bool read_sort(Reader *reader)
-{
-    size_t order = 0;
-    if (!read_keyword(reader, KEYWORDS_SORTS, &order))
-        return false;
-    if (order == SORT_COUNT)
-        reader->command->direction = 1;
-    else
-        reader->command->value = (int64_t)order;
+    // clang-format off
+    switch (arguments) {
+    case ARGS_NONE:      break;
+    case ARGS_BURST:     return read_burst(reader);
+    case ARGS_BLOCK:     return read_block(reader);
+    case ARGS_THREAD:    return read_target(reader, TARGET_M);
+    case ARGS_PROC:      return read_hog(reader);
+    case ARGS_SETTING:   return read_set(reader);
+    case ARGS_FACES:     return read_roll(reader);
+    case ARGS_EVENT:     return read_event(reader);
+    case ARGS_MOMENT:    return read_seek(reader);
+    case ARGS_MARK:      return read_mark(reader);
+    case ARGS_SPEED:     return read_speed(reader);
+    case ARGS_TEXT:      return read_text(reader);
+    case ARGS_PATH:      return read_path(reader);
+    case ARGS_NAME:      return read_names(reader, false);
+    case ARGS_NAMES:     return read_names(reader, true);
+    case ARGS_POINT:     return read_point(reader);
+    case ARGS_GOROUTINE: return read_follow(reader);
+    case ARGS_SELECTION: return read_select(reader);
+    case ARGS_ZOOM:      return read_direction(reader, KEYWORDS_ZOOMS);
+    case ARGS_PAN:       return read_direction(reader, KEYWORDS_PANS);
+    }
+    // clang-format on
     return true;
 }
-
-/* Those that take no arguments have no reader. */
-static bool (*const READERS[COMMAND_KIND_COUNT])(Reader *reader) = {
-    [COMMAND_BURST] = read_burst, [COMMAND_BLOCK] = read_block,   [COMMAND_UNBLOCK] = read_unblock,
-    [COMMAND_HOG] = read_hog,     [COMMAND_SET] = read_set,       [COMMAND_ROLL] = read_roll,
-    [COMMAND_STEP] = read_event,  [COMMAND_BACK] = read_event,    [COMMAND_SEEK] = read_seek,
-    [COMMAND_MARK] = read_mark,   [COMMAND_SPEED] = read_speed,   [COMMAND_SAY] = read_text,
-    [COMMAND_ASK] = read_text,    [COMMAND_VIEW] = read_view,     [COMMAND_PANES] = read_panes,
-    [COMMAND_POINT] = read_point, [COMMAND_FOLLOW] = read_follow, [COMMAND_THEME] = read_path,
-    [COMMAND_SHOT] = read_path,   [COMMAND_SAVE] = read_path,     [COMMAND_SELECT] = read_select,
-    [COMMAND_ZOOM] = read_zoom,   [COMMAND_PAN] = read_pan,       [COMMAND_SORT] = read_sort,
-    [COMMAND_FILTER] = read_text, [COMMAND_OPEN] = read_path,
-};
 
 static bool lacks_arguments(const CommandInfo *info, Scanner scanner)
 {
     if (!info->args[0] || info->args[0] == '[')
         return false;
-    if (READERS[info->kind] != read_text)
+    if (info->arguments != ARGS_TEXT)
         return scan_is_done(&scanner);
     char buffer[8];
     Text start = TEXT_IN(buffer);
@@ -349,6 +322,5 @@ bool command_parse(const char *line, const Scenario *scenario, Command *command,
     (void)snprintf(usage, sizeof usage, "%s%s%s", info->name, info->args[0] ? " " : "", info->args);
     if (lacks_arguments(info, reader.scanner))
         return problem_set(problem, "%s needs more; write: %s", info->name, usage);
-    return (!READERS[kind] || READERS[kind](&reader)) &&
-           scan_finish(&reader.scanner, usage, problem);
+    return read_arguments(&reader, info->arguments) && scan_finish(&reader.scanner, usage, problem);
 }

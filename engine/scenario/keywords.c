@@ -2,8 +2,7 @@
 
 #include "engine/base/literal.h"
 
-_Static_assert((size_t)COMMAND_KIND_COUNT <= MAX_COMPLETIONS &&
-                   (size_t)EV_KIND_COUNT <= MAX_COMPLETIONS,
+_Static_assert((size_t)COMMAND_KIND_COUNT <= MAX_KEYWORDS && (size_t)EV_KIND_COUNT <= MAX_KEYWORDS,
                "every set fits in a Keywords");
 
 Keywords keywords_of(KeywordSet set)
@@ -25,19 +24,6 @@ Keywords keywords_of(KeywordSet set)
         for (EventKind kind = 0; kind < EV_KIND_COUNT; kind++)
             list.words[list.count++] = event_name(kind);
         break;
-    case KEYWORDS_VIEWS:
-        list.what = "view";
-        for (ViewKind view = 0; view < VIEW_COUNT; view++)
-            list.words[list.count++] = view_name(view);
-        break;
-    case KEYWORDS_PANES:
-        list.what = "pane";
-        for (Pane pane = 0; pane < PANE_COUNT; pane++)
-            list.words[list.count++] = pane_name(pane);
-        list.words[list.count++] = "all";
-        break;
-    case KEYWORDS_SORTS:
-        return (Keywords){"order", {"id", "func", "state", "time", "next"}, SORT_COUNT + 1};
     case KEYWORDS_ZOOMS:
         return (Keywords){"zoom", {"out", "fit", "in"}, 3};
     case KEYWORDS_PANS:

@@ -7,17 +7,16 @@ typedef enum {
     KEYWORDS_COMMANDS, /* by CommandKind */
     KEYWORDS_SETTINGS, /* by SettingId */
     KEYWORDS_EVENTS,   /* by EventKind */
-    KEYWORDS_VIEWS,    /* by ViewKind */
-    KEYWORDS_PANES,    /* by Pane, then "all" */
-    KEYWORDS_SORTS,    /* by SortOrder, then "next" */
-    KEYWORDS_ZOOMS,    /* by direction + 1, like the rest */
+    KEYWORDS_ZOOMS,    /* by direction + 1, like those below */
     KEYWORDS_PANS,
     KEYWORDS_SELECTS,
 } KeywordSet;
 
+enum { MAX_KEYWORDS = 128 };
+
 typedef struct {
     const char *what; /* "view" */
-    const char *words[MAX_COMPLETIONS];
+    const char *words[MAX_KEYWORDS];
     size_t count;
 } Keywords;
 

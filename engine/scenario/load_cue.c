@@ -38,7 +38,9 @@ static bool try_command(const Loader *loader, const char *text, Command *command
         Text line = TEXT_IN(buffer);
         (void)braces_fill_all(&line, text, fill_placeholder, &placeholder);
         *has_figures = placeholder.figures > 0;
-        if (command_parse(buffer, loader->scenario, command, i == 0 ? loader->problem : &later))
+        Problem *problem = i == 0 ? loader->problem : &later;
+        if (command_parse(buffer, loader->scenario, command, problem) &&
+            (!loader->options->check_command || loader->options->check_command(command, problem)))
             return true;
     }
     return false;
@@ -121,7 +123,7 @@ static void note_effects(Loader *loader, const Command *command)
 {
     loader_note_place(loader, command->place);
     if (command->kind == COMMAND_SET && command->setting == SETTING_PROCS)
-        loader->procs_unknown = true;
+        loader->procs_unknown = loader->scenario->procs_change = true;
     if (command->kind == COMMAND_SET && command->setting == SETTING_OP_COST && command->value == 0)
         loader->free_ops_cue = loader->line;
 }
@@ -210,7 +212,7 @@ bool load_every(Loader *loader)
 /* Besides the kinds of event, a cue may name the rolls that set off a house rule. */
 static bool read_event(Loader *loader, Cue *cue)
 {
-    _Static_assert((size_t)EV_KIND_COUNT + 2 <= MAX_COMPLETIONS, "both fit in a Keywords");
+    _Static_assert((size_t)EV_KIND_COUNT + 2 <= MAX_KEYWORDS, "both fit in a Keywords");
     Keywords events = keywords_of(KEYWORDS_EVENTS);
     events.words[events.count++] = "crit";
     events.words[events.count++] = "fumble";

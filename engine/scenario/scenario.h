@@ -80,7 +80,8 @@ struct Scenario {
     size_t part; /* which of them this is */
 
     Settings settings;
-    bool random; /* some duration is a range */
+    bool random;       /* some duration is a range */
+    bool procs_change; /* some cue sets procs */
 
     Op *ops;
     size_t op_count;
@@ -119,6 +120,8 @@ typedef struct {
     size_t line_count;
     Mistakes *mistakes; /* if not NULL, gets all those of a bad part and of the parts after it */
     const Settings *defaults; /* for what nothing sets; NULL for the usual ones */
+    /* Checks the names in a cue that only the screen knows, such as a view's. May be NULL. */
+    bool (*check_command)(const Command *command, Problem *problem);
 } ScenarioOptions;
 
 /* Compiles one part. Returns NULL and the first problem found if the text or an option is bad. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/player/complete.h"
 #include "engine/base/embedded.h"
 #include "themes/theme.h"
 #include "views/keys.h"
@@ -10,13 +11,11 @@
 
 const char *gesture_key(Random *random)
 {
-    static const char *const others[] = {"Enter", "Escape", "Tab", "Backspace", "Home",
-                                         "End",   "F5",     "C-a", "C-u",       "C-w",
-                                         "C-l",   "7",      "é",   "漢"};
-    uint32_t count = 1;
-    while (key_info(count))
-        count++;
-    const char *key = key_info(random_below(random, count))->key;
+    static const char *const others[] = {"Enter", "Escape", "Tab", "Backspace", "Home", "End", "F5",
+                                         "C-a",   "C-u",    "C-w", "C-l",       "7",    "2",   "3",
+                                         "4",     "5",      "6",   "é",         "漢"};
+    const KeyList keys = keys_list(NULL);
+    const char *key = keys.items[random_below(random, (uint32_t)keys.count)]->key;
     const bool unfit = strpbrk(key, "/~") || strcmp(key, "q") == 0 || strcmp(key, "C-c") == 0 ||
                        strcmp(key, "C-z") == 0;
     return unfit || random_below(random, 8) == 0 ? ONE_OF(random, others) : key;
@@ -28,11 +27,10 @@ static void add_word(Text *line, Random *random, const Scenario *scenario)
         "0",    "1",   "2",    "3",     "7",        "20",    "64",    "256", "900",
         "0.01", "1ns", "50us", "1ms",   "9ms",      "40ms",  "1h",    "G1",  "G2",
         "G9",   "M40", "P200", "a.txt", "b.gmprec", "Ωμέγα", "漢字🎲", "{p}"};
-    static const char *const marks[] = {"start", "end", "1", NULL};
-    static const char *const lessons[] = {"steal", "dice", "tour", "leak", NULL};
+    static const LessonEntry lessons[] = {{"steal"}, {"dice"}, {"tour"}, {"leak"}};
     Completions offered;
     text_add(line, " ");
-    command_complete(line->data, &(Vocabulary){scenario, 4, 5, theme_names(), marks, lessons},
+    command_complete(line->data, &(Vocabulary){scenario, 4, 5, NULL, lessons, COUNT_OF(lessons)},
                      &offered);
     const char *word = offered.count > 0 && random_below(random, 4) > 0
                            ? offered.words[random_below(random, (uint32_t)offered.count)]

@@ -5,9 +5,9 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "app/player/player.h"
-#include "app/player/recording.h"
+#include "app/player/presentation.h"
 #include "app/source/engine_source.h"
+#include "app/source/history.h"
 #include "tests/abuse/gesture.h"
 #include "tests/abuse/trials.h"
 
@@ -16,7 +16,7 @@
 enum { GESTURES = 80, MOST_UPDATES = 4 };
 
 typedef struct {
-    Player *player;
+    Screen *player;
     Random *random;
     Grid grid;
     Nanos wall;
@@ -35,7 +35,7 @@ static void give_command(Monkey *monkey)
     Text line = TEXT_IN(buffer);
     Problem problem = {0};
     gesture_command(&line, monkey->random, NULL);
-    if (!player_do(monkey->player, told("command", buffer), &problem))
+    if (!screen_do(monkey->player, told("command", buffer), &problem))
         assert_string_not_equal(problem.message, "");
 }
 
@@ -47,20 +47,20 @@ static void click(Monkey *monkey)
     const Hotspot *spot =
         &grid->hotspots[random_below(monkey->random, (uint32_t)grid->hotspot_count)];
     if (spot->action[0])
-        player_act(monkey->player, told("click", spot->action));
+        screen_click(monkey->player, told("click", spot->action));
 }
 
 static void make_gesture(Monkey *monkey)
 {
     const uint32_t choice = random_below(monkey->random, 20);
     if (choice < 9) {
-        player_key(monkey->player, told("key", gesture_key(monkey->random)));
+        screen_key(monkey->player, told("key", gesture_key(monkey->random)));
     } else if (choice < 15) {
         give_command(monkey);
     } else if (choice < 18) {
         click(monkey);
     } else if (choice < 19) {
-        player_paste(monkey->player, told("paste", "Привет 漢字 and some more words"));
+        screen_paste(monkey->player, told("paste", "Привет 漢字 and some more words"));
     } else {
         int32_t width = 0;
         int32_t height = 0;
@@ -73,21 +73,21 @@ static void torment(Source *source, Recorder *recorder, Random *random)
 {
     Problem problem;
     Monkey monkey = {.random = random, .wall = SECOND, .grid.ascii = random_below(random, 5) == 0};
-    PlayerOptions options = {.recorder = recorder,
-                             .screen = &monkey.grid,
+    ScreenOptions options = {.recorder = recorder,
+
                              .paused = random_below(random, 4) == 0,
                              .explore = random_below(random, 2) == 0};
     assert_true(theme_load(&options.theme, "dark", &problem));
     grid_resize(&monkey.grid, 80, 24);
-    monkey.player = player_new(source, &options, monkey.wall);
+    monkey.player = presentation_or_player(source, &options, monkey.wall);
     for (int32_t i = 0; i < GESTURES; i++) {
         for (uint32_t updates = 1 + random_below(random, MOST_UPDATES); updates > 0; updates--)
-            player_update(monkey.player, monkey.wall += random_below(random, 400) * MILLISECOND);
-        player_draw(monkey.player, &monkey.grid);
-        assert_string_equal(player_model(monkey.player)->violation, "");
+            screen_update(monkey.player, monkey.wall += random_below(random, 400) * MILLISECOND);
+        screen_paint(monkey.player, &monkey.grid);
+        assert_string_equal(screen_source(monkey.player)->model->violation, "");
         make_gesture(&monkey);
     }
-    player_free(monkey.player);
+    screen_free(monkey.player);
     grid_free(&monkey.grid);
 }
 
@@ -103,11 +103,11 @@ static void trial(Random *random)
     assert_true(playlist_load(&playlist, &lesson, 1, &(Options){.sets = {sets, 2}}, &problem));
     Recorder *recorder = recorder_open("run.gmprec", (RecorderOptions){.patient = true}, &problem);
     assert_non_null(recorder);
-    torment(stage_new(playlist, SECOND, 0), recorder, random);
+    torment(engine_source_start(playlist, SECOND, false), recorder, random);
     assert_true(recorder_close(recorder, &problem));
 
     assert_replays_whole(told("replay", "run.gmprec"));
-    torment(recording_open("run.gmprec", &problem), NULL, random);
+    torment(history_open("run.gmprec", &problem), NULL, random);
 }
 
 static void no_gestures_break_the_player_or_its_recording(void **state)

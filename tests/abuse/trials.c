@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/player/player.h"
-#include "app/player/recording.h"
+#include "app/player/presentation.h"
+#include "app/source/history.h"
 #include "engine/base/fatal.h"
 #include "engine/record/moment.h"
 #include "tests/support/folder.h"
@@ -99,7 +99,7 @@ bool assert_replays_whole(const char *path)
 {
     enum { MOST_UPDATES = 100000 };
     Problem problem;
-    Source *source = recording_open(path, &problem);
+    Source *source = history_open(path, &problem);
     if (!source && strstr(problem.message, "is whole"))
         return false;
     if (!source || tape_warning(source->tape)) {
@@ -108,19 +108,19 @@ bool assert_replays_whole(const char *path)
     }
     assert_folds(source->tape);
 
-    PlayerOptions options = {.unattended = true};
+    ScreenOptions options = {.unattended = true};
     assert_true(theme_load(&options.theme, "dark", &problem));
-    Player *player = player_new(source, &options, 0);
+    Screen *player = presentation_or_player(source, &options, 0);
     Grid grid = {0};
     grid_resize(&grid, 80, 24);
-    for (Nanos updates = 0; !player_is_finished(player); updates++) {
+    for (Nanos updates = 0; !screen_status(player).finished; updates++) {
         assert_true(updates < MOST_UPDATES);
-        player_update(player, updates * SECOND);
-        assert_string_equal(player_model(player)->violation, "");
+        screen_update(player, updates * SECOND);
+        assert_string_equal(screen_source(player)->model->violation, "");
         if (updates % 8 == 0)
-            player_draw(player, &grid);
+            screen_paint(player, &grid);
     }
     grid_free(&grid);
-    player_free(player);
+    screen_free(player);
     return true;
 }

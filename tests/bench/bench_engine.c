@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/player/player.h"
+#include "app/player/presentation.h"
 #include "app/source/engine_source.h"
 #include "engine/base/fatal.h"
 #include "engine/engine.h"
@@ -25,12 +25,12 @@ static Playlist load(const char *name, const char **sets, size_t set_count)
 static double events_a_second(const char *name, int64_t runs, const char **sets, size_t set_count)
 {
     Playlist playlist = load(name, sets, set_count);
-    EngineOptions options = {.settings = playlist.acts[0]->settings, .unattended = true};
+    EngineOptions options = {.settings = playlist.runs[0]->settings, .unattended = true};
     options.settings.clock = CLOCK_LOCKSTEP;
     uint64_t events = 0;
     const Nanos start = nanos_wall();
     for (options.settings.seed = 1; options.settings.seed <= runs; options.settings.seed++) {
-        Engine *engine = engine_start(playlist.acts[0], &options);
+        Engine *engine = engine_start(playlist.runs[0], &options);
         Model *model = model_new(MODEL_FIGURES);
         for (; !model->ended; engine_pop(engine))
             REQUIRE(model_apply(model, engine_peek(engine, NEVER)));
@@ -43,35 +43,36 @@ static double events_a_second(const char *name, int64_t runs, const char **sets,
     return (double)events * (double)SECOND / (double)took;
 }
 
-static Player *play_demo(void)
+static Screen *play_demo(void)
 {
     const char *sets[] = {"clock=lockstep", "speed=1", "pace=off"};
-    PlayerOptions options = {0};
+    ScreenOptions options = {0};
     Problem problem;
     REQUIRE(theme_load(&options.theme, "dark", &problem));
-    return player_new(stage_new(load("demo", sets, COUNT_OF(sets)), 0, 0), &options, 0);
+    return presentation_or_player(engine_source_start(load("demo", sets, COUNT_OF(sets)), 0, 0),
+                                  &options, false);
 }
 
-static void play_until(Player *player, Nanos *wall, Nanos end)
+static void play_until(Screen *player, Nanos *wall, Nanos end)
 {
     for (; *wall < end; *wall += 50 * MILLISECOND)
-        while (player_update(player, *wall) <= *wall)
+        while (screen_update(player, *wall) <= *wall)
             continue;
 }
 
-static void order(Player *player, const char *command, const char *argument)
+static void order(Screen *player, const char *command, const char *argument)
 {
     char line[MAX_TEXT];
     Problem problem;
     (void)snprintf(line, sizeof line, "%s %s", command, argument);
-    if (!player_do(player, line, &problem))
+    if (!screen_do(player, line, &problem))
         fatal("%s", problem.message);
 }
 
 static double microseconds_a_frame(const char *goroutines, const char *view)
 {
     enum { FRAMES = 1000 };
-    Player *player = play_demo();
+    Screen *player = play_demo();
     Nanos wall = 0;
     play_until(player, &wall, SECOND);
     order(player, "burst", goroutines);
@@ -81,21 +82,21 @@ static double microseconds_a_frame(const char *goroutines, const char *view)
     const Nanos start = nanos_wall();
     for (int32_t i = 0; i < FRAMES; i++) {
         grid_resize(&grid, 120, 36);
-        player_draw(player, &grid);
+        screen_paint(player, &grid);
     }
     const Nanos took = nanos_wall() - start;
     grid_free(&grid);
-    player_free(player);
+    screen_free(player);
     return (double)took / FRAMES / (double)MICROSECOND;
 }
 
 static double events_played(int64_t seconds)
 {
-    Player *player = play_demo();
+    Screen *player = play_demo();
     Nanos wall = 0;
     play_until(player, &wall, seconds * SECOND);
-    const uint64_t events = player_model(player)->events;
-    player_free(player);
+    const uint64_t events = screen_source(player)->model->events;
+    screen_free(player);
     return (double)events;
 }
 

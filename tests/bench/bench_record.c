@@ -41,10 +41,10 @@ static Playlist load(const char *name, const char *text)
     } else {
         const ScenarioOptions options = {.sets = sets, .set_count = strstr(text, "live") ? 1 : 2};
         playlist = (Playlist){calloc(1, sizeof(Scenario *)), 1};
-        playlist.acts[0] =
+        playlist.runs[0] =
             scenario_load(&(ScenarioSource){name, name, text, strlen(text)}, &options, &problem);
     }
-    if (playlist.count == 0 || !playlist.acts[0])
+    if (playlist.count == 0 || !playlist.runs[0])
         fatal("%s: %s", name, problem.message);
     return playlist;
 }
@@ -136,7 +136,7 @@ int main(void)
            "open", "median seek", "worst seek");
     for (size_t i = 0; i < COUNT_OF(RUNS); i++) {
         Playlist playlist = load(RUNS[i].name, RUNS[i].text);
-        measure(RUNS[i].name, playlist.acts[0], path);
+        measure(RUNS[i].name, playlist.runs[0], path);
         playlist_free(&playlist);
     }
     folder_remove(folder);

@@ -74,12 +74,12 @@ static void every_part_of_every_file_plays_and_parts_share_a_short_seed(void **s
     Problem problem;
     assert_true(playlist_load(&playlist, names, COUNT_OF(names), &(Options){0}, &problem));
     assert_int_equal(playlist.count, 4);
-    assert_string_equal(playlist.acts[0]->name, "two");
-    assert_in_range(playlist.acts[0]->settings.seed, 0, 999999);
-    assert_int_equal(playlist.acts[1]->settings.seed, playlist.acts[0]->settings.seed);
-    assert_int_equal(playlist.acts[1]->settings.dc, 3);
-    assert_int_equal(playlist.acts[2]->settings.seed, 7);
-    assert_string_equal(playlist.acts[3]->title, "Homework");
+    assert_string_equal(playlist.runs[0]->name, "two");
+    assert_in_range(playlist.runs[0]->settings.seed, 0, 999999);
+    assert_int_equal(playlist.runs[1]->settings.seed, playlist.runs[0]->settings.seed);
+    assert_int_equal(playlist.runs[1]->settings.dc, 3);
+    assert_int_equal(playlist.runs[2]->settings.seed, 7);
+    assert_string_equal(playlist.runs[3]->title, "Homework");
     playlist_free(&playlist);
 }
 
@@ -88,8 +88,8 @@ static void one_part_can_be_played_alone_from_seed_one(void **state)
     (void)state;
     Playlist playlist = loaded("two", (Options){.part = "Second", .repeatable = true});
     assert_int_equal(playlist.count, 1);
-    assert_int_equal(playlist.acts[0]->part, 1);
-    assert_int_equal(playlist.acts[0]->settings.seed, 1);
+    assert_int_equal(playlist.runs[0]->part, 1);
+    assert_int_equal(playlist.runs[0]->settings.seed, 1);
     playlist_free(&playlist);
 }
 
@@ -107,7 +107,7 @@ static void a_headless_live_run_goes_at_speed_one_unless_told_otherwise(void **s
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Playlist playlist = loaded("two", cases[i].options);
-        assert_int_equal(playlist.acts[0]->settings.speed, cases[i].speed);
+        assert_int_equal(playlist.runs[0]->settings.speed, cases[i].speed);
         playlist_free(&playlist);
     }
 }
@@ -155,7 +155,7 @@ static void the_users_lessons_are_listed_last_and_each_can_be_opened(void **stat
     assert_true(own[1].broken);
     assert_non_null(strstr(own[1].title, "line 2"));
     Playlist hidden = loaded(own[2].name, (Options){0});
-    assert_string_equal(hidden.acts[0]->title, "Older homework");
+    assert_string_equal(hidden.runs[0]->title, "Older homework");
     playlist_free(&hidden);
     library_free(&library);
 }

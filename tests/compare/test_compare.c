@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/compare/match.h"
-#include "app/compare/race.h"
+#include "app/compare/comparison_screen.h"
+#include "app/compare/comparison_source.h"
+#include "app/source/loop.h"
 #include "tests/support/folder.h"
 
 #include <cmocka.h>
@@ -13,7 +14,8 @@
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* The arguments follow a file that holds `text`. */
-static bool try_load(Contest *contest, const char *text, const char *const *more, Problem *problem)
+static bool try_load(ComparisonPlan *plan, const char *text, const char *const *more,
+                     Problem *problem)
 {
     char *folder = folder_make();
     char path[MAX_TEXT];
@@ -29,37 +31,36 @@ static bool try_load(Contest *contest, const char *text, const char *const *more
     assert_true(options_parse(&options, (Syntax){FLAGS_SCENARIO | FLAGS_VARY, 0}, arguments, count,
                               problem));
     options.repeatable = true;
-    const bool loaded = contest_load(contest, &options, problem);
+    const bool loaded = plan_load(plan, &options, problem);
     options_free(&options);
     folder_remove(folder);
     return loaded;
 }
 
-static Contest load(const char *text, const char *const *more)
+static ComparisonPlan load(const char *text, const char *const *more)
 {
-    Contest contest;
+    ComparisonPlan plan;
     Problem problem;
-    if (!try_load(&contest, text, more, &problem))
+    if (!try_load(&plan, text, more, &problem))
         fail_msg("%s", problem.message);
-    return contest;
+    return plan;
 }
 
-static void finish(Race *race)
+static Source *run_to_end(const ComparisonPlan *plan, Sink *sink)
 {
-    while (race_take(race, NEVER) != NO_SIDE)
-        continue;
-    assert_null(race_violation(race));
+    Source *source = comparison_source_new(plan, MODEL_FIGURES, false);
+    assert_int_equal(loop_run(source, sink), LOOP_ENDED);
+    return source;
 }
 
 static Verdict verdict_on(const char *text, const char *const *more)
 {
-    Contest contest = load(text, more);
-    contest_bound(&contest, 50 * MILLISECOND);
-    Race race = race_start(&contest, 0, MODEL_FIGURES);
-    finish(&race);
-    const Verdict verdict = duel_verdict(&race.duel);
-    race_stop(&race);
-    contest_free(&contest);
+    ComparisonPlan plan = load(text, more);
+    plan_bound(&plan, 50 * MILLISECOND);
+    Source *source = run_to_end(&plan, &(Sink){0});
+    const Verdict verdict = comparison_verdict(comparison_of(source));
+    source_free(source);
+    plan_free(&plan);
     return verdict;
 }
 
@@ -144,11 +145,14 @@ static void the_function_whose_waits_differ_is_named(void **state)
                 "P99 wait of order");
 }
 
-static void note_length(void *context, int32_t side, const Event *event)
+static Nanos lengths[SIDES][32], latest;
+
+static void note_length(Sink *sink, const Source *source, const Event *event)
 {
-    Nanos(*lengths)[32] = context;
-    assert_true(event->t >= lengths[0][0]);
-    lengths[0][0] = event->t;
+    (void)sink;
+    const int32_t side = comparison_source_side(source);
+    assert_true(event->t >= latest);
+    latest = event->t;
     if (event->kind == EV_WORK && lengths[side][event->g] == 0)
         lengths[side][event->g] = event->value;
 }
@@ -156,37 +160,33 @@ static void note_length(void *context, int32_t side, const Event *event)
 static void both_sides_get_the_same_tasks_in_one_order_of_time(void **state)
 {
     (void)state;
-    Contest contest = load("set dice on\n" JOBS, LIST("--vary", "dc=1,19"));
-    Nanos lengths[SIDES][32] = {0};
-    Race race = race_start(&contest, 0, MODEL_FIGURES);
-    race.listener = note_length;
-    race.context = lengths;
-    finish(&race);
+    ComparisonPlan plan = load("set dice on\n" JOBS, LIST("--vary", "dc=1,19"));
+    Source *source = run_to_end(&plan, &(Sink){.after = note_length});
     for (GId g = 2; g <= 21; g++) {
         assert_in_range(lengths[0][g], 8 * MILLISECOND, 12 * MILLISECOND);
         assert_int_equal(lengths[0][g], lengths[1][g]);
     }
     assert_int_not_equal(lengths[0][2], lengths[0][3]);
-    race_stop(&race);
-    contest_free(&contest);
+    source_free(source);
+    plan_free(&plan);
 }
 
 static void two_scenarios_or_two_parts_share_the_first_seed(void **state)
 {
     (void)state;
-    Contest contest = load("set seed 9\n" JOBS, LIST("steal"));
-    assert_int_equal(contest_scenario(&contest, 1)->settings.seed, 9);
-    assert_string_equal(contest.title, "mine against steal");
-    contest_free(&contest);
+    ComparisonPlan plan = load("set seed 9\n" JOBS, LIST("steal"));
+    assert_int_equal(plan_scenario(&plan, 1)->settings.seed, 9);
+    assert_string_equal(plan.title, "mine against steal");
+    plan_free(&plan);
     const char *parts = JOBS "part one procs=1\npart two procs=2 seed=5\n";
-    contest = load(parts, LIST("--vary", "part=one,two"));
-    assert_int_equal(contest_scenario(&contest, 1)->settings.procs, 2);
-    assert_true(contest_shares_seed(&contest));
-    contest_free(&contest);
-    contest = load(parts, LIST("--vary", "seed=3,4", "--part", "two"));
-    assert_int_equal(contest_scenario(&contest, 0)->settings.procs, 2);
-    assert_false(contest_shares_seed(&contest));
-    contest_free(&contest);
+    plan = load(parts, LIST("--vary", "part=one,two"));
+    assert_int_equal(plan_scenario(&plan, 1)->settings.procs, 2);
+    assert_true(plan_shares_seed(&plan));
+    plan_free(&plan);
+    plan = load(parts, LIST("--vary", "seed=3,4", "--part", "two"));
+    assert_int_equal(plan_scenario(&plan, 0)->settings.procs, 2);
+    assert_false(plan_shares_seed(&plan));
+    plan_free(&plan);
 }
 
 static void what_cannot_be_compared_is_refused(void **state)
@@ -208,41 +208,44 @@ static void what_cannot_be_compared_is_refused(void **state)
         {{"no-such-lesson"}, "no-such-lesson"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Contest contest;
+        ComparisonPlan plan;
         Problem problem;
-        assert_false(try_load(&contest, JOBS, cases[i].arguments, &problem));
+        assert_false(try_load(&plan, JOBS, cases[i].arguments, &problem));
         assert_says(problem.message, cases[i].words);
     }
 }
 
-/* --- With an audience --- */
+/* --- On a screen --- */
 
-static Match *open_match(const char *text, const char *vary)
+static ComparisonPlan shown_plan;
+
+static Screen *open_screen(const char *text, const char *vary)
 {
-    Contest contest = load(text, LIST("--vary", vary));
-    return match_new(&contest, &(MatchOptions){0}, 0);
+    shown_plan = load(text, LIST("--vary", vary));
+    return comparison_screen_new(&shown_plan, &(ScreenOptions){0}, 0);
 }
 
-static const Duel *duel_of(const Match *match)
+static void close_screen(Screen *shown)
 {
-    return &match_comparison(match)->duel;
+    screen_free(shown);
+    plan_free(&shown_plan);
 }
 
 /* Returns the wall time at which it stopped. */
-static Nanos play(Match *match, Nanos wall, Nanos until)
+static Nanos play(Screen *shown, Nanos wall, Nanos until)
 {
-    for (Nanos next = wall; next <= until && next != NEVER; next = match_update(match, wall, NEVER))
+    for (Nanos next = wall; next <= until && next != NEVER; next = screen_update(shown, wall))
         wall = next;
     return wall;
 }
 
-static const char *screen(const Match *match, int32_t width, int32_t height)
+static const char *screen(Screen *shown, int32_t width, int32_t height)
 {
     static char buffer[1 << 16];
     Text text = TEXT_IN(buffer);
     Grid grid = {0};
     grid_resize(&grid, width, height);
-    comparison_draw(&grid, match_comparison(match));
+    screen_paint(shown, &grid);
     for (int32_t y = 0; y < height; y++) {
         grid_row_text(&grid, y, &text);
         text_add(&text, "\n");
@@ -251,106 +254,126 @@ static const char *screen(const Match *match, int32_t width, int32_t height)
     return buffer;
 }
 
-static void a_race_is_slow_enough_to_follow_and_ends_as_it_does_headless(void **state)
+static void a_comparison_is_slow_enough_to_follow_and_ends_as_it_does_headless(void **state)
 {
     (void)state;
     const Verdict expected = verdict_on(JOBS, LIST("--vary", "procs=4,8"));
-    Match *match = open_match(JOBS, "procs=4,8");
-    assert_in_range(play(match, 0, NEVER), 8 * SECOND, 21 * SECOND);
-    assert_string_equal(duel_verdict(duel_of(match)).result, expected.result);
-    match_key(match, "s");
-    play(match, 30 * SECOND, NEVER);
-    assert_string_not_equal(duel_verdict(duel_of(match)).result, expected.result);
-    assert_says(screen(match, 80, 24), "Seed 2 is one sample");
-    match_free(match);
+    Screen *shown = open_screen(JOBS, "procs=4,8");
+    assert_in_range(play(shown, 0, NEVER), 8 * SECOND, 21 * SECOND);
+    assert_string_equal(comparison_verdict(comparison_of(screen_source(shown))).result,
+                        expected.result);
+    screen_key(shown, "s");
+    play(shown, 30 * SECOND, NEVER);
+    assert_string_not_equal(comparison_verdict(comparison_of(screen_source(shown))).result,
+                            expected.result);
+    assert_says(screen(shown, 80, 24), "Seed 2 is one sample");
+    close_screen(shown);
 }
 
 static void a_pause_holds_and_a_clickers_spare_buttons_change_nothing(void **state)
 {
     (void)state;
-    Match *match = open_match(JOBS, "procs=2,4");
-    const Nanos wall = play(match, 0, SECOND);
-    match_key(match, "Space");
-    char *before = strdup(screen(match, 80, 24));
+    Screen *shown = open_screen(JOBS, "procs=2,4");
+    const Nanos wall = play(shown, 0, SECOND);
+    screen_key(shown, "Space");
+    char *before = strdup(screen(shown, 80, 24));
     for (const char *const *key = LIST(".", "b", "B", "F5", "Escape"); *key; key++)
-        match_key(match, *key);
-    assert_int_equal(match_update(match, wall + SECOND, NEVER), NEVER);
-    assert_string_equal(screen(match, 80, 24), before);
-    match_key(match, "n");
-    play(match, wall + SECOND, NEVER);
-    assert_string_not_equal(screen(match, 80, 24), before);
-    assert_int_equal(match_comparison(match)->state->play, PLAY_PAUSED);
-    match_key(match, "PageUp");
-    assert_int_equal(duel_of(match)->now, 0);
+        screen_key(shown, *key);
+    assert_int_equal(screen_update(shown, wall + SECOND), NEVER);
+    assert_string_equal(screen(shown, 80, 24), before);
+    screen_key(shown, "n");
+    play(shown, wall + SECOND, NEVER);
+    assert_string_not_equal(screen(shown, 80, 24), before);
+    assert_int_equal(shown->state->view.play, PLAY_PAUSED);
+    screen_key(shown, "PageUp");
+    assert_int_equal(comparison_of(screen_source(shown))->now, 0);
     free(before);
-    match_free(match);
+    close_screen(shown);
 }
 
 static void a_burst_reaches_both_sides_at_one_moment_or_neither(void **state)
 {
     (void)state;
     for (int32_t steps = 0; steps < 90; steps += 9) {
-        Match *match = open_match(JOBS, "procs=1,4");
+        Screen *shown = open_screen(JOBS, "procs=1,4");
         for (int32_t i = 0; i < steps; i++) {
-            match_key(match, "n");
-            play(match, 0, NEVER);
+            screen_key(shown, "n");
+            play(shown, 0, NEVER);
         }
-        match_key(match, "g");
+        screen_key(shown, "g");
         Nanos born[SIDES] = {0};
         for (int32_t side = 0; side < SIDES; side++) {
-            const Model *model = duel_of(match)->models[side];
+            const Model *model = comparison_of(screen_source(shown))->sides[side].model;
             assert_int_equal(model->fired[EV_BURST], 1);
             born[side] = model_g(model, (GId)model->totals.created)->born;
         }
         assert_in_range(llabs(born[0] - born[1]), 0, MICROSECOND);
-        match_free(match);
+        close_screen(shown);
     }
-    Match *match = open_match(JOBS, "procs=1,4");
-    match_key(match, "PageDown");
-    play(match, 0, 0);
-    match_key(match, "g");
-    assert_says(screen(match, 80, 24), "one has ended");
-    assert_int_equal(duel_of(match)->models[0]->totals.created, 21);
-    match_key(match, "e");
-    assert_int_equal(duel_verdict(duel_of(match)).kind, VERDICT_WALKOVER);
-    match_free(match);
+    Screen *shown = open_screen(JOBS, "procs=1,4");
+    screen_key(shown, "PageDown");
+    play(shown, 0, 0);
+    screen_key(shown, "g");
+    assert_says(screen(shown, 80, 24), "one has ended");
+    assert_int_equal(comparison_of(screen_source(shown))->sides[0].model->totals.created, 21);
+    screen_key(shown, "e");
+    assert_int_equal(comparison_verdict(comparison_of(screen_source(shown))).kind,
+                     VERDICT_WALKOVER);
+    close_screen(shown);
+}
+
+static void a_comparison_takes_the_dashboards_commands(void **state)
+{
+    (void)state;
+    Screen *shown = open_screen(JOBS, "procs=2,4");
+    Problem problem;
+    assert_true(screen_do(shown, "burst 7 on P1", &problem));
+    assert_true(screen_do(shown, "set dc 3", &problem));
+    for (int32_t side = 0; side < SIDES; side++) {
+        const Model *model = comparison_of(screen_source(shown))->sides[side].model;
+        assert_int_equal(model->fired[EV_BURST], 1);
+        assert_int_equal(model->settings.dc, 3);
+    }
+    assert_false(screen_do(shown, "fork", &problem));
+    assert_says(problem.message, "this is a comparison");
+    close_screen(shown);
 }
 
 static void the_screen_is_whole_at_every_usual_size(void **state)
 {
     (void)state;
     static const int32_t sizes[][2] = {{64, 18}, {80, 24}, {120, 36}, {200, 50}};
-    Match *match = open_match(JOBS, "procs=2,4");
-    const Nanos wall = play(match, 0, SECOND);
+    Screen *shown = open_screen(JOBS, "procs=2,4");
+    const Nanos wall = play(shown, 0, SECOND);
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         for (const char *const *words = LIST("A: procs=2", "B: procs=4", " P3 ", " of 21 Gs",
                                              "queue", "P99 wait", "q quit");
              *words; words++)
-            assert_says(screen(match, sizes[i][0], sizes[i][1]), *words);
-    play(match, wall, NEVER);
+            assert_says(screen(shown, sizes[i][0], sizes[i][1]), *words);
+    play(shown, wall, NEVER);
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         for (const char *const *words =
                  LIST("WINS", "procs=4 wins by", "who ran when", "With procs=4", "hundreds.");
              *words; words++)
-            assert_says(screen(match, sizes[i][0], sizes[i][1]), *words);
-    match_free(match);
+            assert_says(screen(shown, sizes[i][0], sizes[i][1]), *words);
+    close_screen(shown);
 }
 
 static void any_size_and_any_number_of_ps_can_be_drawn(void **state)
 {
     (void)state;
     for (const char *const *vary = LIST("procs=1,256", "procs=16,64"); *vary; vary++) {
-        Match *match = open_match(JOBS, *vary);
+        Screen *shown = open_screen(JOBS, *vary);
         for (const char *const *key = LIST("g", "?", "?", "e"); *key; key++) {
-            match_key(match, *key);
+            screen_key(shown, *key);
             for (int32_t width = 1; width < 130; width += 13)
                 for (int32_t height = 3; height < 40; height += 5)
                     if (width >= 30 && height >= 8)
-                        assert_says(screen(match, width, height), "help");
+                        assert_says(screen(shown, width, height), "help");
                     else
-                        assert_null(strstr(screen(match, width, height), "procs"));
+                        assert_null(strstr(screen(shown, width, height), "procs"));
         }
-        match_free(match);
+        close_screen(shown);
     }
 }
 
@@ -366,9 +389,10 @@ int main(void)
         cmocka_unit_test(both_sides_get_the_same_tasks_in_one_order_of_time),
         cmocka_unit_test(two_scenarios_or_two_parts_share_the_first_seed),
         cmocka_unit_test(what_cannot_be_compared_is_refused),
-        cmocka_unit_test(a_race_is_slow_enough_to_follow_and_ends_as_it_does_headless),
+        cmocka_unit_test(a_comparison_is_slow_enough_to_follow_and_ends_as_it_does_headless),
         cmocka_unit_test(a_pause_holds_and_a_clickers_spare_buttons_change_nothing),
         cmocka_unit_test(a_burst_reaches_both_sides_at_one_moment_or_neither),
+        cmocka_unit_test(a_comparison_takes_the_dashboards_commands),
         cmocka_unit_test(the_screen_is_whole_at_every_usual_size),
         cmocka_unit_test(any_size_and_any_number_of_ps_can_be_drawn),
     };

@@ -5,9 +5,9 @@
 #include <glob.h>
 #include <wchar.h>
 
-#include "app/export/font.h"
-#include "app/export/format.h"
-#include "app/export/shape.h"
+#include "app/picture/font.h"
+#include "app/picture/format.h"
+#include "app/picture/shape.h"
 
 static const Size SCREENS[] = {{64, 18}, {80, 24}, {100, 30}, {120, 36}, {133, 41}, {200, 50}};
 

@@ -3,8 +3,8 @@
 
 #include <signal.h>
 
+#include "tests/support/driver.h"
 #include "tests/support/go_output.h"
-#include "tests/support/seat.h"
 
 #define MARKED POOL "when steal 1 mark loot\nat 7ms mark Half Way\nevery 4ms until 12ms mark tick\n"
 
@@ -118,16 +118,16 @@ static void a_presentation_is_exported_with_the_presenter_s_keys(void **state)
 /* All three marks are at one engine time, and the presenter then hurries to the end. */
 static void present(void)
 {
-    Seat *seat = seat_for_text(POOL, true);
-    seat_do(seat, "seek 5ms");
+    Driver *driver = driver_for_text(POOL, true);
+    driver_do(driver, "seek 5ms");
     static const char *const lines[] = {"say First.", "mark one",   "view timeline", "mark two",
                                         "say Last.",  "mark three", "step end",      "mark lost",
                                         "seek 15ms",  "fork",       "step end",      "save a"};
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
-        seat_wait(seat, SECOND);
-        seat_do(seat, lines[i]);
+        driver_wait(driver, SECOND);
+        driver_do(driver, lines[i]);
     }
-    seat_free(seat);
+    driver_free(driver);
 }
 
 static void a_presenter_s_mark_is_what_the_audience_saw_when_she_set_it(void **state)

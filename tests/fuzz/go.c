@@ -4,7 +4,7 @@
 #include "engine/base/fatal.h"
 #include "engine/base/memory.h"
 #include "engine/import/import.h"
-#include "tests/fuzz/audience.h"
+#include "tests/fuzz/exercise.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/go_output.h"
 
@@ -17,7 +17,7 @@ static bool run(const uint8_t *bytes, size_t size)
         const Event *event = importer_peek(importer);
         if (event) {
             REQUIRE(model_apply(model, event));
-            audience_note(model, event);
+            exercise_event(model, event);
             importer_pop(importer);
         } else if (fed < size) {
             const size_t length = size - fed < piece ? size - fed : piece;
@@ -28,9 +28,9 @@ static bool run(const uint8_t *bytes, size_t size)
         }
     }
     if (model->p_count > 0)
-        audience_look(model, size);
+        exercise_views(model, size);
     const Problem *problem = importer_problem(importer);
-    const bool fine = !problem || audience_hear(problem);
+    const bool fine = !problem || exercise_problem(problem);
     model_free(model);
     importer_free(importer);
     return fine;

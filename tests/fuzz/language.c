@@ -3,13 +3,14 @@
 #include <string.h>
 
 #include "app/cli/config.h"
-#include "app/source/engine_source.h"
 #include "app/cli/vary.h"
+#include "app/player/complete.h"
+#include "app/source/engine_source.h"
 #include "engine/base/embedded.h"
 #include "engine/base/fatal.h"
 #include "engine/base/memory.h"
 #include "tests/abuse/gesture.h"
-#include "tests/fuzz/audience.h"
+#include "tests/fuzz/exercise.h"
 #include "tests/fuzz/target.h"
 #include "tests/soak/generate.h"
 
@@ -56,10 +57,10 @@ static bool run_briefly(const Scenario *scenario, uint64_t key)
     for (const Event *event; count < BRIEF_EVENTS && (event = engine_peek(engine, SECOND));
          count++) {
         REQUIRE(model_apply(model, event));
-        audience_note(model, event);
+        exercise_event(model, event);
         engine_pop(engine);
     }
-    audience_look(model, key);
+    exercise_views(model, key);
     model_free(model);
     engine_stop(engine);
     return count < BRIEF_EVENTS;
@@ -68,8 +69,9 @@ static bool run_briefly(const Scenario *scenario, uint64_t key)
 /* Takes over the scenario. */
 static void play(Scenario *scenario, const char *const *commands, size_t count)
 {
-    const Playlist playlist = {.acts = memory_copy(&scenario, sizeof(Scenario *)), .count = 1};
-    REQUIRE(audience_attend(stage_new(playlist, 20 * MILLISECOND, 0), commands, count));
+    const Playlist playlist = {.runs = memory_copy(&scenario, sizeof(Scenario *)), .count = 1};
+    REQUIRE(
+        exercise_player(engine_source_start(playlist, 20 * MILLISECOND, false), commands, count));
 }
 
 static bool run_scenario(const uint8_t *bytes, size_t size)
@@ -83,7 +85,7 @@ static bool run_scenario(const uint8_t *bytes, size_t size)
         scenario = load(bytes, size, part, &problem);
     }
     if (!scenario)
-        return audience_hear(&problem);
+        return exercise_problem(&problem);
     if (!has_heavy_cue(scenario) && !has_heavy_go(scenario) && run_briefly(scenario, size))
         play(scenario, commands, COUNT_OF(commands));
     else
@@ -116,16 +118,18 @@ static bool run_command(const uint8_t *bytes, size_t size)
 {
     static const char text[] = "set procs 2\nfunc worker\ncpu 2ms\nend\n"
                                "func main\ngo worker x3\nwait\nend\n";
-    static const char *const names[] = {"start", "démo", NULL};
+    static const LessonEntry lessons[] = {{"start"}, {"démo"}};
     static Completions completions;
     Problem problem;
     Command command;
     char *line = memory_copy(bytes, size);
     Scenario *scenario = load(text, strlen(text), 0, &problem);
-    command_complete(line, &(Vocabulary){scenario, 2, 3, names, names, names}, &completions);
+    command_complete(line, &(Vocabulary){scenario, 2, 3, NULL, lessons, COUNT_OF(lessons)},
+                     &completions);
     REQUIRE(completions.start <= size && completions.count <= MAX_COMPLETIONS);
     command_parse(line, NULL, &command, &problem);
-    const bool fine = command_parse(line, scenario, &command, &problem) || audience_hear(&problem);
+    const bool fine =
+        command_parse(line, scenario, &command, &problem) || exercise_problem(&problem);
     /* A command that names a file is parsed, but never carried out. */
     if (fine && !command_info(command.kind)->typed_only && command.kind != COMMAND_THEME &&
         !is_heavy(&command))
@@ -151,7 +155,7 @@ static bool run_theme(const uint8_t *bytes, size_t size)
 {
     Theme theme;
     Problem problem;
-    return theme_load(&theme, fuzz_file(bytes, size), &problem) || audience_hear(&problem);
+    return theme_load(&theme, fuzz_file(bytes, size), &problem) || exercise_problem(&problem);
 }
 
 static void sow_themes(Sower *sower)
@@ -165,7 +169,7 @@ static bool run_config(const uint8_t *bytes, size_t size)
     Config config;
     Problem problem;
     return config_parse(&config, "config", (const char *)bytes, size, &problem) ||
-           audience_hear(&problem);
+           exercise_problem(&problem);
 }
 
 static void sow_configs(Sower *sower)
@@ -179,7 +183,7 @@ static bool run_vary(const uint8_t *bytes, size_t size)
     Vary vary;
     Problem problem;
     char *text = memory_copy(bytes, size);
-    const bool fine = vary_parse(text, &vary, &problem) || audience_hear(&problem);
+    const bool fine = vary_parse(text, &vary, &problem) || exercise_problem(&problem);
     free(text);
     if (!fine)
         return false;

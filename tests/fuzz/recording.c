@@ -9,14 +9,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/player/recording.h"
 #include "app/source/engine_source.h"
+#include "app/source/history.h"
 #include "engine/base/decode.h"
 #include "engine/base/fatal.h"
 #include "engine/base/memory.h"
 #include "engine/record/keyframe.h"
 #include "engine/record/moment.h"
-#include "tests/fuzz/audience.h"
+#include "tests/fuzz/exercise.h"
 #include "tests/fuzz/target.h"
 
 enum { CLEAR_HEADER = 3, MAX_SEED_BYTES = 1 << 20 };
@@ -36,7 +36,7 @@ static Source *seed_source(void)
     REQUIRE(playlist_add(&playlist,
                          &(ScenarioSource){"seed", "seed.gmp", SCENARIO, strlen(SCENARIO)},
                          &(Options){.sets = {sets, COUNT_OF(sets)}}, &problem));
-    return stage_new(playlist, 0, 0);
+    return engine_source_start(playlist, 0, false);
 }
 
 /* Returns the path of a recording of a short session. */
@@ -48,15 +48,15 @@ static const char *record_session(bool forks)
     Problem problem;
     const char *path = fuzz_file("", 0);
     Recorder *recorder = recorder_open(path, (RecorderOptions){true, true}, &problem);
-    PlayerOptions options = {.recorder = recorder};
+    ScreenOptions options = {.recorder = recorder};
     REQUIRE(recorder && theme_load(&options.theme, "dark", &problem));
-    Player *player = player_new(seed_source(), &options, 0);
+    Screen *player = presentation_or_player(seed_source(), &options, 0);
     for (size_t i = 0; i < (forks ? COUNT_OF(commands) : 5); i++) {
-        player_update(player, (Nanos)i * SECOND);
-        player_do(player, commands[i], &problem);
-        player_key(player, "Down");
+        screen_update(player, (Nanos)i * SECOND);
+        screen_do(player, commands[i], &problem);
+        screen_key(player, "Down");
     }
-    player_free(player);
+    screen_free(player);
     REQUIRE(recorder_close(recorder, &problem));
     return path;
 }
@@ -68,8 +68,8 @@ static void fold_whole(Tape *tape, uint64_t key)
         for (const Event *entry;
              (entry = reader_peek(&moment.reader)) && moment_take(&moment, entry);)
             if (entry_is_event(entry))
-                audience_note(moment.model, entry);
-        audience_look(moment.model, key);
+                exercise_event(moment.model, entry);
+        exercise_views(moment.model, key);
     }
     moment_free(&moment);
 }
@@ -79,12 +79,12 @@ static bool replay(const char *path, uint64_t key)
     static const char *const commands[] = {"resume",   "next", "seek end", "back",
                                            "seek 1ms", "step", "fork"};
     Problem problem;
-    Source *source = recording_open(path, &problem);
+    Source *source = history_open(path, &problem);
     if (!source)
-        return audience_hear(&problem);
+        return exercise_problem(&problem);
     const bool whole = !tape_warning(source->tape);
     fold_whole(source->tape, key);
-    audience_attend(source, commands, COUNT_OF(commands));
+    exercise_player(source, commands, COUNT_OF(commands));
     return whole;
 }
 
@@ -196,7 +196,7 @@ static const Original *original(void)
         if (memcmp(made.bytes + at, &(uint32_t){0}, 4) != 0)
             made.used[made.used_count++] = at;
     model_free(model);
-    source->calls->free(source);
+    source_free(source);
     return &made;
 }
 
@@ -214,13 +214,13 @@ static bool run_keyframe(const uint8_t *bytes, size_t size)
     free(changed);
     if (!model)
         return false;
-    audience_look(model, size);
+    exercise_views(model, size);
     Decoder decoder = {0};
     decoder_start(&decoder, from->rest.bytes, from->rest.size);
     for (Event event; decoder_next(&decoder, &event) && model_apply(model, &event);)
-        audience_note(model, &event);
+        exercise_event(model, &event);
     decoder_free(&decoder);
-    audience_look(model, size + 1);
+    exercise_views(model, size + 1);
     keyframe_free(&keyframe);
     return true;
 }

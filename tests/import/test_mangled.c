@@ -8,8 +8,8 @@
 #include <cmocka.h>
 
 #include "engine/base/random.h"
-#include "engine/report/sentence.h"
 #include "engine/record/keyframe.h"
+#include "engine/report/sentence.h"
 #include "tests/support/go_output.h"
 #include "tests/support/imported.h"
 #include "views/view.h"

@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "app/player/script.h"
+#include "app/source/engine_source.h"
 #include "engine/base/memory.h"
 #include "engine/engine.h"
 #include "tests/lessons/claims.h"
@@ -20,8 +20,8 @@ enum { SEEDS = 100, CAPTION_COLUMNS = 76, MOST_CUES = 64, MOST_EVENTS = 1 << 15 
 typedef struct {
     const char *lesson;
     int seed;
-    Model *model;
-    Script script;
+    Source *source;
+    const Model *model;
     int fired[MOST_CUES];
     Event history[MOST_EVENTS];
     size_t history_count;
@@ -55,56 +55,57 @@ static void check_caption(Run *run, const Command *command, const Event *event, 
     summary_free(&moment.now);
 }
 
-static void check_lines(Run *run, const Event *event, Nanos t)
+/* The event that fired it, or NULL. */
+static const Event *cause_of(Run *run, const Cue *cue)
 {
-    const Scenario *scenario = run->script.scenario;
-    for (const ScriptLine *line; (line = script_peek(&run->script)); script_pop(&run->script)) {
-        Command command;
-        Problem problem;
-        ViewState view = view_initial();
-        run->fired[line->cue - scenario->cues]++;
-        if (!command_parse(line->command, scenario, &command, &problem) ||
-            (command.kind == COMMAND_POINT && !view_apply(&view, run->model, &command, &problem)))
-            complain(run, problem.message, line->command);
-        else if ((command.kind == COMMAND_SAY || command.kind == COMMAND_ASK) && command.text[0])
-            check_caption(run, &command, event, t);
-    }
+    if (cue->kind == CUE_BEFORE)
+        return run->source->calls->peek(run->source, NEVER);
+    return cue->kind == CUE_WHEN ? &run->history[run->history_count - 1] : NULL;
+}
+
+static void check_cue(Run *run)
+{
+    const Scenario *scenario = run->source->scenario;
+    char line[MAX_TEXT];
+    const Event fired = source_take_cue(run->source, line);
+    const Cue *cue = scenario->cues;
+    while (cue->line != fired.line)
+        cue++;
+    run->fired[cue - scenario->cues]++;
+
+    Command command;
+    Problem problem;
+    ViewState view = view_initial();
+    if (!command_parse(line, scenario, &command, &problem) ||
+        (command.kind == COMMAND_POINT && !view_apply(&view, run->model, &command, &problem)))
+        complain(run, problem.message, line);
+    else if (command_is_caption(command.kind) && command.text[0])
+        check_caption(run, &command, cause_of(run, cue), fired.t);
 }
 
 static void take(Run *run, const Event *event)
 {
-    const bool opening = event->kind == EV_START || event->kind == EV_NAME ||
-                         (event->kind == EV_SET && event->how == SET_OPENING);
-    for (Nanos due; !opening && (due = script_next_due(&run->script)) <= event->t;) {
-        script_fire_timed(&run->script, run->model);
-        check_lines(run, NULL, due);
-    }
-    script_fire_before(&run->script, event, run->model);
-    check_lines(run, event, event->t);
-    if (!model_apply(run->model, event))
+    if (!source_fold(run->source, event))
         fail_msg("%s, seed %d: %s", run->lesson, run->seed, run->model->violation);
     assert_true(run->history_count < MOST_EVENTS);
     run->history[run->history_count++] = *event;
-    script_fire_after(&run->script, event, run->model);
-    check_lines(run, event, event->t);
+    source_pop(run->source);
 }
 
-static void play_part(Run *run, const Scenario *scenario)
+static void play_part(Run *run, size_t part)
 {
-    const Nanos epoch = run->model->now;
-    Engine *engine = engine_start(
-        scenario,
-        &(EngineOptions){.settings = scenario->settings, .epoch = epoch, .unattended = true});
+    source_start(run->source, part);
+    const Scenario *scenario = run->source->scenario;
     assert_true(scenario->cue_count <= MOST_CUES);
     memset(run->fired, 0, sizeof run->fired);
     run->history_count = 0;
-    script_start(&run->script, scenario, epoch);
-    do {
-        take(run, engine_peek(engine, NEVER));
-        engine_pop(engine);
-    } while (!run->model->ended);
-    engine_stop(engine);
-    timetable_free(&run->script.timetable);
+    while (!source_is_over(run->source)) {
+        const Event *entry = source_peek(run->source, NEVER);
+        if (entry->kind == ENTRY_CUE)
+            check_cue(run);
+        else
+            take(run, entry);
+    }
     assert_int_equal(run->model->ending, END_DONE);
     for (size_t i = 0; i < scenario->cue_count; i++) {
         const Cue *cue = &scenario->cues[i];
@@ -121,13 +122,13 @@ static Nanos check_on_every_seed(const char *lesson)
     Nanos total = 0;
     run->lesson = lesson;
     for (run->seed = 1; run->seed <= SEEDS && run->faults < 5; run->seed++) {
-        Playlist playlist = load_lesson(lesson, run->seed);
-        run->model = model_new(MODEL_NOTES);
-        for (size_t i = 0; i < playlist.count; i++)
-            play_part(run, playlist.acts[i]);
+        run->source = engine_source_new(load_lesson(lesson, run->seed), 0, true);
+        run->source->model->detail = MODEL_NOTES;
+        run->model = run->source->model;
+        for (size_t i = 0; i < run->source->runs; i++)
+            play_part(run, i);
         total += model_elapsed(run->model, run->model->now);
-        model_free(run->model);
-        playlist_free(&playlist);
+        source_free(run->source);
     }
     const size_t faults = run->faults;
     free(run);

@@ -10,35 +10,36 @@
 #include <string.h>
 
 #include "app/lessons/library.h"
-#include "app/player/player.h"
+#include "app/player/presentation.h"
 #include "app/source/engine_source.h"
 #include "tests/lessons/lessons.h"
 
-static Player *start(const char *lesson, int seed, PlayerOptions options)
+static Screen *start(const char *lesson, int seed, ScreenOptions options)
 {
-    return player_new(stage_new(load_lesson(lesson, seed), 0, 0), &options, 0);
+    return presentation_or_player(engine_source_start(load_lesson(lesson, seed), 0, 0), &options,
+                                  false);
 }
 
-static Nanos update(Player *player, const char *lesson, Nanos wall)
+static Nanos update(Screen *player, const char *lesson, Nanos wall)
 {
-    const Nanos next = player_update(player, wall);
-    if (player_view(player)->notice[0])
-        fail_msg("%s: %s", lesson, player_view(player)->notice);
+    const Nanos next = screen_update(player, wall);
+    if (player->state->view.notice[0])
+        fail_msg("%s: %s", lesson, player->state->view.notice);
     return next;
 }
 
 static Nanos time_to_play(const char *lesson, int seed)
 {
-    Player *player = start(lesson, seed, (PlayerOptions){.unattended = true});
+    Screen *player = start(lesson, seed, (ScreenOptions){.unattended = true});
     Nanos wall = 0;
     for (;;) {
         const Nanos next = update(player, lesson, wall);
-        if (player_is_finished(player))
+        if (screen_status(player).finished)
             break;
         assert_true(next != NEVER);
         wall = next;
     }
-    player_free(player);
+    screen_free(player);
     return wall;
 }
 
@@ -92,8 +93,8 @@ static size_t count_captions(const char *lesson)
     Playlist playlist = load_lesson(lesson, 1);
     size_t count = 0;
     for (size_t act = 0; act < playlist.count; act++) {
-        for (size_t i = 0; i < playlist.acts[act]->cue_count; i++) {
-            const Cue *cue = &playlist.acts[act]->cues[i];
+        for (size_t i = 0; i < playlist.runs[act]->cue_count; i++) {
+            const Cue *cue = &playlist.runs[act]->cues[i];
             count += cue->command_kind == COMMAND_ASK ||
                      (cue->command_kind == COMMAND_SAY && strchr(cue->command, ' '));
         }
@@ -108,8 +109,8 @@ enum { SEED_OF_ALL_CAPTIONS = 3 };
 /* No wall time passes, so nothing but the key moves the lesson on. */
 static void click_through(const char *lesson, bool paused)
 {
-    Player *player = start(lesson, SEED_OF_ALL_CAPTIONS, (PlayerOptions){.paused = paused});
-    const ViewState *view = player_view(player);
+    Screen *player = start(lesson, SEED_OF_ALL_CAPTIONS, (ScreenOptions){.paused = paused});
+    const ViewState *view = &player->state->view;
     const size_t captions = count_captions(lesson);
     char shown[sizeof view->caption] = "";
     size_t seen = 0, presses = 0;
@@ -118,13 +119,13 @@ static void click_through(const char *lesson, bool paused)
             continue;
         seen += view->caption[0] && strcmp(view->caption, shown) != 0;
         text_copy(shown, sizeof shown, view->caption);
-        if ((view->play == PLAY_ENDED && view->act == view->acts) || presses > 2 * captions)
+        if ((view->play == PLAY_ENDED && view->run == view->runs) || presses > 2 * captions)
             break;
-        player_key(player, "PageDown");
+        screen_key(player, "PageDown");
     }
     if (seen != captions || view->play != PLAY_ENDED)
         fail_msg("%s: %zu presses showed %zu of %zu captions", lesson, presses, seen, captions);
-    player_free(player);
+    screen_free(player);
 }
 
 static void page_down_alone_shows_every_caption_and_reaches_the_end(void **state)
@@ -146,7 +147,7 @@ static void every_lesson_asks_a_question_and_ends_on_its_figures(void **state)
     (void)state;
     for (size_t i = 0; i < COUNT_OF(LESSONS); i++) {
         Playlist playlist = load_lesson(LESSONS[i], 1);
-        const Scenario *first = playlist.acts[0], *last = playlist.acts[playlist.count - 1];
+        const Scenario *first = playlist.runs[0], *last = playlist.runs[playlist.count - 1];
         size_t questions = 0;
         for (size_t c = 0; c < first->cue_count; c++)
             questions += first->cues[c].command_kind == COMMAND_ASK;

@@ -14,7 +14,7 @@
 #include "engine/record/keyframe.h"
 #include "engine/record/moment.h"
 #include "tests/support/folder.h"
-#include "tests/support/portrait.h"
+#include "tests/support/model_digest.h"
 #include "tests/support/run.h"
 
 static const char BUSY[] =
@@ -126,14 +126,14 @@ static void assert_seeks_equal_play(Tape *tape, const Run *run)
         places[i] = oldest + i * stride + random_below(&random, (uint32_t)stride);
         while (played->events < places[i])
             model_apply(played, &run->events[played->events]);
-        portraits[i] = portrait_of(played);
+        portraits[i] = model_digest(played);
     }
     model_free(played);
 
     Moment moment = {0};
     for (size_t step = 0, i = 0; step < SEEKS; step++, i = (i + 17) % SEEKS) {
         assert_true(moment_seek(&moment, tape, tip, (Spot){places[i], NEVER}));
-        assert_int_equal(portrait_of(moment.model), portraits[i]);
+        assert_int_equal(model_digest(moment.model), portraits[i]);
         const Nanos t = moment.model->now;
         assert_true(moment_seek(&moment, tape, tip, (Spot){NO_POSITION, t}));
         assert_int_equal(moment.model->now, t);
@@ -224,7 +224,7 @@ static void a_false_keyframe_is_refused_or_is_safe_to_draw_and_fold(void **state
         Model *read = keyframe_read(bytes, size).model;
         refused += !read;
         if (read)
-            portrait_of(read);
+            model_digest(read);
         for (size_t i = middle; read && i < run->count; i++)
             model_apply(read, &run->events[i]);
         model_free(read);

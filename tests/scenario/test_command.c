@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "app/player/complete.h"
 #include "engine/scenario/scenario.h"
 #include "tests/support/refusal.h"
 
@@ -93,10 +94,9 @@ static void screen_commands_carry_their_arguments(void **state)
     assert_int_equal(parsed("set speed 1/4").kind, COMMAND_SPEED);
     assert_int_equal(parsed("speed 2x").value, 2 * SECOND);
     assert_int_equal(parsed("speed slower").direction, -1);
-    assert_int_equal(parsed("view Source").view, VIEW_SOURCE);
-    assert_int_equal(parsed("panes procs dice").panes, 1 << PANE_PROCS | 1 << PANE_DICE);
-    assert_int_equal(parsed("panes all").panes, ALL_PANES);
-    assert_target("point global", TARGET_PANE, PANE_GLOBAL);
+    assert_text("view Source", "Source");
+    assert_text("panes procs  dice # two", "procs dice");
+    assert_text("point global", "global");
     assert_target("point G7", TARGET_G, 7);
     assert_target("point none", TARGET_NONE, 0);
     assert_target("select P0", TARGET_P, 0);
@@ -104,8 +104,6 @@ static void screen_commands_carry_their_arguments(void **state)
     assert_int_equal(parsed("select previous").direction, -1);
     assert_int_equal(parsed("zoom in").direction, 1);
     assert_int_equal(parsed("pan left").direction, -1);
-    assert_int_equal(parsed("sort state").value, SORT_STATE);
-    assert_int_equal(parsed("sort next").direction, 1);
 }
 
 static void text_runs_to_the_end_and_a_path_stays_as_typed(void **state)
@@ -154,7 +152,7 @@ static void a_bad_command_is_told_what_to_write(void **state)
         {"ask", "write: ask TEXT"},
         {"mark 5", "with a letter"},
         {"follow G0", "from 1"},
-        {"point all", "unknown pane"},
+        {"view dice stats", "unexpected 'stats'"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Command command;
@@ -180,7 +178,7 @@ static void completion_offers_what_fits_the_place(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"b", "burst block back "},
-        {"  RES", "restart resume "},
+        {"  RES", "restart reseed resume "},
         {"burst ", ""},
         {"burst 5 ", "on worker task hog "},
         {"burst 5 worker on ", "global P0 P1 "},
@@ -189,15 +187,12 @@ static void completion_offers_what_fits_the_place(void **state)
         {"set r", "runnext roll-cost "},
         {"set dice ", "off on manual "},
         {"theme l", "light "},
-        {"seek ", ""},
+        {"seek ", "start end "},
         {"panes procs t", "threads totals "},
         {"step ste", "steal "},
         {"nonsense ", ""},
     };
-    const Vocabulary vocabulary = {.scenario = scenario,
-                                   .procs = 2,
-                                   .threads = 3,
-                                   .themes = (const char *const[]){"dark", "light", NULL}};
+    const Vocabulary vocabulary = {.scenario = scenario, .procs = 2, .threads = 3};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Completions completions;
         command_complete(cases[i][0], &vocabulary, &completions);

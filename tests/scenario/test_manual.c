@@ -10,6 +10,7 @@
 #include "engine/base/memory.h"
 #include "engine/scenario/keywords.h"
 #include "tests/scenario/load.h"
+#include "views/view.h"
 
 static char *read_manual(void)
 {
@@ -23,11 +24,11 @@ static char *read_manual(void)
 static void the_manual_names_every_keyword(void **state)
 {
     (void)state;
-    static const KeywordSet sets[] = {KEYWORDS_COMMANDS, KEYWORDS_SETTINGS, KEYWORDS_EVENTS,
-                                      KEYWORDS_VIEWS};
+    const Keywords sets[] = {keywords_of(KEYWORDS_COMMANDS), keywords_of(KEYWORDS_SETTINGS),
+                             keywords_of(KEYWORDS_EVENTS), view_keywords(COMMAND_VIEW)};
     char *manual = read_manual();
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
-        const Keywords list = keywords_of(sets[i]);
+        const Keywords list = sets[i];
         for (size_t j = 0; j < list.count; j++) {
             char code[MAX_NAME];
             (void)snprintf(code, sizeof code, "`%s", list.words[j]);

@@ -8,8 +8,8 @@
 #include <cmocka.h>
 
 #include "engine/model/life.h"
-#include "tests/support/screen.h"
-#include "tests/support/seat.h"
+#include "tests/support/driver.h"
+#include "tests/support/view_test.h"
 #include "tests/views/scenarios.h"
 #include "views/dice/dice.h"
 #include "views/goroutines/rows.h"
@@ -21,41 +21,41 @@ static void assert_holds(const char *screen, const char *text)
         fail_msg("no '%s' in:\n%s", text, screen);
 }
 
-static void assert_same_row(const Screen *screen, const char *one, const char *other)
+static void assert_same_row(const ViewTest *screen, const char *one, const char *other)
 {
     assert_holds(screen->text, one);
     assert_holds(screen->text, other);
-    assert_int_equal(screen_find(screen, one).y, screen_find(screen, other).y);
+    assert_int_equal(view_test_find(screen, one).y, view_test_find(screen, other).y);
 }
 
-static void click(Seat *seat, const char *text)
+static void click(Driver *driver, const char *text)
 {
-    const char *screen = seat_screen(seat);
+    const char *screen = driver_screen(driver);
     assert_holds(screen, text);
     const char *found = strstr(screen, text);
     const char *line = screen;
     int32_t y = 0;
     for (; strchr(line, '\n') < found; y++)
         line = strchr(line, '\n') + 1;
-    const char *action = grid_action_at(&seat->grid, text_width_between(line, found), y);
+    const char *action = grid_action_at(&driver->grid, text_width_between(line, found), y);
     assert_non_null(action);
-    player_act(seat->player, action);
-    seat_wait(seat, 0);
+    screen_click(driver->player, action);
+    driver_wait(driver, 0);
 }
 
-static const Settings *settings_of(const Seat *seat)
+static const Settings *settings_of(const Driver *driver)
 {
-    return &player_model(seat->player)->settings;
+    return &screen_source(driver->player)->model->settings;
 }
 
 static void a_tumbling_die_is_in_no_tally(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("set dice on\nset fumble on\nset crit on\n" MIXED_RUN);
+    ViewTest *screen = view_test_open("set dice on\nset fumble on\nset crit on\n" MIXED_RUN);
     const Scene scene = {.grid = &screen->grid, .model = screen->model, .state = &screen->state};
     for (int32_t i = 0; i < 200; i++) {
         const DiceTally before = screen->model->totals.dice;
-        screen_run_until(screen, EV_ROLL);
+        view_test_run_until(screen, EV_ROLL);
         screen->state.spotlight.progress = DIE_LANDS - 1;
         const DiceTally shown = dice_tally(&scene, NO_ID);
         assert_memory_equal(shown.faces, before.faces, sizeof shown.faces);
@@ -65,13 +65,13 @@ static void a_tumbling_die_is_in_no_tally(void **state)
         screen->state.spotlight.progress = DIE_LANDS;
         assert_int_equal(dice_tally(&scene, NO_ID).rolls, before.rolls + 1);
     }
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 /* The row of the fair line over a face, before any roll. */
-static int32_t fair_line_row(const Screen *screen, const char *label)
+static int32_t fair_line_row(const ViewTest *screen, const char *label)
 {
-    const Rect axis = screen_find(screen, label);
+    const Rect axis = view_test_find(screen, label);
     int32_t y = axis.y - 1;
     while (y > 0 && grid_at(&screen->grid, axis.x, y)->character == ' ')
         y--;
@@ -88,58 +88,58 @@ static void the_odds_and_the_fair_line_follow_the_rules(void **state)
                  {"set advantage on", " 75%", "99.6%", 1},
                  {"set advantage against", " 25%", "68.4%", -1}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Screen *screen = screen_open("set dice on\nset procs 1\nfunc main\ncpu 1s\nend\n");
-        screen_command(screen, cases[i].rule);
-        screen_run_to(screen, MILLISECOND);
-        screen_command(screen, "view dice");
-        screen_draw(screen, 120, 36);
+        ViewTest *screen = view_test_open("set dice on\nset procs 1\nfunc main\ncpu 1s\nend\n");
+        view_test_command(screen, cases[i].rule);
+        view_test_run_to(screen, MILLISECOND);
+        view_test_command(screen, "view dice");
+        view_test_draw(screen, 120, 36);
         assert_same_row(screen, "one roll", cases[i].roll);
         assert_same_row(screen, "4-pass search", cases[i].search);
         const int32_t rise = fair_line_row(screen, "2  3  4") - fair_line_row(screen, "19 20");
         assert_int_equal((rise > 0) - (rise < 0), cases[i].slope);
-        screen_close(screen);
+        view_test_close(screen);
     }
 }
 
 static void single_keys_change_the_rules_of_the_dice(void **state)
 {
     (void)state;
-    Seat *seat = seat_for_text(MIXED_RUN, true);
-    seat_type(seat, "2");
-    click(seat, "Press d");
-    seat_press(seat, "Right");
-    seat_type(seat, "cfaa]");
-    assert_int_equal(settings_of(seat)->dice, DICE_ON);
-    assert_int_equal(settings_of(seat)->dc, 12);
-    assert_true(settings_of(seat)->crit && settings_of(seat)->fumble);
-    assert_int_equal(settings_of(seat)->advantage, ADVANTAGE_AGAINST);
-    assert_int_equal(settings_of(seat)->roll_cost, 200 * MICROSECOND);
+    Driver *driver = driver_for_text(MIXED_RUN, true);
+    driver_type(driver, "2");
+    click(driver, "Press d");
+    driver_press(driver, "Right");
+    driver_type(driver, "cfaa]");
+    assert_int_equal(settings_of(driver)->dice, DICE_ON);
+    assert_int_equal(settings_of(driver)->dc, 12);
+    assert_true(settings_of(driver)->crit && settings_of(driver)->fumble);
+    assert_int_equal(settings_of(driver)->advantage, ADVANTAGE_AGAINST);
+    assert_int_equal(settings_of(driver)->roll_cost, 200 * MICROSECOND);
     for (int32_t i = 0; i < 10; i++)
-        seat_press(seat, "Right");
-    assert_holds(seat_screen(seat), "dc goes no higher than 21");
-    seat_free(seat);
+        driver_press(driver, "Right");
+    assert_holds(driver_screen(driver), "dc goes no higher than 21");
+    driver_free(driver);
 }
 
 static void a_throw_by_hand_is_typed_or_clicked(void **state)
 {
     (void)state;
-    Seat *seat = seat_for_text(STEAL_RUN, true);
-    seat_type(seat, "2y");
-    seat_press(seat, "Space");
-    seat_wait(seat, 10 * SECOND);
-    assert_holds(seat_screen(seat), "Type 1 to 20, then enter.");
-    seat_type(seat, "3");
-    seat_press(seat, "Enter");
-    seat_wait(seat, 10 * SECOND);
-    click(seat, "18  20");
-    seat_wait(seat, 10 * SECOND);
-    const DiceTally *tally = &player_model(seat->player)->totals.dice;
+    Driver *driver = driver_for_text(STEAL_RUN, true);
+    driver_type(driver, "2y");
+    driver_press(driver, "Space");
+    driver_wait(driver, 10 * SECOND);
+    assert_holds(driver_screen(driver), "Type 1 to 20, then enter.");
+    driver_type(driver, "3");
+    driver_press(driver, "Enter");
+    driver_wait(driver, 10 * SECOND);
+    click(driver, "18  20");
+    driver_wait(driver, 10 * SECOND);
+    const DiceTally *tally = &screen_source(driver->player)->model->totals.dice;
     assert_int_equal(tally->faces[3 - 1], 1);
     assert_int_equal(tally->faces[18 - 1], 1);
-    seat_free(seat);
+    driver_free(driver);
 }
 
-static void every_knob_turns_through_values_that_parse_and_past_its_default(void **state)
+static void every_setting_steps_through_values_that_parse_and_past_its_default(void **state)
 {
     (void)state;
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
@@ -156,7 +156,7 @@ static void every_knob_turns_through_values_that_parse_and_past_its_default(void
             Text text = TEXT_IN(line);
             Problem problem;
             Command command;
-            if (!knob_turn(&view, model, id, TURN_UP, &text, &problem))
+            if (!setting_step(&view, model, id, STEP_UP, &text, &problem))
                 break;
             assert_true(command_parse(line, NULL, &command, &problem));
             assert_true(command.value > value);
@@ -170,168 +170,168 @@ static void every_knob_turns_through_values_that_parse_and_past_its_default(void
 static void the_settings_panel_changes_a_run_by_keys_and_clicks(void **state)
 {
     (void)state;
-    Seat *seat = seat_for_text(MIXED_RUN, true);
-    seat_type(seat, "s");
-    assert_holds(seat_screen(seat), "all as in Go");
-    seat_press(seat, "Right");
-    assert_int_equal(player_view(seat->player)->speed, SECOND / 20);
-    click(seat, "cooperative");
-    assert_int_equal(settings_of(seat)->preempt, PREEMPT_COOPERATIVE);
-    assert_holds(seat_screen(seat), "◆ Go: async");
-    assert_holds(seat_screen(seat), setting_info(SETTING_PREEMPT)->help);
-    seat_press(seat, "Backspace");
-    assert_int_equal(settings_of(seat)->preempt, PREEMPT_ASYNC);
-    seat_press(seat, "Left");
-    assert_int_equal(settings_of(seat)->preempt, PREEMPT_OFF);
+    Driver *driver = driver_for_text(MIXED_RUN, true);
+    driver_type(driver, "s");
+    assert_holds(driver_screen(driver), "all as in Go");
+    driver_press(driver, "Right");
+    assert_int_equal(driver->player->state->view.speed, SECOND / 20);
+    click(driver, "cooperative");
+    assert_int_equal(settings_of(driver)->preempt, PREEMPT_COOPERATIVE);
+    assert_holds(driver_screen(driver), "◆ Go: async");
+    assert_holds(driver_screen(driver), setting_info(SETTING_PREEMPT)->help);
+    driver_press(driver, "Backspace");
+    assert_int_equal(settings_of(driver)->preempt, PREEMPT_ASYNC);
+    driver_press(driver, "Left");
+    assert_int_equal(settings_of(driver)->preempt, PREEMPT_OFF);
 
-    click(seat, "procs");
-    seat_press(seat, "Enter");
-    seat_type(seat, "7");
-    seat_press(seat, "Enter");
-    assert_int_equal(settings_of(seat)->procs, 7);
-    seat_do(seat, "select 99");
-    seat_press(seat, "Right");
-    assert_holds(seat_screen(seat), "seed is fixed for a run");
-    seat_free(seat);
+    click(driver, "procs");
+    driver_press(driver, "Enter");
+    driver_type(driver, "7");
+    driver_press(driver, "Enter");
+    assert_int_equal(settings_of(driver)->procs, 7);
+    driver_do(driver, "select 99");
+    driver_press(driver, "Right");
+    assert_holds(driver_screen(driver), "seed is fixed for a run");
+    driver_free(driver);
 }
 
 static void the_picker_opens_a_lesson_and_the_prompt_completes_its_name(void **state)
 {
     (void)state;
-    Seat *seat = seat_for_text(MIXED_RUN, true);
-    seat_type(seat, ":open sysc");
-    seat_press(seat, "Tab");
-    assert_holds(player_view(seat->player)->prompt.line, "open syscall");
-    seat_press(seat, "Escape");
-    seat_type(seat, "l");
-    click(seat, "syscall ");
-    assert_int_equal(player_view(seat->player)->overlay, OVERLAY_NONE);
-    seat_wait(seat, SECOND);
-    assert_string_equal(player_model(seat->player)->scenario, "syscall");
-    seat_free(seat);
+    Driver *driver = driver_for_text(MIXED_RUN, true);
+    driver_type(driver, ":open sysc");
+    driver_press(driver, "Tab");
+    assert_holds(driver->player->state->view.prompt.line, "open syscall");
+    driver_press(driver, "Escape");
+    driver_type(driver, "l");
+    click(driver, "syscall ");
+    assert_int_equal(driver->player->state->view.overlay, OVERLAY_NONE);
+    driver_wait(driver, SECOND);
+    assert_string_equal(screen_source(driver->player)->model->scenario, "syscall");
+    driver_free(driver);
 }
 
 static void a_selected_goroutine_keeps_its_row_and_its_name_when_it_finishes(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(MIXED_RUN);
-    screen_run_to(screen, MILLISECOND);
-    screen_command(screen, "follow loop#1");
-    screen_draw(screen, 80, 24);
-    const int32_t row = screen_find(screen, "›G3").y;
+    ViewTest *screen = view_test_open(MIXED_RUN);
+    view_test_run_to(screen, MILLISECOND);
+    view_test_command(screen, "follow loop#1");
+    view_test_draw(screen, 80, 24);
+    const int32_t row = view_test_find(screen, "›G3").y;
     while (model_g(screen->model, 3))
-        screen_run_until(screen, EV_EXIT);
-    screen_draw(screen, 80, 24);
-    assert_int_equal(screen_find(screen, "›G3").y, row);
+        view_test_run_until(screen, EV_EXIT);
+    view_test_draw(screen, 80, 24);
+    assert_int_equal(view_test_find(screen, "›G3").y, row);
     assert_holds(screen->text, "It finished at");
 
-    screen_run_to(screen, 10 * SECOND);
+    view_test_run_to(screen, 10 * SECOND);
     Note note;
     assert_int_equal(model_life(screen->model, 3, &note, 1), 0);
-    screen_draw(screen, 80, 24);
-    assert_int_equal(screen_find(screen, "›G3").y, row);
+    view_test_draw(screen, 80, 24);
+    assert_int_equal(view_test_find(screen, "›G3").y, row);
     assert_holds(screen->text, "G3 loop#1");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void a_life_story_says_why_it_waits_and_where_the_time_went(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("set procs 1\nset preempt off\nset runnext off\n"
-                                 "func w\ncpu 10ms\nend\nfunc main\ngo w x4\nwait\nend\n");
-    screen_run_to(screen, 4 * MILLISECOND);
-    screen_command(screen, "follow w#4");
-    screen_draw(screen, 200, 30);
+    ViewTest *screen = view_test_open("set procs 1\nset preempt off\nset runnext off\n"
+                                      "func w\ncpu 10ms\nend\nfunc main\ngo w x4\nwait\nend\n");
+    view_test_run_to(screen, 4 * MILLISECOND);
+    view_test_command(screen, "follow w#4");
+    view_test_draw(screen, 200, 30);
     assert_holds(screen->text, "in P0's queue, behind 2 others. G2 has had P0 for 3.99ms.");
-    screen_run_to(screen, SECOND);
-    screen_command(screen, "follow w#3");
-    screen_draw(screen, 200, 30);
+    view_test_run_to(screen, SECOND);
+    view_test_command(screen, "follow w#3");
+    view_test_draw(screen, 200, 30);
     assert_holds(screen->text, "after a life of 30ms");
     assert_same_row(screen, "running 10ms", "runnable 20ms");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void a_sleep_that_no_p_has_noticed_counts_as_runnable(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("set procs 1\nset preempt off\nfunc hog\nspin 50ms\nend\n"
-                                 "func main\ngo hog\nsleep 10ms\nend\n");
-    screen_run_to(screen, SECOND);
-    screen_command(screen, "follow G1");
-    screen_draw(screen, 200, 30);
+    ViewTest *screen = view_test_open("set procs 1\nset preempt off\nfunc hog\nspin 50ms\nend\n"
+                                      "func main\ngo hog\nsleep 10ms\nend\n");
+    view_test_run_to(screen, SECOND);
+    view_test_command(screen, "follow G1");
+    view_test_draw(screen, 200, 30);
     assert_same_row(screen, "waiting 10ms", "runnable 40ms");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void the_list_sorts_and_filters(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(DICE_RUN);
-    screen_run_to(screen, 5 * MILLISECOND);
-    screen_command(screen, "view goroutines");
-    screen_command(screen, "sort state");
-    screen_command(screen, "select next");
+    ViewTest *screen = view_test_open(DICE_RUN);
+    view_test_run_to(screen, 5 * MILLISECOND);
+    view_test_command(screen, "view goroutines");
+    view_test_command(screen, "sort state");
+    view_test_command(screen, "select next");
     assert_int_equal(model_g(screen->model, screen->state.selected.id)->place, G_RUNNING);
-    screen_command(screen, "select none");
-    screen_command(screen, "filter WORK running");
+    view_test_command(screen, "select none");
+    view_test_command(screen, "filter WORK running");
     char count[MAX_NAME];
     (void)snprintf(count, sizeof count, " %d match", screen->model->running);
-    assert_holds(screen_draw(screen, 120, 36), count);
+    assert_holds(view_test_draw(screen, 120, 36), count);
     assert_null(strstr(screen->text, "queued on"));
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void a_crowd_is_sampled_from_every_queue_and_the_screen_says_so(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("set procs 1\nfunc main\n spin 1s\nend\n");
+    ViewTest *screen = view_test_open("set procs 1\nfunc main\n spin 1s\nend\n");
     screen->state.source_text = screen->scenario->text;
-    screen_command(screen, "burst 100000 on global");
-    screen_command(screen, "burst 5 on P0");
-    screen_run_to(screen, MILLISECOND);
-    screen_command(screen, "follow G70000");
-    Census census;
-    census_take(&census, screen->model, &screen->state);
+    view_test_command(screen, "burst 100000 on global");
+    view_test_command(screen, "burst 5 on P0");
+    view_test_run_to(screen, MILLISECOND);
+    view_test_command(screen, "follow G70000");
+    Listed listed;
+    listed_gather(&listed, screen->model, &screen->state);
     int32_t on_p0 = 0;
-    for (int32_t i = 0; i < census.count; i++)
-        on_p0 += census.gs[i]->place != G_GLOBAL;
+    for (int32_t i = 0; i < listed.count; i++)
+        on_p0 += listed.gs[i]->place != G_GLOBAL;
     assert_int_equal(on_p0, 6);
-    assert_int_equal(census.count, CENSUS_MOST + 1);
-    assert_holds(screen_draw(screen, 200, 30), "filtered over only 2,049");
+    assert_int_equal(listed.count, MOST_LISTED + 1);
+    assert_holds(view_test_draw(screen, 200, 30), "filtered over only 2,049");
     assert_holds(screen->text, "›G70000");
-    screen_command(screen, "view source");
-    assert_holds(screen_draw(screen, 80, 24), "2,049 of 100,006 Gs");
-    screen_close(screen);
+    view_test_command(screen, "view source");
+    assert_holds(view_test_draw(screen, 80, 24), "2,049 of 100,006 Gs");
+    view_test_close(screen);
 }
 
 static void each_goroutine_sits_on_its_line_and_the_pane_hides_the_answers(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("chan jobs\nfunc w\n recv jobs\nend\nfunc main\n go w x2\n"
-                                 " cpu 9ms\nend\nwhen end say The answer\n");
+    ViewTest *screen = view_test_open("chan jobs\nfunc w\n recv jobs\nend\nfunc main\n go w x2\n"
+                                      " cpu 9ms\nend\nwhen end say The answer\n");
     screen->state.source_text = screen->scenario->text;
-    screen_run_to(screen, 5 * MILLISECOND);
-    assert_holds(screen_draw(screen, 160, 36), "cpu 9ms");
+    view_test_run_to(screen, 5 * MILLISECOND);
+    assert_holds(view_test_draw(screen, 160, 36), "cpu 9ms");
     assert_null(strstr(screen->text, "The answer"));
-    screen_command(screen, "view source");
-    screen_draw(screen, 80, 24);
+    view_test_command(screen, "view source");
+    view_test_draw(screen, 80, 24);
     assert_same_row(screen, "recv jobs", "waiting G2 G3");
     assert_same_row(screen, "cpu 9ms", "running G1");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void the_stats_give_the_waits_and_the_utilisation(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("set procs 2\nset steal none\nset preempt off\n"
-                                 "func w\ncpu 10ms\nend\nfunc main\ngo w x5\nwait\nend\n");
-    screen_run_to(screen, SECOND);
-    screen_command(screen, "view stats");
-    screen_draw(screen, 80, 24);
+    ViewTest *screen = view_test_open("set procs 2\nset steal none\nset preempt off\n"
+                                      "func w\ncpu 10ms\nend\nfunc main\ngo w x5\nwait\nend\n");
+    view_test_run_to(screen, SECOND);
+    view_test_command(screen, "view stats");
+    view_test_draw(screen, 80, 24);
     assert_holds(screen->text, "5    20ms    40ms    40ms");
     assert_same_row(screen, "›P0", "100%");
     assert_holds(screen->text, "mean 50%");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 int main(void)
@@ -341,7 +341,7 @@ int main(void)
         cmocka_unit_test(the_odds_and_the_fair_line_follow_the_rules),
         cmocka_unit_test(single_keys_change_the_rules_of_the_dice),
         cmocka_unit_test(a_throw_by_hand_is_typed_or_clicked),
-        cmocka_unit_test(every_knob_turns_through_values_that_parse_and_past_its_default),
+        cmocka_unit_test(every_setting_steps_through_values_that_parse_and_past_its_default),
         cmocka_unit_test(the_settings_panel_changes_a_run_by_keys_and_clicks),
         cmocka_unit_test(the_picker_opens_a_lesson_and_the_prompt_completes_its_name),
         cmocka_unit_test(a_selected_goroutine_keeps_its_row_and_its_name_when_it_finishes),

@@ -9,7 +9,7 @@
 #include <cmocka.h>
 
 #include "engine/base/random.h"
-#include "tests/support/screen.h"
+#include "tests/support/view_test.h"
 #include "tests/views/scenarios.h"
 #include "views/scene.h"
 
@@ -20,9 +20,9 @@ static const LessonEntry LESSONS[] = {
     {"draft", "(line 3: unknown keyword 'cpo')", "./draft.gmp", true},
 };
 
-static Screen *open_with_source(const char *scenario)
+static ViewTest *open_with_source(const char *scenario)
 {
-    Screen *screen = screen_open(scenario);
+    ViewTest *screen = view_test_open(scenario);
     screen->state.source_text = screen->scenario->text;
     screen->state.lessons = LESSONS;
     screen->state.lesson_count = COUNT_OF(LESSONS);
@@ -37,60 +37,60 @@ static bool is_a_natural_20(const Event *event)
 static void the_dice_view_at_four_sizes(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("set dice on\nset crit on\n" MIXED_RUN);
-    screen_run_to(screen, SECOND);
-    screen_run_until_that(screen, is_a_natural_20);
-    screen_command(screen, "view dice");
-    screen_assert_matches(screen, "dice", 64, 18);
-    screen_assert_matches(screen, "dice", 80, 24);
-    screen_assert_matches(screen, "dice", 120, 36);
-    screen_assert_matches(screen, "dice", 200, 50);
+    ViewTest *screen = view_test_open("set dice on\nset crit on\n" MIXED_RUN);
+    view_test_run_to(screen, SECOND);
+    view_test_run_until_that(screen, is_a_natural_20);
+    view_test_command(screen, "view dice");
+    view_test_assert_matches(screen, "dice", 64, 18);
+    view_test_assert_matches(screen, "dice", 80, 24);
+    view_test_assert_matches(screen, "dice", 120, 36);
+    view_test_assert_matches(screen, "dice", 200, 50);
     screen->grid.ascii = true;
-    screen_assert_matches(screen, "dice-ascii", 80, 24);
-    screen_close(screen);
+    view_test_assert_matches(screen, "dice-ascii", 80, 24);
+    view_test_close(screen);
 }
 
 static void two_dice_and_sixteen_ps(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("set dice on\nset advantage on\nset procs 16\n" MIXED_RUN);
-    screen_run_to(screen, SECOND);
-    screen_command(screen, "view dice");
-    screen_assert_matches(screen, "dice-advantage", 80, 24);
-    screen_close(screen);
+    ViewTest *screen = view_test_open("set dice on\nset advantage on\nset procs 16\n" MIXED_RUN);
+    view_test_run_to(screen, SECOND);
+    view_test_command(screen, "view dice");
+    view_test_assert_matches(screen, "dice-advantage", 80, 24);
+    view_test_close(screen);
 }
 
 static void the_stats_goroutines_and_source_views(void **state)
 {
     (void)state;
-    Screen *screen = open_with_source(MIXED_RUN);
-    screen_run_to(screen, 105 * MILLISECOND);
-    screen_command(screen, "select G3");
+    ViewTest *screen = open_with_source(MIXED_RUN);
+    view_test_run_to(screen, 105 * MILLISECOND);
+    view_test_command(screen, "select G3");
     static const char *const views[] = {"stats", "goroutines", "source"};
     for (size_t i = 0; i < COUNT_OF(views); i++) {
         char line[MAX_NAME];
         (void)snprintf(line, sizeof line, "view %s", views[i]);
-        screen_command(screen, line);
-        screen_assert_matches(screen, views[i], 64, 18);
-        screen_assert_matches(screen, views[i], 80, 24);
-        screen_assert_matches(screen, views[i], 120, 36);
+        view_test_command(screen, line);
+        view_test_assert_matches(screen, views[i], 64, 18);
+        view_test_assert_matches(screen, views[i], 80, 24);
+        view_test_assert_matches(screen, views[i], 120, 36);
     }
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void the_panels(void **state)
 {
     (void)state;
-    Screen *screen = open_with_source(DICE_RUN);
-    screen_command(screen, "view source");
-    screen_command(screen, "settings");
-    screen_command(screen, "select 4");
-    screen_assert_matches(screen, "settings", 80, 24);
-    screen_assert_matches(screen, "settings", 120, 36);
-    screen_command(screen, "lessons");
-    screen_command(screen, "select 4");
-    screen_assert_matches(screen, "lessons", 80, 24);
-    screen_close(screen);
+    ViewTest *screen = open_with_source(DICE_RUN);
+    view_test_command(screen, "view source");
+    view_test_command(screen, "settings");
+    view_test_command(screen, "select 4");
+    view_test_assert_matches(screen, "settings", 80, 24);
+    view_test_assert_matches(screen, "settings", 120, 36);
+    view_test_command(screen, "lessons");
+    view_test_command(screen, "select 4");
+    view_test_assert_matches(screen, "lessons", 80, 24);
+    view_test_close(screen);
 }
 
 static void assert_printable(const Grid *grid)
@@ -112,7 +112,7 @@ static bool is_a_step(const Event *event)
 }
 
 /* A click must stand for commands that parse, which it does not if its action was cut short. */
-static void assert_clicks_parse(const Screen *screen)
+static void assert_clicks_parse(const ViewTest *screen)
 {
     for (size_t i = 0; i < screen->grid.hotspot_count; i++) {
         char action[sizeof screen->grid.hotspots[i].action];
@@ -143,30 +143,30 @@ static void any_moment_and_size_draws_printably_with_any_number_of_ps(void **sta
         (void)snprintf(scenario, sizeof scenario,
                        "set procs %d\nset dice on\nset fumble on\nset advantage %s\n%s", counts[i],
                        i % 2 ? "off" : "against", MIXED_RUN);
-        Screen *screen = open_with_source(scenario);
+        ViewTest *screen = open_with_source(scenario);
         for (int32_t step = 0; step < 250; step++) {
-            screen_run_until_that(screen, is_a_step);
+            view_test_run_until_that(screen, is_a_step);
             screen->state.view = views[(size_t)step % COUNT_OF(views)];
             screen->state.overlay = step % 7 == 0    ? OVERLAY_SETTINGS
                                     : step % 11 == 0 ? OVERLAY_LESSONS
                                                      : OVERLAY_NONE;
             screen->state.spotlight.progress = (int32_t)random_below(&random, SPOTLIGHT_DONE + 1);
             screen->grid.ascii = step % 3 == 0;
-            screen_command(screen, moves[random_below(&random, COUNT_OF(moves))]);
-            screen_draw(screen, 30 + (int32_t)random_below(&random, 180),
-                        8 + (int32_t)random_below(&random, 46));
+            view_test_command(screen, moves[random_below(&random, COUNT_OF(moves))]);
+            view_test_draw(screen, 30 + (int32_t)random_below(&random, 180),
+                           8 + (int32_t)random_below(&random, 46));
             assert_printable(&screen->grid);
             if (step % 7 == 0)
                 assert_clicks_parse(screen);
         }
-        screen_close(screen);
+        view_test_close(screen);
     }
 }
 
 static void with_nothing_to_list_every_move_is_harmless(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(DICE_RUN);
+    ViewTest *screen = view_test_open(DICE_RUN);
     model_free(screen->model);
     screen->model = model_new(MODEL_FULL);
     screen->state.source_text = NULL;
@@ -176,17 +176,17 @@ static void with_nothing_to_list_every_move_is_harmless(void **state)
         {"lessons", "no lessons to pick"},
     };
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        screen_command(screen, places[i][0]);
-        screen_command(screen, "select next");
-        screen_command(screen, "select previous");
-        screen_command(screen, "select 3");
-        assert_non_null(strstr(screen_draw(screen, 80, 24), places[i][1]));
+        view_test_command(screen, places[i][0]);
+        view_test_command(screen, "select next");
+        view_test_command(screen, "select previous");
+        view_test_command(screen, "select 3");
+        assert_non_null(strstr(view_test_draw(screen, 80, 24), places[i][1]));
     }
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 /* Gives the screen the model of a real program whose source shows only so much. */
-static void watch_instead(Screen *screen, uint32_t knows, const Event *events, size_t count)
+static void watch_instead(ViewTest *screen, uint32_t knows, const Event *events, size_t count)
 {
     const Event opening[] = {
         {.kind = EV_START, .p = NO_ID, .m = NO_ID, .text = ""},
@@ -203,17 +203,17 @@ static void watch_instead(Screen *screen, uint32_t knows, const Event *events, s
             fail_msg("%s", screen->model->violation);
 }
 
-static void assert_view_holds(Screen *screen, const char *command, const char *text)
+static void assert_view_holds(ViewTest *screen, const char *command, const char *text)
 {
-    screen_command(screen, command);
-    if (!strstr(screen_draw(screen, 120, 36), text))
+    view_test_command(screen, command);
+    if (!strstr(view_test_draw(screen, 120, 36), text))
         fail_msg("no '%s' in:\n%s", text, screen->text);
 }
 
 static void of_a_real_program_only_what_its_source_holds_is_shown(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(DICE_RUN);
+    ViewTest *screen = view_test_open(DICE_RUN);
     const Event rolls[] = {
         {.kind = EV_ROLL, .p = 1, .m = NO_ID, .how = ROLL_FAILED, .extra = roll_pack(10, 0, 0, 0)},
         {.kind = EV_ROLL, .p = 1, .m = NO_ID, .how = ROLL_STOLE, .extra = roll_pack(11, 0, 0, 0)},
@@ -232,7 +232,7 @@ static void of_a_real_program_only_what_its_source_holds_is_shown(void **state)
     assert_view_holds(screen, "follow G900", "It is runnable.");
     assert_view_holds(screen, "view source", "no source to show");
     assert_view_holds(screen, "settings", "cannot be set from here");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 int main(void)

@@ -7,13 +7,14 @@
 
 #include <cmocka.h>
 
+#include "app/player/complete.h"
 #include "engine/base/random.h"
-#include "tests/support/screen.h"
+#include "tests/support/view_test.h"
 #include "tests/views/scenarios.h"
 #include "views/keys.h"
 #include "views/scene.h"
 
-static void assert_shows(const Screen *screen, const char *text)
+static void assert_shows(const ViewTest *screen, const char *text)
 {
     if (!strstr(screen->text, text))
         fail_msg("no '%s' in:\n%s", text, screen->text);
@@ -40,21 +41,21 @@ static void assert_sound(const Grid *grid)
 static void every_size_draws_soundly(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("set dice on\n" MIXED_RUN);
-    screen_run_to(screen, 50 * MILLISECOND);
-    screen_run_until(screen, EV_STEAL);
+    ViewTest *screen = view_test_open("set dice on\n" MIXED_RUN);
+    view_test_run_to(screen, 50 * MILLISECOND);
+    view_test_run_until(screen, EV_STEAL);
     screen->state.spotlight.progress = 400;
     static const char *const changes[] = {"view overview", "view timeline", "help"};
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
-        screen_command(screen, changes[i]);
+        view_test_command(screen, changes[i]);
         for (int32_t width = 1; width <= 210; width += width < 34 ? 1 : 11) {
             for (int32_t height = 1; height <= 52; height += height < 13 ? 1 : 6) {
-                screen_draw(screen, width, height);
+                view_test_draw(screen, width, height);
                 assert_sound(&screen->grid);
             }
         }
     }
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static bool is_a_step(const Event *event)
@@ -87,13 +88,13 @@ static void any_moment_draws_soundly_and_every_glyph_has_an_ascii_stand_in(void 
         "set procs 1\nset ring 4\n" MIXED_RUN, "set procs 200\n" MIXED_RUN};
     Random random = random_stream(1, 0);
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
-        Screen *screen = screen_open(runs[i]);
+        ViewTest *screen = view_test_open(runs[i]);
         for (int32_t step = 0; step < 300; step++) {
-            screen_run_until_that(screen, is_a_step);
+            view_test_run_until_that(screen, is_a_step);
             shuffle_state(&screen->state, &random);
             screen->grid.ascii = step % 3 == 0;
-            screen_draw(screen, 30 + (int32_t)random_below(&random, 120),
-                        8 + (int32_t)random_below(&random, 36));
+            view_test_draw(screen, 30 + (int32_t)random_below(&random, 120),
+                           8 + (int32_t)random_below(&random, 36));
             assert_sound(&screen->grid);
             for (int32_t c = 0; c < screen->grid.width * screen->grid.height; c++) {
                 const uint32_t character = screen->grid.cells[c].character;
@@ -101,21 +102,21 @@ static void any_moment_draws_soundly_and_every_glyph_has_an_ascii_stand_in(void 
                     fail_msg("U+%04X has no stand-in", character);
             }
         }
-        screen_close(screen);
+        view_test_close(screen);
     }
 }
 
 static void a_model_with_no_run_draws_its_frame(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(DICE_RUN);
+    ViewTest *screen = view_test_open(DICE_RUN);
     model_free(screen->model);
     screen->model = model_new(MODEL_FULL);
     for (screen->state.view = 0; screen->state.view < VIEW_COUNT; screen->state.view++) {
-        screen_draw(screen, 80, 24);
+        view_test_draw(screen, 80, 24);
         assert_shows(screen, "q quit");
     }
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static int32_t ps_that_can_be_clicked(const Grid *grid)
@@ -139,14 +140,14 @@ static void every_p_the_caption_and_the_keys_are_there_from_64x18_up(void **stat
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         char scenario[MAX_TEXT];
         (void)snprintf(scenario, sizeof scenario, "set procs %d\n%s", counts[i], MIXED_RUN);
-        Screen *screen = screen_open(scenario);
-        screen_run_to(screen, 5 * MILLISECOND);
+        ViewTest *screen = view_test_open(scenario);
+        view_test_run_to(screen, 5 * MILLISECOND);
         strcpy(screen->state.caption, "Watch the queues: one P has all the work, and the others "
                                       "have none. In a moment each of them will come to steal half "
                                       "of what is left. Ready?");
         for (int32_t width = 64; width <= 200; width += 17) {
             for (int32_t height = 18; height <= 50; height += 4) {
-                screen_draw(screen, width, height);
+                view_test_draw(screen, width, height);
                 assert_int_equal(ps_that_can_be_clicked(&screen->grid), counts[i]);
                 assert_shows(screen, "Watch the queues");
                 assert_shows(screen, "Ready?");
@@ -154,50 +155,50 @@ static void every_p_the_caption_and_the_keys_are_there_from_64x18_up(void **stat
                 assert_shows(screen, "? help");
             }
         }
-        screen_close(screen);
+        view_test_close(screen);
     }
 }
 
 static void far_too_small_says_so(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(DICE_RUN);
-    screen_draw(screen, 20, 5);
+    ViewTest *screen = view_test_open(DICE_RUN);
+    view_test_draw(screen, 20, 5);
     assert_shows(screen, "Too small: 20x5");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void a_caption_of_up_to_three_rows_moves_nothing(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(DICE_RUN);
+    ViewTest *screen = view_test_open(DICE_RUN);
     static const char *const words[] = {"words ", "調度器 ", "e\u0301🎲\ufe0f "};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         Text caption = TEXT_IN(screen->state.caption);
         while (wrap_height(caption.data, 76) <= 3) {
-            screen_draw(screen, 80, 24);
+            view_test_draw(screen, 80, 24);
             assert_sound(&screen->grid);
-            assert_int_equal(screen_find(screen, "P0").y, 4);
+            assert_int_equal(view_test_find(screen, "P0").y, 4);
             text_add(&caption, words[i]);
         }
     }
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void a_queue_of_100000_shows_its_length_its_oldest_and_its_newest(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("set procs 1\nfunc main\n spin 1s\nend\n");
-    screen_run_to(screen, MILLISECOND);
-    screen_command(screen, "burst 100000 on global");
-    screen_draw(screen, 80, 24);
+    ViewTest *screen = view_test_open("set procs 1\nfunc main\n spin 1s\nend\n");
+    view_test_run_to(screen, MILLISECOND);
+    view_test_command(screen, "burst 100000 on global");
+    view_test_draw(screen, 80, 24);
     assert_shows(screen, "global queue: 100,000");
     assert_shows(screen, " G2 G3 ");
     assert_shows(screen, "… G100001");
-    screen_command(screen, "point G50000");
-    screen_draw(screen, 80, 24);
+    view_test_command(screen, "point G50000");
+    view_test_draw(screen, 80, 24);
     assert_shows(screen, "►G50000");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static bool steals_several(const Event *event)
@@ -208,42 +209,43 @@ static bool steals_several(const Event *event)
 static void stolen_goroutines_travel_from_the_victims_row_to_the_thiefs(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(DICE_RUN);
-    const Event *steal = screen_run_until_that(screen, steals_several);
+    ViewTest *screen = view_test_open(DICE_RUN);
+    const Event *steal = view_test_run_until_that(screen, steals_several);
     strcpy(screen->state.caption, "Watch.");
-    screen_command(screen, "panes procs global");
+    view_test_command(screen, "panes procs global");
     char name[16];
     (void)snprintf(name, sizeof name, "G%u ", screen->state.spotlight.note.gs[0]);
     Rect seen[11];
     int32_t moves = 0;
     for (int32_t i = 0; i <= 10; i++) {
         screen->state.spotlight.progress = i * SPOTLIGHT_DONE / 10;
-        screen_draw(screen, 80, 13);
-        seen[i] = screen_find(screen, name);
+        view_test_draw(screen, 80, 13);
+        seen[i] = view_test_find(screen, name);
         assert_false(rect_is_empty(seen[i]));
         moves += i > 0 && memcmp(&seen[i], &seen[i - 1], sizeof(Rect)) != 0;
     }
     assert_int_equal(seen[10].y - seen[0].y, steal->p - steal->other);
     assert_int_equal(seen[10].x, seen[0].x);
     assert_true(moves >= 5);
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void between_columns_of_ps_a_path_leads_from_the_victim_to_the_thief(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("set procs 40\nfunc w\n cpu 9ms\nend\nat 0 burst 200 w on P0\n");
+    ViewTest *screen =
+        view_test_open("set procs 40\nfunc w\n cpu 9ms\nend\nat 0 burst 200 w on P0\n");
     int32_t straight = 0, arched = 0;
     for (int32_t i = 0; i < 25; i++) {
-        const Event steal = *screen_run_until(screen, EV_STEAL);
-        screen_draw(screen, 80, 24);
+        const Event steal = *view_test_run_until(screen, EV_STEAL);
+        view_test_draw(screen, 80, 24);
         char label[MAX_NAME];
         (void)snprintf(label, sizeof label, "►P%d ", steal.p);
-        const Rect thief = screen_find(screen, label);
+        const Rect thief = view_test_find(screen, label);
         (void)snprintf(label, sizeof label, "╰P%d ", steal.other);
-        Rect victim = screen_find(screen, label);
+        Rect victim = view_test_find(screen, label);
         (void)snprintf(label, sizeof label, "╭P%d ", steal.other);
-        victim = rect_is_empty(victim) ? screen_find(screen, label) : victim;
+        victim = rect_is_empty(victim) ? view_test_find(screen, label) : victim;
         if (rect_is_empty(thief) || rect_is_empty(victim))
             fail_msg("no path from P%d to P%d in:\n%s", steal.other, steal.p, screen->text);
         if (thief.x != victim.x)
@@ -252,61 +254,62 @@ static void between_columns_of_ps_a_path_leads_from_the_victim_to_the_thief(void
         arched += thief.x != victim.x;
     }
     assert_true(straight > 0 && arched > 0);
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void the_result_takes_its_row_without_dropping_a_pane(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(DICE_RUN);
+    ViewTest *screen = view_test_open(DICE_RUN);
     strcpy(screen->state.caption, "Look.");
-    screen_command(screen, "panes procs queues story");
-    screen_run_to(screen, SECOND);
+    view_test_command(screen, "panes procs queues story");
+    view_test_run_to(screen, SECOND);
     for (int32_t height = 18; height <= 50; height++) {
         screen->state.play = PLAY_PAUSED;
-        screen_draw(screen, 80, height);
-        const Rect before = screen_find(screen, "who ran when");
+        view_test_draw(screen, 80, height);
+        const Rect before = view_test_find(screen, "who ran when");
         screen->state.play = PLAY_ENDED;
-        screen_draw(screen, 80, height);
+        view_test_draw(screen, 80, height);
         assert_shows(screen, "all 21 goroutines finished");
-        assert_int_equal(screen_find(screen, "who ran when").y, before.y);
+        assert_int_equal(view_test_find(screen, "who ran when").y, before.y);
     }
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void a_run_far_shorter_than_a_column_still_shows_in_its_lane(void **state)
 {
     (void)state;
-    Screen *screen =
-        screen_open("set procs 1\nfunc main\n sleep 50ms\n cpu 10us\n sleep 50ms\nend\n");
-    screen_run_to(screen, 90 * MILLISECOND);
-    screen_command(screen, "panes procs");
-    screen_draw(screen, 80, 24);
+    ViewTest *screen =
+        view_test_open("set procs 1\nfunc main\n sleep 50ms\n cpu 10us\n sleep 50ms\nend\n");
+    view_test_run_to(screen, 90 * MILLISECOND);
+    view_test_command(screen, "panes procs");
+    view_test_draw(screen, 80, 24);
     assert_shows(screen, "─▂─");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void a_title_that_does_not_fit_is_cut_at_its_colon(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("title Stealing: who takes what from whom, and why they do\n");
-    screen_draw(screen, 80, 24);
+    ViewTest *screen =
+        view_test_open("title Stealing: who takes what from whom, and why they do\n");
+    view_test_draw(screen, 80, 24);
     assert_shows(screen, " Stealing   ");
-    screen_draw(screen, 140, 24);
+    view_test_draw(screen, 140, 24);
     assert_shows(screen, "and why they do");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void a_path_goes_once_the_run_has_moved_on(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(STEAL_RUN);
-    screen_run_until(screen, EV_STEAL);
-    assert_non_null(strstr(screen_draw(screen, 120, 36), "◄─ stole"));
-    screen_run_to(screen, MILLISECOND);
+    ViewTest *screen = view_test_open(STEAL_RUN);
+    view_test_run_until(screen, EV_STEAL);
+    assert_non_null(strstr(view_test_draw(screen, 120, 36), "◄─ stole"));
+    view_test_run_to(screen, MILLISECOND);
     screen->state.spotlight.on = true;
-    assert_null(strstr(screen_draw(screen, 120, 36), "◄"));
-    screen_close(screen);
+    assert_null(strstr(view_test_draw(screen, 120, 36), "◄"));
+    view_test_close(screen);
 }
 
 static bool fails(const Event *event)
@@ -317,17 +320,17 @@ static bool fails(const Event *event)
 static void nothing_gives_a_roll_away_while_the_die_tumbles(void **state)
 {
     (void)state;
-    Screen *screen = screen_open("set dc 21\n" DICE_RUN);
-    screen_run_until_that(screen, fails);
+    ViewTest *screen = view_test_open("set dc 21\n" DICE_RUN);
+    view_test_run_until_that(screen, fails);
     screen->state.spotlight.progress = DIE_LANDS - 1;
-    screen_draw(screen, 120, 36);
+    view_test_draw(screen, 120, 36);
     assert_null(strstr(screen->text, "✗ FAILED"));
     assert_null(strstr(screen->text, "rolled"));
     screen->state.spotlight.progress = DIE_LANDS;
-    screen_draw(screen, 120, 36);
+    view_test_draw(screen, 120, 36);
     assert_shows(screen, "✗ FAILED");
     assert_shows(screen, "rolled");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static bool finds_nothing(const Event *event)
@@ -338,82 +341,83 @@ static bool finds_nothing(const Event *event)
 static void with_the_dice_off_an_attempt_that_finds_nothing_is_seen(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(STEAL_RUN);
-    screen_run_until_that(screen, finds_nothing);
-    screen_draw(screen, 80, 24);
+    ViewTest *screen = view_test_open(STEAL_RUN);
+    view_test_run_until_that(screen, finds_nothing);
+    view_test_draw(screen, 80, 24);
     assert_shows(screen, "nothing here");
     assert_shows(screen, "✗ empty");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void whatever_is_pointed_at_changes_more_than_its_colour(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(DICE_RUN);
-    screen_run_to(screen, 5 * MILLISECOND);
+    ViewTest *screen = view_test_open(DICE_RUN);
+    view_test_run_to(screen, 5 * MILLISECOND);
     static const char *const targets[] = {"procs",  "global", "waiting", "threads",
                                           "dice",   "queues", "totals",  "story",
                                           "looked", "P2",     "M0",      "G21"};
-    char *plain = strdup(screen_draw(screen, 64, 18));
+    char *plain = strdup(view_test_draw(screen, 64, 18));
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         char line[MAX_NAME];
         (void)snprintf(line, sizeof line, "point %s", targets[i]);
-        screen_command(screen, line);
-        assert_string_not_equal(screen_draw(screen, 64, 18), plain);
+        view_test_command(screen, line);
+        assert_string_not_equal(view_test_draw(screen, 64, 18), plain);
     }
     free(plain);
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void scrolling_the_help_reaches_every_key_and_command(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(DICE_RUN);
-    screen_command(screen, "help");
+    ViewTest *screen = view_test_open(DICE_RUN);
+    view_test_command(screen, "help");
     static char all[1 << 19];
     Text text = TEXT_IN(all);
     for (int32_t i = 0; i < 120; i++) {
-        text_add(&text, screen_draw(screen, 64, 18));
-        screen_command(screen, "select next");
+        text_add(&text, view_test_draw(screen, 64, 18));
+        view_test_command(screen, "select next");
     }
-    for (size_t i = 0; key_info(i); i++)
-        assert_true(!key_info(i)->help || strstr(all, key_info(i)->help));
+    const KeyList keys = keys_list(NULL);
+    for (size_t i = 0; i < keys.count; i++)
+        assert_true(!keys.items[i]->help || strstr(all, keys.items[i]->help));
     for (CommandKind kind = 0; kind < COMMAND_KIND_COUNT; kind++)
         assert_non_null(strstr(all, command_info(kind)->help));
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void the_prompt_shows_usage_completions_errors_and_the_cursor(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(DICE_RUN);
+    ViewTest *screen = view_test_open(DICE_RUN);
     PromptState *prompt = &screen->state.prompt;
     *prompt = (PromptState){.open = true, .line = "set d", .cursor = 5, .chosen = -1};
     command_complete(prompt->line, &(Vocabulary){0}, &prompt->completions);
-    screen_draw(screen, 80, 24);
+    view_test_draw(screen, 80, 24);
     assert_shows(screen, command_info(COMMAND_SET)->args);
     assert_shows(screen, " dice ");
-    assert_int_equal(screen->grid.cursor_x, rect_right(screen_find(screen, ":set d")));
+    assert_int_equal(screen->grid.cursor_x, rect_right(view_test_find(screen, ":set d")));
 
     strcpy(prompt->error, "unknown setting 'd'");
     memset(prompt->line, 'x', 200);
     prompt->cursor = 200;
-    screen_draw(screen, 80, 24);
+    view_test_draw(screen, 80, 24);
     assert_shows(screen, "✗ unknown setting 'd'");
     assert_in_range(screen->grid.cursor_x, 70, 79);
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 static void a_roll_by_hand_is_asked_for(void **state)
 {
     (void)state;
-    Screen *screen = screen_open(DICE_RUN);
-    screen_command(screen, "set dice manual");
-    screen_run_until(screen, EV_ASK_ROLL);
-    screen_draw(screen, 80, 24);
+    ViewTest *screen = view_test_open(DICE_RUN);
+    view_test_command(screen, "set dice manual");
+    view_test_run_until(screen, EV_ASK_ROLL);
+    view_test_draw(screen, 80, 24);
     assert_shows(screen, "Throw a d20!");
     assert_shows(screen, "type the number, then enter");
-    screen_close(screen);
+    view_test_close(screen);
 }
 
 int main(void)

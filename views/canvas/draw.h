@@ -1,6 +1,7 @@
 /* The drawing toolkit: text, wrapping, rules, bars and charts, all clipped to a rectangle. */
 #pragma once
 
+#include "engine/event/event.h"
 #include "views/canvas/glyph.h"
 #include "views/canvas/grid.h"
 

@@ -32,7 +32,7 @@ void grid_clear(Grid *grid)
         grid->cells[i] = (Cell){.character = ' ', .ink = ROLE_TEXT};
     grid->cursor_x = grid->cursor_y = -1;
     grid->hotspot_count = 0;
-    for (Pane pane = 0; pane < PANE_COUNT; pane++)
+    for (size_t pane = 0; pane < MAX_PANES; pane++)
         grid->panes[pane] = (Rect){0};
 }
 

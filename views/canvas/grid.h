@@ -2,8 +2,9 @@
  * All drawing is clipped, so no position is out of bounds. */
 #pragma once
 
+#include "engine/base/nanos.h"
+#include "engine/base/problem.h"
 #include "engine/base/text.h"
-#include "engine/scenario/command.h"
 #include "themes/theme.h"
 #include "views/canvas/rect.h"
 
@@ -15,6 +16,7 @@ enum {
     INK_UNDERLINE = LOOK_UNDERLINE << 8
 };
 
+enum { MAX_PANES = 16 };
 enum { WIDE_TAIL = 0 }; /* the character of the right half of a wide one */
 
 typedef struct {
@@ -35,7 +37,7 @@ typedef struct {
     Cell *cells; /* row by row */
     bool ascii;  /* every character is turned into its ASCII stand-in as it is drawn */
     int32_t cursor_x, cursor_y; /* where text is being typed; -1 hides the cursor */
-    Rect panes[PANE_COUNT];     /* where the overview drew each; empty if it did not */
+    Rect panes[MAX_PANES];      /* where the overview drew each Pane; empty if it did not */
     Hotspot *hotspots;
     size_t hotspot_count, hotspot_capacity;
 } Grid;

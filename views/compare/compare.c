@@ -22,51 +22,52 @@ enum { FIGURE_WIDTH = 19, MARGIN = 3, ROOMY_HEIGHT = 26 };
 /* What both sides are drawn from. */
 typedef struct {
     const Comparison *comparison;
+    const ViewState *state;
     Verdict verdict;
     Measures measures;
     Window window;
-} Bout;
+} Standing;
 
 static Ink side_ink(int32_t side)
 {
     return side == 0 ? ROLE_PROC : ROLE_STEAL;
 }
 
-static void draw_status(Pen *pen, const Bout *bout, int32_t side)
+static void draw_status(Pen *pen, const Standing *standing, int32_t side)
 {
     static const char *const endings[END_CUT + 1] = {
         [END_DONE] = "✓ done",     [END_TIME] = "■ stopped", [END_DEADLOCK] = "✗ deadlock",
         [END_QUIT] = "■ stopped",  [END_LIMIT] = "✗ limit",  [END_PANIC] = "✗ panic",
         [END_CUT] = "■ broke off",
     };
-    const Duel *duel = &bout->comparison->duel;
-    const Model *model = duel->models[side];
+    const Comparison *comparison = standing->comparison;
+    const Model *model = comparison->sides[side].model;
     if (!model->ended)
         return;
-    const bool won = bout->verdict.winner == side;
-    const Ink ink = duel_has_failed(duel, side) ? ROLE_BAD
-                    : model->ending == END_DONE ? ROLE_GOOD
-                                                : ROLE_DIM;
+    const bool won = standing->verdict.winner == side;
+    const Ink ink = comparison_has_failed(comparison, side) ? ROLE_BAD
+                    : model->ending == END_DONE             ? ROLE_GOOD
+                                                            : ROLE_DIM;
     char status[MAX_NAME];
     Text text = TEXT_IN(status);
     text_addf(&text, " %s %s ", won ? "★ WINS" : endings[model->ending],
-              nanos_label(duel_elapsed(duel, side)).text);
+              nanos_label(comparison_elapsed(comparison, side)).text);
     pen->clip.width -= pen_right(pen, ink | INK_BOLD | (won ? INK_REVERSE : 0), status).width;
 }
 
-static void draw_banner(const Scene *scene, Rect area, const Bout *bout, int32_t side)
+static void draw_banner(const Scene *scene, Rect area, const Standing *standing, int32_t side)
 {
     area = rect_inset(area, 1, 0);
     rect_cut_top(&area, area.height > 2);
     Pen pen = pen_at(scene->grid, area, 0);
-    draw_status(&pen, bout, side);
+    draw_status(&pen, standing, side);
     pen = pen_at(scene->grid, pen.clip, 0);
     pen_format(&pen, ROLE_TEXT | INK_BOLD, "%s:", side_letter(side));
     pen.x++;
-    pen_fit(&pen, side_ink(side) | INK_BOLD, bout->comparison->duel.labels[side], area.width);
+    pen_fit(&pen, side_ink(side) | INK_BOLD, standing->comparison->sides[side].label, area.width);
 
     const Totals *totals = &scene->model->totals;
-    const uint64_t expected = bout->comparison->goroutines[side];
+    const uint64_t expected = standing->comparison->sides[side].goroutines;
     const uint64_t all =
         scene->model->ended || expected < totals->created ? totals->created : expected;
     char count[MAX_NAME];
@@ -139,16 +140,17 @@ static void draw_figures(Grid *grid, Rect area, const Measures *measures, int32_
     }
 }
 
-static void draw_side(Grid *grid, Rect area, const int32_t *rows, const Bout *bout, int32_t side)
+static void draw_side(Grid *grid, Rect area, const int32_t *rows, const Standing *standing,
+                      int32_t side)
 {
-    ViewState state = *bout->comparison->state;
-    state.spotlight = bout->comparison->spotlights[side];
+    ViewState state = *standing->state;
+    state.spotlight.on = side == standing->comparison->stepped;
     const Scene scene = {
-        .grid = grid, .model = bout->comparison->duel.models[side], .state = &state};
+        .grid = grid, .model = standing->comparison->sides[side].model, .state = &state};
     Rect bands[BAND_COUNT];
     for (Band band = 0; band < BAND_COUNT; band++)
         bands[band] = rect_cut_top(&area, rows[band]);
-    draw_banner(&scene, bands[BAND_BANNER], bout, side);
+    draw_banner(&scene, bands[BAND_BANNER], standing, side);
     if (procs_in_use(scene.model) == 0)
         return;
     Overview overview = {.scene = &scene, .flight = flight_plan(&scene)};
@@ -157,25 +159,26 @@ static void draw_side(Grid *grid, Rect area, const int32_t *rows, const Bout *bo
     if (rows[BAND_PLACES] > 0)
         draw_places(&overview, bands[BAND_PLACES]);
     if (rows[BAND_LANES] > 0)
-        draw_lanes(&scene, bands[BAND_LANES], bout->window);
+        draw_lanes(&scene, bands[BAND_LANES], standing->window);
     if (rows[BAND_FIGURES] > 0)
-        draw_figures(grid, bands[BAND_FIGURES], &bout->measures, side);
+        draw_figures(grid, bands[BAND_FIGURES], &standing->measures, side);
     if (rows[BAND_STORY] > 0)
         story_draw(&overview, bands[BAND_STORY]);
 }
 
 /* As in the overview, a band grows to a wish's height if there are rows enough for all of it. Once
  * the race is over the queues are empty, so its history comes first. */
-static void share_rows(const Bout *bout, Rect area, int32_t *rows)
+static void share_rows(const Standing *standing, Rect area, int32_t *rows)
 {
-    const Duel *duel = &bout->comparison->duel;
-    const bool over = duel_is_over(duel);
+    const Comparison *comparison = standing->comparison;
+    const bool over = comparison_is_over(comparison);
     const int32_t most = int_max(2, int_min(area.height - 3, int_max(area.height / 2, 5)));
-    const int32_t procs = int_max(procs_in_use(duel->models[0]), procs_in_use(duel->models[1]));
-    const int32_t queues = int_max(procs_height(duel->models[0], area.width, most),
-                                   procs_height(duel->models[1], area.width, most));
+    const int32_t procs =
+        int_max(procs_in_use(comparison->sides[0].model), procs_in_use(comparison->sides[1].model));
+    const int32_t queues = int_max(procs_height(comparison->sides[0].model, area.width, most),
+                                   procs_height(comparison->sides[1].model, area.width, most));
     const int32_t columns = figure_columns(area.width);
-    const int32_t figures = 1 + ((int32_t)bout->measures.count + columns) / columns;
+    const int32_t figures = 1 + ((int32_t)standing->measures.count + columns) / columns;
     const bool rows_are_plenty = area.height > 20;
     const bool lanes_first = over && procs + 6 <= area.height;
     const struct {
@@ -218,31 +221,30 @@ typedef struct {
 } Paragraph;
 
 /* While the race is on: the event that a step has come to, or else how things stand. */
-static void word_commentary(Paragraph *paragraph, const Bout *bout, Grid *grid)
+static void word_commentary(Paragraph *paragraph, const Standing *standing, Grid *grid)
 {
-    const Comparison *comparison = bout->comparison;
+    const Comparison *comparison = standing->comparison;
     Text text = TEXT_IN(paragraph->text);
     paragraph->ink = ROLE_CAPTION;
-    for (int32_t side = 0; side < SIDES; side++) {
-        if (comparison->spotlights[side].on) {
-            const Scene scene = {
-                .grid = grid, .model = comparison->duel.models[side], .state = comparison->state};
-            text_addf(&text, "%s: ", side_letter(side));
-            scene_sentence(&text, &scene, &comparison->spotlights[side].note);
-            return;
-        }
+    if (comparison->stepped != NO_SIDE) {
+        const Scene scene = {.grid = grid,
+                             .model = comparison->sides[comparison->stepped].model,
+                             .state = standing->state};
+        text_addf(&text, "%s: ", side_letter(comparison->stepped));
+        scene_sentence(&text, &scene, &standing->state->spotlight.note);
+        return;
     }
-    text_add(&text, bout->verdict.result[0] ? bout->verdict.result : comparison->premise);
+    text_add(&text, standing->verdict.result[0] ? standing->verdict.result : comparison->premise);
 }
 
 /* Cuts its rows off the bottom of `body`. */
-static void draw_verdict(Grid *grid, Rect *body, const Bout *bout)
+static void draw_verdict(Grid *grid, Rect *body, const Standing *standing)
 {
-    const Verdict *verdict = &bout->verdict;
+    const Verdict *verdict = &standing->verdict;
     const bool open = verdict->kind == VERDICT_OPEN;
     Paragraph words[3] = {{.ink = ROLE_CAPTION}, {.ink = ROLE_TEXT}, {.ink = ROLE_DIM}};
     if (open) {
-        word_commentary(&words[0], bout, grid);
+        word_commentary(&words[0], standing, grid);
     } else {
         text_copy(words[0].text, MAX_TEXT, verdict->result);
         text_copy(words[1].text, MAX_TEXT, verdict->differences);
@@ -264,60 +266,61 @@ static void draw_verdict(Grid *grid, Rect *body, const Bout *bout)
 }
 
 /* The side whose clock runs longest speaks for both. */
-static const Model *longer_run(const Duel *duel)
+static const Model *longer_run(const Comparison *comparison)
 {
-    const bool first_is_on = !duel->models[0]->ended;
-    return duel->models[!first_is_on &&
-                        (!duel->models[1]->ended || duel_elapsed(duel, 1) > duel_elapsed(duel, 0))];
+    const Side *sides = comparison->sides;
+    const bool second_is_longer = !sides[1].model->ended || comparison_elapsed(comparison, 1) >
+                                                                comparison_elapsed(comparison, 0);
+    return sides[sides[0].model->ended && second_is_longer].model;
 }
 
 /* Both sides' lanes share one scale: the whole track, if the race is expected to stay on it. */
-static Window shared_window(const Comparison *comparison)
+static Window shared_window(const Comparison *comparison, const ViewState *state)
 {
-    const Model *model = longer_run(&comparison->duel);
+    const Model *model = longer_run(comparison);
     const Nanos track = comparison->length + comparison->length / 50 + 1;
-    if (!model->ended && comparison->length > 0 && comparison->duel.now <= track)
+    if (!model->ended && comparison->length > 0 && comparison->now <= track)
         return (Window){0, track};
-    return window_recent(comparison->state, model);
+    return window_recent(state, model);
 }
 
-static void draw_top_bar(Grid *grid, Rect line, const Comparison *comparison)
+static void draw_top_bar(Grid *grid, Rect line, const Comparison *comparison,
+                         const ViewState *state)
 {
     /* The bar shows only what the sides have in common. */
-    const Duel *duel = &comparison->duel;
-    Model common = *longer_run(duel);
+
+    Model common = *longer_run(comparison);
     common.settings.dice = DICE_OFF;
     common.part[0] = '\0';
-    if (duel->models[0]->settings.seed != duel->models[1]->settings.seed)
+    if (comparison->sides[0].model->settings.seed != comparison->sides[1].model->settings.seed)
         common.settings.seed = SEED_UNSET;
     text_copy(common.title, sizeof common.title, comparison->title);
-    top_bar_draw(&(Scene){.grid = grid, .model = &common, .state = comparison->state}, line);
+    top_bar_draw(&(Scene){.grid = grid, .model = &common, .state = state}, line);
 }
 
-void comparison_draw(Grid *grid, const Comparison *comparison)
+void comparison_draw(Grid *grid, const Comparison *comparison, const ViewState *state)
 {
     if (!view_begin(grid))
         return;
-    const Bout bout = {comparison, duel_verdict(&comparison->duel),
-                       duel_measures(&comparison->duel), shared_window(comparison)};
-    const Scene scene = {
-        .grid = grid, .model = comparison->duel.models[0], .state = comparison->state};
+    const Standing standing = {comparison, state, comparison_verdict(comparison),
+                               comparison_measures(comparison), shared_window(comparison, state)};
+    const Scene scene = {.grid = grid, .model = comparison->sides[0].model, .state = state};
     Rect area = {0, 0, grid->width, grid->height};
-    draw_top_bar(grid, rect_cut_top(&area, 1), comparison);
-    key_line_draw_table(&scene, rect_cut_bottom(&area, 1), comparison_key);
+    draw_top_bar(grid, rect_cut_top(&area, 1), comparison, state);
+    const Rect bottom_line = rect_cut_bottom(&area, 1);
 
     Rect body = area;
-    draw_verdict(grid, &body, &bout);
+    draw_verdict(grid, &body, &standing);
     const int32_t width = (body.width - 1) / 2;
     const Rect left = rect_cut_left(&body, width);
     const Rect divider = rect_cut_left(&body, 1);
     int32_t rows[BAND_COUNT] = {0};
-    share_rows(&bout, left, rows);
-    draw_side(grid, left, rows, &bout, 0);
-    draw_side(grid, rect_cut_left(&body, width), rows, &bout, 1);
+    share_rows(&standing, left, rows);
+    draw_side(grid, left, rows, &standing, 0);
+    draw_side(grid, rect_cut_left(&body, width), rows, &standing, 1);
     draw_divider(grid, divider);
 
-    if (comparison->state->overlay == OVERLAY_HELP)
+    if (state->overlay == OVERLAY_HELP)
         comparison_draw_help(grid, area);
-    notice_draw(&scene, area);
+    bottom_line_draw(&scene, bottom_line, area, area);
 }

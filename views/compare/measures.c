@@ -3,7 +3,7 @@
 
 #include "engine/report/sentence.h"
 #include "engine/report/summary.h"
-#include "views/compare/duel.h"
+#include "views/compare/comparison.h"
 
 /* Differences are set against these too, so that 1 against 2, or 1µs against 3µs, is no news. */
 static const double FEW = 4;
@@ -15,25 +15,25 @@ const char *side_letter(int32_t side)
     return side == 0 ? "A" : "B";
 }
 
-bool duel_is_over(const Duel *duel)
+bool comparison_is_over(const Comparison *comparison)
 {
-    return duel->models[0]->ended && duel->models[1]->ended;
+    return comparison->sides[0].model->ended && comparison->sides[1].model->ended;
 }
 
-static Nanos side_now(const Duel *duel, int32_t side)
+static Nanos side_now(const Comparison *comparison, int32_t side)
 {
-    const Model *model = duel->models[side];
-    return model->ended ? model->now : nanos_max(duel->now, model->now);
+    const Model *model = comparison->sides[side].model;
+    return model->ended ? model->now : nanos_max(comparison->now, model->now);
 }
 
-Nanos duel_elapsed(const Duel *duel, int32_t side)
+Nanos comparison_elapsed(const Comparison *comparison, int32_t side)
 {
-    return model_elapsed(duel->models[side], side_now(duel, side));
+    return model_elapsed(comparison->sides[side].model, side_now(comparison, side));
 }
 
-bool duel_has_failed(const Duel *duel, int32_t side)
+bool comparison_has_failed(const Comparison *comparison, int32_t side)
 {
-    const Model *model = duel->models[side];
+    const Model *model = comparison->sides[side].model;
     return model->ended && (model->ending == END_DEADLOCK || model->ending == END_LIMIT ||
                             model->ending == END_PANIC);
 }
@@ -99,11 +99,11 @@ static void add_tail(Measures *measures, const Summary *both)
     add_time(measures, both, name, a, b);
 }
 
-Measures duel_measures(const Duel *duel)
+Measures comparison_measures(const Comparison *comparison)
 {
     Summary both[SIDES];
     for (int32_t side = 0; side < SIDES; side++)
-        both[side] = summary_of(duel->models[side], side_now(duel, side));
+        both[side] = summary_of(comparison->sides[side].model, side_now(comparison, side));
     const Totals *a = &both[0].totals;
     const Totals *b = &both[1].totals;
 

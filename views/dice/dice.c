@@ -77,7 +77,7 @@ static int32_t rule_width(const Rule *rule)
 
 static void put_rule(Pen *pen, const Scene *scene, const Rule *rule)
 {
-    int64_t value = knob_value(scene->state, scene->model, rule->setting);
+    int64_t value = setting_now(scene->state, scene->model, rule->setting);
     const bool is_switch = setting_info(rule->setting)->kind == VALUE_CHOICE;
     if (rule->setting == SETTING_DICE)
         value = value == DICE_MANUAL ? DICE_ON : DICE_OFF;
@@ -177,4 +177,30 @@ static void draw_dice(const Scene *scene, Rect area)
     draw_top_band(scene, area);
 }
 
-const ViewInfo DICE_VIEW = {.draw = draw_dice};
+static bool write_manual(const ViewState *state, const Model *model, Text *line, Problem *why_not)
+{
+    (void)state, (void)why_not;
+    text_add(line, model->settings.dice == DICE_MANUAL ? "set dice on" : "set dice manual");
+    return true;
+}
+
+// clang-format off
+static const KeyInfo KEYS[] = {
+    {"Right", .setting = SETTING_DC, .step = STEP_UP, .label = "←→",
+        .help = "Dice: lower or raise the DC"},
+    {"Left", .setting = SETTING_DC, .step = STEP_DOWN},
+    {"c", .setting = SETTING_CRIT, .step = STEP_ROUND, .label = "c",
+        .help = "Dice: a natural 20 takes all"},
+    {"f", .setting = SETTING_FUMBLE, .step = STEP_ROUND, .label = "f",
+        .help = "Dice: a natural 1 is a fumble"},
+    {"a", .setting = SETTING_ADVANTAGE, .step = STEP_ROUND, .label = "a",
+        .help = "Dice: advantage, against or neither"},
+    {"y", .write = write_manual, .label = "y", .help = "Dice: you throw, and type the number"},
+    {"]", .setting = SETTING_ROLL_COST, .step = STEP_UP, .label = "[]",
+        .help = "Dice: make a roll quicker or slower"},
+    {"[", .setting = SETTING_ROLL_COST, .step = STEP_DOWN},
+    {0},
+};
+// clang-format on
+
+const ViewInfo DICE_VIEW = {.name = "dice", .draw = draw_dice, .keys = KEYS};

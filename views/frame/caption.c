@@ -33,7 +33,7 @@ static void word_result(Words *words, const Scene *scene)
                      .sign_ink = failed ? ROLE_BAD : ROLE_GOOD,
                      .how = " r runs it again, g adds work ",
                      .action = "key r"};
-    if (scene->state->act < scene->state->acts) {
+    if (scene->state->run < scene->state->runs) {
         words->how = " PageDown goes on ";
         words->action = "next";
     }

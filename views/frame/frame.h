@@ -19,9 +19,9 @@ void result_draw(const Scene *scene, Rect *body);
 /* The answer to a key or a command, over the last rows of the area. */
 void notice_draw(const Scene *scene, Rect area);
 
-/* The keys that matter most just now: the dashboard's, or those of another table. */
-void key_line_draw(const Scene *scene, Rect line);
-void key_line_draw_table(const Scene *scene, Rect line, const KeyInfo *(*table)(size_t i));
+/* The prompt, if it is open; or else the keys that matter most just now, and any notice. Those two
+ * cover the last rows of `above` and of `body`. */
+void bottom_line_draw(const Scene *scene, Rect line, Rect above, Rect body);
 
 /* In a replay, covers the key line with the key that the presenter has just pressed. */
 void pressed_key_draw(const Scene *scene, Rect line);

@@ -16,17 +16,17 @@ static void write_hint(Text *out, const Scene *scene, const KeyInfo *info)
         text_add(out, info->hint);
 }
 
-void key_line_draw_table(const Scene *scene, Rect line, const KeyInfo *(*table)(size_t i))
+static void draw_keys(const Scene *scene, Rect line)
 {
+    const KeyList all = keys_list(scene->state);
     const KeyInfo *keys[MOST_KEYS];
     char hints[MOST_KEYS][MAX_NAME];
     Claim claims[MOST_KEYS];
     size_t count = 0;
-    for (size_t i = 0; table(i) && count < MOST_KEYS; i++) {
-        const KeyInfo *info = table(i);
-        if (!info->hint || !key_in_scope(info, scene->state) ||
-            (info->steers && (scene->model->watched.on || scene->state->scrub.replay)) ||
-            (count > 0 && strcmp(keys[count - 1]->key, info->key) == 0))
+    for (size_t i = 0; i < all.count && count < MOST_KEYS; i++) {
+        const KeyInfo *info = all.items[i];
+        if (!info->hint ||
+            (info->steers && (scene->model->watched.on || scene->state->scrub.replay)))
             continue;
         Text hint = TEXT_IN(hints[count]);
         write_hint(&hint, scene, info);
@@ -50,7 +50,13 @@ void key_line_draw_table(const Scene *scene, Rect line, const KeyInfo *(*table)(
     }
 }
 
-void key_line_draw(const Scene *scene, Rect line)
+void bottom_line_draw(const Scene *scene, Rect line, Rect above, Rect body)
 {
-    key_line_draw_table(scene, line, key_info);
+    if (scene->state->prompt.open) {
+        prompt_draw(scene, line, above);
+    } else {
+        draw_keys(scene, line);
+        pressed_key_draw(scene, line);
+        notice_draw(scene, body);
+    }
 }

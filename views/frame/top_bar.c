@@ -79,7 +79,7 @@ static void write_part(Text *out, const Scene *scene)
 {
     if (scene->model->part[0])
         text_addf(out, " · %s", scene->model->part);
-    if (scene->state->acts > 1 && scene->state->parts > 1)
+    if (scene->state->runs > 1 && scene->state->parts > 1)
         text_addf(out, " %d/%d", scene->model->part_index + 1, scene->state->parts);
 }
 

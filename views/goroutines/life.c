@@ -212,7 +212,7 @@ static Rect draw_heading(const Scene *scene, Rect area, const ModelG *g)
     char name[2 * MAX_NAME];
     Text text = TEXT_IN(name);
     text_addf(&text, "G%u ", g->id);
-    census_write_name(&text, scene->model, g);
+    goroutine_write_name(&text, scene->model, g);
     char line[MAX_NAME];
     text = TEXT_IN(line);
     if (g->place != G_FREE)
@@ -224,7 +224,7 @@ void life_draw(const Scene *scene, Rect area, GId id)
 {
     const Model *model = scene->model;
     ModelG g;
-    if (!census_find(model, scene->state, id, &g)) {
+    if (!goroutine_find(model, scene->state, id, &g)) {
         area = rect_inset(draw_rule(scene->grid, area, ROLE_HEADING, "one goroutine", ""), 1, 0);
         char words[2 * MAX_NAME];
         Text text = TEXT_IN(words);

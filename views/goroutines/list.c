@@ -6,8 +6,8 @@
 
 #include "engine/model/life.h"
 #include "engine/scenario/keywords.h"
-#include "views/goroutines/rows.h"
 #include "views/goroutines/life.h"
+#include "views/goroutines/rows.h"
 #include "views/widgets/chip.h"
 
 enum { FINISHED_SHOWN = 256, SIDE_BY_SIDE_FROM = 76, TIME_WIDTH = 7, STATE_WIDTH = 14 };
@@ -19,9 +19,9 @@ typedef struct {
 } Row;
 
 typedef struct {
-    Census census;
+    Listed listed;
     ModelG finished[FINISHED_SHOWN + 1];
-    Row rows[CENSUS_MOST + FINISHED_SHOWN + 2];
+    Row rows[MOST_LISTED + FINISHED_SHOWN + 2];
     int32_t count;
     int32_t chosen; /* the selected G's row, or -1 */
 } Listing;
@@ -68,7 +68,7 @@ static bool passes_filter(const Model *model, const ModelG *g, const char *filte
     char row[4 * MAX_NAME];
     Text text = TEXT_IN(row);
     text_addf(&text, "G%u %s ", g->id, doing_info(doing_of(g))->word);
-    census_write_name(&text, model, g);
+    goroutine_write_name(&text, model, g);
     text_add(&text, " ");
     write_state(&text, model, g);
     while (*(filter += strspn(filter, " "))) {
@@ -123,15 +123,15 @@ static void list_goroutines(Listing *listing, const Model *model, const ViewStat
 {
     const GId selected = state->selected.kind == TARGET_G ? state->selected.id : NO_G;
     listing->count = 0;
-    census_take(&listing->census, model, state);
-    for (int32_t i = 0; i < listing->census.count; i++)
-        add_row(listing, model, state, listing->census.gs[i]);
+    listed_gather(&listing->listed, model, state);
+    for (int32_t i = 0; i < listing->listed.count; i++)
+        add_row(listing, model, state, listing->listed.gs[i]);
     const size_t finished = model_finished(model, NO_G, listing->finished, FINISHED_SHOWN);
     for (size_t i = 0; i < finished; i++)
         if (listing->finished[i].id != selected)
             add_row(listing, model, state, &listing->finished[i]);
     ModelG *last = &listing->finished[finished];
-    if (!model_g(model, selected) && census_find(model, state, selected, last))
+    if (!model_g(model, selected) && goroutine_find(model, state, selected, last))
         add_row(listing, model, state, last);
 
     qsort(listing->rows, (size_t)listing->count, sizeof *listing->rows, compare_rows);
@@ -168,7 +168,7 @@ static Columns lay_out_columns(const Listing *listing, const Model *model, int32
 static void draw_headings(const Scene *scene, Rect line, const Columns *columns)
 {
     static const char *const headings[] = {"G", "name", "state", "for"};
-    const Keywords sorts = keywords_of(KEYWORDS_SORTS);
+    const Keywords sorts = view_keywords(COMMAND_SORT);
     for (SortOrder order = 0; order < SORT_COUNT; order++) {
         if (columns->at[order] >= columns->at[order + 1])
             continue;
@@ -193,7 +193,7 @@ static void draw_row(const Scene *scene, Rect line, const Columns *columns, cons
     chip_g(&pen, scene, g->id, 0);
 
     Text text = TEXT_IN(words);
-    census_write_name(&text, scene->model, g);
+    goroutine_write_name(&text, scene->model, g);
     pen_move(&pen, at[SORT_FUNC]);
     pen_fit(&pen, g->place == G_FREE ? ROLE_DIM : ROLE_TEXT, words,
             at[SORT_STATE] - at[SORT_FUNC] - 1);
@@ -216,9 +216,9 @@ static void draw_limits(const Scene *scene, Rect *area, const Listing *listing)
     if (scene->state->filter[0])
         text_addf(&text, "%s match \"%s\"; esc shows all. ",
                   count_label((uint64_t)listing->count).text, scene->state->filter);
-    if (census_is_partial(&listing->census))
+    if (listed_is_partial(&listing->listed))
         text_addf(&text, "Sorted and filtered over only %s of them: the front of each queue.",
-                  count_label((uint64_t)listing->census.count).text);
+                  count_label((uint64_t)listing->listed.count).text);
     const int32_t rows = int_min(wrap_height(words, int_max(1, area->width - 2)), area->height / 3);
     draw_wrapped(scene->grid, rect_inset(rect_cut_bottom(area, rows), 1, 0), ROLE_QUESTION, words);
 }
@@ -228,7 +228,7 @@ static void draw_list(const Scene *scene, Rect area, const Listing *listing)
     const Model *model = scene->model;
     char title[MAX_NAME];
     Text text = TEXT_IN(title);
-    text_addf(&text, "%s alive", count_label(listing->census.alive).text);
+    text_addf(&text, "%s alive", count_label(listing->listed.alive).text);
     char figure[MAX_NAME];
     text = TEXT_IN(figure);
     if (watched_knows(&model->watched, KNOWS_CHANGES))
@@ -280,8 +280,23 @@ static bool apply_goroutines(ViewState *state, const Model *model, const Command
     row = listing.chosen;
     cursor_move(&row, listing.count, command);
     if (listing.count > 0 && row != listing.chosen)
-        census_select(state, model, listing.rows[row].g->id);
+        goroutine_select(state, model, listing.rows[row].g->id);
     return true;
 }
 
-const ViewInfo GOROUTINES_VIEW = {.draw = draw_goroutines, .apply = apply_goroutines};
+// clang-format off
+static const KeyInfo KEYS[] = {
+    {"Down", .line = "select next", .label = "↑↓", .hint = "move", .rank = 79, .rank_at_end = 79},
+    {"Right", .line = "pan right", .label = "←→", .help = "Goroutines, source: move by a page"},
+    {"Left", .line = "pan left"},
+    {"o", .line = "sort next", .label = "o", .hint = "order", .rank = 77, .rank_at_end = 77,
+        .help = "Goroutines: sort by the next column"},
+    {"/", .line = ":filter ", .label = "/", .hint = "filter", .rank = 76, .rank_at_end = 76,
+        .help = "Goroutines: filter by name or state"},
+    {"Escape", .line = "filter"},
+    {0},
+};
+// clang-format on
+
+const ViewInfo GOROUTINES_VIEW = {
+    .name = "goroutines", .draw = draw_goroutines, .apply = apply_goroutines, .keys = KEYS};

@@ -2,10 +2,10 @@
 
 #include "engine/model/life.h"
 
-static void add(Census *census, const ModelG *g, GId selected)
+static void add(Listed *listed, const ModelG *g, GId selected)
 {
-    if (g && g->id != selected && census->count < CENSUS_MOST)
-        census->gs[census->count++] = g;
+    if (g && g->id != selected && listed->count < MOST_LISTED)
+        listed->gs[listed->count++] = g;
 }
 
 /* The model's lists, one after another; NULL past the last. */
@@ -37,41 +37,41 @@ static uint32_t fair_share(const Model *model, uint32_t room)
     return low;
 }
 
-static void take_from_places(Census *census, const Model *model, GId selected)
+static void take_from_places(Listed *listed, const Model *model, GId selected)
 {
     for (int32_t m = 0; m < model->m_count; m++)
         if (model->ms[m].g != NO_G)
-            add(census, model_g(model, model->ms[m].g), selected);
+            add(listed, model_g(model, model->ms[m].g), selected);
     for (int32_t p = 0; p < model->p_count; p++)
         if (model->ps[p].runnext)
-            add(census, &model->gs[model->ps[p].runnext], selected);
-    const uint32_t share = fair_share(model, (uint32_t)(CENSUS_MOST - census->count));
+            add(listed, &model->gs[model->ps[p].runnext], selected);
+    const uint32_t share = fair_share(model, (uint32_t)(MOST_LISTED - listed->count));
     for (int32_t i = 0; list_at(model, i); i++) {
         Slot slot = list_at(model, i)->head;
         for (uint32_t taken = 0; slot && taken < share; taken++, slot = model->gs[slot].next)
-            add(census, &model->gs[slot], selected);
+            add(listed, &model->gs[slot], selected);
     }
 }
 
-void census_take(Census *census, const Model *model, const ViewState *state)
+void listed_gather(Listed *listed, const Model *model, const ViewState *state)
 {
     const GId selected = state->selected.kind == TARGET_G ? state->selected.id : NO_G;
-    census->count = 0;
-    census->alive = model->totals.created - model->totals.finished;
-    if (model->g_capacity > CENSUS_MOST) {
-        take_from_places(census, model, selected);
+    listed->count = 0;
+    listed->alive = model->totals.created - model->totals.finished;
+    if (model->g_capacity > MOST_LISTED) {
+        take_from_places(listed, model, selected);
     } else {
         for (size_t slot = 1; slot < model->g_capacity; slot++)
             if (model->gs[slot].place != G_FREE)
-                add(census, &model->gs[slot], selected);
+                add(listed, &model->gs[slot], selected);
     }
     if (selected != NO_G && model_g(model, selected))
-        census->gs[census->count++] = model_g(model, selected);
-    if (model->g_capacity <= CENSUS_MOST)
-        census->alive = (uint64_t)census->count;
+        listed->gs[listed->count++] = model_g(model, selected);
+    if (model->g_capacity <= MOST_LISTED)
+        listed->alive = (uint64_t)listed->count;
 }
 
-bool census_find(const Model *model, const ViewState *state, GId id, ModelG *found)
+bool goroutine_find(const Model *model, const ViewState *state, GId id, ModelG *found)
 {
     if (id == NO_G)
         return false;
@@ -91,15 +91,15 @@ bool census_find(const Model *model, const ViewState *state, GId id, ModelG *fou
     return true;
 }
 
-void census_select(ViewState *state, const Model *model, GId id)
+void goroutine_select(ViewState *state, const Model *model, GId id)
 {
     ModelG g = {0};
-    if (census_find(model, state, id, &g))
+    if (goroutine_find(model, state, id, &g))
         state->followed = g;
     state->selected = (Target){TARGET_G, id};
 }
 
-void census_write_name(Text *out, const Model *model, const ModelG *g)
+void goroutine_write_name(Text *out, const Model *model, const ModelG *g)
 {
     if (model->watched.on && g->func == UNKNOWN_FUNC)
         return;

@@ -4,33 +4,33 @@
 
 #include "views/scene.h"
 
-enum { CENSUS_MOST = 2048 };
+enum { MOST_LISTED = 2048 };
 
-/* All that are alive; or, of more than CENSUS_MOST, those that run and an equal share from the
+/* All that are alive; or, of more than MOST_LISTED, those that run and an equal share from the
  * front of each queue and each list of waiters. The selected G is always among them. */
 typedef struct {
-    const ModelG *gs[CENSUS_MOST + 1];
+    const ModelG *gs[MOST_LISTED + 1];
     int32_t count;
     uint64_t alive;
-} Census;
+} Listed;
 
 /* Valid until the next model_apply. */
-void census_take(Census *census, const Model *model, const ViewState *state);
+void listed_gather(Listed *listed, const Model *model, const ViewState *state);
 
-static inline bool census_is_partial(const Census *census)
+static inline bool listed_is_partial(const Listed *listed)
 {
-    return (uint64_t)census->count < census->alive;
+    return (uint64_t)listed->count < listed->alive;
 }
 
 /* Finds a G, alive or finished. One that the model has forgotten is found only if it is the
  * selected one, and then its `since` is NEVER. */
-bool census_find(const Model *model, const ViewState *state, GId id, ModelG *found);
+bool goroutine_find(const Model *model, const ViewState *state, GId id, ModelG *found);
 
 /* Selects a G, and remembers who it is. */
-void census_select(ViewState *state, const Model *model, GId id);
+void goroutine_select(ViewState *state, const Model *model, GId id);
 
 /* Adds "worker#3", or just the function where the G has no number. */
-void census_write_name(Text *out, const Model *model, const ModelG *g);
+void goroutine_write_name(Text *out, const Model *model, const ModelG *g);
 
 /* What a G is doing, in a word, and a sign and a colour for that. */
 typedef enum { DOING_RUNNING, DOING_SYSCALL, DOING_QUEUED, DOING_WAITING, DOING_NOTHING } Doing;

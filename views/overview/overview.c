@@ -230,4 +230,4 @@ static void draw_overview(const Scene *scene, Rect area)
     flight_draw(&overview);
 }
 
-const ViewInfo OVERVIEW_VIEW = {.draw = draw_overview};
+const ViewInfo OVERVIEW_VIEW = {.name = "overview", .draw = draw_overview};

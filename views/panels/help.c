@@ -11,7 +11,13 @@ typedef struct {
     int32_t indent; /* of the text */
 } Entry;
 
-enum { MOST_ENTRIES = 160, COLUMN_WIDTH = 78, PAGE = 8, TERM = 12, USAGE = 30 };
+enum {
+    MOST_ENTRIES = 32 + MAX_KEYS_LISTED + COMMAND_KIND_COUNT,
+    COLUMN_WIDTH = 78,
+    PAGE = 8,
+    TERM = 12,
+    USAGE = 30
+};
 
 static const Entry PRIMER[] = {
     {"How Go runs goroutines", .ink = ROLE_HEADING},
@@ -56,10 +62,12 @@ static size_t list_entries(Entry *entries, const Model *model)
         entries[count++] = watched ? OF_GO_PROGRAMS[i] : OF_SCENARIOS[i];
     entries[count++] = (Entry){0};
     entries[count++] = (Entry){"Keys", .ink = ROLE_HEADING};
-    for (size_t i = 0; key_info(i) && count + 2 + COMMAND_KIND_COUNT < MOST_ENTRIES; i++)
-        if (key_info(i)->help && !(watched && key_info(i)->steers))
+    const KeyList keys = keys_list(NULL);
+    for (size_t i = 0; i < keys.count; i++)
+        if (keys.items[i]->help && !(watched && keys.items[i]->steers))
             entries[count++] =
-                (Entry){key_info(i)->label, NULL, key_info(i)->help, ROLE_PROC, TERM};
+                (Entry){keys.items[i]->label, NULL, keys.items[i]->help, ROLE_PROC, TERM};
+
     entries[count++] = (Entry){0};
     entries[count++] = (Entry){"Commands: type : first", .ink = ROLE_HEADING};
     for (CommandKind kind = 0; kind < COMMAND_KIND_COUNT; kind++) {
@@ -143,4 +151,4 @@ static bool apply_help(ViewState *state, const Model *model, const Command *comm
     return true;
 }
 
-const ViewInfo HELP_OVERLAY = {.draw = draw_help, .apply = apply_help, .toggle = COMMAND_HELP};
+const ViewInfo HELP_OVERLAY = {.name = "help", .draw = draw_help, .apply = apply_help};

@@ -79,7 +79,7 @@ static bool apply_lessons(ViewState *state, const Model *model, const Command *c
     return cursor_move(&state->overlay_row, state->lesson_count, command);
 }
 
-bool lessons_write_open(const ViewState *state, const Model *model, Text *line, Problem *why_not)
+static bool write_open(const ViewState *state, const Model *model, Text *line, Problem *why_not)
 {
     (void)model;
     if (state->lesson_count == 0)
@@ -89,5 +89,12 @@ bool lessons_write_open(const ViewState *state, const Model *model, Text *line, 
     return true;
 }
 
+// clang-format off
+static const KeyInfo KEYS[] = {
+    {"Enter", .write = write_open, .label = "enter", .hint = "open", .rank = 98, .rank_at_end = 98},
+    {0},
+};
+// clang-format on
+
 const ViewInfo LESSONS_OVERLAY = {
-    .draw = draw_lessons, .apply = apply_lessons, .toggle = COMMAND_LESSONS};
+    .name = "lessons", .draw = draw_lessons, .apply = apply_lessons, .keys = KEYS};

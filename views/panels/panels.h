@@ -3,11 +3,6 @@
 
 #include "views/scene.h"
 
-/* What their keys stand for, given the row that is chosen: see KeyInfo.write. */
-typedef bool PanelKey(const ViewState *state, const Model *model, Text *line, Problem *why_not);
-PanelKey settings_write_more, settings_write_less, settings_write_enter, settings_write_default,
-    lessons_write_open;
-
 typedef struct {
     Rect list; /* a row for each item that is shown */
     Rect note; /* about the chosen one */

@@ -1,6 +1,6 @@
 /* The settings panel: every setting with its value, what it does, and how it stands to Go. */
-#include "views/setting_steps.h"
 #include "views/panels/panels.h"
+#include "views/setting_steps.h"
 
 /* What a lecturer reaches for comes first, and what cannot change last. */
 static const SettingId ORDER[] = {
@@ -22,7 +22,7 @@ static int32_t chosen_row(const ViewState *state)
 static bool departs_from_go(const Scene *scene, SettingId id)
 {
     const SettingInfo *info = setting_info(id);
-    return info->go && knob_value(scene->state, scene->model, id) != info->initial;
+    return info->go && setting_now(scene->state, scene->model, id) != info->initial;
 }
 
 static void put_choices(Pen *pen, int32_t row, int64_t value)
@@ -41,7 +41,7 @@ static void put_choices(Pen *pen, int32_t row, int64_t value)
 static void put_value(Pen *pen, const Scene *scene, int32_t row)
 {
     const SettingId id = ORDER[row];
-    const int64_t value = knob_value(scene->state, scene->model, id);
+    const int64_t value = setting_now(scene->state, scene->model, id);
     if (setting_info(id)->fixed) {
         pen_format(pen, ROLE_DIM, "  %s", value < 0 ? "unknown" : setting_label(id, value).text);
     } else if (setting_info(id)->kind == VALUE_CHOICE) {
@@ -134,10 +134,10 @@ static bool apply_settings(ViewState *state, const Model *model, const Command *
     return cursor_move(&state->overlay_row, SETTING_COUNT, command);
 }
 
-static bool write_turn(const ViewState *state, const Model *model, Turn turn, Text *line,
+static bool write_turn(const ViewState *state, const Model *model, Step step, Text *line,
                        Problem *why_not)
 {
-    return knob_turn(state, model, ORDER[chosen_row(state)], turn, line, why_not);
+    return setting_step(state, model, ORDER[chosen_row(state)], step, line, why_not);
 }
 
 static bool has_choices(const ViewState *state)
@@ -145,41 +145,52 @@ static bool has_choices(const ViewState *state)
     return setting_info(ORDER[chosen_row(state)])->kind == VALUE_CHOICE;
 }
 
-bool settings_write_more(const ViewState *state, const Model *model, Text *line, Problem *why_not)
+static bool write_more(const ViewState *state, const Model *model, Text *line, Problem *why_not)
 {
-    return write_turn(state, model, has_choices(state) ? TURN_ROUND : TURN_UP, line, why_not);
+    return write_turn(state, model, has_choices(state) ? STEP_ROUND : STEP_UP, line, why_not);
 }
 
-bool settings_write_less(const ViewState *state, const Model *model, Text *line, Problem *why_not)
+static bool write_less(const ViewState *state, const Model *model, Text *line, Problem *why_not)
 {
     const SettingId id = ORDER[chosen_row(state)];
     const SettingInfo *info = setting_info(id);
-    if (!has_choices(state) || info->fixed || knob_value(state, model, id) > 0)
-        return write_turn(state, model, TURN_DOWN, line, why_not);
+    if (!has_choices(state) || info->fixed || setting_now(state, model, id) > 0)
+        return write_turn(state, model, STEP_DOWN, line, why_not);
     text_addf(line, "set %s %s", info->name, info->choices[info->max]);
     return true;
 }
 
-bool settings_write_enter(const ViewState *state, const Model *model, Text *line, Problem *why_not)
+static bool write_enter(const ViewState *state, const Model *model, Text *line, Problem *why_not)
 {
     const SettingInfo *info = setting_info(ORDER[chosen_row(state)]);
     if (has_choices(state) || info->fixed)
-        return write_turn(state, model, TURN_ROUND, line, why_not);
+        return write_turn(state, model, STEP_ROUND, line, why_not);
     text_addf(line, ":set %s ", info->name);
     return true;
 }
 
-bool settings_write_default(const ViewState *state, const Model *model, Text *line,
-                            Problem *why_not)
+static bool write_default(const ViewState *state, const Model *model, Text *line, Problem *why_not)
 {
     (void)model;
     const SettingId id = ORDER[chosen_row(state)];
     const SettingInfo *info = setting_info(id);
-    if (!knob_is_free(id, why_not))
+    if (!setting_can_change(id, why_not))
         return false;
     text_addf(line, "set %s %s", info->name, setting_label(id, info->initial).text);
     return true;
 }
 
+// clang-format off
+static const KeyInfo KEYS[] = {
+    {"Right", .write = write_more, .label = "←→", .hint = "change", .rank = 98, .rank_at_end = 98},
+    {"Left", .write = write_less},
+    {"Enter", .write = write_enter, .label = "enter", .hint = "next, or type",
+        .rank = 96, .rank_at_end = 96},
+    {"Backspace", .write = write_default, .label = "backspace", .hint = "default",
+        .rank = 94, .rank_at_end = 94},
+    {0},
+};
+// clang-format on
+
 const ViewInfo SETTINGS_OVERLAY = {
-    .draw = draw_settings, .apply = apply_settings, .toggle = COMMAND_SETTINGS};
+    .name = "settings", .draw = draw_settings, .apply = apply_settings, .keys = KEYS};

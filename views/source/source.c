@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "views/goroutines/rows.h"
 #include "views/goroutines/life.h"
+#include "views/goroutines/rows.h"
 #include "views/overview/overview.h"
 #include "views/widgets/chip.h"
 
@@ -125,10 +125,10 @@ static void join_crowd(Crowd *crowd, GId id)
     crowd->count++;
 }
 
-static void seat_goroutines(const Census *census, Row *rows, int32_t count)
+static void seat_goroutines(const Listed *listed, Row *rows, int32_t count)
 {
-    for (int32_t i = 0; i < census->count; i++) {
-        const ModelG *g = census->gs[i];
+    for (int32_t i = 0; i < listed->count; i++) {
+        const ModelG *g = listed->gs[i];
         int32_t row = 0;
         while (row < count && rows[row].line.number < g->line)
             row++;
@@ -222,13 +222,13 @@ static void draw_row(const Scene *scene, Rect area, const Row *row, const Outlin
 static void draw_text(const Scene *scene, Rect area, bool in_pane)
 {
     const ViewState *state = scene->state;
-    Census census;
-    census_take(&census, scene->model, state);
+    Listed listed;
+    listed_gather(&listed, scene->model, state);
     char figure[MAX_NAME];
     Text text = TEXT_IN(figure);
-    if (census_is_partial(&census))
-        text_addf(&text, "%s of %s Gs", count_label((uint64_t)census.count).text,
-                  count_label(census.alive).text);
+    if (listed_is_partial(&listed))
+        text_addf(&text, "%s of %s Gs", count_label((uint64_t)listed.count).text,
+                  count_label(listed.alive).text);
     else if (area.width >= 56)
         text_add(&text, "each goroutine is on its line");
     area = pane_rule(scene, area, PANE_SOURCE, "source", figure);
@@ -245,7 +245,7 @@ static void draw_text(const Scene *scene, Rect area, bool in_pane)
     for (int32_t i = 0; count < area.height && next_line(state->source_text, in_pane, &line); i++)
         if (i >= top)
             rows[count++] = (Row){.line = line};
-    seat_goroutines(&census, rows, count);
+    seat_goroutines(&listed, rows, count);
     for (int32_t i = 0; i < count; i++)
         draw_row(scene, rect_part(area, 0, i, area.width - 1, 1), &rows[i], &outline,
                  rows[i].line.number == sought && (!in_pane || state->selected.kind == TARGET_G));
@@ -290,4 +290,14 @@ static bool apply_source(ViewState *state, const Model *model, const Command *co
     return moved;
 }
 
-const ViewInfo SOURCE_VIEW = {.draw = draw_source, .apply = apply_source};
+// clang-format off
+static const KeyInfo KEYS[] = {
+    {"Down", .line = "select next", .label = "↑↓", .hint = "move", .rank = 79, .rank_at_end = 79},
+    {"Right", .line = "pan right"},
+    {"Left", .line = "pan left"},
+    {0},
+};
+// clang-format on
+
+const ViewInfo SOURCE_VIEW = {
+    .name = "source", .draw = draw_source, .apply = apply_source, .keys = KEYS};

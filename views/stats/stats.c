@@ -186,4 +186,13 @@ static bool apply_stats(ViewState *state, const Model *model, const Command *com
     return true;
 }
 
-const ViewInfo STATS_VIEW = {.draw = draw_stats, .apply = apply_stats};
+// clang-format off
+static const KeyInfo KEYS[] = {
+    {"Right", .line = "pan right"},
+    {"Left", .line = "pan left"},
+    {0},
+};
+// clang-format on
+
+const ViewInfo STATS_VIEW = {
+    .name = "stats", .draw = draw_stats, .apply = apply_stats, .keys = KEYS};

@@ -87,4 +87,20 @@ static bool apply_timeline(ViewState *state, const Model *model, const Command *
     return true;
 }
 
-const ViewInfo TIMELINE_VIEW = {.draw = draw_timeline, .apply = apply_timeline};
+// clang-format off
+static const KeyInfo KEYS[] = {
+    {"z", .line = "zoom in", .label = "z/x", .hint = "zoom", .rank = 78, .rank_at_end = 78,
+        .help = "Timeline: zoom in or out"},
+    {"x", .line = "zoom out"},
+    {"Left", .line = "pan left", .label = "←→", .hint = "pan", .rank = 77, .rank_at_end = 77,
+        .help = "Timeline: look earlier or later"},
+    {"Right", .line = "pan right"},
+    {"Home", .line = "zoom fit", .label = "home", .hint = "fit", .rank = 32, .rank_at_end = 55,
+        .help = "Timeline: show the whole run"},
+    {"End", .line = "pan now", .label = "end", .help = "Timeline: follow the present"},
+    {0},
+};
+// clang-format on
+
+const ViewInfo TIMELINE_VIEW = {
+    .name = "timeline", .draw = draw_timeline, .apply = apply_timeline, .keys = KEYS};

@@ -1,0 +1,66 @@
+/* A tape's second track: what the audience saw, and when by the wall clock. It is written down as
+ * changes of state, not as the commands behind them, so a replay looks the same whatever a later
+ * version makes of pacing, and has nothing in it that could be run. */
+#pragma once
+
+#include "app/player/screen.h"
+
+/* What an ENTRY_SCREEN's `other` says has changed. Recordings store these numbers: only ever add at
+ * the end. A reader passes over those that it does not know. */
+typedef enum {
+    CHANGE_POSITION,
+    CHANGE_SPOTLIT, /* the number of the event in the spotlight, or 0 */
+    CHANGE_THEME,
+    CHANGE_KEY,
+    CHANGE_END,
+    CHANGE_NOW,
+    CHANGE_PROGRESS,
+    CHANGE_PLAY,
+    CHANGE_SPEED,
+    CHANGE_PACE,
+    CHANGE_CAPTION,
+    CHANGE_NOTICE,
+    CHANGE_NOTICE_IS_ERROR,
+    CHANGE_VIEW,
+    CHANGE_OVERLAY,
+    CHANGE_OVERLAY_ROW,
+    CHANGE_PANES,
+    CHANGE_SELECTED_P,
+    CHANGE_SELECTED_KIND,
+    CHANGE_SELECTED_ID,
+    CHANGE_POINTED_KIND,
+    CHANGE_POINTED_ID,
+    CHANGE_TIMELINE_SPAN,
+    CHANGE_TIMELINE_END,
+    CHANGE_SORT,
+    CHANGE_FILTER,
+    CHANGE_SCRUB,
+    CHANGE_ROW,
+    CHANGE_MARK, /* was set, at the position `value` */
+    CHANGE_COUNT
+} Change;
+
+/* For the changes that are members of a ViewState: takes one from an entry, whose value need not be
+ * trusted; and copies them all. */
+void screen_track_read(ViewState *view, const Event *entry);
+void screen_track_copy(ViewState *to, const ViewState *from);
+
+/* A zeroed one has written nothing. */
+typedef struct {
+    Nanos began, written_at; /* wall times */
+    bool begun, primed;
+
+    /* As last written. */
+    uint64_t keyframes, marks_made; /* the tape's counts */
+    uint64_t position, spotlit;
+    ViewState view;
+    char theme[MAX_NAME];
+} ScreenTrack;
+
+/* Writes what has changed, to the tape of the state's source. While only the playhead and the
+ * animation move, and more will come `soon`, it writes no more often than a screen would show. */
+void screen_track_write(ScreenTrack *track, const ScreenState *state, uint64_t position, bool soon);
+
+/* Writes a change that is no part of the state: a key, or the end. */
+void screen_track_add(ScreenTrack *track, const ScreenState *state, Change change, int64_t value,
+                      const char *text);

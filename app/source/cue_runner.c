@@ -1,0 +1,146 @@
+#include "app/source/cue_runner.h"
+
+#include <stdlib.h>
+
+#include "engine/base/memory.h"
+
+/* One event may fire every cue. More wait only while a reader lets events pass them. */
+static size_t capacity(const CueRunner *runner)
+{
+    enum { SPARE = 32 };
+    return runner->scenario->cue_count + SPARE;
+}
+
+const Event *cue_runner_peek(const CueRunner *runner)
+{
+    return runner->count > 0 ? &runner->queue[runner->head] : NULL;
+}
+
+void cue_runner_pop(CueRunner *runner)
+{
+    memory_free_text(runner->queue[runner->head].text);
+    runner->head = (runner->head + 1) % capacity(runner);
+    runner->count--;
+}
+
+void cue_runner_start(CueRunner *runner, const Scenario *scenario, Nanos epoch)
+{
+    while (runner->count > 0)
+        cue_runner_pop(runner);
+    free(runner->queue);
+    timetable_free(&runner->timetable);
+    cue_index_free(&runner->index);
+    *runner = (CueRunner){.scenario = scenario, .epoch = epoch};
+    if (scenario) {
+        runner->timetable = timetable_start(scenario);
+        runner->index = cue_index_build(scenario, CUES_FOR_SCREEN);
+        runner->queue = memory_alloc(capacity(runner), sizeof(Event));
+    }
+}
+
+/* In a flood the latest cues matter most, so the oldest make room. */
+static void fire(CueRunner *runner, const Cue *cue, bool first, const Event *event,
+                 const Model *model, Nanos now)
+{
+    char buffer[MAX_TEXT];
+    Text line = TEXT_IN(buffer);
+    cue_expand(&line, cue, event, model, now);
+    if (runner->count == capacity(runner))
+        cue_runner_pop(runner);
+    runner->queue[(runner->head + runner->count++) % capacity(runner)] = (Event){
+        .kind = ENTRY_CUE,
+        .t = now,
+        .how = cue->kind == CUE_BEFORE ? TRIGGER_BEFORE : TRIGGER_CUE,
+        .other = (int32_t)cue->command_kind,
+        .extra = first,
+        .line = cue->line,
+        .text = memory_copy_text(buffer),
+    };
+}
+
+Nanos cue_runner_due(const CueRunner *runner)
+{
+    return runner->scenario ? nanos_after(runner->epoch, timetable_due(&runner->timetable)) : NEVER;
+}
+
+void cue_runner_fire_timed(CueRunner *runner, const Model *model)
+{
+    const Nanos due = runner->timetable.due;
+    const Cue *cue = timetable_take(&runner->timetable);
+    if (cue)
+        fire(runner, cue, due == cue->time, NULL, model, nanos_after(runner->epoch, due));
+}
+
+static bool fire_matching(CueRunner *runner, CueKind kind, const Event *event, EventOrdinal ordinal,
+                          const Model *model)
+{
+    CueMatches matches = cue_index_find(&runner->index, kind, event, ordinal);
+    bool any = false;
+    for (const Cue *cue; (cue = cue_matches_next(&matches)); any = true)
+        fire(runner, cue, matches.first, event, model, event->t);
+    return any;
+}
+
+void cue_runner_fire_start(CueRunner *runner, const Model *model)
+{
+    const Event start = {.t = model->started,
+                         .kind = EV_START,
+                         .p = NO_ID,
+                         .m = NO_ID,
+                         .other = model->part_index,
+                         .text = model->part};
+    fire_matching(runner, CUE_BEFORE, &start, (EventOrdinal){.of_kind = 1}, model);
+    fire_matching(runner, CUE_WHEN, &start, (EventOrdinal){.of_kind = 1}, model);
+}
+
+static bool is_awaited(const CueRunner *runner, const Event *event)
+{
+    return runner->scenario && event->kind != EV_START && runner->index.awaited[event->kind];
+}
+
+bool cue_runner_fire_before(CueRunner *runner, const Event *event, const Model *model)
+{
+    if (!is_awaited(runner, event) || runner->announced == model->events + 1)
+        return false;
+    runner->announced = model->events + 1;
+    return fire_matching(runner, CUE_BEFORE, event, cue_ordinal(CUE_BEFORE, event, model), model);
+}
+
+void cue_runner_fire_after(CueRunner *runner, const Event *event, const Model *model)
+{
+    timetable_hear(&runner->timetable, event);
+    if (is_awaited(runner, event))
+        fire_matching(runner, CUE_WHEN, event, cue_ordinal(CUE_WHEN, event, model), model);
+}
+
+void cue_runner_skip(CueRunner *runner, const Event *entry, const Model *folded)
+{
+    while (cue_runner_due(runner) <= entry->t)
+        (void)timetable_take(&runner->timetable);
+    timetable_hear(&runner->timetable, entry);
+    if (entry_is_event(entry))
+        runner->announced = 0;
+    else if (entry->how == TRIGGER_BEFORE)
+        runner->announced = folded->events + 1;
+}
+
+bool scenario_has_captions(const Scenario *scenario)
+{
+    for (size_t i = 0; scenario && i < scenario->cue_count; i++)
+        if (command_is_caption(scenario->cues[i].command_kind))
+            return true;
+    return false;
+}
+
+bool cue_runner_has_captions(const CueRunner *runner, const Model *model)
+{
+    for (size_t i = 0; runner->scenario && i < runner->scenario->cue_count; i++) {
+        const Cue *cue = &runner->scenario->cues[i];
+        const bool timed = cue->kind == CUE_AT || cue->kind == CUE_EVERY;
+        if (command_is_caption(cue->command_kind) &&
+            (timed ? cue_last_due(cue) >= runner->timetable.due
+                   : cue->nth == 0 || cue_events_seen(cue, model) < cue->nth))
+            return true;
+    }
+    return runner->count > 0;
+}

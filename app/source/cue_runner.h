@@ -1,0 +1,48 @@
+/* Fires a scenario's cues for the screen. Each becomes an ENTRY_CUE, with its figures filled in,
+ * and waits in a queue until it is taken. Only source.c runs one, so every output gets the same
+ * cues in the same order. */
+#pragma once
+
+#include "engine/record/entry.h"
+#include "engine/scenario/cue.h"
+
+/* A zeroed one has no cues. */
+typedef struct {
+    const Scenario *scenario;
+    Nanos epoch;
+    Timetable timetable;
+    CueIndex index;
+    uint64_t announced; /* the number of the last event whose `before` cues have fired */
+    Event *queue;       /* a ring; it owns the texts */
+    size_t head, count;
+} CueRunner;
+
+/* Drops what it had, and takes up the cues of a run that started at `epoch`; none for NULL. */
+void cue_runner_start(CueRunner *runner, const Scenario *scenario, Nanos epoch);
+
+/* When the next timed cue is due, on the model's clock, or NEVER; and firing it. */
+Nanos cue_runner_due(const CueRunner *runner);
+void cue_runner_fire_timed(CueRunner *runner, const Model *model);
+
+/* Fires the cues on `start`. Call it once the names and the settings have been folded, so that the
+ * figures have values. */
+void cue_runner_fire_start(CueRunner *runner, const Model *model);
+
+/* Call with each event before it is folded, and after. The first returns whether it fired a cue,
+ * and does so only once for each event. */
+bool cue_runner_fire_before(CueRunner *runner, const Event *event, const Model *model);
+void cue_runner_fire_after(CueRunner *runner, const Event *event, const Model *model);
+
+/* Passes over the cues that came before one of a tape's entries, without firing them. `folded` is
+ * the model at the last entry that will be passed. */
+void cue_runner_skip(CueRunner *runner, const Event *entry, const Model *folded);
+
+/* The cue that has waited longest, or NULL. Its `other` is its CommandKind. */
+const Event *cue_runner_peek(const CueRunner *runner);
+void cue_runner_pop(CueRunner *runner);
+
+/* Whether some caption may yet be shown before the run's end. */
+bool cue_runner_has_captions(const CueRunner *runner, const Model *model);
+
+/* Whether the scenario, which may be NULL, has any at all. */
+bool scenario_has_captions(const Scenario *scenario);
