@@ -206,21 +206,21 @@ soak-teeth: $(SOAK)
 .PHONY: conformance
 
 GO ?= go
-TWIN := $(BUILD)/tests/conformance
-CASES := $(patsubst %,$(TWIN)/%.o,cases generate log)
+CONFORMANCE := $(BUILD)/tests/conformance
+CASES := $(patsubst %,$(CONFORMANCE)/%.o,cases generate log)
 
-$(TWIN)/test_orders: $(CASES)
+$(CONFORMANCE)/test_orders: $(CASES)
 
-$(TWIN)/conformance: $(patsubst %,$(TWIN)/%.o,conformance orders timings translate twin) $(CASES) \
+$(CONFORMANCE)/conformance: $(patsubst %,$(CONFORMANCE)/%.o,conformance orders timings translate go_binary) $(CASES) \
     $(ENGINE)
 	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-conformance: $(TWIN)/conformance
+conformance: $(CONFORMANCE)/conformance
 	@'$(GO)' version 2>/dev/null || { echo "This needs Go 1.26, and '$(GO)' does not run. Get it" \
 	    "from https://go.dev/dl or as conda-forge's go-nocgo; then put it on PATH, or give" \
 	    "GO=/path/to/go." >&2; exit 1; }
-	@rm -rf $(TWIN)/go && cp -R tests/conformance/go $(TWIN)/go
-	@$< '$(GO)' $(TWIN)/go '$(or $(SEEDS),500)' '$(or $(RUNS),10)' '$(CASE)' '$(RECORD)'
+	@rm -rf $(CONFORMANCE)/go && cp -R tests/conformance/go $(CONFORMANCE)/go
+	@$< '$(GO)' $(CONFORMANCE)/go '$(or $(SEEDS),500)' '$(or $(RUNS),10)' '$(CASE)' '$(RECORD)'
 
 # ---- Lint ----
 

@@ -14,13 +14,6 @@ enum { EVENTS_IN_A_BATCH = 256 };
  * in the stream to be read. */
 enum { LOCKSTEP_CELLS = 1 << 10, ATTENDED_CELLS = 1 << 16, UNATTENDED_CELLS = 1 << 18 };
 
-/* A typed command, and the place in a lockstep run at which it is delivered. */
-typedef struct {
-    uint64_t turn;
-    Nanos t;
-    char *line;
-} Delivery;
-
 struct Engine {
     Host *host;
     Stream *stream;
@@ -28,12 +21,12 @@ struct Engine {
     Director director;
     bool live;
     atomic_bool stepping;
-    Nanos idle_nap;
+    Nanos idle_sleep;
 
     /* Lockstep. */
     uint32_t batch, unread;
-    Delivery *deliveries;
-    size_t answered, delivered, delivery_count, delivery_capacity;
+    CommandList typed; /* each is delivered to the director at its own turn */
+    size_t answered, delivered;
     Inspector *inspector;
     void *inspector_context;
 };
@@ -73,8 +66,8 @@ static void deliver(void *context);
 
 static void arm_next_delivery(Engine *engine)
 {
-    if (engine->delivered < engine->delivery_count) {
-        const Delivery *next = &engine->deliveries[engine->delivered];
+    if (engine->delivered < engine->typed.count) {
+        const QueuedCommand *next = &engine->typed.items[engine->delivered];
         lockstep_set_alarm(engine->clock, next->turn, next->t, deliver, engine);
     }
 }
@@ -82,7 +75,7 @@ static void arm_next_delivery(Engine *engine)
 static void deliver(void *context)
 {
     Engine *engine = context;
-    const Delivery *delivery = &engine->deliveries[engine->delivered++];
+    const QueuedCommand *delivery = &engine->typed.items[engine->delivered++];
     post(engine, delivery->line, delivery->turn);
     arm_next_delivery(engine);
 }
@@ -91,9 +84,7 @@ static void deliver(void *context)
  */
 static void plan_delivery(Engine *engine, uint64_t turn, Nanos t, const char *line)
 {
-    engine->deliveries = memory_reserve(engine->deliveries, &engine->delivery_capacity,
-                                        engine->delivery_count + 1, sizeof(Delivery));
-    engine->deliveries[engine->delivery_count++] = (Delivery){turn, t, memory_copy_text(line)};
+    command_list_add(&engine->typed, (QueuedCommand){.turn = turn, .t = t}, line);
     arm_next_delivery(engine);
 }
 
@@ -142,9 +133,7 @@ void engine_stop(Engine *engine)
     clock_free(engine->clock);
     director_destroy(&engine->director);
     host_free(engine->host);
-    for (size_t i = 0; i < engine->delivery_count; i++)
-        free(engine->deliveries[i].line);
-    free(engine->deliveries);
+    command_list_free(&engine->typed);
     free(engine);
 }
 
@@ -165,7 +154,7 @@ const Event *engine_peek(Engine *engine, Nanos until)
 void engine_pop(Engine *engine)
 {
     stream_pop(engine->stream);
-    engine->idle_nap = 0;
+    engine->idle_sleep = 0;
 }
 
 void engine_drain(Engine *engine, uint32_t most, bool (*take)(void *context, const Event *event),
@@ -183,8 +172,8 @@ void engine_drain(Engine *engine, uint32_t most, bool (*take)(void *context, con
 
 void engine_idle(Engine *engine)
 {
-    engine->idle_nap = nanos_min(2 * engine->idle_nap + 50 * MICROSECOND, 2 * MILLISECOND);
-    nanosleep(&(struct timespec){.tv_nsec = engine->idle_nap}, NULL);
+    engine->idle_sleep = nanos_min(2 * engine->idle_sleep + 50 * MICROSECOND, 2 * MILLISECOND);
+    nanosleep(&(struct timespec){.tv_nsec = engine->idle_sleep}, NULL);
 }
 
 Nanos engine_now(Engine *engine)

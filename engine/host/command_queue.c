@@ -16,15 +16,18 @@ void command_queue_destroy(CommandQueue *queue)
     pthread_mutex_destroy(&queue->lock);
 }
 
-size_t command_queue_add(CommandQueue *queue, QueuedCommand command, const char *line)
+void command_list_add(CommandList *list, QueuedCommand command, const char *line)
 {
     command.line = memory_copy_text(line);
+    list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof command);
+    list->items[list->count++] = command;
+}
+
+size_t command_queue_add(CommandQueue *queue, QueuedCommand command, const char *line)
+{
     pthread_mutex_lock(&queue->lock);
-    CommandList *list = &queue->list;
-    list->items =
-        memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(QueuedCommand));
-    list->items[list->count] = command;
-    const size_t count = ++list->count;
+    command_list_add(&queue->list, command, line);
+    const size_t count = queue->list.count;
     pthread_mutex_unlock(&queue->lock);
     return count;
 }

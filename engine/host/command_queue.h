@@ -10,13 +10,18 @@ typedef struct {
     char *line;
     Origin origin;
     uint32_t cue_line;
-    uint64_t turn; /* of the lockstep clock, at which a typed one arrived */
+    uint64_t turn; /* of the lockstep clock, at which a typed one arrives */
+    Nanos t;       /* and its time then */
 } QueuedCommand;
 
 typedef struct {
     QueuedCommand *items;
     size_t count, capacity;
 } CommandList;
+
+/* Adds a command with a copy of the line. A zeroed list is empty. */
+void command_list_add(CommandList *list, QueuedCommand command, const char *line);
+void command_list_free(CommandList *list);
 
 typedef struct {
     pthread_mutex_t lock; /* never held across a wait, so that fibers may take it too */
@@ -33,5 +38,3 @@ size_t command_queue_add(CommandQueue *queue, QueuedCommand command, const char 
 void command_queue_take_all(CommandQueue *queue, CommandList *list);
 
 bool command_queue_is_empty(CommandQueue *queue);
-
-void command_list_free(CommandList *list);

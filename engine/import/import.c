@@ -20,7 +20,7 @@ struct Importer {
     Ending ending;
     char why[MAX_TEXT];
     Nanos finished_at;
-    bool concluded;
+    bool ended;
 };
 
 Importer *importer_new(const ImportOptions *options)
@@ -46,7 +46,7 @@ void importer_free(Importer *importer)
 }
 
 /* Why bytes that are no trace cannot be text either, or NULL. */
-static const char *objection(const char *head, size_t size)
+static const char *why_not_text(const char *head, size_t size)
 {
     static const struct {
         const char *magic, *cause;
@@ -71,7 +71,7 @@ static const char *objection(const char *head, size_t size)
 static void choose_reader(Importer *importer)
 {
     Reporter *reporter = &importer->reporter;
-    const char *cause = objection(importer->head, importer->head_size);
+    const char *cause = why_not_text(importer->head, importer->head_size);
     if (trace_is_header(importer->head, importer->head_size)) {
         importer->trace = trace_reader_new(reporter, importer->head, importer->head_size);
     } else if (cause) {
@@ -126,9 +126,9 @@ static const Event *refill(Importer *importer)
     while (!event && importer->trace && !reporter->failed &&
            trace_reader_work(importer->trace, importer->finished))
         event = outbox_peek(&reporter->outbox);
-    if (event || importer->concluded || !(importer->finished || reporter->failed))
+    if (event || importer->ended || !(importer->finished || reporter->failed))
         return event;
-    importer->concluded = true;
+    importer->ended = true;
     reporter_move_to(reporter, importer->finished_at);
     if (reporter->failed)
         reporter_end(reporter, reporter->failure, reporter->problem.message);
@@ -150,7 +150,7 @@ void importer_pop(Importer *importer)
 
 bool importer_is_done(Importer *importer)
 {
-    return !importer_peek(importer) && importer->concluded;
+    return !importer_peek(importer) && importer->ended;
 }
 
 const Problem *importer_problem(const Importer *importer)

@@ -16,7 +16,7 @@ typedef struct Importer Importer;
 /* Several processes may report into one stream. They are numbered from 1 as they appear. */
 enum {
     FOLLOW_NEWEST = 0,
-    FOLLOW_OLDEST = -1, /* until it falls silent */
+    FOLLOW_OLDEST = -1, /* until it stops reporting */
 };
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     int32_t follow; /* one of the above, or a process's number */
 } ImportOptions;
 
-/* One with no bytes says that the writer has been quiet for a while. */
+/* One with no bytes means that the program has written nothing for a while. */
 typedef struct {
     const char *bytes;
     size_t size;

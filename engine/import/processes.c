@@ -5,16 +5,16 @@
 #include "engine/base/limits.h"
 
 /* One that has missed this many of the stream's samples has gone. */
-enum { LONGEST_SILENCE = 32 };
+enum { MOST_MISSED_SAMPLES = 32 };
 
 static bool could_give(const Processes *processes, const Process *process, uint64_t ms,
                        uint32_t tick)
 {
     return process->number != 0 && ms > process->ms && tick - process->tick <= INT32_MAX &&
-           processes->samples - process->sample <= LONGEST_SILENCE;
+           processes->samples - process->sample <= MOST_MISSED_SAMPLES;
 }
 
-/* The one that spoke last, if it is about due again; else the one whose clock is nearest. */
+/* The one that reported last, if it is about due again; else the one whose clock is nearest. */
 static Process *likeliest(Processes *processes, uint64_t ms, uint32_t tick)
 {
     Process *best = NULL;

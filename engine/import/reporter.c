@@ -100,17 +100,17 @@ bool reporter_fail(Reporter *reporter, Ending ending, const char *format, ...)
     return problem_at(&reporter->problem, reporter->name, 0);
 }
 
-/* Samples are few and play in real time. A trace is dense, and dwelling on each syscall would take
- * hours. Rolls with no time have only the dwells to hold them apart. */
+/* Samples are few and play in real time. A trace is dense, and pausing on each syscall would take
+ * hours. Rolls have no time, so they keep `pace`, or all would show at once. */
 void reporter_learn(Reporter *reporter, uint32_t knows, const char *what)
 {
-    const uint32_t news = knows & ~reporter->knows;
-    if (news == 0)
+    const uint32_t added = knows & ~reporter->knows;
+    if (added == 0)
         return;
     Event event = reporter_event(EV_SOURCE);
     event.extra = reporter->knows |= knows;
     reporter_emit_text(reporter, event, what, strlen(what));
-    if (news & KNOWS_TIME) {
+    if (added & KNOWS_TIME) {
         emit_setting(reporter, SETTING_SPEED, knows & KNOWS_CHANGES ? SECOND / 50 : SECOND, false);
         emit_setting(reporter, SETTING_PACE, false, false);
     }

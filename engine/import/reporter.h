@@ -1,5 +1,5 @@
-/* How the readers make events. It keeps their time rising, and introduces each P, thread, function
- * and wait reason to the model before its first use. */
+/* How the readers make events. It keeps their time rising, and emits the event that declares each
+ * P, thread, function and wait reason before its first use. */
 #pragma once
 
 #include <string.h>
@@ -45,7 +45,7 @@ void reporter_end(Reporter *reporter, Ending ending, const char *why);
 /* Keeps the first reason why the input cannot be read on. Returns false. */
 bool reporter_fail(Reporter *reporter, Ending ending, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Tells the model what the source shows, and the player how fast to play it, if that is news. */
+/* Emits what the source shows, and how fast to play it, if `knows` adds anything. */
 void reporter_learn(Reporter *reporter, uint32_t knows, const char *what);
 
 /* An event of this kind with no ids, for the caller to fill in and emit. */
@@ -84,7 +84,7 @@ int32_t reporter_func(Reporter *reporter, const char *name, size_t length);
 /* A wait reason's index, or NO_ID. */
 int32_t reporter_reason(Reporter *reporter, const char *name, size_t length);
 
-/* A thread's slot, or NO_ID. Past MAX_THREADS, the one that was used longest ago gives way. */
+/* A thread's slot, or NO_ID. Past MAX_THREADS, it takes the slot that was used longest ago. */
 int16_t reporter_thread(Reporter *reporter, uint64_t id);
 
 /* The same, and quicker if the thread still has the slot that it had. */

@@ -13,7 +13,7 @@ void sampler_begin(Sampler *sampler, const SchedLine *head)
     sampler->p_lines = sampler->g_lines = 0;
     sampler->m_count = sampler->g_count = 0;
     sampler->reason_count = 0;
-    sampler->blemished = false;
+    sampler->lost_a_line = false;
 }
 
 static uint32_t narrow(uint64_t number)
@@ -111,7 +111,7 @@ static int16_t p_in_range(const Reporter *reporter, uint64_t p)
     return (int16_t)(p < (uint64_t)reporter->procs ? (int16_t)p : NO_ID);
 }
 
-/* Notes each M's P, for its G to find, and marks with `state` those that are news. */
+/* Notes each M's P, for its G to find, and sets `state` for those that need an event. */
 static void note_ms(Sampler *sampler, Reporter *reporter)
 {
     for (size_t i = sampler->m_count; i-- > 0;) { /* the oldest is listed last */
@@ -127,7 +127,7 @@ static void note_ms(Sampler *sampler, Reporter *reporter)
     }
 }
 
-static void report_ms(Sampler *sampler, Reporter *reporter, bool trusted)
+static void report_ms(Sampler *sampler, Reporter *reporter, bool is_whole)
 {
     IdMap *ms = &sampler->known_ms;
     for (size_t i = 0; i < ms->capacity; i++) {
@@ -139,9 +139,9 @@ static void report_ms(Sampler *sampler, Reporter *reporter, bool trusted)
             event.m = (int16_t)(slot ? (int16_t)slot->number : NO_ID);
             event.p = p_in_range(reporter, listed ? known->number : NO_NUMBER);
             event.how = !listed ? SEEN_M_GONE : known->flag ? SEEN_M_SPINNING : SEEN_M_THERE;
-            if (slot && (listed ? known->state : trusted))
+            if (slot && (listed ? known->state : is_whole))
                 reporter_emit(reporter, event);
-            if (listed || !trusted)
+            if (listed || !is_whole)
                 break;
             id_map_remove(ms, known);
         }
@@ -230,12 +230,12 @@ void sampler_report(Sampler *sampler, Reporter *reporter)
         return;
     sampler->samples++;
     if (sampler->head.detailed) {
-        const bool trusted = !sampler->blemished && sampler_is_complete(sampler);
+        const bool is_whole = !sampler->lost_a_line && sampler_is_complete(sampler);
         note_ms(sampler, reporter);
-        if (trusted)
+        if (is_whole)
             report_gone(sampler, reporter);
         report_gs(sampler, reporter);
-        report_ms(sampler, reporter, trusted);
+        report_ms(sampler, reporter, is_whole);
         if (sampler->g_lines > sampler->most_g_lines)
             sampler->most_g_lines = sampler->g_lines;
     }

@@ -23,7 +23,7 @@ typedef struct {
     SchedLine head;
     uint32_t statuses[MAX_PROCS];
     uint64_t p_lines, g_lines;
-    bool blemished; /* it lost a line, so what it lacks may still be there */
+    bool lost_a_line; /* so a G or an M that it lacks may still exist */
     SampledM *ms;
     SampledG *gs;
     size_t m_count, m_capacity, g_count, g_capacity;

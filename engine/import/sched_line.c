@@ -39,7 +39,7 @@ static const struct {
 };
 
 /* No program is likely to print these itself. */
-static const char *const TELLTALES[] = {
+static const char *const RUNTIME_WORDS[] = {
     "ms: gomaxprocs=", " idlethreads=", " sysmonwait=", "schedticks=[",
     " gfreecnt=",      " timerslen=",   " lockedg=",    " lockedm="};
 
@@ -204,7 +204,7 @@ static LineKind read_from(SchedLine *line, const char *at, bool starts_word)
     return read_detail(line, cursor, *at);
 }
 
-bool sched_line_is_scrap(const char *text)
+bool sched_line_is_leftover(const char *text)
 {
     uint64_t number = 0;
     do
@@ -213,8 +213,8 @@ bool sched_line_is_scrap(const char *text)
     return *text == '\0';
 }
 
-/* What tore a line ended it, so it follows the last of the runtime's keys. A number just after that
- * key may be either's, and is kept. */
+/* Output that tore a line also ended it, so it follows the last of the runtime's keys. A number
+ * just after that key may be the runtime's or the program's, and is kept. */
 static const char *stray_text(const char *text)
 {
     const char *stray = text;
@@ -224,7 +224,7 @@ static const char *stray_text(const char *text)
             stray = cursor;
     }
     (void)(read_word(&stray, "nil") || read_word(&stray, "false") || read_word(&stray, "true"));
-    return sched_line_is_scrap(stray) ? "" : stray;
+    return sched_line_is_leftover(stray) ? "" : stray;
 }
 
 void sched_line_parse(SchedLine *line, const char *text)
@@ -239,7 +239,7 @@ void sched_line_parse(SchedLine *line, const char *text)
     }
     if (line->kind == LINE_OTHER)
         line->prefix = 0;
-    for (size_t i = 0; i < COUNT_OF(TELLTALES) && line->kind == LINE_OTHER; i++)
-        line->kind = strstr(text, TELLTALES[i]) ? LINE_REST : LINE_OTHER;
+    for (size_t i = 0; i < COUNT_OF(RUNTIME_WORDS) && line->kind == LINE_OTHER; i++)
+        line->kind = strstr(text, RUNTIME_WORDS[i]) ? LINE_REST : LINE_OTHER;
     line->stray = line->kind >= LINE_TORN ? stray_text(text + line->prefix) : "";
 }

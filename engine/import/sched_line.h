@@ -56,8 +56,8 @@ typedef struct {
 
 void sched_line_parse(SchedLine *line, const char *text);
 
-/* Whether the text is no more than what may be left of a line after a tear. */
-bool sched_line_is_scrap(const char *text);
+/* Whether the text is no more than what may be left of a line that other output tore in two. */
+bool sched_line_is_leftover(const char *text);
 
 /* Steps over the digits at *cursor. False if there are none, or too many. */
 bool read_digits(const char **cursor, uint64_t *number);

@@ -12,7 +12,7 @@
 
 enum {
     MOST_HELD = 1000,
-    PATIENCE = 3, /* samples of other processes, before the followed one counts as silent */
+    MOST_MISSED = 3, /* samples of other processes, before the followed one counts as ended */
 };
 
 struct TextReader {
@@ -22,7 +22,7 @@ struct TextReader {
     Chunk chunk; /* the latest, without its bytes */
     uint32_t line_number;
     char unfinished[2 * LONGEST_LINE + 16]; /* a head that the next line may complete */
-    bool in_tear;                           /* the rest of a counted line is still to come */
+    bool in_torn_line;                      /* the rest of a counted line is still to come */
     uint64_t torn;
     bool saw_go;
 
@@ -33,7 +33,7 @@ struct TextReader {
     Nanos sampled_at;
 
     Processes processes;
-    int32_t followed, unheard;
+    int32_t followed, missed;
     Nanos epoch; /* when the followed process began */
 };
 
@@ -145,14 +145,14 @@ static bool should_follow(TextReader *reader, int32_t process)
     const int32_t follow = reader->options.follow;
     if (follow > 0)
         return process == follow;
-    reader->unheard =
-        process == reader->followed ? 0 : reader->unheard + (reader->unheard < PATIENCE);
-    return reader->followed == 0 || process == reader->followed || reader->unheard == PATIENCE ||
+    reader->missed =
+        process == reader->followed ? 0 : reader->missed + (reader->missed < MOST_MISSED);
+    return reader->followed == 0 || process == reader->followed || reader->missed == MOST_MISSED ||
            (follow == FOLLOW_NEWEST && process > reader->followed);
 }
 
 /* Two processes are never drawn as one: another gets a run of its own. */
-static void turn_to(TextReader *reader, int32_t process)
+static void follow_process(TextReader *reader, int32_t process)
 {
     Reporter *reporter = reader->reporter;
     const Nanos uptime = sampler_uptime(&reader->sampler);
@@ -168,7 +168,7 @@ static void turn_to(TextReader *reader, int32_t process)
         reporter_begin(reporter, part);
     sampler_forget(&reader->sampler);
     reader->followed = process;
-    reader->unheard = 0;
+    reader->missed = 0;
 }
 
 static void close_sample(TextReader *reader)
@@ -178,7 +178,7 @@ static void close_sample(TextReader *reader)
         return;
     reader->sampling = false;
     if (!sampler_is_usable(sampler)) {
-        if (!sampler->blemished)
+        if (!sampler->lost_a_line)
             post_torn(reader, TORN_SAMPLE);
         release_held(reader);
         return;
@@ -188,7 +188,7 @@ static void close_sample(TextReader *reader)
         processes_attribute(&reader->processes, head->id, head->has_ticks ? head->ticks[0] : 0);
     if (should_follow(reader, process)) {
         if (process != reader->followed)
-            turn_to(reader, process);
+            follow_process(reader, process);
         learn(reader, KNOWS_TIME | KNOWS_SAMPLES | (head->detailed ? KNOWS_STATES : 0));
         reporter_move_to(reader->reporter, reader->options.launched
                                                ? reader->sampled_at
@@ -227,15 +227,15 @@ static bool take_rolls(TextReader *reader, const char *text)
     return true;
 }
 
-static void take_tear(TextReader *reader, const SchedLine *line, const char *text)
+static void take_torn_line(TextReader *reader, const SchedLine *line, const char *text)
 {
     /* Without its head, a sample's lines must not be taken for those of the one before. */
     if (strstr(text, "SCHED ") || strstr(text, "gomaxprocs="))
         close_sample(reader);
-    if (line->kind != LINE_REST || !reader->in_tear)
+    if (line->kind != LINE_REST || !reader->in_torn_line)
         post_torn(reader, TORN_SAMPLE);
-    reader->sampler.blemished = true;
-    reader->in_tear = line->kind != LINE_REST || line->stray[0] != '\0';
+    reader->sampler.lost_a_line = true;
+    reader->in_torn_line = line->kind != LINE_REST || line->stray[0] != '\0';
     if (line->stray[0] != '\0' && !take_rolls(reader, line->stray))
         post_output(reader, line->stray, strlen(line->stray));
 }
@@ -243,8 +243,8 @@ static void take_tear(TextReader *reader, const SchedLine *line, const char *tex
 static void take_parsed(TextReader *reader, const SchedLine *line, const char *text)
 {
     if (line->kind == LINE_OTHER) {
-        if (reader->in_tear && sched_line_is_scrap(text))
-            reader->in_tear = false;
+        if (reader->in_torn_line && sched_line_is_leftover(text))
+            reader->in_torn_line = false;
         else if (!take_rolls(reader, text))
             post_output(reader, text, strlen(text));
         return;
@@ -253,10 +253,10 @@ static void take_parsed(TextReader *reader, const SchedLine *line, const char *t
         close_sample(reader);
     post_prefix(reader, text, line->prefix);
     if (line->kind >= LINE_UNFINISHED) {
-        take_tear(reader, line, text);
+        take_torn_line(reader, line, text);
         return;
     }
-    reader->in_tear = false;
+    reader->in_torn_line = false;
     if (line->kind != LINE_HEAD) {
         /* A P out of turn belongs to a sample whose head was lost. */
         if (line->kind == LINE_P && line->id < reader->sampler.p_lines)
@@ -272,7 +272,7 @@ static void take_parsed(TextReader *reader, const SchedLine *line, const char *t
         close_sample(reader);
 }
 
-static void give_up_unfinished(TextReader *reader)
+static void take_unfinished_as_torn(TextReader *reader)
 {
     if (reader->unfinished[0] == '\0')
         return;
@@ -303,7 +303,7 @@ static void take_line(TextReader *reader, const char *text)
     reader->line_number++;
     if (continues_unfinished(reader, text))
         return;
-    give_up_unfinished(reader);
+    take_unfinished_as_torn(reader);
     SchedLine line;
     sched_line_parse(&line, text);
     if (line.kind == LINE_UNFINISHED && !reader->options.launched)
@@ -314,7 +314,7 @@ static void take_line(TextReader *reader, const char *text)
 
 static void take_gap(TextReader *reader, uint64_t bytes)
 {
-    reader->sampler.blemished = true;
+    reader->sampler.lost_a_line = true;
     close_sample(reader);
     reader->lines[0].length = reader->lines[1].length = 0;
     Event event = reporter_event(EV_TORN);
@@ -367,7 +367,7 @@ void text_reader_finish(TextReader *reader)
         if (text)
             take_line(reader, text);
     }
-    give_up_unfinished(reader);
+    take_unfinished_as_torn(reader);
     close_sample(reader);
     if (reader->reporter->runs == 0)
         refuse_text(reader);

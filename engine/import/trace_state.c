@@ -58,7 +58,7 @@ static void hold_p(const Step *step, TraceP *p, EventKind kind)
         emit_here(step, kind, NO_G);
 }
 
-static void let_go(const Step *step, TraceP *p, EventKind kind, uint8_t status)
+static void release_p(const Step *step, TraceP *p, EventKind kind, uint8_t status)
 {
     Event event = reporter_event(kind);
     event.p = (int16_t)(p - step->state->ps);
@@ -110,7 +110,7 @@ static void on_proc_stop(const Step *step)
         return;
     }
     TraceP *p = &step->state->ps[step->thread->p];
-    let_go(step, p, EV_RELEASE, P_IS_IDLE);
+    release_p(step, p, EV_RELEASE, P_IS_IDLE);
 }
 
 /* This is not work stealing: a P is taken from a thread that is in a syscall. */
@@ -118,7 +118,7 @@ static void on_proc_steal(const Step *step)
 {
     TraceP *p = &step->state->ps[step->event->args[0]];
     p->sequence++;
-    let_go(step, p, EV_HANDOFF, P_IS_IDLE);
+    release_p(step, p, EV_HANDOFF, P_IS_IDLE);
 }
 
 /* A G that did not exist, or NULL. */
@@ -167,7 +167,7 @@ static void on_create(const Step *step)
     }
 }
 
-/* A restated status is no news, but for a name that it may bring. */
+/* A status that a later generation repeats gives no event. */
 static void on_status(const Step *step)
 {
     static const uint8_t SEEN[] = {[G_IS_RUNNABLE] = SEEN_RUNNABLE,
@@ -279,7 +279,7 @@ static void on_destroy(const Step *step)
     id_map_remove(&step->state->gs, g);
     leave(step, EV_EXIT, 0, NO_ID);
     if (step->event->type == GO_DESTROY_SYSCALL && trace_p_of(step->state, step->thread) != NO_ID)
-        let_go(step, &step->state->ps[step->thread->p], EV_RELEASE, P_IS_ABANDONED);
+        release_p(step, &step->state->ps[step->thread->p], EV_RELEASE, P_IS_ABANDONED);
 }
 
 static void on_stop(const Step *step)

@@ -1,5 +1,6 @@
-/* Each generation gives the status of every G and P again before its first use, and counts their
- * changes of hands from 0. An event that takes over a G or a P waits for its turn by that count. */
+/* Each generation gives the status of every G and P again before its first use, and counts from 0
+ * how often each changes its owner. An event that takes over a G or a P waits for its turn by that
+ * count. */
 #include "engine/import/trace_state.h"
 
 TraceThread trace_thread_resume(TraceState *state, uint64_t id)

@@ -43,14 +43,14 @@ void fold_add_procs(Model *model, int32_t procs);
 /* Counts a roll in the model's dice and in its P's, and keeps it among the latest. */
 void fold_count_roll(Model *model, const Event *event);
 
-/* New work has come after the end. */
+/* Starts the run again, because new work has come after the end. */
 void fold_resume(Model *model);
 
 /* Moves the event's gs from the queue of P `from` to the tail of that of P `to`; NO_ID is the
  * global queue. */
 bool fold_move(Model *model, const Event *event, int32_t from, int32_t to);
 
-/* m is out of the kernel, so its old P no longer points at it. */
+/* m is out of the kernel: clears the `lost_m` of the P that it lost. */
 void fold_forget_handoff(Model *model, int32_t m);
 
 /* For a live run's event that has been checked, before the clock moves on to it. */
@@ -72,7 +72,7 @@ size_t life_kept(const Model *model);
 bool model_could_have_folded(const Model *model, const Event *event);
 bool life_is_sound(const Model *model);
 
-/* A P with a G is vacant no more, and one that is removed never was. */
+/* Whether the P exists and has no G. */
 static inline bool p_is_vacant(PState state)
 {
     return state != P_REMOVED && state != P_RUNNING && state != P_SYSCALL;

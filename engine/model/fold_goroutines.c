@@ -39,7 +39,7 @@ static ALWAYS_INLINE void enqueue(Model *model, Slot slot, Queue queue, int16_t 
 
 /* Takes a G out of p's queue, or the global one for NO_ID, if that is where it is. Runnext and the
  * ring count as one place: a thief may claim the G in runnext just before its owner pushes it out,
- * and say so just after. */
+ * and emit its event just after. */
 static inline bool take(Model *model, Slot slot, int32_t p)
 {
     const ModelG *g = &model->gs[slot];
@@ -73,7 +73,7 @@ static inline bool names_a_queue(Model *model, const Event *event)
            fold_refuse(model, event, "a local queue needs a P");
 }
 
-/* Tells the note what the G is about to forget. */
+/* Keeps in the note what the event is about to overwrite in the G. */
 static inline void note_g(Model *model, const ModelG *g)
 {
     model->last.func = g->func;
@@ -111,35 +111,14 @@ bool fold_refill(Model *model, const Event *event)
 
 bool fold_spawn(Model *model, const Event *event)
 {
-    Totals *totals = &model->totals;
-    if (event->g == NO_G || g_table_find(model, event->g)) {
-        return fold_refuse(model, event, "G%u cannot be created: its id is taken", event->g);
-    }
-    if (event->other < 0 || (size_t)event->other >= model->func_count) {
-        return fold_refuse(model, event, "there is no function %d", event->other);
-    }
-    if (totals->created - totals->finished >= MAX_GOROUTINES) {
-        return fold_refuse(model, event, "more than %d goroutines are alive", MAX_GOROUTINES);
-    }
-    if (!names_a_queue(model, event)) {
+    const Slot slot = names_a_queue(model, event) ? g_create(model, event, event->other) : 0;
+    if (!slot)
         return false;
-    }
-    if (model->ended) {
+    if (model->ended)
         fold_resume(model);
-    }
-    const Slot slot = g_table_add(model, event->g);
-    ModelG *g = &model->gs[slot];
-    g->born = g->since = model->now;
-    g->n = event->extra;
-    g->func = model->last.func = event->other;
-    g->line = event->line;
-    g->object = g->p = NO_ID;
+    model->gs[slot].n = event->extra;
+    model->gs[slot].line = event->line;
     enqueue(model, slot, (Queue)event->how, event->p);
-
-    model->funcs[g->func].created++;
-    if (++totals->created - totals->finished > totals->peak_alive) {
-        totals->peak_alive++;
-    }
     return true;
 }
 
@@ -256,13 +235,8 @@ bool fold_print(Model *model, const Event *event)
 
 bool fold_exit(Model *model, const Event *event)
 {
-    const Slot slot = stop_running(model, event);
-    ModelFunc *func = &model->funcs[model->gs[slot].func];
-    histogram_add(&func->life, model->now - model->gs[slot].born);
-    func->finished++;
-    model->totals.finished++;
+    g_finish(model, stop_running(model, event), true);
     model->last_exit = model->now;
-    g_table_remove(model, slot);
     return true;
 }
 
@@ -278,7 +252,7 @@ bool fold_park(Model *model, const Event *event)
     return true;
 }
 
-/* The thread is back from the kernel, and leaves its G to others. */
+/* The thread is back from the kernel, and has queued its G instead of running it. */
 static void abandon_syscall(Model *model, int32_t m_id)
 {
     ModelM *m = &model->ms[m_id];

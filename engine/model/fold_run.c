@@ -159,7 +159,7 @@ bool fold_sysmon(Model *model, const Event *event)
     return true;
 }
 
-/* A throw is over once its faces are in. If they are too few, the engine asks again. */
+/* A `roll` command ends the wait for a die. If it gave too few faces, the engine asks again. */
 bool fold_command(Model *model, const Event *event)
 {
     static const char roll[] = "roll";

@@ -1,11 +1,11 @@
 /* Events that place a real program's goroutines and threads. A sample is no consistent snapshot,
- * and a trace starts mid-run, so nothing is refused for contradicting the past: the latest word
- * wins, and whatever it displaces is let go. The model stays as well formed as the engine's. */
+ * and a trace starts mid-run, so nothing is refused for contradicting the past: the latest event
+ * wins, and whatever it displaces is detached. The model stays as well formed as the engine's. */
 #include "engine/model/fold.h"
 #include "engine/model/g_table.h"
 
 /* Gives a thread, and the P that it holds, the states that follow from its G, or NULL. */
-static ALWAYS_INLINE void settle_with(Model *model, ModelM *m, const ModelG *g)
+static ALWAYS_INLINE void update_states_with(Model *model, ModelM *m, const ModelG *g)
 {
     const bool in_syscall = g && g->place == G_SYSCALL;
     const MState without_g = m->p == NO_ID ? M_PARKED : M_LOOKING;
@@ -18,12 +18,12 @@ static ALWAYS_INLINE void settle_with(Model *model, ModelM *m, const ModelG *g)
     }
 }
 
-static void settle(Model *model, int32_t m)
+static void update_states(Model *model, int32_t m)
 {
-    settle_with(model, &model->ms[m], model_g(model, model->ms[m].g));
+    update_states_with(model, &model->ms[m], model_g(model, model->ms[m].g));
 }
 
-static void part(Model *model, int32_t id)
+static void release_p(Model *model, int32_t id)
 {
     ModelP *p = &model->ps[id];
     const int32_t m = p->m;
@@ -32,7 +32,7 @@ static void part(Model *model, int32_t id)
     p_enter(model, p, id < model->settings.procs ? P_IDLE : P_REMOVED);
     if (m != NO_ID) {
         model->ms[m].p = NO_ID;
-        settle(model, m);
+        update_states(model, m);
     }
 }
 
@@ -43,20 +43,20 @@ static void pair(Model *model, int32_t m, int32_t p)
         return;
     }
     if (model->ms[m].p != NO_ID) {
-        part(model, model->ms[m].p);
+        release_p(model, model->ms[m].p);
     }
     if (p != NO_ID) {
-        part(model, p);
+        release_p(model, p);
         model->ps[p].m = m;
         model->ms[m].p = p;
     }
-    settle(model, m);
+    update_states(model, m);
 }
 
 void fold_remove_procs(Model *model)
 {
     for (int32_t p = model->settings.procs; p < model->p_count; p++) {
-        part(model, p);
+        release_p(model, p);
     }
 }
 
@@ -68,7 +68,7 @@ static void leave_thread(Model *model, ModelG *g)
     if (m != NO_ID) {
         model->ms[m].g = NO_G;
         fold_forget_handoff(model, m);
-        settle_with(model, &model->ms[m], NULL);
+        update_states_with(model, &model->ms[m], NULL);
     }
 }
 
@@ -98,7 +98,7 @@ static void take_thread(Model *model, ModelG *g, int32_t id)
     }
     m->g = g->id;
     g->object = id;
-    settle_with(model, m, g);
+    update_states_with(model, m, g);
 }
 
 /* Puts a G that is in no place where the event says: on its m, or waiting for its `other`. */
@@ -127,46 +127,10 @@ static ALWAYS_INLINE void enter_place(Model *model, Slot slot, GPlace place, con
     }
 }
 
-static bool is_func(const Model *model, int64_t func)
-{
-    return func >= 0 && (uint64_t)func < model->func_count;
-}
-
-/* A new G in no place, or 0 if it is refused. Its `n` is 0 unless its creation was seen. */
-static Slot add_g(Model *model, const Event *event, int64_t func)
-{
-    Totals *totals = &model->totals;
-    if (event->g == NO_G || g_table_find(model, event->g) || !is_func(model, func) ||
-        totals->created - totals->finished >= MAX_GOROUTINES) {
-        fold_refuse(model, event, "G%u cannot be added", event->g);
-        return 0;
-    }
-    const Slot slot = g_table_add(model, event->g);
-    ModelG *g = &model->gs[slot];
-    g->born = model->now;
-    g->func = model->last.func = (int32_t)func;
-    g->object = g->p = NO_ID;
-    model->funcs[func].created++;
-    if (++totals->created - totals->finished > totals->peak_alive) {
-        totals->peak_alive++;
-    }
-    return slot;
-}
-
-static void remove_g(Model *model, Slot slot)
-{
-    const ModelG *g = &model->gs[slot];
-    if (g->n != 0) {
-        histogram_add(&model->funcs[g->func].life, model->now - g->born);
-    }
-    model->funcs[g->func].finished++;
-    model->totals.finished++;
-    g_table_remove(model, slot);
-}
-
+/* A watched G's `n` is 0 unless its creation was seen. */
 bool fold_seen_spawn(Model *model, const Event *event)
 {
-    const Slot slot = add_g(model, event, event->other);
+    const Slot slot = g_create(model, event, event->other);
     if (slot) {
         model->gs[slot].n = event->extra > 0 ? event->extra : 1;
         enter_place(model, slot, G_GLOBAL, event);
@@ -176,7 +140,7 @@ bool fold_seen_spawn(Model *model, const Event *event)
 
 static void count_run(Model *model, const Event *event, const ModelG *g)
 {
-    /* One that was found runnable had been so for no one knows how long. */
+    /* The wait of a G that was already runnable when first seen is unknown. */
     if (g->place == G_GLOBAL && (g->n != 0 || g->since > g->born)) {
         histogram_add(&model->funcs[g->func].wait, model->now - g->since);
     }
@@ -188,7 +152,7 @@ static void count_run(Model *model, const Event *event, const ModelG *g)
 
 bool fold_seen_move(Model *model, const Event *event)
 {
-    static const uint8_t goals[EV_KIND_COUNT] = {
+    static const uint8_t places[EV_KIND_COUNT] = {
         [EV_RUN] = G_RUNNING,     [EV_EXIT] = G_FREE,    [EV_PARK] = G_WAITING,
         [EV_READY] = G_GLOBAL,    [EV_YIELD] = G_GLOBAL, [EV_PREEMPT] = G_GLOBAL,
         [EV_SYSCALL] = G_SYSCALL,
@@ -207,9 +171,9 @@ bool fold_seen_move(Model *model, const Event *event)
     }
     leave_place(model, slot);
     if (event->kind == EV_EXIT) {
-        remove_g(model, slot);
+        g_finish(model, slot, model->gs[slot].n != 0);
     } else {
-        enter_place(model, slot, (GPlace)goals[event->kind], event);
+        enter_place(model, slot, (GPlace)places[event->kind], event);
     }
     return true;
 }
@@ -217,7 +181,7 @@ bool fold_seen_move(Model *model, const Event *event)
 /* A trace names a G that it found running only when it first shows that G's stack. */
 static void rename_found(Model *model, ModelG *g, int64_t func)
 {
-    if (g->n == 0 && is_func(model, func)) {
+    if (g->n == 0 && (uint64_t)func < model->func_count) {
         model->funcs[g->func].created--;
         model->funcs[g->func].found--;
         g->func = (int32_t)func;
@@ -241,7 +205,7 @@ bool fold_seen_g(Model *model, const Event *event)
         model->last.func = model->gs[slot].func;
         leave_place(model, slot);
     } else {
-        slot = add_g(model, event, event->value);
+        slot = g_create(model, event, event->value);
         if (!slot) {
             return false;
         }
@@ -249,7 +213,7 @@ bool fold_seen_g(Model *model, const Event *event)
         model->watched.totals.found++;
     }
     if (place == G_FREE) {
-        remove_g(model, slot);
+        g_finish(model, slot, model->gs[slot].n != 0);
         return true;
     }
     enter_place(model, slot, place, event);
@@ -295,7 +259,7 @@ bool fold_seen_m(Model *model, const Event *event)
         return true;
     }
     pair(model, event->m, event->p);
-    settle(model, event->m);
+    update_states(model, event->m);
     if (event->how == SEEN_M_SPINNING && m->p != NO_ID && m->g == NO_G) {
         m_enter(model, m, M_SEARCHING);
         p_enter(model, &model->ps[m->p], P_SEARCHING);
@@ -321,6 +285,6 @@ bool fold_seen_pairing(Model *model, const Event *event)
         model->ms[p->m].lost_p = event->p;
         p->lost_m = p->m;
     }
-    part(model, event->p);
+    release_p(model, event->p);
     return true;
 }

@@ -1,4 +1,4 @@
-/* Events that pair threads with Ps and part them. Both sides of a pair always change together,
+/* Events that give a P to a thread and take it away. Both sides of a pair always change together,
  * which is what keeps an M to one P and a P to one M. */
 #include "engine/base/memory.h"
 #include "engine/model/fold.h"
@@ -36,7 +36,7 @@ bool fold_acquire(Model *model, const Event *event)
     return true;
 }
 
-/* Parts p from its M. A G in a syscall stays with the M. */
+/* Separates p from its M. A G in a syscall stays with the M. */
 static bool detach(Model *model, const Event *event)
 {
     ModelP *p = &model->ps[event->p];

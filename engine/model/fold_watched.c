@@ -67,7 +67,7 @@ bool fold_torn(Model *model, const Event *event)
     return true;
 }
 
-/* A phase that was under way when the trace began has an end alone, which counts for nothing. */
+/* A phase that was under way when the trace began has only an end, which is not counted. */
 bool fold_gc(Model *model, const Event *event)
 {
     Watched *watched = &model->watched;

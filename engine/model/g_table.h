@@ -3,7 +3,7 @@
  * copy of the table. */
 #pragma once
 
-#include "engine/model/model.h"
+#include "engine/model/fold.h"
 
 void g_table_init(Model *model);
 
@@ -71,4 +71,37 @@ static inline void g_list_remove(ModelG *gs, GList *list, Slot slot)
     *(g->next ? &gs[g->next].prev : &list->tail) = g->prev;
     g->prev = g->next = 0;
     list->length--;
+}
+
+/* Adds the event's G, in no place yet, and counts it. Returns 0 if the event is refused. */
+static ALWAYS_INLINE Slot g_create(Model *model, const Event *event, int64_t func)
+{
+    Totals *totals = &model->totals;
+    if (event->g == NO_G || g_table_find(model, event->g))
+        return fold_refuse(model, event, "G%u cannot be created: its id is taken", event->g);
+    if ((uint64_t)func >= model->func_count)
+        return fold_refuse(model, event, "there is no function %d", (int32_t)func);
+    if (totals->created - totals->finished >= MAX_GOROUTINES)
+        return fold_refuse(model, event, "more than %d goroutines are alive", MAX_GOROUTINES);
+    const Slot slot = g_table_add(model, event->g);
+    ModelG *g = &model->gs[slot];
+    g->born = g->since = model->now;
+    g->func = model->last.func = (int32_t)func;
+    g->object = g->p = NO_ID;
+    model->funcs[func].created++;
+    if (++totals->created - totals->finished > totals->peak_alive)
+        totals->peak_alive++;
+    return slot;
+}
+
+/* Removes a G that is in no place, and counts it. Its life is measured only if its start was seen.
+ */
+static inline void g_finish(Model *model, Slot slot, bool start_seen)
+{
+    ModelFunc *func = &model->funcs[model->gs[slot].func];
+    if (start_seen)
+        histogram_add(&func->life, model->now - model->gs[slot].born);
+    func->finished++;
+    model->totals.finished++;
+    g_table_remove(model, slot);
 }

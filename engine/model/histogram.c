@@ -86,17 +86,6 @@ Nanos histogram_percentile(const Histogram *histogram, double percent)
     return histogram->max;
 }
 
-uint64_t histogram_between(const Histogram *histogram, Nanos from, Nanos to)
-{
-    uint64_t count = 0;
-    uint32_t cursor = 0;
-    for (const HistogramBucket *bucket;
-         (bucket = next_bucket(histogram, &cursor)) != NULL && bucket->largest < to;) {
-        count += bucket->largest >= from ? bucket->count : 0;
-    }
-    return count;
-}
-
 void histogram_bin(const Histogram *histogram, const Nanos *ends, uint64_t *bins, uint32_t count)
 {
     memset(bins, 0, count * sizeof *bins);

@@ -33,10 +33,7 @@ void histogram_add(Histogram *histogram, Nanos value);
  * 0 if the histogram is empty. */
 Nanos histogram_percentile(const Histogram *histogram, double percent);
 
-/* About how many values lie in [from, to). */
-uint64_t histogram_between(const Histogram *histogram, Nanos from, Nanos to);
-
-/* Likewise for `count` bins at once, in one pass: bin i ends before ends[i], which rise. The last
+/* Counts the values, roughly, into `count` bins: bin i ends before ends[i], which rise. The last
  * bin also takes all that is larger. */
 void histogram_bin(const Histogram *histogram, const Nanos *ends, uint64_t *bins, uint32_t count);
 

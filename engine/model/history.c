@@ -105,7 +105,8 @@ void history_record(Model *model, const Event *event)
     series_add(&model->alive, model->now, (uint32_t)alive, MAX_PIECES);
 }
 
-/* Every lane is brought up to date at a sample, and none in between: a sample's parts disagree. */
+/* Every lane is brought up to date at a sample, and none in between: the lines of one sample can
+ * disagree. */
 static void record_sample(Model *model)
 {
     const Sample *sample = &model->watched.sample;

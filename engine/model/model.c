@@ -1,4 +1,4 @@
-/* A model's memory, and the questions that anyone may ask of it. The fold starts in fold.c. */
+/* A model's memory, and the functions that read it. The fold starts in fold.c. */
 #include "engine/model/model.h"
 
 #include <stddef.h>

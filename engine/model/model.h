@@ -82,7 +82,7 @@ typedef struct {
     Look look;
 
     Nanos busy;                          /* running Gs, up to `since`: see model_busy */
-    uint64_t runs, steals, loot, robbed; /* loot and robbed count goroutines */
+    uint64_t runs, steals, loot, robbed; /* loot and robbed count Gs: taken by it, and from it */
     DiceTally dice;
     int32_t streak, best_streak, worst_streak; /* passed rolls in a row; failed ones below 0 */
     uint32_t *loot_from; /* goroutines taken from each of MAX_PROCS victims; NULL while none */
@@ -90,7 +90,7 @@ typedef struct {
     Series queue; /* ring + runnext */
 
     /* The fold's own. */
-    Nanos absent;         /* how long it had not existed when it last came to */
+    Nanos absent;         /* its time as P_REMOVED, up to when it was last added */
     uint32_t tries;       /* failed rolls of the search being tallied: see odds.h */
     uint32_t passed_roll; /* the `extra` of a roll whose STEAL is still to come, or 0 */
 } ModelP;
@@ -197,7 +197,7 @@ typedef struct Model {
     Nanos now;           /* the latest event's t */
     char violation[256]; /* the first broken invariant, or "" */
 
-    /* The run. All from here on starts afresh at EV_START, but for `earlier`. */
+    /* The run. Everything from here on starts afresh at EV_START, except `earlier`. */
     char scenario[MAX_TEXT], title[MAX_TEXT], part[MAX_NAME];
     int32_t part_index;
     Nanos started, last_exit, ended_at;
@@ -231,7 +231,7 @@ typedef struct Model {
     Watched watched;
 
     Note last;               /* the latest event, whatever its weight */
-    Notes story;             /* notable events and prints; a run of like events is one note */
+    Notes story;             /* notable events and prints; repeats of an event are one note */
     Notes steps;             /* every event that is not quiet */
     Event rolls[ROLLS_KEPT]; /* roll i is rolls[i % ROLLS_KEPT], of totals.dice.rolls */
     Series global_queue, threads_in_use, alive;

@@ -1,10 +1,11 @@
-/* Notes: the latest event, the steps, and the story that the dashboard tells. */
+/* Notes: the latest event, the steps, and the story, which is the narration on the dashboard. */
 #include <stddef.h>
 #include <string.h>
 
 #include "engine/model/fold.h"
 
-/* Events that come in runs. A run is one note in the story, whichever Ps took part. */
+/* Events that often repeat. Repeats of one kind are one note in the story, whichever Ps took part.
+ */
 typedef enum {
     ALONE,
     FAILED_ROLLS,
@@ -14,9 +15,9 @@ typedef enum {
     SYSCALLS,
     HANDOFFS,
     SPILLS
-} Likeness;
+} RepeatKind;
 
-static Likeness likeness(const Event *event)
+static RepeatKind repeat_kind(const Event *event)
 {
     switch (event->kind) {
     case EV_ROLL:
@@ -67,7 +68,7 @@ static Note *replace(Notes *notes, uint32_t age, const Note *note)
 }
 
 /* A roll that stole and its steal are one line. Other thieves may have come between them. */
-static void tell_steal(Notes *story, const Note *steal, uint32_t roll)
+static void add_steal_to_story(Notes *story, const Note *steal, uint32_t roll)
 {
     const Note *note = NULL;
     for (uint32_t age = 0; (note = notes_recent(story, age)) != NULL; age++) {
@@ -80,18 +81,18 @@ static void tell_steal(Notes *story, const Note *steal, uint32_t roll)
     push(story, steal)->roll = roll;
 }
 
-/* Looks back over the notes that are themselves runs, for one that this event continues. */
-static void tell(Notes *story, const Note *latest)
+/* Looks back, past notes of other repeating kinds, for one that this event repeats. */
+static void add_to_story(Notes *story, const Note *latest)
 {
-    const Likeness like = likeness(&latest->event);
-    const bool needs_flood = like == SYSCALLS || like == HANDOFFS;
+    const RepeatKind kind = repeat_kind(&latest->event);
+    const bool must_be_close = kind == SYSCALLS || kind == HANDOFFS;
     const Note *note = NULL;
-    for (uint32_t age = 0; like != ALONE && (note = notes_recent(story, age)) != NULL; age++) {
-        const Likeness other = likeness(&note->event);
-        if (other == ALONE || (needs_flood && latest->event.t - note->event.t > MILLISECOND)) {
+    for (uint32_t age = 0; kind != ALONE && (note = notes_recent(story, age)) != NULL; age++) {
+        const RepeatKind other = repeat_kind(&note->event);
+        if (other == ALONE || (must_be_close && latest->event.t - note->event.t > MILLISECOND)) {
             break;
         }
-        if (other == like) {
+        if (other == kind) {
             const uint32_t repeats = note->repeats + (note->repeats < UINT32_MAX);
             replace(story, age, latest)->repeats = repeats;
             return;
@@ -104,10 +105,7 @@ static void copy_payload(Note *note, const Event *event)
 {
     note->last_g = NO_G;
     if (event_payload(event->kind) == PAYLOAD_TEXT) {
-        Text text = TEXT_IN(note->text);
-        if (event->text) {
-            text_add_printable(&text, event->text, strnlen(event->text, MAX_TEXT));
-        }
+        fold_copy_text(note->text, sizeof note->text, event);
         return;
     }
     memset(note->gs, 0, sizeof note->gs);
@@ -136,9 +134,9 @@ void notes_record(Model *model, const Event *event)
     push(&model->steps, note);
     life_record(model, event);
     if (roll != 0 && event->count > 0) {
-        tell_steal(&model->story, note, roll);
+        add_steal_to_story(&model->story, note, roll);
     } else if (weight == WEIGHT_NOTABLE || event->kind == EV_PRINT ||
                (event->kind == EV_STEAL && roll == 0)) {
-        tell(&model->story, note);
+        add_to_story(&model->story, note);
     }
 }

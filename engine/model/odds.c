@@ -10,9 +10,10 @@ static int32_t ways(const Settings *settings, int32_t face)
         return 2 * face - 1;
     case ADVANTAGE_AGAINST:
         return 2 * (DIE_FACES - face) + 1;
-    default:
-        return DIE_FACES;
+    case ADVANTAGE_OFF:
+        break;
     }
+    return DIE_FACES;
 }
 
 double odds_of_face(const Settings *settings, int32_t face)

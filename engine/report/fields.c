@@ -94,39 +94,6 @@ static Field field_number_unless(int64_t none, FieldType type, int64_t number)
     return field_number(number == none ? FIELD_NONE : type, number);
 }
 
-static int64_t fetch(const Event *event, Source source)
-{
-    switch (source) {
-    case G:
-        return event->g;
-    case P:
-        return event->p;
-    case M:
-        return event->m;
-    case HOW:
-        return event->how;
-    case OTHER:
-        return event->other;
-    case VALUE:
-        return event->value;
-    case EXTRA:
-        return event->extra;
-    case LINE:
-        return event->line;
-    case FACE:
-        return roll_face(event);
-    case DROPPED:
-        return roll_dropped(event);
-    case DC:
-        return roll_dc(event);
-    case CRIT:
-        return roll_special(event) & ROLL_CRIT;
-    case FUMBLE:
-        return roll_special(event) & ROLL_FUMBLE;
-    }
-    return 0;
-}
-
 static Field name_of(const Model *model, const char *(*name)(const Model *, int32_t), int64_t index)
 {
     return model ? field_word(name(model, (int32_t)index)) : field_number(FIELD_NUMBER, index);
@@ -161,11 +128,11 @@ static Field read_word(const FieldRule *rule, int64_t value)
     return word ? field_word(word) : NO_FIELD;
 }
 
-static ALWAYS_INLINE Field read_value(const FieldRule *rule, const Event *event, const Model *model)
+static Field read_value(const FieldRule *rule, int64_t value, const Event *event,
+                        const Model *model)
 {
     if (rule->only_if != 0 && (event->how >= 32 || !(rule->only_if >> event->how & 1)))
         return NO_FIELD;
-    const int64_t value = fetch(event, rule->source);
     const bool is_setting = event->other >= 0 && event->other < SETTING_COUNT;
     switch (rule->reading) {
     case AS_NUMBER:
@@ -226,9 +193,24 @@ static const FieldRule *rules_for(const Event *event, const Model *model)
 
 size_t event_fields(const Event *event, const Model *model, Field fields[MAX_FIELDS])
 {
+    const int64_t sources[] = {
+        [G] = event->g,
+        [P] = event->p,
+        [M] = event->m,
+        [HOW] = event->how,
+        [OTHER] = event->other,
+        [VALUE] = event->value,
+        [EXTRA] = event->extra,
+        [LINE] = event->line,
+        [FACE] = roll_face(event),
+        [DROPPED] = roll_dropped(event),
+        [DC] = roll_dc(event),
+        [CRIT] = roll_special(event) & ROLL_CRIT,
+        [FUMBLE] = roll_special(event) & ROLL_FUMBLE,
+    };
     size_t count = 0;
     for (const FieldRule *rule = rules_for(event, model); rule->name; rule++) {
-        fields[count] = read_value(rule, event, model);
+        fields[count] = read_value(rule, sources[rule->source], event, model);
         fields[count++].name = rule->name;
     }
     return count;

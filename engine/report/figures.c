@@ -32,7 +32,7 @@ bool figure_of_event(Text *out, const char *name, const Event *event, const Mode
 }
 
 /* What follows "HEAD." at the start of the path, or NULL. */
-static const char *after(const char *path, const char *head)
+static const char *after_prefix(const char *path, const char *head)
 {
     const size_t length = strlen(head);
     return strncasecmp(path, head, length) == 0 && path[length] == '.' ? path + length + 1 : NULL;
@@ -62,7 +62,7 @@ static const Figure *find_figure(const Figure *table, const char *name)
 /* The figure of the run, or the setting, that has this name; its path is NULL if there is none. */
 static Figure find_run_figure(const char *name)
 {
-    const char *key = after(name, "settings");
+    const char *key = after_prefix(name, "settings");
     for (size_t id = 0; key && id < SETTING_COUNT; id++) {
         const SettingInfo *info = setting_info((SettingId)id);
         if (!info->screen && strcasecmp(key, info->name) == 0) {
@@ -75,8 +75,8 @@ static Figure find_run_figure(const char *name)
 
 static const Figure *find_func_figure(const char *name, const char *func)
 {
-    const char *rest = after(name, "funcs");
-    rest = rest ? after(rest, func) : NULL;
+    const char *rest = after_prefix(name, "funcs");
+    rest = rest ? after_prefix(rest, func) : NULL;
     return rest ? find_figure(func_figures, rest) : NULL;
 }
 
@@ -134,10 +134,11 @@ bool figure_of_run(Text *out, const char *path, const Model *model, Nanos now)
 {
     Summary summary = summary_of(model, now);
     bool found = add_from_summary(out, path, &summary) ||
-                 add_from_summary(out, after(path, summary.part), &summary);
+                 add_from_summary(out, after_prefix(path, summary.part), &summary);
     summary_free(&summary);
     for (size_t i = 0; !found && i < model->earlier_count; i++) {
-        found = add_from_summary(out, after(path, model->earlier[i].part), &model->earlier[i]);
+        found =
+            add_from_summary(out, after_prefix(path, model->earlier[i].part), &model->earlier[i]);
     }
     return found;
 }
@@ -151,8 +152,8 @@ static bool in_summary(const char *name, const FigureScope *scope)
     return found;
 }
 
-static void offer(Names *names, const char *part, const char *group, const char *func,
-                  const char *path)
+static void add_candidate(Names *names, const char *part, const char *group, const char *func,
+                          const char *path)
 {
     char buffer[MAX_PATH];
     Text name = TEXT_IN(buffer);
@@ -165,40 +166,41 @@ static void offer(Names *names, const char *part, const char *group, const char 
     names->items[names->count++] = memory_copy_text(buffer);
 }
 
-static void offer_summary(Names *names, const char *part, const FigureScope *scope)
+static void add_summary_candidates(Names *names, const char *part, const FigureScope *scope)
 {
-    enum { FUNCS_OFFERED = 64 };
+    enum { MOST_FUNCS = 64 };
     for (const Figure *figure = run_figures; figure->path; figure++) {
-        offer(names, part, NULL, NULL, figure->path);
+        add_candidate(names, part, NULL, NULL, figure->path);
     }
     for (size_t id = 0; id < SETTING_COUNT; id++) {
         if (!setting_info((SettingId)id)->screen) {
-            offer(names, part, "settings", NULL, setting_info((SettingId)id)->name);
+            add_candidate(names, part, "settings", NULL, setting_info((SettingId)id)->name);
         }
     }
-    for (size_t i = 0; i < scope->func_count && i < FUNCS_OFFERED; i++) {
+    for (size_t i = 0; i < scope->func_count && i < MOST_FUNCS; i++) {
         for (const Figure *figure = func_figures; figure->path; figure++) {
-            offer(names, part, "funcs", scope->funcs[i], figure->path);
+            add_candidate(names, part, "funcs", scope->funcs[i], figure->path);
         }
     }
 }
 
-/* Offers the nearest name, trying only the part that the name starts with or is nearest to. */
+/* Suggests the nearest name. Of the parts, it tries only the one nearest to the name's first word.
+ */
 static bool refuse_unknown(const char *name, const Field *fields, size_t field_count,
                            const FigureScope *scope, Problem *problem)
 {
     Names names = {0};
     for (size_t i = 0; i < field_count; i++) {
-        offer(&names, NULL, NULL, NULL, fields[i].name);
+        add_candidate(&names, NULL, NULL, NULL, fields[i].name);
     }
     if (!scope->event_only) {
         char buffer[MAX_NAME];
         Text head = TEXT_IN(buffer);
         text_add_bytes(&head, name, strcspn(name, "."));
         const char *part = nearest_word(buffer, scope->parts, scope->part_count);
-        offer_summary(&names, NULL, scope);
+        add_summary_candidates(&names, NULL, scope);
         if (part) {
-            offer_summary(&names, part, scope);
+            add_summary_candidates(&names, part, scope);
         }
     }
     problem_unknown(problem, "figure", name, (const char *const *)names.items, names.count);
@@ -218,7 +220,7 @@ bool figure_check(const char *name, const FigureScope *scope, Problem *problem)
         return true;
     bool known = in_summary(name, scope);
     for (size_t i = 0; !known && i < scope->part_count; i++) {
-        known = in_summary(after(name, scope->parts[i]), scope);
+        known = in_summary(after_prefix(name, scope->parts[i]), scope);
     }
     if (scope->event_only && (known || count == 0)) {
         return problem_set(problem,

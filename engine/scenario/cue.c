@@ -219,13 +219,6 @@ uint64_t cue_events_seen(const Cue *cue, const Model *model)
     return events_folded(model, cue->event, cue->special);
 }
 
-bool cue_matches(const Cue *cue, const Event *event, uint64_t nth)
-{
-    return (cue->kind == CUE_WHEN || cue->kind == CUE_BEFORE) && event->kind == cue->event &&
-           event_fires_cues(event) && (!cue->special || roll_special(event) & cue->special) &&
-           (cue->nth == 0 || cue->nth == nth);
-}
-
 typedef struct {
     const Event *event;
     const Model *model;

@@ -90,9 +90,6 @@ const Cue *cue_matches_next(CueMatches *matches);
 /* How many of the events that a `when` or `before` counts the model has folded. */
 uint64_t cue_events_seen(const Cue *cue, const Model *model);
 
-/* Whether a `when` or `before` fires on this event, the nth of those that it counts, from 1. */
-bool cue_matches(const Cue *cue, const Event *event, uint64_t nth);
-
 /* Writes the cue's command with its figures filled in. The event is NULL for a timed cue, and the
  * model is NULL in the engine. `now` is on the model's clock. */
 void cue_expand(Text *out, const Cue *cue, const Event *event, const Model *model, Nanos now);

@@ -61,14 +61,14 @@ static int32_t count_from(const char *name, const char *text)
 }
 
 /* The old file stays until the new one is whole. */
-static bool compare_and_record(const Twin *twin, const Cases *cases, size_t count)
+static bool compare_and_record(const GoBinary *go_binary, const Cases *cases, size_t count)
 {
     FILE *record = fopen(RECORDED_ORDERS ".new", "w");
     if (!record)
         fatal("cannot write %s.new: %s", RECORDED_ORDERS, strerror(errno));
     fputs("# Each case, and what it printed in Go. `make conformance RECORD=1` writes this file.\n",
           record);
-    const bool agree = orders_compare(twin, cases->items, count, false, record);
+    const bool agree = orders_compare(go_binary, cases->items, count, false, record);
     if (fclose(record) != 0 || rename(RECORDED_ORDERS ".new", RECORDED_ORDERS) != 0)
         fatal("cannot write %s: %s", RECORDED_ORDERS, strerror(errno));
     return agree;
@@ -99,14 +99,15 @@ int main(int argc, char **argv)
     if (cases.count == 0)
         fatal("with SEEDS=0 and RUNS=0 there is nothing to compare");
 
-    const Twin twin = twin_build(argv[ARG_GO], argv[ARG_FOLDER], cases.items, cases.count);
+    const GoBinary go_binary =
+        go_binary_build(argv[ARG_GO], argv[ARG_FOLDER], cases.items, cases.count);
     bool agree = true;
     if (orders > 0 && argv[ARG_RECORD][0] && !one)
-        agree = compare_and_record(&twin, &cases, orders);
+        agree = compare_and_record(&go_binary, &cases, orders);
     else if (orders > 0)
-        agree = orders_compare(&twin, cases.items, orders, one, NULL);
+        agree = orders_compare(&go_binary, cases.items, orders, one, NULL);
     if (runs > 0)
-        timings_compare(&twin, cases.items + orders, runs);
+        timings_compare(&go_binary, cases.items + orders, runs);
     for (size_t i = 0; i < cases.count; i++)
         scenario_free(cases.items[i]);
     free(cases.items);

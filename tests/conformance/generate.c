@@ -1,5 +1,5 @@
-/* A generated program is a few familiar patterns running at once, with yields and prints strewn
- * through them. Statements chosen wholly at random would nearly always deadlock at the first. */
+/* A generated program is a few familiar patterns running at once, with yields and prints placed
+ * among them. Statements chosen wholly at random would nearly always deadlock at the first. */
 #include "engine/base/random.h"
 #include "tests/conformance/cases.h"
 
@@ -72,7 +72,7 @@ static void pool(Writer *writer)
     lines(writer, "func lead@;?go taker@;go givers@;~;go taker@ x$;wait;end;", from(writer, 1, 4));
 }
 
-static void rally(Writer *writer)
+static void ping_pong(Writer *writer)
 {
     const uint32_t strokes = from(writer, 1, 6);
     lines(writer, "chan there@ $;", one_in(writer, 3));
@@ -98,7 +98,7 @@ static void semaphore(Writer *writer)
 }
 
 /* More than a ring holds. */
-static void crowd(Writer *writer)
+static void ring_overflow(Writer *writer)
 {
     lines(writer, "func one@;~;!;end;", 0);
     lines(writer, "func lead@;go one@ x$;~;!;wait;end;", from(writer, 250, 420));
@@ -129,7 +129,7 @@ static void starvation(Writer *writer)
 }
 
 /* This one may well deadlock or panic. */
-static void muddle(Writer *writer)
+static void random_statements(Writer *writer)
 {
     static const char *const statements[] = {
         "send m@;", "send m@;", "recv m@;", "recv m@;", "yield;", "?close m@;", "range m@;!;end;",
@@ -148,15 +148,16 @@ static void muddle(Writer *writer)
 
 typedef void Pattern(Writer *writer);
 
-/* A crowd takes Go so long to start that a mutex beside it might or might not starve. */
+/* An overflow takes Go so long to start that a mutex beside it might or might not starve. */
 static Pattern *choose(Writer *writer, uint64_t seed, uint32_t index)
 {
-    static Pattern *const patterns[] = {tree,      yielders,  pool,   pool,  rally,
-                                        broadcast, semaphore, muddle, locks, locks};
+    static Pattern *const patterns[] = {tree,      yielders,  pool,      pool,
+                                        ping_pong, broadcast, semaphore, random_statements,
+                                        locks,     locks};
     const bool crowded = seed % 25 == 0;
     const bool starved = seed % 10 == 3;
     if (index == 0 && (crowded || starved))
-        return crowded ? crowd : starvation;
+        return crowded ? ring_overflow : starvation;
     return patterns[from(writer, 0, COUNT_OF(patterns) - (crowded ? 3 : 1))];
 }
 

@@ -38,9 +38,9 @@ char *log_order(const Log *log)
 typedef struct {
     Nanos *of;
     size_t capacity;
-} Dues;
+} DueTimes;
 
-static void note(Log *log, Dues *dues, const Event *event, const Model *model)
+static void note(Log *log, DueTimes *dues, const Event *event, const Model *model)
 {
     dues->of = memory_reserve(dues->of, &dues->capacity, (size_t)event->g + 1, sizeof(Nanos));
     Nanos *due = &dues->of[event->g];
@@ -64,7 +64,7 @@ Log log_of_engine(const Scenario *scenario, ClockKind clock, int64_t seed)
     engine_set_speed(engine, SECOND);
     Model *model = model_new(MODEL_FIGURES);
     Log log = {0};
-    Dues dues = {0};
+    DueTimes dues = {0};
     while (!model->ended) {
         const Event *event = engine_peek(engine, NEVER);
         if (!event && clock == CLOCK_LOCKSTEP)

@@ -25,24 +25,24 @@ static bool was_interrupted(const Log *log)
 }
 
 /* If all its tries are interrupted, that is probably the scenario's own doing. */
-static Log run_undisturbed(const Twin *twin, const Scenario *scenario)
+static Log run_undisturbed(const GoBinary *go_binary, const Scenario *scenario)
 {
-    Log log = twin_run(twin, scenario);
+    Log log = go_binary_run(go_binary, scenario);
     for (int32_t tries = 1; tries < MOST_TRIES && was_interrupted(&log); tries++) {
         log_free(&log);
-        log = twin_run(twin, scenario);
+        log = go_binary_run(go_binary, scenario);
     }
     return log;
 }
 
-static Poll poll_go(const Twin *twin, const Scenario *scenario)
+static Poll poll_go(const GoBinary *go_binary, const Scenario *scenario)
 {
     char *orders[MOST_RUNS];
     int32_t votes[MOST_RUNS] = {0}; /* each is counted with the first of its kind */
     int32_t best = 0;
     Poll poll = {0};
     while (!poll.settled && poll.runs < MOST_RUNS) {
-        Log log = run_undisturbed(twin, scenario);
+        Log log = run_undisturbed(go_binary, scenario);
         orders[poll.runs] = log_order(&log);
         log_free(&log);
         int32_t first = 0;
@@ -107,14 +107,14 @@ static void print_tally(const char *name, const Tally *tally)
                tally->unsettled);
 }
 
-bool orders_compare(const Twin *twin, Scenario *const *scenarios, size_t count, bool show_all,
-                    FILE *record)
+bool orders_compare(const GoBinary *go_binary, Scenario *const *scenarios, size_t count,
+                    bool show_all, FILE *record)
 {
     Tally tallies[2] = {0};
     for (size_t i = 0; i < count; i++) {
         const Scenario *scenario = scenarios[i];
         const bool generated = isdigit((unsigned char)scenario->name[0]);
-        const Poll go = poll_go(twin, scenario);
+        const Poll go = poll_go(go_binary, scenario);
         Log log = log_of_engine(scenario, CLOCK_LOCKSTEP, 1);
         char *ours = log_order(&log);
         const bool agrees = go.settled && strcmp(go.order, ours) == 0;

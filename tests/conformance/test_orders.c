@@ -1,15 +1,10 @@
 /* The engine against the orders that real Go gave, which needs no Go. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
+#include "tests/support/test.h"
 
 #include "tests/conformance/cases.h"
 #include "tests/conformance/log.h"
 
-#include <cmocka.h>
-
-/* Runs each recorded case with `sets` added, and returns how many part from Go. */
+/* Runs each recorded case with `sets` added, and returns how many differ from Go. */
 static size_t count_departures(const char *sets, int64_t seed, size_t enough)
 {
     FILE *file = fopen(RECORDED_ORDERS, "r");
@@ -43,16 +38,14 @@ static size_t count_departures(const char *sets, int64_t seed, size_t enough)
     return departures;
 }
 
-static void lockstep_runs_every_case_in_the_order_that_go_did(void **state)
+TEST(lockstep_runs_every_case_in_the_order_that_go_did)
 {
-    (void)state;
     assert_int_equal(count_departures("", 1, 5), 0);
     assert_int_equal(count_departures("", 2, 5), 0);
 }
 
-static void the_cases_tell_go_from_a_scheduler_that_is_slightly_wrong(void **state)
+TEST(the_cases_tell_go_from_a_scheduler_that_is_slightly_wrong)
 {
-    (void)state;
     static const char *const slips[] = {"runnext=off", "global-check=60", "global-check=62",
                                         "ring=128",    "ring=512",        "steal=middle"};
     for (size_t i = 0; i < COUNT_OF(slips); i++)
@@ -60,9 +53,8 @@ static void the_cases_tell_go_from_a_scheduler_that_is_slightly_wrong(void **sta
 }
 
 /* Looks that are exactly 10ms apart must each poll, as Go's slightly later ones do. */
-static void behind_busy_ps_the_network_is_polled_on_every_look_of_sysmon(void **state)
+TEST(behind_busy_ps_the_network_is_polled_on_every_look_of_sysmon)
 {
-    (void)state;
     Scenario *scenario = case_load("app/lessons/trading.gmp part=yield");
     Log log = log_of_engine(scenario, CLOCK_LOCKSTEP, 1);
     Nanos longest = 0;
@@ -72,14 +64,4 @@ static void behind_busy_ps_the_network_is_polled_on_every_look_of_sysmon(void **
     assert_in_range(longest, 8 * MILLISECOND, 13 * MILLISECOND);
     log_free(&log);
     scenario_free(scenario);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(lockstep_runs_every_case_in_the_order_that_go_did),
-        cmocka_unit_test(the_cases_tell_go_from_a_scheduler_that_is_slightly_wrong),
-        cmocka_unit_test(behind_busy_ps_the_network_is_polled_on_every_look_of_sysmon),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,8 +50,8 @@ static void threads(Samples *samples, const Log *log)
             add(samples, log->records[i].value);
 }
 
-/* Go tells no one of a steal, but the workers print their numbers. A thief runs the last of its
- * loot and then the first, so a step back on one P spans a steal of two or more; except from the
+/* Go does not report steals, but the workers print their numbers. A thief runs the last G that it
+ * took and then the first, so a step back on one P spans a steal of two or more; except from the
  * last worker of a round, which ran early because it was in runnext. */
 static void steal_sizes(Samples *samples, const Log *log)
 {
@@ -156,7 +156,7 @@ static double load_average(void)
     return getloadavg(&load, 1) == 1 ? load : -1;
 }
 
-void timings_compare(const Twin *twin, Scenario *const *scenarios, int32_t runs)
+void timings_compare(const GoBinary *go_binary, Scenario *const *scenarios, int32_t runs)
 {
     const double load = load_average();
     print_headings();
@@ -164,7 +164,7 @@ void timings_compare(const Twin *twin, Scenario *const *scenarios, int32_t runs)
         Samples samples[COUNT_OF(SIDES)] = {0};
         /* The sides take turns, so that they meet the same load. */
         for (int32_t run = 1; run <= runs; run++) {
-            Log logs[] = {twin_run(twin, scenarios[i]),
+            Log logs[] = {go_binary_run(go_binary, scenarios[i]),
                           log_of_engine(scenarios[i], CLOCK_LOCKSTEP, run),
                           log_of_engine(scenarios[i], CLOCK_LIVE, run)};
             for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
@@ -187,6 +187,6 @@ void timings_compare(const Twin *twin, Scenario *const *scenarios, int32_t runs)
     uname(&system);
     printf("\n%d runs of each, with %s on %s %s and %ld cores. The load average was %.1f before "
            "and %.1f after.\n",
-           runs, twin->version, system.sysname, system.machine, sysconf(_SC_NPROCESSORS_ONLN), load,
-           load_average());
+           runs, go_binary->version, system.sysname, system.machine, sysconf(_SC_NPROCESSORS_ONLN),
+           load, load_average());
 }

@@ -49,6 +49,8 @@ static void write_timed(Translator *to, const Op *op)
                                         [OP_SYSCALL] = "block",
                                         [OP_NET] = "net",
                                         [OP_SLEEP] = "sleep"};
+    if (op->kind >= COUNT_OF(calls) || !calls[op->kind])
+        fatal("%s:%u: this statement has no translation", to->scenario->file, op->line);
     const bool named = op->kind == OP_NET || op->kind == OP_SLEEP;
     line(to, "%s(between(%" PRId64 ", %" PRId64 ")%s%s)", calls[op->kind], op->shortest,
          op->longest, named ? ", " : "", named ? quote(to->func).text : "");
@@ -77,6 +79,7 @@ static void write_op(Translator *to, const Op *op)
          (ops[op->jump].kind != OP_RANGE || &ops[ops[op->jump].jump] != op + 1)))
         fatal("%s:%u: neither `on` nor `repeat forever` can be translated", to->scenario->file,
               op->line);
+    REQUIRE(op->kind < COUNT_OF(simple));
     if (simple[op->kind].after)
         line(to, "%s%u%s", simple[op->kind].before, op->target, simple[op->kind].after);
     else if (simple[op->kind].before)

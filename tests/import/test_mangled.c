@@ -1,11 +1,4 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/support/test.h"
 
 #include "engine/base/random.h"
 #include "engine/record/keyframe.h"
@@ -56,9 +49,8 @@ static void mangle(const void *original, size_t size, uint64_t seed)
     free(bytes);
 }
 
-static void mangled_input_gives_sound_events_however_it_is_fed(void **state)
+TEST(mangled_input_gives_sound_events_however_it_is_fed)
 {
-    (void)state;
     static TraceWriter trace;
     const char *more = getenv("GMPSCOPE_MANGLINGS");
     const uint64_t seeds = more ? strtoull(more, NULL, 10) : 300;
@@ -91,9 +83,8 @@ static Event garbage(Random *random, const Model *model)
 }
 
 /* A recording may hold anything. */
-static void a_watched_model_stays_sound_whatever_events_come(void **state)
+TEST(a_watched_model_stays_sound_whatever_events_come)
 {
-    (void)state;
     for (uint64_t seed = 0; seed < 30; seed++) {
         Random random = random_stream(seed, 0);
         Imported imported = imported_text(DETAILED_SAMPLES);
@@ -114,13 +105,4 @@ static void a_watched_model_stays_sound_whatever_events_come(void **state)
         assert_in_range(accepted, 100, 1400);
         imported_free(&imported);
     }
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(mangled_input_gives_sound_events_however_it_is_fed),
-        cmocka_unit_test(a_watched_model_stays_sound_whatever_events_come),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,4 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/support/test.h"
 
 #include "engine/report/summary.h"
 #include "tests/support/go_output.h"
@@ -19,9 +12,8 @@ static const WatchedTotals *totals(const Imported *imported)
     return &imported->model->watched.totals;
 }
 
-static void every_spelling_gives_the_same_figures(void **state)
+TEST(every_spelling_gives_the_same_figures)
 {
-    (void)state;
     static const char *const spellings[] = {
         SAMPLE(70),
         "SCHED 70ms:" FIGURES "[ 3 4 ] schedticks=[ 9 10 ]\n",
@@ -47,9 +39,8 @@ static void every_spelling_gives_the_same_figures(void **state)
     }
 }
 
-static void what_samples_cannot_know_is_null(void **state)
+TEST(what_samples_cannot_know_is_null)
 {
-    (void)state;
     Imported imported = imported_text(SAMPLE(40000) SAMPLE(41000));
     static const char *const parts[] = {
         "\"seed\": null",        "\"procs\": 2",          "\"elapsed_ns\": 1000000000",
@@ -61,9 +52,8 @@ static void what_samples_cannot_know_is_null(void **state)
     imported_free(&imported);
 }
 
-static void a_line_torn_anywhere_is_counted_and_never_guessed(void **state)
+TEST(a_line_torn_anywhere_is_counted_and_never_guessed)
 {
-    (void)state;
     static const char line[] = "SCHED 200ms:" FIGURES "[ 3 4 ] schedticks=[ 9 10 ]";
     for (int cut = 1; line[cut]; cut++) {
         char text[MAX_TEXT];
@@ -77,17 +67,15 @@ static void a_line_torn_anywhere_is_counted_and_never_guessed(void **state)
     }
 }
 
-static void a_last_line_that_is_cut_off_is_torn(void **state)
+TEST(a_last_line_that_is_cut_off_is_torn)
 {
-    (void)state;
     Imported imported = imported_text(SAMPLE(100) "SCHED 200ms:" FIGURES "[3 4");
     assert_true(totals(&imported)->samples == 1 && totals(&imported)->torn == 1);
     imported_free(&imported);
 }
 
-static void detail_gives_real_ids_and_only_true_wait_reasons(void **state)
+TEST(detail_gives_real_ids_and_only_true_wait_reasons)
 {
-    (void)state;
     Imported imported = imported_text(DETAILED_SAMPLES);
     static const char *const parts[] = {
         "\"g\":1,\"p\":null,\"m\":null,\"state\":\"waiting\",\"reason\":\"chan receive (nil "
@@ -109,9 +97,8 @@ static void detail_gives_real_ids_and_only_true_wait_reasons(void **state)
     imported_free(&imported);
 }
 
-static void an_older_go_writes_minus_one_and_a_p_in_a_syscall(void **state)
+TEST(an_older_go_writes_minus_one_and_a_p_in_a_syscall)
 {
-    (void)state;
     Imported imported = imported_text(
         "log: SCHED 5ms: gomaxprocs=1 idleprocs=0 threads=2 spinningthreads=0 idlethreads=0 "
         "runqueue=0 gcwaiting=0 nmidlelocked=0 stopwait=0 sysmonwait=0\n"
@@ -125,9 +112,8 @@ static void an_older_go_writes_minus_one_and_a_p_in_a_syscall(void **state)
     imported_free(&imported);
 }
 
-static void a_goroutine_whose_line_is_lost_is_not_taken_for_gone(void **state)
+TEST(a_goroutine_whose_line_is_lost_is_not_taken_for_gone)
 {
-    (void)state;
     const int kept = (int)(strstr(DETAILED_SAMPLES, "  G41: status=4") - DETAILED_SAMPLES);
     static const char *const ends[] = {"", "  G41: status=4(IO wait) m=niloops\n lockedm=nil\n"
                                            "  G42: status=3() m=12 lockedm=nil\n"};
@@ -142,9 +128,8 @@ static void a_goroutine_whose_line_is_lost_is_not_taken_for_gone(void **state)
     }
 }
 
-static void processes_are_told_apart_and_never_drawn_as_one(void **state)
+TEST(processes_are_told_apart_and_never_drawn_as_one)
 {
-    (void)state;
     static const char text[] =
         SAMPLE(0) SAMPLE(100) SAMPLE(201) SAMPLE(0) SAMPLE(302) SAMPLE(103) SAMPLE(403) SAMPLE(204);
     Imported both = imported_text(text);
@@ -161,9 +146,8 @@ static void processes_are_told_apart_and_never_drawn_as_one(void **state)
     imported_free(&third);
 }
 
-static void a_restarted_program_is_not_mistaken_for_the_old_one(void **state)
+TEST(a_restarted_program_is_not_mistaken_for_the_old_one)
 {
-    (void)state;
     Imported imported = imported_text(SAMPLE(0) SAMPLE(125) SAMPLE(250) SAMPLE(0) SAMPLE(100)
                                           SAMPLE(200) SAMPLE(300));
     assert_true(imported.findings.processes == 2 && !imported.findings.overlapped);
@@ -171,9 +155,8 @@ static void a_restarted_program_is_not_mistaken_for_the_old_one(void **state)
     imported_free(&imported);
 }
 
-static void a_log_of_rolls_has_no_empty_no_rate_and_no_time(void **state)
+TEST(a_log_of_rolls_has_no_empty_no_rate_and_no_time)
 {
-    (void)state;
     Imported imported = imported_text(LOGGED_ROLLS);
     assert_holds(imported.summary, "\"rolls\": 3, \"failed\": 2, \"stole\": 1, \"empty\": null");
     assert_holds(imported.summary, "\"pass_rate\": null");
@@ -187,9 +170,8 @@ static void a_log_of_rolls_has_no_empty_no_rate_and_no_time(void **state)
     imported_free(&imported);
 }
 
-static void escape_codes_never_reach_an_event(void **state)
+TEST(escape_codes_never_reach_an_event)
 {
-    (void)state;
     Imported imported = imported_text(
         "\x1b]0;title\a\x1b[2Ja\x1b(Bb\x1bPq\x1b\\c\b\xc2\x9b\x9b\n\x1b]never ends\n" SAMPLE(1));
     assert_string_equal(imported.model->watched.output[0].text,
@@ -198,18 +180,16 @@ static void escape_codes_never_reach_an_event(void **state)
     imported_free(&imported);
 }
 
-static void tabs_keep_their_columns(void **state)
+TEST(tabs_keep_their_columns)
 {
-    (void)state;
     Imported imported = imported_text(SAMPLE(1) "\tmain.go:5\nµs\tok\t1\n");
     assert_string_equal(imported.model->watched.output[0].text, "        main.go:5");
     assert_string_equal(imported.model->watched.output[1].text, "µs      ok      1");
     imported_free(&imported);
 }
 
-static void a_blank_line_counts_whatever_ends_it(void **state)
+TEST(a_blank_line_counts_whatever_ends_it)
 {
-    (void)state;
     static const char *const starts[] = {"a\n\n", "a\r\n\r\n", "\ra\r\r\n\r\r\n"};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         char text[MAX_TEXT];
@@ -221,9 +201,8 @@ static void a_blank_line_counts_whatever_ends_it(void **state)
     }
 }
 
-static void what_is_none_of_the_formats_is_refused_with_its_cause(void **state)
+TEST(what_is_none_of_the_formats_is_refused_with_its_cause)
 {
-    (void)state;
     static const char *const cases[][2] = {
         {"", "it is empty"},
         {"SCHEDULER up, gomaxprocs=4 🎲\n", "no SCHED line"},
@@ -239,9 +218,8 @@ static void what_is_none_of_the_formats_is_refused_with_its_cause(void **state)
     }
 }
 
-static void too_many_ps_name_the_limit(void **state)
+TEST(too_many_ps_name_the_limit)
 {
-    (void)state;
     char buffer[MAX_TEXT];
     Text text = TEXT_IN(buffer);
     text_add(&text, "SCHED 0ms: gomaxprocs=257 threads=3 runqueue=0 [");
@@ -251,26 +229,4 @@ static void too_many_ps_name_the_limit(void **state)
     Imported imported = imported_text(buffer);
     assert_holds(imported.problem, "257 Ps, and the limit is 256");
     imported_free(&imported);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_spelling_gives_the_same_figures),
-        cmocka_unit_test(what_samples_cannot_know_is_null),
-        cmocka_unit_test(a_line_torn_anywhere_is_counted_and_never_guessed),
-        cmocka_unit_test(a_last_line_that_is_cut_off_is_torn),
-        cmocka_unit_test(detail_gives_real_ids_and_only_true_wait_reasons),
-        cmocka_unit_test(an_older_go_writes_minus_one_and_a_p_in_a_syscall),
-        cmocka_unit_test(a_goroutine_whose_line_is_lost_is_not_taken_for_gone),
-        cmocka_unit_test(processes_are_told_apart_and_never_drawn_as_one),
-        cmocka_unit_test(a_restarted_program_is_not_mistaken_for_the_old_one),
-        cmocka_unit_test(a_log_of_rolls_has_no_empty_no_rate_and_no_time),
-        cmocka_unit_test(escape_codes_never_reach_an_event),
-        cmocka_unit_test(tabs_keep_their_columns),
-        cmocka_unit_test(a_blank_line_counts_whatever_ends_it),
-        cmocka_unit_test(what_is_none_of_the_formats_is_refused_with_its_cause),
-        cmocka_unit_test(too_many_ps_name_the_limit),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,4 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/support/test.h"
 
 #include "tests/support/go_output.h"
 #include "tests/support/imported.h"
@@ -17,9 +10,8 @@ static Imported read_first(size_t size)
     return imported_bytes(trace.bytes, size, 5, FOLLOW_NEWEST);
 }
 
-static void every_version_gives_the_same_totals(void **state)
+TEST(every_version_gives_the_same_totals)
 {
-    (void)state;
     static const uint32_t versions[] = {22, 23, 25, 26};
     static const char *const parts[] = {
         "\"procs\": 2, \"ended\": \"done\", \"elapsed_ns\": 1100000",
@@ -45,9 +37,8 @@ static void every_version_gives_the_same_totals(void **state)
     }
 }
 
-static void events_have_real_ids_and_no_queues(void **state)
+TEST(events_have_real_ids_and_no_queues)
 {
-    (void)state;
     trace_write_story(&trace, 26);
     Imported imported = read_first(trace.size);
     static const char *const parts[] = {
@@ -64,18 +55,16 @@ static void events_have_real_ids_and_no_queues(void **state)
     imported_free(&imported);
 }
 
-static void cause_comes_before_effect_whatever_the_threads_clocks_say(void **state)
+TEST(cause_comes_before_effect_whatever_the_threads_clocks_say)
 {
-    (void)state;
     trace_write_story(&trace, 26);
     Imported imported = read_first(trace.size);
     assert_holds(imported.events, "\"waker\":9}\n{\"t\":1010000,\"ev\":\"run\",\"g\":1,");
     imported_free(&imported);
 }
 
-static void coroutines_and_calls_from_c_are_followed(void **state)
+TEST(coroutines_and_calls_from_c_are_followed)
 {
-    (void)state;
     trace_begin(&trace, 23);
     TRACE(&trace, GO_PROC_STATUS, 0, 0, 1);
     TRACE(&trace, GO_STATUS, 0, 1, 50, 2);
@@ -95,9 +84,8 @@ static void coroutines_and_calls_from_c_are_followed(void **state)
     imported_free(&imported);
 }
 
-static void the_programs_own_functions_are_listed_before_the_runtimes(void **state)
+TEST(the_programs_own_functions_are_listed_before_the_runtimes)
 {
-    (void)state;
     trace_begin(&trace, 26);
     TRACE(&trace, GO_PROC_STATUS, 0, 0, 1);
     TRACE(&trace, GO_STATUS, 0, 1, 50, 2);
@@ -113,9 +101,8 @@ static void the_programs_own_functions_are_listed_before_the_runtimes(void **sta
     imported_free(&imported);
 }
 
-static void threads_past_the_limit_take_the_places_of_old_ones(void **state)
+TEST(threads_past_the_limit_take_the_places_of_old_ones)
 {
-    (void)state;
     trace_begin(&trace, 26);
     TRACE(&trace, GO_PROC_STATUS, 0, 0, 2);
     for (uint64_t i = 1; i <= MAX_THREADS + 50; i++) {
@@ -130,9 +117,8 @@ static void threads_past_the_limit_take_the_places_of_old_ones(void **state)
     imported_free(&imported);
 }
 
-static void other_versions_are_refused_by_name(void **state)
+TEST(other_versions_are_refused_by_name)
 {
-    (void)state;
     static const uint32_t versions[] = {5, 11, 21, 27, 100};
     for (size_t v = 0; v < COUNT_OF(versions); v++) {
         char name[MAX_NAME];
@@ -146,9 +132,8 @@ static void other_versions_are_refused_by_name(void **state)
     }
 }
 
-static void a_trace_cut_at_any_byte_says_so_and_keeps_its_whole_generations(void **state)
+TEST(a_trace_cut_at_any_byte_says_so_and_keeps_its_whole_generations)
 {
-    (void)state;
     for (uint32_t version = 25; version <= 26; version++) {
         const size_t first = trace_write_story(&trace, version);
         for (size_t size = strlen("go 1.26 "); size < trace.size; size++) {
@@ -164,9 +149,8 @@ static void a_trace_cut_at_any_byte_says_so_and_keeps_its_whole_generations(void
     }
 }
 
-static void events_that_fit_no_order_are_damage(void **state)
+TEST(events_that_fit_no_order_are_damage)
 {
-    (void)state;
     trace_begin(&trace, 26);
     TRACE(&trace, GO_START, 0, 4, 1);
     trace_end_batch(&trace, 1, 0);
@@ -174,20 +158,4 @@ static void events_that_fit_no_order_are_damage(void **state)
     Imported imported = read_first(trace.size);
     assert_holds(imported.problem, "damaged near byte 25: its events fit no order");
     imported_free(&imported);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_version_gives_the_same_totals),
-        cmocka_unit_test(events_have_real_ids_and_no_queues),
-        cmocka_unit_test(cause_comes_before_effect_whatever_the_threads_clocks_say),
-        cmocka_unit_test(coroutines_and_calls_from_c_are_followed),
-        cmocka_unit_test(the_programs_own_functions_are_listed_before_the_runtimes),
-        cmocka_unit_test(threads_past_the_limit_take_the_places_of_old_ones),
-        cmocka_unit_test(other_versions_are_refused_by_name),
-        cmocka_unit_test(a_trace_cut_at_any_byte_says_so_and_keeps_its_whole_generations),
-        cmocka_unit_test(events_that_fit_no_order_are_damage),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,13 +1,11 @@
 /* The check of includes can fail. `make lint` runs it on the project itself. */
-#include "tests/sched/common.h"
-
-#include <stdio.h>
+#include "tests/support/test.h"
 
 #include "tests/support/capture.h"
 
 static void assert_verdict(const char *file, const char *included, const char *complaint)
 {
-    char command[MAX_TEXT];
+    char command[512];
     snprintf(command, sizeof command,
              "file=%s; mkdir -p ${file%%/*}; echo '#include \"%s\"' >$file; "
              "sh \"$FOLDER/check\" \"$FOLDER/layers.txt\" $file",
@@ -29,10 +27,4 @@ TEST(includes_may_only_point_down)
     assert_verdict("app/a.c", "engine/sched/sched.h", "is private");
     assert_verdict("engine/sched/a.c", "../host/host.h", "start at the root");
     assert_verdict("engine/sched/a.c", "engine/sched/../host/host.h", "start at the root");
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {cmocka_unit_test(includes_may_only_point_down)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

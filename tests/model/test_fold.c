@@ -1,11 +1,4 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/support/test.h"
 
 #include "engine/model/life.h"
 #include "engine/report/sentence.h"
@@ -32,9 +25,8 @@ static void assert_refused(const Model *model, Event event, const char *reason)
     model_free(copy);
 }
 
-static void a_newcomer_pushes_the_g_in_runnext_to_the_tail(void **state)
+TEST(a_newcomer_pushes_the_g_in_runnext_to_the_tail)
 {
-    (void)state;
     Model *model = script_model(MODEL_FULL, 1);
     script_fill(model, 0, 1, 2);
     PLAY(model, EV_SPAWN, .g = 3, .p = 0, .how = QUEUE_RUNNEXT, .other = FUNC_WORKER);
@@ -46,9 +38,8 @@ static void a_newcomer_pushes_the_g_in_runnext_to_the_tail(void **state)
     model_free(model);
 }
 
-static void a_thief_may_name_a_g_that_has_just_left_runnext(void **state)
+TEST(a_thief_may_name_a_g_that_has_just_left_runnext)
 {
-    (void)state;
     Model *model = script_model(MODEL_FIGURES, 2);
     PLAY(model, EV_SPAWN, .g = 1, .p = 0, .how = QUEUE_RUNNEXT, .other = FUNC_WORKER);
     PLAY(model, EV_SPAWN, .g = 2, .p = 0, .how = QUEUE_RUNNEXT, .other = FUNC_WORKER);
@@ -58,9 +49,8 @@ static void a_thief_may_name_a_g_that_has_just_left_runnext(void **state)
     model_free(model);
 }
 
-static void the_wait_clock_runs_on_through_spills_refills_and_steals(void **state)
+TEST(the_wait_clock_runs_on_through_spills_refills_and_steals)
 {
-    (void)state;
     Model *model = script_model(MODEL_FIGURES, 3);
     script_fill(model, 0, 1, 3);
     PLAY(model, EV_SPILL, .t = 10, ON(0), GS(1, 2));
@@ -78,9 +68,8 @@ static void the_wait_clock_runs_on_through_spills_refills_and_steals(void **stat
     model_free(model);
 }
 
-static void a_wait_starts_when_a_sleep_falls_due_or_a_channel_wakes(void **state)
+TEST(a_wait_starts_when_a_sleep_falls_due_or_a_channel_wakes)
 {
-    (void)state;
     const struct {
         WaitReason reason;
         Nanos wait;
@@ -96,9 +85,8 @@ static void a_wait_starts_when_a_sleep_falls_due_or_a_channel_wakes(void **state
     }
 }
 
-static void a_handoff_leaves_the_g_with_its_thread_until_it_returns(void **state)
+TEST(a_handoff_leaves_the_g_with_its_thread_until_it_returns)
 {
-    (void)state;
     Model *model = script_model(MODEL_FULL, 1);
     script_run(model, 0, 1);
     PLAY(model, EV_SYSCALL, .t = 10, .g = 1, ON(0), .value = 90);
@@ -118,9 +106,8 @@ static void a_handoff_leaves_the_g_with_its_thread_until_it_returns(void **state
     model_free(model);
 }
 
-static void a_return_from_a_syscall_is_a_run_but_no_wait(void **state)
+TEST(a_return_from_a_syscall_is_a_run_but_no_wait)
 {
-    (void)state;
     Model *model = script_model(MODEL_FIGURES, 1);
     script_run(model, 0, 1);
     PLAY(model, EV_SYSCALL, .t = 10, .g = 1, ON(0), .value = 90);
@@ -131,9 +118,8 @@ static void a_return_from_a_syscall_is_a_run_but_no_wait(void **state)
     model_free(model);
 }
 
-static void time_is_wasted_only_by_ps_without_a_g_while_one_is_queued(void **state)
+TEST(time_is_wasted_only_by_ps_without_a_g_while_one_is_queued)
 {
-    (void)state;
     Model *model = script_model(MODEL_FIGURES, 3);
     script_run(model, 0, 1);
     PLAY(model, EV_SYSMON, .t = 100);
@@ -145,9 +131,8 @@ static void time_is_wasted_only_by_ps_without_a_g_while_one_is_queued(void **sta
     model_free(model);
 }
 
-static void the_end_stops_the_clocks_and_a_spawn_starts_them_again(void **state)
+TEST(the_end_stops_the_clocks_and_a_spawn_starts_them_again)
 {
-    (void)state;
     Model *model = script_model(MODEL_FIGURES, 2);
     script_run(model, 0, 1);
     script_run(model, 1, 2);
@@ -161,9 +146,8 @@ static void the_end_stops_the_clocks_and_a_spawn_starts_them_again(void **state)
     model_free(model);
 }
 
-static void a_removed_p_comes_back_idle_when_procs_rises(void **state)
+TEST(a_removed_p_comes_back_idle_when_procs_rises)
 {
-    (void)state;
     Model *model = script_model(MODEL_FULL, 2);
     PLAY(model, EV_SET, .how = SET_CHANGE, .other = SETTING_PROCS, .value = 1);
     PLAY(model, EV_RELEASE, ON(1), .how = RELEASE_REMOVED);
@@ -175,9 +159,8 @@ static void a_removed_p_comes_back_idle_when_procs_rises(void **state)
     model_free(model);
 }
 
-static void each_broken_invariant_is_named(void **state)
+TEST(each_broken_invariant_is_named)
 {
-    (void)state;
     Model *model = script_model(MODEL_FULL, 3);
     script_run(model, 0, 1);
     script_fill(model, 0, 2, 3);
@@ -200,9 +183,8 @@ static void each_broken_invariant_is_named(void **state)
     model_free(model);
 }
 
-static void a_clone_lives_on_by_itself_and_slots_are_used_again(void **state)
+TEST(a_clone_lives_on_by_itself_and_slots_are_used_again)
 {
-    (void)state;
     Model *model = script_model(MODEL_FULL, 1);
     script_fill(model, 0, 1, 1000);
     Model *copy = model_clone(model);
@@ -219,7 +201,7 @@ static void a_clone_lives_on_by_itself_and_slots_are_used_again(void **state)
     model_free(copy);
 }
 
-static void assert_told(const Model *model, const Note *note, const char *expected)
+static void assert_sentence(const Model *model, const Note *note, const char *expected)
 {
     char buffer[256];
     Text text = TEXT_IN(buffer);
@@ -227,9 +209,8 @@ static void assert_told(const Model *model, const Note *note, const char *expect
     assert_string_equal(buffer, expected);
 }
 
-static void interleaved_failures_are_one_note_and_a_lucky_roll_joins_its_steal(void **state)
+TEST(interleaved_failures_are_one_note_and_a_lucky_roll_joins_its_steal)
 {
-    (void)state;
     Model *model = script_model(MODEL_FULL, 3);
     script_fill(model, 0, 2, 7);
     for (int16_t i = 0; i < 10; i++) {
@@ -244,15 +225,14 @@ static void interleaved_failures_are_one_note_and_a_lucky_roll_joins_its_steal(v
     PLAY(model, EV_ROLL, ON(2), .other = 0, .extra = roll_pack(3, 0, 11, 0));
     PLAY(model, EV_STEAL, ON(1), .other = 0, .extra = 6, GS(2, 3, 4));
     assert_int_equal(model->story.count, 4);
-    assert_told(model, notes_recent(&model->story, 0),
-                "P1 rolled 20 against P0 and stole G2, G3 and G4.");
+    assert_sentence(model, notes_recent(&model->story, 0),
+                    "P1 rolled 20 against P0 and stole G2, G3 and G4.");
     assert_int_equal(model->ps[2].worst_streak, -6);
     model_free(model);
 }
 
-static void a_flood_of_syscalls_is_one_note_but_separate_ones_are_not(void **state)
+TEST(a_flood_of_syscalls_is_one_note_but_separate_ones_are_not)
 {
-    (void)state;
     Model *model = script_model(MODEL_FULL, 4);
     for (int16_t p = 0; p < 4; p++) {
         script_run(model, p, (GId)p + 1);
@@ -263,9 +243,8 @@ static void a_flood_of_syscalls_is_one_note_but_separate_ones_are_not(void **sta
     model_free(model);
 }
 
-static void a_finished_g_still_has_its_life_story(void **state)
+TEST(a_finished_g_still_has_its_life_story)
 {
-    (void)state;
     Model *model = script_model(MODEL_FULL, 2);
     script_fill(model, 0, 1, 4);
     PLAY(model, EV_STEAL, ON(1), .other = 0, .extra = 4, GS(1, 2));
@@ -276,29 +255,8 @@ static void a_finished_g_still_has_its_life_story(void **state)
     assert_int_equal(model_find_g(model, FUNC_MAIN, 2), NO_G);
     Note notes[8];
     assert_int_equal(model_life(model, 2, notes, 8), 4);
-    assert_told(model, &notes[1], "P1 had no work and stole G2 from P0's queue.");
+    assert_sentence(model, &notes[1], "P1 had no work and stole G2 from P0's queue.");
     assert_int_equal(model_life(model, 2, notes, 1), 1);
-    assert_told(model, &notes[0], "G2 (worker) finished on P1.");
+    assert_sentence(model, &notes[0], "G2 (worker) finished on P1.");
     model_free(model);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_newcomer_pushes_the_g_in_runnext_to_the_tail),
-        cmocka_unit_test(a_thief_may_name_a_g_that_has_just_left_runnext),
-        cmocka_unit_test(the_wait_clock_runs_on_through_spills_refills_and_steals),
-        cmocka_unit_test(a_wait_starts_when_a_sleep_falls_due_or_a_channel_wakes),
-        cmocka_unit_test(a_handoff_leaves_the_g_with_its_thread_until_it_returns),
-        cmocka_unit_test(a_return_from_a_syscall_is_a_run_but_no_wait),
-        cmocka_unit_test(time_is_wasted_only_by_ps_without_a_g_while_one_is_queued),
-        cmocka_unit_test(the_end_stops_the_clocks_and_a_spawn_starts_them_again),
-        cmocka_unit_test(a_removed_p_comes_back_idle_when_procs_rises),
-        cmocka_unit_test(each_broken_invariant_is_named),
-        cmocka_unit_test(a_clone_lives_on_by_itself_and_slots_are_used_again),
-        cmocka_unit_test(interleaved_failures_are_one_note_and_a_lucky_roll_joins_its_steal),
-        cmocka_unit_test(a_flood_of_syscalls_is_one_note_but_separate_ones_are_not),
-        cmocka_unit_test(a_finished_g_still_has_its_life_story),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,4 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/support/test.h"
 
 #include "engine/base/random.h"
 #include "engine/model/life.h"
@@ -121,7 +114,7 @@ static void read_everything(const Model *model)
 }
 
 /* A refused event may be any kind; one that is accepted must have a sentence. */
-static bool fold_and_tell(Model *model, const Event *event)
+static bool fold_and_describe(Model *model, const Event *event)
 {
     Field fields[MAX_FIELDS];
     assert_true(event_fields(event, model, fields) > 0 || event->kind >= EV_KIND_COUNT);
@@ -137,9 +130,8 @@ static bool fold_and_tell(Model *model, const Event *event)
     return true;
 }
 
-static void the_model_stays_sound_and_every_variant_has_a_sentence_whatever_comes(void **state)
+TEST(the_model_stays_sound_and_every_variant_has_a_sentence_whatever_comes)
 {
-    (void)state;
     uint32_t accepted[EV_KIND_COUNT] = {0};
     for (uint64_t seed = 0; seed < 60; seed++) {
         Random random = random_stream(seed, 0);
@@ -147,7 +139,7 @@ static void the_model_stays_sound_and_every_variant_has_a_sentence_whatever_come
         for (uint32_t i = 1; i <= 5000; i++) {
             GId gs[2];
             const Event event = garbage(&random, model, gs);
-            if (fold_and_tell(model, &event)) {
+            if (fold_and_describe(model, &event)) {
                 accepted[event.kind] |= 1U << event.how;
             }
             assert_sound(model);
@@ -165,12 +157,4 @@ static void the_model_stays_sound_and_every_variant_has_a_sentence_whatever_come
             fail_msg("%s: variants %#x were told", event_name((EventKind)kind), accepted[kind]);
         }
     }
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_model_stays_sound_and_every_variant_has_a_sentence_whatever_comes),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,11 +1,4 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/support/test.h"
 
 #include "engine/base/random.h"
 #include "engine/model/histogram.h"
@@ -17,9 +10,8 @@ static int compare_nanos(const void *a, const void *b)
     return (*(const Nanos *)a > *(const Nanos *)b) - (*(const Nanos *)a < *(const Nanos *)b);
 }
 
-static void a_percentile_is_a_real_value_within_one_percent_above_the_true_one(void **state)
+TEST(a_percentile_is_a_real_value_within_one_percent_above_the_true_one)
 {
-    (void)state;
     enum { COUNT = 5000 };
     static Nanos values[COUNT];
     Random random = random_stream(1, 0);
@@ -38,16 +30,16 @@ static void a_percentile_is_a_real_value_within_one_percent_above_the_true_one(v
         assert_in_range(told - truth, 0, truth / 100);
         assert_non_null(bsearch(&told, values, COUNT, sizeof *values, compare_nanos));
     }
-    assert_int_equal(histogram_between(&all, 0, 1000) + histogram_between(&all, 1000, NEVER),
-                     COUNT);
+    uint64_t bins[2];
+    histogram_bin(&all, (Nanos[]){1000, NEVER}, bins, 2);
+    assert_int_equal(bins[0] + bins[1], COUNT);
     histogram_free(&all);
     histogram_free(&halves[0]);
     histogram_free(&halves[1]);
 }
 
-static void a_long_lane_stays_bounded_and_keeps_its_past_evenly(void **state)
+TEST(a_long_lane_stays_bounded_and_keeps_its_past_evenly)
 {
-    (void)state;
     enum { CYCLES = 200000, CYCLE = 1000 };
     Lane lane = {0};
     for (Nanos i = 0; i < CYCLES; i++) {
@@ -69,9 +61,8 @@ static void a_long_lane_stays_bounded_and_keeps_its_past_evenly(void **state)
     free(lane.spans);
 }
 
-static void a_series_never_loses_a_peak(void **state)
+TEST(a_series_never_loses_a_peak)
 {
-    (void)state;
     Series series = {0};
     for (uint32_t i = 1; i <= 100000; i++) {
         series_add(&series, i, i == 30000 ? 99 : i % 5, MIN_PIECES);
@@ -84,9 +75,8 @@ static void a_series_never_loses_a_peak(void **state)
     free(series.points);
 }
 
-static void a_steal_marks_both_lanes_without_interrupting_the_victim(void **state)
+TEST(a_steal_marks_both_lanes_without_interrupting_the_victim)
 {
-    (void)state;
     Model *model = script_model(MODEL_FULL, 2);
     script_run(model, 0, 1);
     script_fill(model, 0, 2, 3);
@@ -99,15 +89,4 @@ static void a_steal_marks_both_lanes_without_interrupting_the_victim(void **stat
     assert_int_equal(series_peak(&model->ps[0].queue, 0, 50), 2);
     assert_int_equal(series_peak(&model->ps[0].queue, 50, 60), 1);
     model_free(model);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_percentile_is_a_real_value_within_one_percent_above_the_true_one),
-        cmocka_unit_test(a_long_lane_stays_bounded_and_keeps_its_past_evenly),
-        cmocka_unit_test(a_series_never_loses_a_peak),
-        cmocka_unit_test(a_steal_marks_both_lanes_without_interrupting_the_victim),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,13 +64,3 @@ TEST(both_summaries_say_so_and_only_then)
         model_free(model);
     }
 }
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_a_clock_that_makes_the_threads_late_distorts),
-        cmocka_unit_test(slow_wakeups_alone_are_a_busy_machine),
-        cmocka_unit_test(both_summaries_say_so_and_only_then),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

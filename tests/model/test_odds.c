@@ -1,20 +1,12 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/support/test.h"
 
 #include "engine/base/random.h"
 #include "engine/model/odds.h"
 #include "engine/report/summary.h"
 #include "tests/support/script.h"
 
-static void the_odds_are_those_worked_out_on_paper(void **state)
+TEST(the_odds_are_those_worked_out_on_paper)
 {
-    (void)state;
     Settings rules = settings_default();
     assert_float_equal(odds_of_roll(&rules), 0.5, 1e-6);
     assert_float_equal(odds_of_search(&rules), 0.9375, 1e-6);
@@ -47,9 +39,8 @@ static void roll(Model *model, Random *random)
          .extra = roll_pack(face, 0, (uint32_t)rules->dc, fumble ? ROLL_FUMBLE : 0));
 }
 
-static void observed_rates_meet_the_odds_under_every_rule(void **state)
+TEST(observed_rates_meet_the_odds_under_every_rule)
 {
-    (void)state;
     for (uint32_t rules = 0; rules < 18; rules++) {
         Random random = random_stream(rules, 0);
         Model *model = script_model(MODEL_FIGURES, 3);
@@ -66,13 +57,4 @@ static void observed_rates_meet_the_odds_under_every_rule(void **state)
         summary_free(&summary);
         model_free(model);
     }
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_odds_are_those_worked_out_on_paper),
-        cmocka_unit_test(observed_rates_meet_the_odds_under_every_rule),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

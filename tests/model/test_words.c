@@ -1,11 +1,4 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/support/test.h"
 
 #include "engine/report/fields.h"
 #include "engine/report/figures.h"
@@ -30,9 +23,8 @@ static void assert_figure(const Model *model, const char *path, const char *expe
     assert_string_equal(buffer, expected);
 }
 
-static void a_deadlock_says_who_waits_for_what(void **state)
+TEST(a_deadlock_says_who_waits_for_what)
 {
-    (void)state;
     Model *model = script_model(MODEL_FIGURES, 1);
     for (GId g = 1; g <= 100; g++) {
         script_run(model, 0, g);
@@ -44,9 +36,8 @@ static void a_deadlock_says_who_waits_for_what(void **state)
     model_free(model);
 }
 
-static void the_end_of_main_names_those_it_cut_off(void **state)
+TEST(the_end_of_main_names_those_it_cut_off)
 {
-    (void)state;
     Model *model = script_model(MODEL_FIGURES, 1);
     script_run(model, 0, 1);
     script_fill(model, 0, 2, 3);
@@ -56,9 +47,8 @@ static void the_end_of_main_names_those_it_cut_off(void **state)
     model_free(model);
 }
 
-static void every_variant_reads_differently_and_fits_68_columns(void **state)
+TEST(every_variant_reads_differently_and_fits_68_columns)
 {
-    (void)state;
     static const uint8_t variants[EV_KIND_COUNT] = {
         [EV_NAME] = 5,    [EV_END] = 6,     [EV_SPAWN] = 3, [EV_RUN] = 6,    [EV_WORK] = 2,
         [EV_PARK] = 6,    [EV_READY] = 3,   [EV_YIELD] = 3, [EV_SIGNAL] = 3, [EV_PREEMPT] = 3,
@@ -108,9 +98,8 @@ static void assert_names_exist(const Wording *wording, EventKind kind, const Mod
     }
 }
 
-static void every_name_in_every_wording_exists(void **state)
+TEST(every_name_in_every_wording_exists)
 {
-    (void)state;
     Model *model = script_model(MODEL_FIGURES, 1);
     for (EventKind kind = 0; kind < EV_KIND_COUNT; kind++) {
         model->watched.on = false;
@@ -121,9 +110,8 @@ static void every_name_in_every_wording_exists(void **state)
     model_free(model);
 }
 
-static void an_event_with_no_wording_lists_its_fields(void **state)
+TEST(an_event_with_no_wording_lists_its_fields)
 {
-    (void)state;
     Model *model = script_model(MODEL_FIGURES, 1);
     char buffer[MAX_TEXT];
     Text text = TEXT_IN(buffer);
@@ -132,9 +120,8 @@ static void an_event_with_no_wording_lists_its_fields(void **state)
     model_free(model);
 }
 
-static void each_row_has_a_word_for_every_variant_and_says_if_it_uses_other(void **state)
+TEST(each_row_has_a_word_for_every_variant_and_says_if_it_uses_other)
 {
-    (void)state;
     for (EventKind kind = 0; kind < EV_KIND_COUNT; kind++) {
         for (uint8_t how = 0; how < EVENT_TRAITS[kind].from[PRODUCER_ENGINE].variants; how++) {
             Field plain[MAX_FIELDS], changed[MAX_FIELDS];
@@ -150,9 +137,8 @@ static void each_row_has_a_word_for_every_variant_and_says_if_it_uses_other(void
     }
 }
 
-static void a_later_part_reaches_an_earlier_ones_figures(void **state)
+TEST(a_later_part_reaches_an_earlier_ones_figures)
 {
-    (void)state;
     Model *model = model_new(MODEL_FIGURES);
     script_begin(model, 0, "slow", 2);
     script_run(model, 0, 1);
@@ -172,9 +158,8 @@ static void a_later_part_reaches_an_earlier_ones_figures(void **state)
     model_free(model);
 }
 
-static void an_events_fields_read_as_people_write_them(void **state)
+TEST(an_events_fields_read_as_people_write_them)
 {
-    (void)state;
     char buffer[MAX_TEXT];
     Text text = TEXT_IN(buffer);
     const Event steal = EVENT(EV_STEAL, ON(1), .other = 3, GS(2, 3, 4));
@@ -184,9 +169,8 @@ static void an_events_fields_read_as_people_write_them(void **state)
     assert_string_equal(buffer, "3G2, G3 and G4");
 }
 
-static void a_cue_is_checked_against_what_it_will_have(void **state)
+TEST(a_cue_is_checked_against_what_it_will_have)
 {
-    (void)state;
     FigureScope scope = {.event = EV_ROLL,
                          .funcs = (const char *[]){"order"},
                          .func_count = 1,
@@ -201,20 +185,4 @@ static void a_cue_is_checked_against_what_it_will_have(void **state)
     scope.event_only = true;
     assert_true(figure_check("victim", &scope, &problem));
     assert_false(figure_check("elapsed", &scope, &problem));
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_deadlock_says_who_waits_for_what),
-        cmocka_unit_test(the_end_of_main_names_those_it_cut_off),
-        cmocka_unit_test(every_variant_reads_differently_and_fits_68_columns),
-        cmocka_unit_test(every_name_in_every_wording_exists),
-        cmocka_unit_test(an_event_with_no_wording_lists_its_fields),
-        cmocka_unit_test(each_row_has_a_word_for_every_variant_and_says_if_it_uses_other),
-        cmocka_unit_test(a_later_part_reaches_an_earlier_ones_figures),
-        cmocka_unit_test(an_events_fields_read_as_people_write_them),
-        cmocka_unit_test(a_cue_is_checked_against_what_it_will_have),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

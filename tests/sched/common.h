@@ -1,14 +1,7 @@
 /* What the engine's tests share. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/support/test.h"
 
 #include "tests/support/run.h"
 
@@ -20,8 +13,6 @@
 
 /* main starts that many workers, and waits for them. */
 #define WORKERS(count, body) FUNC("worker", body) FUNC("main", "go worker x" #count "\nwait")
-
-#define TEST(name) static void name(void **state __attribute__((unused)))
 
 /* A comma-separated list of the Gs that an event moves. */
 static inline void assert_moves(const Event *event, const char *expected)

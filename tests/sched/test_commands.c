@@ -2,7 +2,6 @@
 #include "tests/sched/common.h"
 
 #include <glob.h>
-#include <stdio.h>
 
 #include "engine/host/platform/live.h"
 
@@ -11,18 +10,18 @@
 /* Keeps a run going, whatever else happens. */
 #define ENDLESS "at 1000s set dc 11\n"
 
-static void obey(Run *run, const char *line)
+static void carry_out(Run *run, const char *line)
 {
     const Event answer = run_command(run, line);
     if (answer.extra == ANSWER_REFUSED)
         fail_msg("`%s` was refused: %s", line, answer.text);
 }
 
-static void obey_for_m(Run *run, const char *verb, int32_t m)
+static void carry_out_on_m(Run *run, const char *verb, int32_t m)
 {
     char line[MAX_NAME];
     (void)snprintf(line, sizeof line, "%s M%d", verb, m);
-    obey(run, line);
+    carry_out(run, line);
 }
 
 static bool a_thread_is_named(const char *wanted)
@@ -83,18 +82,18 @@ static void block_in_state(MState state, const char *scenario, bool live)
     if (state == M_PARKED)
         run_to(run, EV_EXIT);
     const int32_t m = await_m(run, state);
-    obey(run, "set steal none"); /* or its successor would search as long as it does */
-    obey_for_m(run, "block", m);
+    carry_out(run, "set steal none"); /* or its successor would search as long as it does */
+    carry_out_on_m(run, "block", m);
     while (run->model->ms[m].p != NO_ID)
         run_next(run);
     if (live)
         assert_thread_shows_as_blocked(run, m);
 
     /* The other P, if there is one, is taken for good: this must run on the blocked M's. */
-    obey(run, "burst 1 probe on global");
+    carry_out(run, "burst 1 probe on global");
     assert_int_not_equal(run_to(run, EV_PRINT).m, m);
 
-    obey_for_m(run, "unblock", m);
+    carry_out_on_m(run, "unblock", m);
     assert_false(run->model->ms[m].blocked);
     while (state == M_RUNNING && model_g(run->model, 1)->place != G_RUNNING)
         run_next(run);
@@ -134,9 +133,9 @@ TEST(commands_take_effect_while_the_clock_is_paused)
         run_to(run, EV_WORK);
         engine_set_speed(run->engine, 0);
         const Nanos paused = engine_now(run->engine);
-        obey(run, "burst 5 on global");
+        carry_out(run, "burst 5 on global");
         assert_int_equal(run->model->global.length, 5);
-        obey(run, "block M0");
+        carry_out(run, "block M0");
         assert_int_equal(run_to(run, EV_SYSCALL).t, paused);
         assert_int_equal(engine_now(run->engine), paused);
         run_free(run);
@@ -227,12 +226,12 @@ TEST(every_setting_that_may_change_can_change_in_a_busy_run)
         for (size_t i = 0; i < COUNT_OF(changes); i++) {
             for (int32_t events = 0; events < 40; events++) {
                 if (run->model->ended)
-                    obey(run, "burst 30 worker");
+                    carry_out(run, "burst 30 worker");
                 run_next(run);
             }
             char line[MAX_NAME];
             (void)snprintf(line, sizeof line, "set %s", changes[i]);
-            obey(run, line);
+            carry_out(run, line);
             const Event *set = run_nth(run, EV_SET, i + 1);
             assert_non_null(strstr(line, setting_info((SettingId)set->other)->name));
             changed |= 1U << set->other;
@@ -289,23 +288,4 @@ TEST(cues_fire_at_their_times_and_on_their_events)
     assert_int_equal(run_nth(run, EV_BURST, 3)->t, run_nth(run, EV_EXIT, 2)->t);
     assert_int_equal(run->model->totals.finished, 8);
     run_free(run);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_thread_can_be_blocked_in_any_state_and_its_p_goes_on_without_it),
-        cmocka_unit_test(a_blocked_goroutine_keeps_the_work_that_it_had_left),
-        cmocka_unit_test(blocking_the_thread_that_spins_costs_the_others_nothing),
-        cmocka_unit_test(a_blocked_pollers_timer_still_fires),
-        cmocka_unit_test(commands_take_effect_while_the_clock_is_paused),
-        cmocka_unit_test(a_command_is_answered_at_any_event_even_while_a_queues_lock_is_held),
-        cmocka_unit_test(a_live_step_stops_the_clock_at_the_next_event),
-        cmocka_unit_test(a_slowed_live_thread_holds_a_queues_lock_for_all_of_its_cost),
-        cmocka_unit_test(every_setting_that_may_change_can_change_in_a_busy_run),
-        cmocka_unit_test(removed_ps_give_their_work_to_the_global_queue_and_new_ones_join_in),
-        cmocka_unit_test(a_command_that_cannot_be_done_is_refused_with_the_reason),
-        cmocka_unit_test(cues_fire_at_their_times_and_on_their_events),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,6 @@
 #include "tests/sched/common.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #include "engine/model/odds.h"
 
@@ -169,22 +168,4 @@ TEST(with_no_one_to_ask_a_manual_roll_ends_the_run)
     assert_int_equal(run->model->ending, END_LIMIT);
     assert_non_null(strstr(run->model->end_message, "no face left"));
     run_free(run);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_hundred_thousand_faces_are_uniform),
-        cmocka_unit_test(pass_rates_match_the_exact_odds_for_every_dc_and_rule),
-        cmocka_unit_test(at_dc_21_nothing_is_stolen_and_the_thieves_rest),
-        cmocka_unit_test(the_demos_rolls_come_out_as_in_the_patched_go),
-        cmocka_unit_test(a_roll_passes_at_the_dc_and_takes_roll_cost),
-        cmocka_unit_test(a_natural_20_takes_all_whatever_the_dc),
-        cmocka_unit_test(a_natural_1_ends_the_search_and_costs_a_turn),
-        cmocka_unit_test(advantage_keeps_the_higher_die_and_against_the_lower),
-        cmocka_unit_test(the_clock_stands_still_until_the_class_has_rolled),
-        cmocka_unit_test(a_cue_can_do_the_rolling_one_die_at_a_time),
-        cmocka_unit_test(with_no_one_to_ask_a_manual_roll_ends_the_run),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

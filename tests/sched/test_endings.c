@@ -41,7 +41,7 @@ TEST(the_run_ends_when_its_time_is_up)
     }
 }
 
-TEST(goroutines_that_all_wait_for_good_are_a_deadlock)
+TEST(goroutines_that_all_wait_forever_are_a_deadlock)
 {
     assert_ends("chan c\n" WORKERS(9, "sleep 1ms\nsyscall 1ms\nrecv c"), END_DEADLOCK, "", 0);
     assert_ends("mutex m\n" FUNC("main", "lock m\nlock m"), END_DEADLOCK, "", 0);
@@ -142,33 +142,10 @@ TEST(an_engine_can_be_stopped_at_any_moment)
     }
 }
 
-TEST(real_threads_wait_for_a_host_that_lags_and_can_be_stopped_there)
+TEST(real_threads_wait_for_a_reader_that_lags_and_can_be_stopped_there)
 {
     Run *run = START(WORKERS(8, "repeat forever\nyield\nend"), .live = true, .sets = "op-cost=0");
     while (run->count < 200000) /* three times what the stream holds */
         assert_int_not_equal(run_next(run).kind, EV_END);
     run_free(run);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_run_ends_when_main_returns_and_cuts_the_others_off),
-        cmocka_unit_test(a_pending_cue_and_what_it_starts_keep_the_run_going),
-        cmocka_unit_test(a_scenario_with_nothing_to_do_is_done),
-        cmocka_unit_test(the_run_ends_when_its_time_is_up),
-        cmocka_unit_test(goroutines_that_all_wait_for_good_are_a_deadlock),
-        cmocka_unit_test(a_cue_to_come_may_yet_break_a_deadlock),
-        cmocka_unit_test(a_thread_that_no_one_will_unblock_is_a_deadlock),
-        cmocka_unit_test(misuse_of_a_channel_or_a_mutex_is_a_panic_on_its_line),
-        cmocka_unit_test(too_many_threads_end_the_run),
-        cmocka_unit_test(too_many_goroutines_end_the_run),
-        cmocka_unit_test(cues_that_set_each_other_off_end_the_run),
-        cmocka_unit_test(a_burst_after_the_end_starts_the_run_again_where_it_stopped),
-        cmocka_unit_test(a_cue_on_the_end_starts_the_run_again_only_if_someone_is_watching),
-        cmocka_unit_test(a_run_that_panicked_takes_no_burst),
-        cmocka_unit_test(an_engine_can_be_stopped_at_any_moment),
-        cmocka_unit_test(real_threads_wait_for_a_host_that_lags_and_can_be_stopped_there),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

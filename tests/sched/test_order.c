@@ -2,8 +2,6 @@
  * printed in Go 1.26 with GOMAXPROCS=1. */
 #include "tests/sched/common.h"
 
-#include <stdio.h>
-
 #include "engine/base/memory.h"
 
 static char *read_order_file(const char *name, const char *extension)
@@ -81,7 +79,7 @@ TEST(a_p_takes_its_share_of_the_global_queue_and_at_most_half_a_ring)
     run_free(run);
 }
 
-static const Event *outsiders_turn(const Run *run)
+static const Event *run_of_global_g(const Run *run)
 {
     return run_first_of(run, EV_RUN, 2);
 }
@@ -99,8 +97,8 @@ TEST(a_busy_p_looks_at_the_global_queue_on_every_61st_tick_or_as_set)
                  {"procs=1 global-check=0", 106, false}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Run *run = RUN(text, .sets = cases[i].sets);
-        assert_int_equal(outsiders_turn(run)->value, cases[i].tick);
-        assert_int_equal(outsiders_turn(run)->extra, cases[i].fairness);
+        assert_int_equal(run_of_global_g(run)->value, cases[i].tick);
+        assert_int_equal(run_of_global_g(run)->extra, cases[i].fairness);
         run_free(run);
     }
 }
@@ -120,20 +118,4 @@ TEST(loops_nest_and_may_be_empty)
     assert_prints(FUNC("main", "repeat 2\nprint a\nrepeat 0\nprint no\nend\nrepeat 9\nend\n"
                                "repeat 2\nprint b\nend\nend"),
                   "", "a\nb\nb\na\nb\nb\n");
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(lockstep_prints_what_go_printed_on_any_seed),
-        cmocka_unit_test(real_threads_print_what_go_printed),
-        cmocka_unit_test(the_last_goroutine_started_runs_first_unless_runnext_is_off),
-        cmocka_unit_test(only_a_goroutine_from_runnext_inherits_the_tick),
-        cmocka_unit_test(a_full_ring_spills_its_oldest_half_and_then_the_newcomer),
-        cmocka_unit_test(a_p_takes_its_share_of_the_global_queue_and_at_most_half_a_ring),
-        cmocka_unit_test(a_busy_p_looks_at_the_global_queue_on_every_61st_tick_or_as_set),
-        cmocka_unit_test(a_dispatch_and_an_untimed_statement_each_take_op_cost),
-        cmocka_unit_test(loops_nest_and_may_be_empty),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,7 +10,7 @@
 
 static const char *const RULES[] = {"", "steal=middle", "ring=4 procs=7"};
 
-TEST(how_the_host_slices_its_calls_makes_no_difference)
+TEST(how_the_reader_slices_its_calls_makes_no_difference)
 {
     for (size_t i = 0; i < COUNT_OF(RULES); i++) {
         Run *whole = RUN(BUSY, .sets = RULES[i]);
@@ -109,18 +109,4 @@ TEST(every_lesson_gives_the_events_whose_digests_are_kept)
         shell("sh \"$FOLDER/digest-lessons\" \"$binary\" | diff \"$FOLDER/lessons.digests\" -");
     assert_string_equal(result->out, "");
     assert_int_equal(result->status, 0);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(how_the_host_slices_its_calls_makes_no_difference),
-        cmocka_unit_test(cues_for_the_screen_make_no_difference),
-        cmocka_unit_test(two_engines_at_once_do_not_disturb_each_other),
-        cmocka_unit_test(other_seeds_give_other_runs),
-        cmocka_unit_test(two_settings_get_the_same_tasks_from_one_seed),
-        cmocka_unit_test(typed_commands_replay_exactly),
-        cmocka_unit_test(every_lesson_gives_the_events_whose_digests_are_kept),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,7 +60,7 @@ static void assert_holds(Ring *ring, const char *expected)
     assert_moves(&held, expected);
 }
 
-TEST(a_full_ring_refuses_more_even_as_its_counters_wrap)
+TEST_WITH(a_full_ring_refuses_more_even_as_its_counters_wrap, set_up, tear_down)
 {
     Ring *ring = *state;
     ring->queue.head = ring->queue.tail = UINT32_MAX - 2;
@@ -69,7 +69,7 @@ TEST(a_full_ring_refuses_more_even_as_its_counters_wrap)
     assert_holds(ring, "1,2,3,4,5,6,7,8");
 }
 
-TEST(a_thief_takes_the_oldest_half_rounded_up)
+TEST_WITH(a_thief_takes_the_oldest_half_rounded_up, set_up, tear_down)
 {
     Ring *ring = *state;
     uint32_t had = 0;
@@ -81,7 +81,7 @@ TEST(a_thief_takes_the_oldest_half_rounded_up)
     assert_holds(ring, "4,5");
 }
 
-TEST(only_a_full_ring_sheds_its_oldest_half)
+TEST_WITH(only_a_full_ring_gives_up_its_oldest_half, set_up, tear_down)
 {
     Ring *ring = *state;
     put_ids(ring, 1, SLOTS - 1);
@@ -91,7 +91,7 @@ TEST(only_a_full_ring_sheds_its_oldest_half)
     assert_holds(ring, "5,6,7,8");
 }
 
-TEST(runnext_counts_as_work_and_is_claimed_once)
+TEST_WITH(runnext_counts_as_work_and_is_claimed_once, set_up, tear_down)
 {
     Ring *ring = *state;
     assert_null(runq_swap_next(&ring->queue, &ring->gs[1]));
@@ -102,7 +102,7 @@ TEST(runnext_counts_as_work_and_is_claimed_once)
     assert_true(runqempty(&ring->queue));
 }
 
-TEST(the_middle_is_taken_only_from_two_or_more)
+TEST_WITH(the_middle_is_taken_only_from_two_or_more, set_up, tear_down)
 {
     Ring *ring = *state;
     put_ids(ring, 1, 1);
@@ -126,7 +126,7 @@ static void count_runs(G **gs, uint32_t count)
         gs[i]->n++;
 }
 
-static void *thieve(void *argument)
+static void *steal_until_over(void *argument)
 {
     Race *race = argument;
     RunQueue *queue = &race->ring.queue;
@@ -158,7 +158,7 @@ TEST(an_owner_and_three_thieves_take_every_goroutine_exactly_once)
     Race race = {.ring = ring_new(RACE_SLOTS, RACE_GS)};
     pthread_t thieves[THIEVES];
     for (size_t i = 0; i < THIEVES; i++)
-        assert_int_equal(pthread_create(&thieves[i], NULL, thieve, &race), 0);
+        assert_int_equal(pthread_create(&thieves[i], NULL, steal_until_over, &race), 0);
     for (GId id = 1; id <= RACE_GS; id++) {
         own(&race.ring, id);
         /* However few the cores, the thieves get their share. */
@@ -172,19 +172,4 @@ TEST(an_owner_and_three_thieves_take_every_goroutine_exactly_once)
     for (GId id = 1; id <= RACE_GS; id++)
         assert_int_equal(race.ring.gs[id].n, 1);
     ring_free(&race.ring);
-}
-
-#define RING_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        RING_TEST(a_full_ring_refuses_more_even_as_its_counters_wrap),
-        RING_TEST(a_thief_takes_the_oldest_half_rounded_up),
-        RING_TEST(only_a_full_ring_sheds_its_oldest_half),
-        RING_TEST(runnext_counts_as_work_and_is_claimed_once),
-        RING_TEST(the_middle_is_taken_only_from_two_or_more),
-        cmocka_unit_test(an_owner_and_three_thieves_take_every_goroutine_exactly_once),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* Waking idle Ps, and stealing: Go's way and the textbook's. */
+/* Waking idle Ps, and stealing: Go's way and the naive one. */
 #include "tests/sched/common.h"
 
 TEST(a_thief_takes_the_oldest_half_and_runs_the_last_of_them)
@@ -59,7 +59,7 @@ TEST(one_new_goroutine_wakes_one_thread_and_that_wakes_one_more)
 
 TEST(no_more_than_half_the_busy_ps_spin)
 {
-    /* Eight Ps run dry together, and the dice keep each search going for a while. */
+    /* Eight Ps run out of work together, and the dice keep each search going for a while. */
     Run *run =
         START(FUNC("task", "cpu 1ms") "at 0 burst 1 on P0\nat 0 burst 1 on P1\n"
                                       "at 0 burst 1 on P2\nat 0 burst 1 on P3\nat 0 burst 1 on P4\n"
@@ -77,7 +77,7 @@ TEST(work_spreads_over_all_ps_unless_steal_is_none)
     assert_in_range(time_taken(WORKERS(16, "cpu 5ms"), "steal=none preempt=off"), 80 * MS, 81 * MS);
 }
 
-/* They are born on one M and die on others, so their memory has to find its way back. */
+/* They start on one M and end on others, so their memory must be passed back. */
 TEST(goroutines_that_finish_on_other_ps_each_run_once)
 {
     for (int32_t live = 0; live < 2; live++) {
@@ -114,7 +114,7 @@ TEST(the_global_queue_comes_before_stealing_unless_search_says_otherwise)
     "set steal middle\nset idle retire\nset preempt off\nset runnext off\n" FUNC(                  \
         "task", "cpu 100ms") FUNC("main", "repeat 10\ngo task on P0\ngo task on P1\nend\nwait")
 
-TEST(the_textbook_scheduler_takes_500_or_600ms_and_1000_without_stealing)
+TEST(the_naive_scheduler_takes_500_or_600ms_and_1000_without_stealing)
 {
     for (uint64_t seed = 1; seed <= 50; seed++) {
         Run *run = RUN(TEXTBOOK, .seed = seed);
@@ -126,7 +126,7 @@ TEST(the_textbook_scheduler_takes_500_or_600ms_and_1000_without_stealing)
     assert_in_range(time_taken(TEXTBOOK, "steal=none"), 1000 * MS, 1001 * MS);
 }
 
-TEST(a_textbook_thief_takes_the_middle_task_of_the_first_queue_with_two)
+TEST(a_naive_thief_takes_the_middle_task_of_the_first_queue_with_two)
 {
     Run *run = START(TEXTBOOK);
     run_until(run, 50 * MS);
@@ -175,24 +175,4 @@ TEST(the_last_worker_stays_for_those_who_wait)
 {
     assert_in_range(time_taken(WORKERS(4, "net 200ms\nsyscall 200ms\nsleep 200ms"), "idle=retire"),
                     600 * MS, 750 * MS);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_thief_takes_the_oldest_half_and_runs_the_last_of_them),
-        cmocka_unit_test(runnext_is_stolen_only_on_the_fourth_pass_after_three_microseconds),
-        cmocka_unit_test(each_pass_visits_every_busy_p_once_in_a_random_order),
-        cmocka_unit_test(one_new_goroutine_wakes_one_thread_and_that_wakes_one_more),
-        cmocka_unit_test(no_more_than_half_the_busy_ps_spin),
-        cmocka_unit_test(work_spreads_over_all_ps_unless_steal_is_none),
-        cmocka_unit_test(goroutines_that_finish_on_other_ps_each_run_once),
-        cmocka_unit_test(the_global_queue_comes_before_stealing_unless_search_says_otherwise),
-        cmocka_unit_test(the_textbook_scheduler_takes_500_or_600ms_and_1000_without_stealing),
-        cmocka_unit_test(a_textbook_thief_takes_the_middle_task_of_the_first_queue_with_two),
-        cmocka_unit_test(waits_for_a_queues_lock_are_counted_and_gos_rings_have_none),
-        cmocka_unit_test(a_worker_retires_after_50ms_and_a_burst_brings_it_back),
-        cmocka_unit_test(the_last_worker_stays_for_those_who_wait),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

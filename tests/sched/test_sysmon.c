@@ -165,27 +165,3 @@ TEST(a_syscall_costs_a_thread_and_a_network_wait_does_not)
     run_free(syscalls);
     run_free(waits);
 }
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_tight_loop_gives_way_only_to_a_signal),
-        cmocka_unit_test(a_loop_with_safe_points_gives_way_unless_preemption_is_off),
-        cmocka_unit_test(a_request_that_a_tight_loop_ignored_is_seen_at_the_next_safe_point),
-        cmocka_unit_test(no_endless_loop_escapes_preemption),
-        cmocka_unit_test(a_real_sigurg_stops_a_tight_loop_whether_it_waits_or_burns),
-        cmocka_unit_test(a_real_thread_that_cooperates_finishes_its_tight_loop_first),
-        cmocka_unit_test(after_the_first_a_slice_of_10ms_lasts_20),
-        cmocka_unit_test(the_slice_can_be_set),
-        cmocka_unit_test(a_pair_that_wake_each_other_share_one_slice),
-        cmocka_unit_test(sysmon_backs_off_after_50_quiet_looks_and_sleeps_while_all_ps_are_idle),
-        cmocka_unit_test(a_handoff_is_quick_until_sysmon_has_backed_off),
-        cmocka_unit_test(a_handoff_can_be_immediate_or_off),
-        cmocka_unit_test(a_short_syscall_keeps_its_p),
-        cmocka_unit_test(a_p_that_no_one_needs_is_left_in_its_syscall_for_10ms),
-        cmocka_unit_test(a_thread_that_returns_to_no_p_queues_its_goroutine_and_parks),
-        cmocka_unit_test(a_thread_that_returns_takes_its_old_p_from_another_syscall),
-        cmocka_unit_test(a_syscall_costs_a_thread_and_a_network_wait_does_not),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

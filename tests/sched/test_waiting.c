@@ -103,22 +103,3 @@ TEST(a_poll_runs_one_and_shares_out_one_for_each_idle_p)
     assert_int_equal(queues[QUEUE_LOCAL], 4);
     run_free(run);
 }
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(receivers_are_served_in_the_order_that_they_came),
-        cmocka_unit_test(a_send_to_a_waiting_receiver_leaves_the_buffer_free),
-        cmocka_unit_test(a_receive_from_a_full_buffer_lets_the_first_sender_in),
-        cmocka_unit_test(range_drains_a_closed_channel_and_then_ends),
-        cmocka_unit_test(close_wakes_every_receiver_into_gos_order),
-        cmocka_unit_test(a_mutex_starves_once_a_waiter_has_lost_for_a_millisecond),
-        cmocka_unit_test(one_hot_mutex_makes_four_ps_no_faster_than_one),
-        cmocka_unit_test(a_sleeper_on_an_idle_p_wakes_on_time),
-        cmocka_unit_test(an_idle_p_runs_the_timers_of_a_busy_one),
-        cmocka_unit_test(a_timer_is_not_forgotten_when_the_poller_leaves_to_run_a_hog),
-        cmocka_unit_test(sysmon_polls_the_network_when_no_p_has_time_to),
-        cmocka_unit_test(a_poll_runs_one_and_shares_out_one_for_each_idle_p),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -130,11 +130,11 @@ static void write_timed(Writer *writer)
 
 static void write_critical_section(Writer *writer)
 {
-    text_add(&writer->out, "lock door\n");
+    text_add(&writer->out, "lock mu\n");
     write_print(writer, "[");
     write_timed(writer);
     write_print(writer, "]");
-    text_add(&writer->out, "unlock door\n");
+    text_add(&writer->out, "unlock mu\n");
 }
 
 static void write_statements(Writer *writer);
@@ -143,7 +143,7 @@ static void write_loop(Writer *writer)
 {
     const uint32_t outer = writer->times;
     const uint32_t count = random_below(writer->random, 4);
-    if (!writer->plan->tame && one_in(writer->random, 3))
+    if (!writer->plan->must_finish && one_in(writer->random, 3))
         text_add(&writer->out, PICK(writer->random, "repeat forever\n", "range pipe\n"));
     else
         text_addf(&writer->out, "repeat %u\n", count);
@@ -160,7 +160,7 @@ static void write_statement(Writer *writer)
 {
     static const char *const children[LEVELS] = {"f0", "f1", "f2"};
     Random *random = writer->random;
-    const uint32_t kind = random_below(random, writer->plan->tame ? 16 : 19);
+    const uint32_t kind = random_below(random, writer->plan->must_finish ? 16 : 19);
     if (kind < 4 && writer->level > 0) {
         write_go(writer, children[random_below(random, writer->level)], random_below(random, 4));
     } else if (kind == 4 && writer->depth < MOST_DEPTH) {
@@ -169,7 +169,7 @@ static void write_statement(Writer *writer)
         write_critical_section(writer);
     } else if (kind == 6) { /* every send has its receive, so none waits for ever */
         const bool sends = one_in(random, 2);
-        write_go(writer, sends ? "taker" : "giver", 1);
+        write_go(writer, sends ? "receiver" : "sender", 1);
         text_add(&writer->out, sends ? "send pipe\n" : "recv pipe\n");
     } else if (kind == 7) {
         write_print(writer, "{n}");
@@ -177,7 +177,7 @@ static void write_statement(Writer *writer)
         text_add(&writer->out, PICK(random, "yield\n", "yield\n", "wait\n"));
     } else if (kind >= 16) {
         text_add(&writer->out, PICK(random, "send pipe\n", "send pipe\n", "recv pipe\n",
-                                    "recv pipe\n", "close pipe\n", "lock door\n", "unlock door\n"));
+                                    "recv pipe\n", "close pipe\n", "lock mu\n", "unlock mu\n"));
     } else {
         write_timed(writer);
     }
@@ -192,7 +192,7 @@ static void write_statements(Writer *writer)
 static void end_func(Writer *writer)
 {
     text_add(&writer->out,
-             writer->plan->tame || one_in(writer->random, 2) ? "wait\nend\n" : "end\n");
+             writer->plan->must_finish || one_in(writer->random, 2) ? "wait\nend\n" : "end\n");
     writer->func++;
 }
 
@@ -212,8 +212,8 @@ static void write_funcs(Writer *writer)
     }
     write_statements(writer);
     end_func(writer);
-    text_add(&writer->out, "func giver\nsend pipe\nend\n"
-                           "func taker\nrecv pipe\nend\n"
+    text_add(&writer->out, "func sender\nsend pipe\nend\n"
+                           "func receiver\nrecv pipe\nend\n"
                            "func drain\nrange jobs\ncpu 1us..20us\nend\nend\n"
                            "func hog\nspin 35ms\nend\n");
 }
@@ -237,7 +237,7 @@ static void write_cue(Writer *writer, bool live)
 void generate_plan(Plan *plan, Random *random, bool live)
 {
     memset(plan->each, 0, sizeof plan->each);
-    plan->tame = !one_in(random, 5);
+    plan->must_finish = !one_in(random, 5);
     Writer writer = {.plan = plan, .out = TEXT_IN(plan->text), .random = random, .times = 1};
     Text *out = &writer.out;
     text_addf(out, "set clock %s\n", live ? "live" : "lockstep");
@@ -248,7 +248,7 @@ void generate_plan(Plan *plan, Random *random, bool live)
         add_setting(out, random, live);
         text_add(out, "\n");
     }
-    text_addf(out, "mutex door\nchan jobs 1\nchan pipe %u\n", random_below(random, 3));
+    text_addf(out, "mutex mu\nchan jobs 1\nchan pipe %u\n", random_below(random, 3));
     write_funcs(&writer);
     for (uint32_t count = random_below(random, 4); count > 0; count--)
         write_cue(&writer, live);

@@ -10,11 +10,11 @@ enum { PLAN_FUNCS = 16, PLAN_BYTES = 8192 };
 
 typedef struct {
     char text[PLAN_BYTES];
-    /* A tame scenario must end as done, with every goroutine finished, whatever the commands. Its
-     * goroutines print "[" when they have taken the mutex and "]" before they let it go. A wild one
-     * may deadlock, panic or loop for ever. */
-    bool tame;
-    /* Tame: what each goroutine of a function does in its life. */
+    /* If so, it must end as done, with every goroutine finished, whatever the commands. Its
+     * goroutines print "[" when they have taken the mutex and "]" before they let it go. Otherwise
+     * it may deadlock, panic or loop for ever. */
+    bool must_finish;
+    /* If it must finish: what each goroutine of a function does in its life. */
     struct {
         uint32_t prints, spawns;
     } each[PLAN_FUNCS];

@@ -1,4 +1,4 @@
-/* What must be true of the scheduler's insides whenever every thread is waiting for something. No
+/* What must be true of the scheduler's state whenever every thread is waiting for something. No
  * wake-up is then under way, so one that is owed has been lost, however soon some later event would
  * have made up for it. */
 #pragma once
@@ -7,8 +7,8 @@
 #include "engine/model/model.h"
 
 typedef struct {
-    const Model *model; /* of the events that the host has taken */
-    Nanos rules_since;  /* when a setting last changed; the host keeps it up to date */
+    const Model *model; /* of the events that the reader has taken */
+    Nanos rules_since;  /* when a setting last changed; the reader keeps it up to date */
     Nanos unwatched_since;
     const char *complaint; /* the first, or NULL */
     Nanos when;

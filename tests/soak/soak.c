@@ -14,22 +14,22 @@ enum { SECONDS_A_TRIAL = 60, TRIALS_A_REPORT = 100000 };
 /* Written before each trial, since a signal handler can format nothing. */
 static char how_to_repeat[128];
 
-static void tell(const char *text)
+static void write_error(const char *text)
 {
     if (write(STDERR_FILENO, text, strlen(text)) < 0)
         _exit(EXIT_FAILURE);
 }
 
-static void tell_how_to_repeat(void)
+static void write_how_to_repeat(void)
 {
-    tell(how_to_repeat);
+    write_error(how_to_repeat);
 }
 
 static void on_signal(int number)
 {
-    tell(number == SIGALRM ? "FAILED: the engine is stuck in a loop\n"
-                           : "FAILED: the engine crashed\n");
-    tell_how_to_repeat();
+    write_error(number == SIGALRM ? "FAILED: the engine is stuck in a loop\n"
+                                  : "FAILED: the engine crashed\n");
+    write_how_to_repeat();
     _exit(EXIT_FAILURE);
 }
 
@@ -66,7 +66,7 @@ int main(int argc, char **argv)
     static const int signals[] = {SIGALRM, SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         signal(signals[i], on_signal);
-    fatal_add_cleanup(tell_how_to_repeat);
+    fatal_add_cleanup(write_how_to_repeat);
 
     const Nanos start = nanos_wall();
     uint64_t events = 0;

@@ -1,10 +1,5 @@
 /* A quick share of `make soak` and `make soak-live`. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
+#include "tests/support/test.h"
 
 #include "tests/soak/trial.h"
 
@@ -19,23 +14,12 @@ static void run_trials(uint64_t count, bool live)
     }
 }
 
-static void random_runs_keep_every_invariant_in_lockstep(void **state)
+TEST(random_runs_keep_every_invariant_in_lockstep)
 {
-    (void)state;
     run_trials(1000, false);
 }
 
-static void random_runs_keep_every_invariant_on_real_threads(void **state)
+TEST(random_runs_keep_every_invariant_on_real_threads)
 {
-    (void)state;
     run_trials(100, true);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_runs_keep_every_invariant_in_lockstep),
-        cmocka_unit_test(random_runs_keep_every_invariant_on_real_threads),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,12 +11,12 @@
 enum {
     MOST_TYPED = 256,
     TYPED_BYTES = 48,
-    WILD_EVENTS = 1500,    /* after which the host walks out of a wild run */
-    TAME_EVENTS = 5000000, /* after which a tame one is taken never to end */
+    EVENTS_IF_UNFINISHED = 1500, /* after which a run that need not finish is stopped */
+    MOST_EVENTS = 5000000,       /* after which one that must finish is taken never to end */
 };
-static const Nanos WILD_DURATION = 40 * MILLISECOND;
+static const Nanos DURATION_IF_UNFINISHED = 40 * MILLISECOND;
 static const Nanos LONGEST_BLOCK = 15 * MILLISECOND;
-static const Nanos WALL_PATIENCE = 30 * SECOND;
+static const Nanos LONGEST_WALL_WAIT = 30 * SECOND;
 
 /* The commands of a run, as EngineOptions.past wants them. */
 typedef struct {
@@ -33,14 +33,14 @@ typedef struct {
     EngineOptions engine_options;
     Random random;
     Keyboard *keyboard;
-    uint32_t whims; /* how many random commands the host has still to type */
+    uint32_t commands_left; /* how many random commands the reader has yet to type */
 
     Engine *engine;
     Model *model;
     Inspection inspection;
     uint64_t digest; /* of every event */
     uint64_t prints, children;
-    GId behind_door;
+    GId mutex_holder;
 } Trial;
 
 static void fault(Trial *trial, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -75,14 +75,14 @@ static void log_event(FILE *log, const Event *event, const Model *model)
     fputc('\n', log);
 }
 
-static void check_door(Trial *trial, const Event *print)
+static void check_mutex(Trial *trial, const Event *print)
 {
     const bool enters = print->text[0] == '[';
     if (!enters && print->text[0] != ']')
         return;
-    if (trial->behind_door != (enters ? NO_G : print->g))
-        fault(trial, "G%u and G%u hold the mutex at once", print->g, trial->behind_door);
-    trial->behind_door = enters ? print->g : NO_G;
+    if (trial->mutex_holder != (enters ? NO_G : print->g))
+        fault(trial, "G%u and G%u hold the mutex at once", print->g, trial->mutex_holder);
+    trial->mutex_holder = enters ? print->g : NO_G;
 }
 
 static void take(Trial *trial, const Event *event)
@@ -96,8 +96,8 @@ static void take(Trial *trial, const Event *event)
                    (uint64_t)event->g << 32 | (uint32_t)event->kind << 16 | (uint16_t)event->m);
     trial->children += event->kind == EV_SPAWN && event->value != NO_G;
     trial->prints += event->kind == EV_PRINT;
-    if (event->kind == EV_PRINT && trial->plan->tame)
-        check_door(trial, event);
+    if (event->kind == EV_PRINT && trial->plan->must_finish)
+        check_mutex(trial, event);
     if (event->kind == EV_SET)
         trial->inspection.rules_since = event->t;
 
@@ -110,7 +110,7 @@ static void take(Trial *trial, const Event *event)
     engine_pop(trial->engine);
 }
 
-/* Towards the end of its room, the keyboard makes sure that it is needed no more. */
+/* When its list is half full, it turns `dice manual` off, so that no more rolls need typing. */
 static void type(Trial *trial, const char *line)
 {
     Keyboard *keyboard = trial->keyboard;
@@ -121,7 +121,7 @@ static void type(Trial *trial, const char *line)
     engine_command(trial->engine, line);
 }
 
-static const ModelM *blocked_for_good(const Model *model)
+static const ModelM *blocked_forever(const Model *model)
 {
     for (const ModelM *m = model->ms; m < model->ms + model->m_count; m++)
         if (m->blocked && m->blocked_until == NEVER)
@@ -129,16 +129,16 @@ static const ModelM *blocked_for_good(const Model *model)
     return NULL;
 }
 
-/* Does what the run needs in order to go on, and sometimes something else. */
-static void play_lecturer(Trial *trial)
+/* Types what the run needs in order to go on, and sometimes a random command. */
+static void type_commands(Trial *trial)
 {
     const Model *model = trial->model;
-    const ModelM *blocked = blocked_for_good(model);
+    const ModelM *blocked = blocked_forever(model);
     const bool awaits_answer = trial->keyboard->answered < trial->keyboard->typed;
     char buffer[TYPED_BYTES];
     Text line = TEXT_IN(buffer);
-    if (trial->whims > 0 && chance(trial, 48)) {
-        trial->whims--;
+    if (trial->commands_left > 0 && chance(trial, 48)) {
+        trial->commands_left--;
         generate_command(&line, &trial->random, trial->options->live);
     } else if (!awaits_answer && model->awaiting_roll) {
         text_addf(&line, "roll %u", 1 + random_below(&trial->random, DIE_FACES));
@@ -150,24 +150,24 @@ static void play_lecturer(Trial *trial)
         type(trial, buffer);
 }
 
-static void fidget_with_speed(Trial *trial)
+static void change_speed(Trial *trial)
 {
     if (chance(trial, 2))
         engine_step(trial->engine, SECOND);
     else
         engine_set_speed(trial->engine, 0);
-    play_lecturer(trial);
+    type_commands(trial);
     engine_set_speed(trial->engine, SECOND << random_below(&trial->random, 7));
 }
 
-/* The next event, or NULL if the host should have another look round first. */
+/* The next event, or NULL if the reader should first see whether to type something. */
 static const Event *await_live(Trial *trial, Nanos *quiet_since)
 {
     if (chance(trial, 64))
-        fidget_with_speed(trial);
+        change_speed(trial);
     const Event *event = engine_peek(trial->engine, 0);
     *quiet_since = event ? NEVER : nanos_min(*quiet_since, nanos_wall());
-    if (!event && nanos_wall() - *quiet_since > WALL_PATIENCE)
+    if (!event && nanos_wall() - *quiet_since > LONGEST_WALL_WAIT)
         fault(trial, "the run hangs");
     if (!event)
         engine_idle(trial->engine);
@@ -176,7 +176,7 @@ static const Event *await_live(Trial *trial, Nanos *quiet_since)
 
 static const Event *await_lockstep(Trial *trial)
 {
-    const bool sliced = chance(trial, 4) || blocked_for_good(trial->model);
+    const bool sliced = chance(trial, 4) || blocked_forever(trial->model);
     const Nanos slice = (Nanos)1 << random_below(&trial->random, 24);
     const Event *event =
         engine_peek(trial->engine, sliced ? engine_now(trial->engine) + slice : NEVER);
@@ -188,7 +188,7 @@ static const Event *await_lockstep(Trial *trial)
 static bool is_over(const Trial *trial)
 {
     return trial->verdict->fault[0] != '\0' || trial->inspection.complaint ||
-           (!trial->plan->tame && trial->model->events >= WILD_EVENTS) ||
+           (!trial->plan->must_finish && trial->model->events >= EVENTS_IF_UNFINISHED) ||
            (trial->model->ended && trial->keyboard->answered == trial->keyboard->typed);
 }
 
@@ -200,13 +200,13 @@ static void play(Trial *trial)
             trial->options->live ? await_live(trial, &quiet_since) : await_lockstep(trial);
         if (event)
             take(trial, event);
-        play_lecturer(trial);
-        if (trial->model->events > TAME_EVENTS)
+        type_commands(trial);
+        if (trial->model->events > MOST_EVENTS)
             fault(trial, "the run never ends");
     }
 }
 
-static void check_tame_ending(Trial *trial)
+static void check_finished(Trial *trial)
 {
     const Model *model = trial->model;
     uint64_t prints = 0;
@@ -229,8 +229,8 @@ static void check_ending(Trial *trial)
     if (trial->inspection.complaint)
         fault(trial, "at %lldns, %s", (long long)trial->inspection.when,
               trial->inspection.complaint);
-    if (trial->plan->tame)
-        check_tame_ending(trial);
+    if (trial->plan->must_finish)
+        check_finished(trial);
     const uint32_t could_run = model->queued + (uint32_t)model->running +
                                model->waiting[WAIT_SLEEP].length + model->waiting[WAIT_NET].length;
     if (model->ended && model->ending == END_DEADLOCK && could_run > 0)
@@ -256,7 +256,7 @@ static void finish(Trial *trial)
 static void check_replay(const Trial *first)
 {
     Trial again = *first;
-    again.digest = again.behind_door = 0;
+    again.digest = again.mutex_holder = 0;
     again.engine_options.past = first->keyboard->commands;
     again.engine_options.past_count = first->keyboard->answered;
     begin(&again);
@@ -295,11 +295,12 @@ Verdict trial_run(const TrialOptions *options)
         return verdict;
     }
     trial.scenario = scenario;
-    trial.whims = random_below(&trial.random, 5);
-    trial.engine_options = (EngineOptions){.settings = scenario->settings,
-                                           .duration = plan.tame ? 0 : WILD_DURATION,
-                                           .shuffle = !chance(&trial, 8),
-                                           .inspector = inspect_scheduler};
+    trial.commands_left = random_below(&trial.random, 5);
+    trial.engine_options =
+        (EngineOptions){.settings = scenario->settings,
+                        .duration = plan.must_finish ? 0 : DURATION_IF_UNFINISHED,
+                        .shuffle = !chance(&trial, 8),
+                        .inspector = inspect_scheduler};
     begin(&trial);
     play(&trial);
     check_ending(&trial);

@@ -1,4 +1,4 @@
-/* One trial: a random scenario from a seed, run by a host that types commands at random moments,
+/* One trial: a random scenario from a seed, run by a reader that types commands at random moments,
  * and checked in every way that we know. */
 #pragma once
 

@@ -161,8 +161,8 @@ static bool was_interrupted(LiveThread *self, bool by_signal)
            (by_signal && self->thread.interrupted);
 }
 
-/* Sleeps off the debt, and any pause. What it oversleeps is credited to the next sleep, or every
- * short task would run tens of microseconds late. */
+/* Sleeps until the debt is paid and the clock is not paused. What it oversleeps is credited to the
+ * next sleep, or every short task would run tens of microseconds late. */
 static void sleep_off_debt(LiveThread *self, bool until_signal)
 {
     self->sleep_kind = WORKING;
@@ -207,9 +207,8 @@ static Nanos work(Thread *thread, Nanos duration, bool burning)
         sleep_off_debt(self, true); /* only waits for the pause to end */
         return duration;
     }
-    if (self->signal_sent)
-        sleep_with_signals(self,
-                           0); /* a loop of tiny tasks might never sleep, and so never receive it */
+    if (self->signal_sent) /* a loop of tiny tasks might never sleep, and so never receive it */
+        sleep_with_signals(self, 0);
     self->debt += duration;
     sleep_off_debt(self, true);
     const Nanos left = nanos_min(nanos_max(self->debt, 0), duration);

@@ -12,8 +12,8 @@ typedef enum { BUSY, PARKED, WORKING } Wait;
 
 typedef struct FiberThread {
     Thread thread;
-    Nanos when; /* it is due */
-    uint64_t tie;
+    Nanos when;        /* it is due */
+    uint64_t tie;      /* random; of two that are due together, the lower goes first */
     uint32_t position; /* in the heap, from 1; 0 if it is not due at all */
     Wait wait;
     bool woken, urgent;

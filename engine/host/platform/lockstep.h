@@ -25,11 +25,12 @@ void lockstep_set_alarm(Clock *clock, uint64_t turn, Nanos t, void (*callback)(v
 /* Has `inspect` called whenever every thread has done all that it will do at the present time. */
 void lockstep_set_inspector(Clock *clock, void (*inspect)(void *context), void *context);
 
-/* May end the current turn here, by the seed, so that other threads get in between two steps that
- * real threads can get in between. */
+/* May end the current turn here, by the seed. So lockstep meets the races that real threads have.
+ */
 void lockstep_shuffle(Clock *clock);
 
-/* Marks such a place. `shuffler` is NULL unless the run is a simulation test. */
+/* Marks a place where another thread could come between two steps. `shuffler` is NULL unless the
+ * run is a simulation test. */
 static inline void race_point(Clock *shuffler)
 {
     if (shuffler)

@@ -37,7 +37,7 @@ Reading scaled_time_read(const ScaledTime *time)
     }
 }
 
-/* Starts a new stretch of time from the present moment. Takes over the lock. */
+/* Starts a new stretch of time from the present moment. The caller holds the lock. */
 static bool apply_rate_and_unlock(ScaledTime *time)
 {
     const Speed before = time->rate;

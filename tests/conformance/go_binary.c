@@ -1,4 +1,4 @@
-#include "tests/conformance/twin.h"
+#include "tests/conformance/go_binary.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -48,12 +48,13 @@ static Result execute(const char *const *arguments)
     return result;
 }
 
-Twin twin_build(const char *go, const char *folder, Scenario *const *scenarios, size_t count)
+GoBinary go_binary_build(const char *go, const char *folder, Scenario *const *scenarios,
+                         size_t count)
 {
-    Twin twin;
+    GoBinary go_binary;
     char path[MAX_TEXT];
     snprintf(path, sizeof path, "%s/programs.go", folder);
-    snprintf(twin.binary, sizeof twin.binary, "%s/twin", folder);
+    snprintf(go_binary.binary, sizeof go_binary.binary, "%s/twin", folder);
     FILE *source = fopen(path, "w");
     if (!source)
         fatal("cannot write %s: %s", path, strerror(errno));
@@ -72,9 +73,9 @@ Twin twin_build(const char *go, const char *folder, Scenario *const *scenarios, 
 
     result = execute((const char *[]){"env", "GOTOOLCHAIN=local", go, "env", "GOVERSION", NULL});
     result.output[strcspn(result.output, "\n")] = '\0';
-    text_copy(twin.version, sizeof twin.version, result.output);
+    text_copy(go_binary.version, sizeof go_binary.version, result.output);
     free(result.output);
-    return twin;
+    return go_binary;
 }
 
 static Ending ending_of(const Result *result, const Scenario *scenario)
@@ -88,14 +89,14 @@ static Ending ending_of(const Result *result, const Scenario *scenario)
     return END_PANIC;
 }
 
-Log twin_run(const Twin *twin, const Scenario *scenario)
+Log go_binary_run(const GoBinary *go_binary, const Scenario *scenario)
 {
     char procs[MAX_NAME];
     snprintf(procs, sizeof procs, "GOMAXPROCS=%d", scenario->settings.procs);
     const bool async = scenario->settings.preempt == PREEMPT_ASYNC;
     const Result result = execute((const char *[]){"env", procs, "GOGC=off", "GOTRACEBACK=none",
                                                    async ? "GODEBUG=" : "GODEBUG=asyncpreemptoff=1",
-                                                   twin->binary, scenario->name, NULL});
+                                                   go_binary->binary, scenario->name, NULL});
     Log log = {.ending = ending_of(&result, scenario)};
     char *rest = NULL;
     for (char *line = strtok_r(result.output, "\n", &rest); line;

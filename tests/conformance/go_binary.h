@@ -7,10 +7,11 @@
 typedef struct {
     char binary[MAX_TEXT];
     char version[MAX_NAME]; /* as Go gives it: "go1.26.3" */
-} Twin;
+} GoBinary;
 
 /* `folder` already holds a copy of go/. */
-Twin twin_build(const char *go, const char *folder, Scenario *const *scenarios, size_t count);
+GoBinary go_binary_build(const char *go, const char *folder, Scenario *const *scenarios,
+                         size_t count);
 
 /* Runs a scenario's program in a process of its own, with the collector off. */
-Log twin_run(const Twin *twin, const Scenario *scenario);
+Log go_binary_run(const GoBinary *go_binary, const Scenario *scenario);
