@@ -80,12 +80,10 @@ static inline bool p_is_vacant(PState state)
 
 static inline void p_enter(Model *model, ModelP *p, PState state)
 {
-    if (p->state == state) {
+    if (p->state == state)
         return;
-    }
-    if (p->state == P_RUNNING && !model->ended) {
+    if (p->state == P_RUNNING && !model->ended)
         p->busy += model->now - p->since;
-    }
     model->running += (state == P_RUNNING) - (p->state == P_RUNNING);
     model->vacant += p_is_vacant(state) - p_is_vacant(p->state);
     p->state = state;
@@ -111,14 +109,12 @@ static inline bool m_is_held(MState state)
 
 static inline void m_enter(Model *model, ModelM *m, MState state)
 {
-    if (m->state == state) {
+    if (m->state == state)
         return;
-    }
     if (m_is_held(state) != m_is_held(m->state)) {
         model->threads_held += m_is_held(state) ? 1 : UINT32_MAX;
-        if (model->threads_held > model->totals.peak_threads) {
+        if (model->threads_held > model->totals.peak_threads)
             model->totals.peak_threads = model->threads_held;
-        }
     }
     m->state = state;
     m->since = model->now;
@@ -130,8 +126,7 @@ static inline Nanos wasted_until(const Model *model, Nanos now)
 {
     Nanos more = 0;
     if (model->queued > 0 && !model->ended &&
-        __builtin_mul_overflow(now - model->now, (Nanos)model->vacant, &more)) {
+        __builtin_mul_overflow(now - model->now, (Nanos)model->vacant, &more))
         return NEVER;
-    }
     return nanos_after(model->totals.wasted, more);
 }

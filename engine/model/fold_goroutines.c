@@ -10,9 +10,8 @@ static inline void append(Model *model, Slot slot, int32_t p)
     if (p == NO_ID) {
         g->place = G_GLOBAL;
         g_list_append(model->gs, &model->global, slot);
-        if (model->global.length > model->totals.peak_global) {
+        if (model->global.length > model->totals.peak_global)
             model->totals.peak_global = model->global.length;
-        }
     } else {
         g->place = G_LOCAL;
         g->p = (int16_t)p;
@@ -44,14 +43,12 @@ static inline bool take(Model *model, Slot slot, int32_t p)
 {
     const ModelG *g = &model->gs[slot];
     if (p == NO_ID ? g->place != G_GLOBAL
-                   : g->p != p || (g->place != G_RUNNEXT && g->place != G_LOCAL)) {
+                   : g->p != p || (g->place != G_RUNNEXT && g->place != G_LOCAL))
         return false;
-    }
-    if (g->place == G_RUNNEXT) {
+    if (g->place == G_RUNNEXT)
         model->ps[p].runnext = 0;
-    } else {
+    else
         g_list_remove(model->gs, p == NO_ID ? &model->global : &model->ps[p].local, slot);
-    }
     return true;
 }
 
@@ -82,14 +79,12 @@ static inline void note_g(Model *model, const ModelG *g)
 
 bool fold_move(Model *model, const Event *event, int32_t from, int32_t to)
 {
-    if (event->count > 0 && !event->gs) {
+    if (event->count > 0 && !event->gs)
         return fold_refuse(model, event, "its goroutines are missing");
-    }
     for (uint32_t i = 0; i < event->count; i++) {
         const Slot slot = g_table_find(model, event->gs[i]);
-        if (!take(model, slot, from)) {
+        if (!take(model, slot, from))
             return refuse_place(model, event, event->gs[i]);
-        }
         append(model, slot, to);
     }
     return true;
@@ -97,9 +92,8 @@ bool fold_move(Model *model, const Event *event, int32_t from, int32_t to)
 
 bool fold_spill(Model *model, const Event *event)
 {
-    if (!fold_move(model, event, event->p, NO_ID)) {
+    if (!fold_move(model, event, event->p, NO_ID))
         return false;
-    }
     model->totals.spills++;
     return true;
 }
@@ -136,16 +130,14 @@ static inline void stop_waiting(Model *model, Slot slot)
 static inline bool claim(Model *model, const Event *event, Slot slot)
 {
     if (event->how == FROM_SYSCALL) {
-        if (!slot || model->gs[slot].place != G_SYSCALL) {
+        if (!slot || model->gs[slot].place != G_SYSCALL)
             return false;
-        }
         fold_forget_handoff(model, event->m);
         return true;
     }
     if (event->how == FROM_NET) {
-        if (model->gs[slot].place != G_WAITING) {
+        if (model->gs[slot].place != G_WAITING)
             return false;
-        }
         stop_waiting(model, slot);
     } else if (take(model, slot, event->how == FROM_GLOBAL ? NO_ID : event->p)) {
         model->queued--;
@@ -166,9 +158,8 @@ bool fold_run(Model *model, const Event *event)
                            event->g);
     }
     const Slot slot = g_table_find(model, event->g);
-    if (!claim(model, event, slot)) {
+    if (!claim(model, event, slot))
         return refuse_place(model, event, event->g);
-    }
     ModelG *g = &model->gs[slot];
     note_g(model, g);
     g->place = G_RUNNING;
@@ -214,9 +205,8 @@ static ALWAYS_INLINE Slot stop_running(Model *model, const Event *event)
 
 bool fold_work(Model *model, const Event *event)
 {
-    if (event->value < 0 || event->extra > WORK_WHOLE) {
+    if (event->value < 0 || event->extra > WORK_WHOLE)
         return fold_refuse(model, event, "that is no amount of work");
-    }
     running_g(model, event);
     const Nanos share_left = event->extra < WORK_WHOLE ? WORK_WHOLE - event->extra : 1;
     const Nanos done = nanos_min(event->value, NEVER / WORK_WHOLE) * event->extra / share_left;
@@ -270,15 +260,12 @@ bool fold_ready(Model *model, const Event *event)
     const Slot slot = g_table_find(model, event->g);
     ModelG *g = &model->gs[slot];
     const bool from_syscall = event->other == WAKER_SYSCALL;
-    if (g->place != (from_syscall ? G_SYSCALL : G_WAITING)) {
+    if (g->place != (from_syscall ? G_SYSCALL : G_WAITING))
         return refuse_place(model, event, event->g);
-    }
-    if (from_syscall && (event->m == NO_ID || model->ms[event->m].g != event->g)) {
+    if (from_syscall && (event->m == NO_ID || model->ms[event->m].g != event->g))
         return fold_refuse(model, event, "G%u's syscall is not on M%d", event->g, event->m);
-    }
-    if (!names_a_queue(model, event)) {
+    if (!names_a_queue(model, event))
         return false;
-    }
     note_g(model, g);
     if (from_syscall) {
         abandon_syscall(model, event->m);

@@ -11,23 +11,20 @@
 void fold_copy_text(char *buffer, size_t size, const Event *event)
 {
     Text text = text_in(buffer, size);
-    if (event->text) {
+    if (event->text)
         text_add_printable(&text, event->text, strnlen(event->text, size));
-    }
 }
 
 bool fold_start(Model *model, const Event *event)
 {
-    if (event->other < 0) {
+    if (event->other < 0)
         return fold_refuse(model, event, "there is no part %d", event->other);
-    }
     if (event->other > model->part_index && model->fired[EV_START] > 0) {
         model->earlier = memory_resize(model->earlier, model->earlier_count + 1, sizeof(Summary));
         model->earlier[model->earlier_count++] = summary_of(model, model->now);
     } else {
-        while (model->earlier_count > 0) {
+        while (model->earlier_count > 0)
             summary_free(&model->earlier[--model->earlier_count]);
-        }
     }
     model_reset(model);
     model->part_index = event->other;
@@ -39,9 +36,8 @@ static bool add_name(Model *model, const Event *event)
 {
     Names *names = event->how == NAME_CHAN ? &model->chans : &model->mutexes;
     const size_t count = event->how == NAME_FUNC ? model->func_count : names->count;
-    if (event->other < 0 || (size_t)event->other != count) {
+    if (event->other < 0 || (size_t)event->other != count)
         return fold_refuse(model, event, "name %d came where %zu was due", event->other, count);
-    }
     char name[MAX_NAME];
     fold_copy_text(name, sizeof name, event);
     if (event->how == NAME_FUNC) {
@@ -66,21 +62,19 @@ static bool add_reason(Model *model, const Event *event)
 
 bool fold_name(Model *model, const Event *event)
 {
-    if (event->how == NAME_SCENARIO) {
+    if (event->how == NAME_SCENARIO)
         fold_copy_text(model->scenario, sizeof model->scenario, event);
-    } else if (event->how == NAME_TITLE) {
+    else if (event->how == NAME_TITLE)
         fold_copy_text(model->title, sizeof model->title, event);
-    } else {
+    else
         return event->how == NAME_REASON ? add_reason(model, event) : add_name(model, event);
-    }
     return true;
 }
 
 void fold_add_procs(Model *model, int32_t procs)
 {
-    if (procs > model->p_count) {
+    if (procs > model->p_count)
         model->ps = memory_resize(model->ps, (size_t)procs, sizeof *model->ps);
-    }
     while (model->p_count < procs) {
         model->ps[model->p_count++] =
             (ModelP){.since = model->started, .m = NO_ID, .lost_m = NO_ID, .look.victim = NO_ID};
@@ -142,18 +136,16 @@ void fold_resume(Model *model)
 
 bool fold_burst(Model *model, const Event *event)
 {
-    if (model->ended) {
+    if (model->ended)
         fold_resume(model);
-    }
     model->last.func = event->other;
     return true;
 }
 
 bool fold_sysmon(Model *model, const Event *event)
 {
-    if (event->value < 0) {
+    if (event->value < 0)
         return fold_refuse(model, event, "a sleep cannot be negative");
-    }
     model->sysmon_looked = model->now;
     model->sysmon_sleep = event->value;
     return true;
@@ -164,8 +156,7 @@ bool fold_command(Model *model, const Event *event)
 {
     static const char roll[] = "roll";
     const char *line = event->text ? event->text + strspn(event->text, " ") : "";
-    if (event->extra == ANSWER_DONE && strncasecmp(line, roll, strlen(roll)) == 0) {
+    if (event->extra == ANSWER_DONE && strncasecmp(line, roll, strlen(roll)) == 0)
         model->awaiting_roll = false;
-    }
     return true;
 }

@@ -39,12 +39,10 @@ static void release_p(Model *model, int32_t id)
 /* `p` may be NO_ID. */
 static void pair(Model *model, int32_t m, int32_t p)
 {
-    if (model->ms[m].p == p) {
+    if (model->ms[m].p == p)
         return;
-    }
-    if (model->ms[m].p != NO_ID) {
+    if (model->ms[m].p != NO_ID)
         release_p(model, model->ms[m].p);
-    }
     if (p != NO_ID) {
         release_p(model, p);
         model->ps[p].m = m;
@@ -55,9 +53,8 @@ static void pair(Model *model, int32_t m, int32_t p)
 
 void fold_remove_procs(Model *model)
 {
-    for (int32_t p = model->settings.procs; p < model->p_count; p++) {
+    for (int32_t p = model->settings.procs; p < model->p_count; p++)
         release_p(model, p);
-    }
 }
 
 /* While a G runs or is in a syscall, its `object` is its thread. */
@@ -81,9 +78,8 @@ static ALWAYS_INLINE void leave_place(Model *model, Slot slot)
     } else if (g->place == G_WAITING) {
         g_list_remove(model->gs, &model->waiting[WAIT_NAMED], slot);
         model->last.object = g->object;
-        if (g->object != NO_ID) {
+        if (g->object != NO_ID)
             model->watched.reasons[g->object].waiting--;
-        }
     } else {
         leave_thread(model, g);
     }
@@ -93,9 +89,8 @@ static ALWAYS_INLINE void leave_place(Model *model, Slot slot)
 static void take_thread(Model *model, ModelG *g, int32_t id)
 {
     ModelM *m = &model->ms[id];
-    if (m->g != NO_G) {
+    if (m->g != NO_G)
         leave_thread(model, &model->gs[g_table_find(model, m->g)]);
-    }
     m->g = g->id;
     g->object = id;
     update_states_with(model, m, g);
@@ -121,9 +116,8 @@ static ALWAYS_INLINE void enter_place(Model *model, Slot slot, GPlace place, con
         model->last.object = g->object;
     } else {
         g->p = event->p;
-        if (event->m != NO_ID) {
+        if (event->m != NO_ID)
             take_thread(model, g, event->m);
-        }
     }
 }
 
@@ -141,13 +135,11 @@ bool fold_seen_spawn(Model *model, const Event *event)
 static void count_run(Model *model, const Event *event, const ModelG *g)
 {
     /* The wait of a G that was already runnable when first seen is unknown. */
-    if (g->place == G_GLOBAL && (g->n != 0 || g->since > g->born)) {
+    if (g->place == G_GLOBAL && (g->n != 0 || g->since > g->born))
         histogram_add(&model->funcs[g->func].wait, model->now - g->since);
-    }
     model->funcs[g->func].runs++;
-    if (event->p != NO_ID) {
+    if (event->p != NO_ID)
         model->ps[event->p].runs++;
-    }
 }
 
 bool fold_seen_move(Model *model, const Event *event)
@@ -158,23 +150,20 @@ bool fold_seen_move(Model *model, const Event *event)
         [EV_SYSCALL] = G_SYSCALL,
     };
     const Slot slot = g_table_find(model, event->g);
-    if (!slot) {
+    if (!slot)
         return fold_refuse(model, event, "G%u is not alive", event->g);
-    }
     const ModelG *g = &model->gs[slot];
     model->last.func = g->func;
     model->last.duration = model->now - g->since;
     model->totals.preemptions += event->kind == EV_PREEMPT;
     model->totals.syscalls += event->kind == EV_SYSCALL;
-    if (event->kind == EV_RUN) {
+    if (event->kind == EV_RUN)
         count_run(model, event, g);
-    }
     leave_place(model, slot);
-    if (event->kind == EV_EXIT) {
+    if (event->kind == EV_EXIT)
         g_finish(model, slot, model->gs[slot].n != 0);
-    } else {
+    else
         enter_place(model, slot, (GPlace)places[event->kind], event);
-    }
     return true;
 }
 
@@ -206,9 +195,8 @@ bool fold_seen_g(Model *model, const Event *event)
         leave_place(model, slot);
     } else {
         slot = g_create(model, event, event->value);
-        if (!slot) {
+        if (!slot)
             return false;
-        }
         model->funcs[event->value].found++;
         model->watched.totals.found++;
     }
@@ -217,25 +205,22 @@ bool fold_seen_g(Model *model, const Event *event)
         return true;
     }
     enter_place(model, slot, place, event);
-    if (stays && model->watched.knows & KNOWS_CHANGES) {
+    if (stays && model->watched.knows & KNOWS_CHANGES)
         model->gs[slot].since = since;
-    }
     return true;
 }
 
 static void empty_thread(Model *model, int32_t m)
 {
     pair(model, m, NO_ID);
-    if (model->ms[m].g != NO_G) {
+    if (model->ms[m].g != NO_G)
         leave_thread(model, &model->gs[g_table_find(model, model->ms[m].g)]);
-    }
 }
 
 bool fold_seen_thread(Model *model, const Event *event)
 {
-    if (event->value < 0) {
+    if (event->value < 0)
         return fold_refuse(model, event, "a thread's id cannot be negative");
-    }
     if (event->m < model->m_count) {
         empty_thread(model, event->m);
         m_enter(model, &model->ms[event->m], M_PARKED);

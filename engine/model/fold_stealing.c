@@ -11,9 +11,8 @@ static ModelP *searching(Model *model, const Event *event)
     m_enter(model, &model->ms[event->m], M_SEARCHING);
     p->look.state = LOOK_UNDER_WAY;
     p->look.stealing = true;
-    if (event->kind != EV_SEARCH) {
+    if (event->kind != EV_SEARCH)
         p->look.victim = event->other;
-    }
     if (event->kind == EV_ROLL || event->kind == EV_STEAL) {
         p->look.pass = (int32_t)(event->value & INT16_MAX);
         model->awaiting_roll = model->awaiting_roll && model->asked_roll.p != event->p;
@@ -85,36 +84,31 @@ bool fold_roll(Model *model, const Event *event)
 
 bool fold_steal(Model *model, const Event *event)
 {
-    if (event->other == event->p) {
+    if (event->other == event->p)
         return fold_refuse(model, event, "P%d cannot steal from itself", event->p);
-    }
-    if (!fold_move(model, event, event->other, event->p)) {
+    if (!fold_move(model, event, event->other, event->p))
         return false;
-    }
     ModelP *thief = searching(model, event);
     model->last.roll = thief->passed_roll;
     thief->passed_roll = 0;
     model->totals.attempts++;
-    if (event->count == 0) {
+    if (event->count == 0)
         return true;
-    }
     model->totals.steals++;
     model->totals.stolen += event->count;
     model->ps[event->other].robbed += event->count;
     thief->steals++;
     thief->loot += event->count;
-    if (!thief->loot_from) {
+    if (!thief->loot_from)
         thief->loot_from = memory_alloc(MAX_PROCS, sizeof *thief->loot_from);
-    }
     thief->loot_from[event->other] += event->count;
     return true;
 }
 
 bool fold_contend(Model *model, const Event *event)
 {
-    if (event->value < 0) {
+    if (event->value < 0)
         return fold_refuse(model, event, "a wait cannot be negative");
-    }
     model->totals.lock_waits++;
     model->totals.lock_wait_time = nanos_after(model->totals.lock_wait_time, event->value);
     return true;

@@ -5,9 +5,8 @@
 
 bool fold_thread(Model *model, const Event *event)
 {
-    if (event->m != model->m_count || event->m >= MAX_THREADS) {
+    if (event->m != model->m_count || event->m >= MAX_THREADS)
         return fold_refuse(model, event, "M%d came where M%d was due", event->m, model->m_count);
-    }
     model->ms = memory_resize(model->ms, (size_t)model->m_count + 1, sizeof *model->ms);
     model->ms[model->m_count++] =
         (ModelM){.since = model->now, .until = NEVER, .p = NO_ID, .lost_p = NO_ID};
@@ -18,15 +17,12 @@ bool fold_acquire(Model *model, const Event *event)
 {
     ModelP *p = &model->ps[event->p];
     ModelM *m = &model->ms[event->m];
-    if (p->m != NO_ID) {
+    if (p->m != NO_ID)
         return fold_refuse(model, event, "P%d is already held by M%d", event->p, p->m);
-    }
-    if (m->p != NO_ID) {
+    if (m->p != NO_ID)
         return fold_refuse(model, event, "M%d already holds P%d", event->m, m->p);
-    }
-    if (p->state == P_REMOVED) {
+    if (p->state == P_REMOVED)
         return fold_refuse(model, event, "P%d has been removed", event->p);
-    }
     p->m = event->m;
     m->p = event->p;
     m->acquired_at = model->now;
@@ -40,9 +36,8 @@ bool fold_acquire(Model *model, const Event *event)
 static bool detach(Model *model, const Event *event)
 {
     ModelP *p = &model->ps[event->p];
-    if (p->state == P_RUNNING) {
+    if (p->state == P_RUNNING)
         return fold_refuse(model, event, "P%d is still running G%u", event->p, p->g);
-    }
     ModelM *m = &model->ms[p->m];
     m->p = p->m = NO_ID;
     m_enter(model, m, m->g == NO_G ? M_PARKED : M_SYSCALL);
@@ -53,9 +48,8 @@ static bool detach(Model *model, const Event *event)
 
 static void give_up_look(ModelP *p)
 {
-    if (p->look.state == LOOK_UNDER_WAY) {
+    if (p->look.state == LOOK_UNDER_WAY)
         p->look.state = LOOK_GAVE_UP;
-    }
 }
 
 bool fold_release(Model *model, const Event *event)
@@ -63,12 +57,10 @@ bool fold_release(Model *model, const Event *event)
     static const PState states[] = {
         [RELEASE_IDLE] = P_IDLE, [RELEASE_RETIRED] = P_RETIRED, [RELEASE_REMOVED] = P_REMOVED};
     ModelP *p = &model->ps[event->p];
-    if (p->m != NO_ID && p->m != event->m) {
+    if (p->m != NO_ID && p->m != event->m)
         return fold_refuse(model, event, "P%d is held by M%d, not M%d", event->p, p->m, event->m);
-    }
-    if (p->m != NO_ID && !detach(model, event)) {
+    if (p->m != NO_ID && !detach(model, event))
         return false;
-    }
     p_enter(model, p, states[event->how]);
     give_up_look(p);
     return true;
@@ -77,9 +69,8 @@ bool fold_release(Model *model, const Event *event)
 void fold_forget_handoff(Model *model, int32_t m)
 {
     const int32_t p = model->ms[m].lost_p;
-    if (p != NO_ID && model->ps[p].lost_m == m) {
+    if (p != NO_ID && model->ps[p].lost_m == m)
         model->ps[p].lost_m = NO_ID;
-    }
     model->ms[m].lost_p = NO_ID;
 }
 
@@ -87,9 +78,8 @@ bool fold_handoff(Model *model, const Event *event)
 {
     ModelM *m = &model->ms[event->m];
     const Nanos stuck_since = m->since;
-    if (!detach(model, event)) {
+    if (!detach(model, event))
         return false;
-    }
     model->last.held = m->g;
     model->last.duration = m->g == NO_G ? 0 : model->now - stuck_since;
 
@@ -110,9 +100,8 @@ bool fold_sleep(Model *model, const Event *event)
         [SLEEP_RETIRING] = M_RETIRING, [SLEEP_RETIRED] = M_RETIRED,
     };
     ModelM *m = &model->ms[event->m];
-    if (m->g != NO_G) {
+    if (m->g != NO_G)
         return fold_refuse(model, event, "M%d still has G%u", event->m, m->g);
-    }
     if (m->p != event->p || m_is_held(states[event->how]) != (m->p != NO_ID)) {
         return fold_refuse(model, event, "M%d cannot sleep that way while its P is %d", event->m,
                            m->p);
@@ -142,8 +131,7 @@ bool fold_unblock(Model *model, const Event *event)
     model->last.held = m->g;
     model->last.duration = m->blocked ? model->now - m->blocked_since : 0;
     m->blocked = false;
-    if (m->g == NO_G) {
+    if (m->g == NO_G)
         fold_forget_handoff(model, event->m);
-    }
     return true;
 }

@@ -6,9 +6,8 @@
 bool fold_source(Model *model, const Event *event)
 {
     Watched *watched = &model->watched;
-    if (!watched->on && (model->totals.created > 0 || model->m_count > 0)) {
+    if (!watched->on && (model->totals.created > 0 || model->m_count > 0))
         return fold_refuse(model, event, "the engine's run has already begun");
-    }
     watched->on = true;
     watched->knows = event->extra;
     fold_copy_text(watched->what, sizeof watched->what, event);
@@ -22,9 +21,8 @@ static void raise_to(uint64_t *peak, uint32_t value)
 
 bool fold_sample(Model *model, const Event *event)
 {
-    if (event->other != model->settings.procs || !sample_is_whole(event)) {
+    if (event->other != model->settings.procs || !sample_is_whole(event))
         return fold_refuse(model, event, "it does not hold %d Ps", model->settings.procs);
-    }
     Watched *watched = &model->watched;
     Sample *sample = &watched->sample;
     *sample = (Sample){.t = event->t};
@@ -38,9 +36,8 @@ bool fold_sample(Model *model, const Event *event)
     }
     watched->totals.samples++;
     raise_to(&watched->totals.peak_threads, sample->figures[SAMPLE_THREADS]);
-    if (sample->figures[SAMPLE_GLOBAL] > model->totals.peak_global) {
+    if (sample->figures[SAMPLE_GLOBAL] > model->totals.peak_global)
         model->totals.peak_global = sample->figures[SAMPLE_GLOBAL];
-    }
     return true;
 }
 
@@ -51,19 +48,17 @@ bool fold_output(Model *model, const Event *event)
     OutputLine *line = &watched->output[watched->totals.output_lines++ % OUTPUT_KEPT];
     *line = (OutputLine){.on_stderr = event->how == OUTPUT_STDERR};
     fold_copy_text(line->text, sizeof line->text - strlen(CUT), event);
-    if (event->text && strlen(line->text) < strnlen(event->text, sizeof line->text)) {
+    if (event->text && strlen(line->text) < strnlen(event->text, sizeof line->text))
         memcpy(line->text + strlen(line->text), CUT, sizeof CUT);
-    }
     return true;
 }
 
 bool fold_torn(Model *model, const Event *event)
 {
-    if (event->how == TORN_DROPPED) {
+    if (event->how == TORN_DROPPED)
         model->watched.totals.dropped_bytes += (uint64_t)event->value;
-    } else {
+    else
         model->watched.totals.torn++;
-    }
     return true;
 }
 
@@ -104,10 +99,9 @@ bool fold_logged_roll(Model *model, const Event *event)
     model->ps[event->p].steals += !failed;
 
     Watched *watched = &model->watched;
-    if (failed && face > watched->highest_failed) {
+    if (failed && face > watched->highest_failed)
         watched->highest_failed = face;
-    } else if (!failed && (watched->lowest_passed == 0 || face < watched->lowest_passed)) {
+    else if (!failed && (watched->lowest_passed == 0 || face < watched->lowest_passed))
         watched->lowest_passed = face;
-    }
     return true;
 }

@@ -16,9 +16,8 @@ void g_table_init(Model *model)
 void g_table_grow(Model *model)
 {
     size_t room = FIRST_ROOM;
-    while (room <= model->g_capacity) {
+    while (room <= model->g_capacity)
         room *= 2;
-    }
     /* Not zeroed, so that the pages of slots never used are never touched. */
     model->gs = memory_resize(model->gs, room, sizeof *model->gs);
     memory_in_bulk(model->gs, room * sizeof *model->gs);

@@ -14,9 +14,8 @@ void g_table_grow(Model *model);
 static inline Slot g_table_find(const Model *model, GId id)
 {
     Slot slot = model->buckets[id & model->bucket_mask];
-    while (slot && model->gs[slot].id != id) {
+    while (slot && model->gs[slot].id != id)
         slot = model->gs[slot].chain;
-    }
     return slot;
 }
 
@@ -27,9 +26,8 @@ static inline Slot g_table_add(Model *model, GId id)
     if (slot) {
         model->free_slots = model->gs[slot].chain;
     } else {
-        if (model->g_capacity >= model->g_room) {
+        if (model->g_capacity >= model->g_room)
             g_table_grow(model);
-        }
         slot = (Slot)model->g_capacity++;
     }
     Slot *bucket = &model->buckets[id & model->bucket_mask];
@@ -46,9 +44,8 @@ static inline void g_table_remove(Model *model, Slot slot)
 {
     ModelG *g = &model->gs[slot];
     Slot *link = &model->buckets[g->id & model->bucket_mask];
-    while (*link != slot) {
+    while (*link != slot)
         link = &model->gs[*link].chain;
-    }
     *link = g->chain;
     g->place = G_FREE;
     g->chain = model->free_slots;

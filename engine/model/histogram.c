@@ -32,9 +32,8 @@ static inline void add_to_bucket(Histogram *histogram, Nanos value, uint64_t cou
     const uint32_t row = bits < COLUMNS ? 0 : ROWS - (uint32_t)__builtin_clzll(bits);
     const uint64_t column = (row == 0 ? bits : bits >> (row - 1)) % COLUMNS;
     HistogramRows *rows = &histogram->rows;
-    if (rows->place[row] == 0) {
+    if (rows->place[row] == 0)
         add_row(rows, row);
-    }
     HistogramBucket *bucket = &rows->buckets[(size_t)(rows->place[row] - 1) * COLUMNS + column];
     bucket->count += count;
     bucket->largest = nanos_max(bucket->largest, value);
@@ -52,9 +51,8 @@ static const HistogramBucket *next_bucket(const Histogram *histogram, uint32_t *
         }
         const HistogramBucket *bucket =
             &rows->buckets[(place - 1U) * COLUMNS + (*cursor)++ % COLUMNS];
-        if (bucket->count > 0) {
+        if (bucket->count > 0)
             return bucket;
-        }
     }
     return NULL;
 }
@@ -72,16 +70,14 @@ void histogram_add(Histogram *histogram, Nanos value)
 Nanos histogram_percentile(const Histogram *histogram, double percent)
 {
     const double rank = ceil(percent * (double)histogram->count / 100);
-    if (rank <= 1) {
+    if (rank <= 1)
         return histogram->min;
-    }
     uint64_t seen = 0;
     uint32_t cursor = 0;
     for (const HistogramBucket *bucket; (bucket = next_bucket(histogram, &cursor)) != NULL;) {
         seen += bucket->count;
-        if ((double)seen >= rank) {
+        if ((double)seen >= rank)
             return bucket->largest;
-        }
     }
     return histogram->max;
 }
@@ -93,26 +89,23 @@ void histogram_bin(const Histogram *histogram, const Nanos *ends, uint64_t *bins
     uint32_t bin = 0;
     for (const HistogramBucket *bucket;
          count > 0 && (bucket = next_bucket(histogram, &cursor)) != NULL;) {
-        while (bin + 1 < count && bucket->largest >= ends[bin]) {
+        while (bin + 1 < count && bucket->largest >= ends[bin])
             bin++;
-        }
         bins[bin] += bucket->count;
     }
 }
 
 void histogram_merge(Histogram *into, const Histogram *from)
 {
-    if (from->count == 0) {
+    if (from->count == 0)
         return;
-    }
     into->min = into->count == 0 ? from->min : nanos_min(into->min, from->min);
     into->max = nanos_max(into->max, from->max);
     into->count += from->count;
     into->sum += from->sum;
     uint32_t cursor = 0;
-    for (const HistogramBucket *bucket; (bucket = next_bucket(from, &cursor)) != NULL;) {
+    for (const HistogramBucket *bucket; (bucket = next_bucket(from, &cursor)) != NULL;)
         add_to_bucket(into, bucket->largest, bucket->count);
-    }
 }
 
 bool histogram_is_sound(const void *item)
@@ -127,9 +120,8 @@ bool histogram_is_sound(const void *item)
     }
     uint32_t cursor = 0;
     for (const HistogramBucket *bucket;
-         sound && (bucket = next_bucket(histogram, &cursor)) != NULL;) {
+         sound && (bucket = next_bucket(histogram, &cursor)) != NULL;)
         sound = bucket->largest <= histogram->max;
-    }
     return sound && used == rows->used;
 }
 

@@ -34,9 +34,8 @@ static void record_p(Model *model, int32_t id, uint8_t marks)
         span.kind = in_syscall ? SPAN_SYSCALL : SPAN_IDLE;
     }
     lane_add(&p->lane, span, model->lane_limit);
-    if (!model->watched.on) {
+    if (!model->watched.on)
         series_add(&p->queue, model->now, model_queued_on(p), model->lane_limit);
-    }
 }
 
 static uint8_t marks_of(const Event *event)
@@ -64,41 +63,33 @@ static void share_pieces(Model *model)
 static void record_lanes(Model *model)
 {
     share_pieces(model);
-    for (int32_t p = 0; p < model->p_count; p++) {
+    for (int32_t p = 0; p < model->p_count; p++)
         record_p(model, p, 0);
-    }
-    for (int32_t m = 0; m < model->m_count; m++) {
+    for (int32_t m = 0; m < model->m_count; m++)
         record_m(model, m, 0);
-    }
 }
 
 void history_record(Model *model, const Event *event)
 {
     const bool new_ps =
         event->kind == EV_START || (event->kind == EV_SET && event->other == SETTING_PROCS);
-    if (new_ps || event->kind == EV_THREAD) {
+    if (new_ps || event->kind == EV_THREAD)
         share_pieces(model);
-    }
-    for (int32_t p = 0; new_ps && p < model->p_count; p++) {
+    for (int32_t p = 0; new_ps && p < model->p_count; p++)
         record_p(model, p, 0);
-    }
-    if (event->kind == EV_START || event->kind == EV_WORK || event->kind == EV_PRINT) {
+    if (event->kind == EV_START || event->kind == EV_WORK || event->kind == EV_PRINT)
         return;
-    }
     const uint8_t marks = marks_of(event);
-    if (event->p != NO_ID) {
+    if (event->p != NO_ID)
         record_p(model, event->p, marks);
-    }
     if (event->m != NO_ID) {
         record_m(model, event->m, marks);
         const int32_t held = model->ms[event->m].p;
-        if (held != NO_ID && held != event->p) {
+        if (held != NO_ID && held != event->p)
             record_p(model, held, 0);
-        }
     }
-    if (marks == MARK_STOLE) {
+    if (marks == MARK_STOLE)
         record_p(model, event->other, MARK_ROBBED);
-    }
     const uint64_t alive = model->totals.created - model->totals.finished;
     series_add(&model->global_queue, model->now, model->global.length, MAX_PIECES);
     series_add(&model->threads_in_use, model->now, model->threads_held, MAX_PIECES);
@@ -137,14 +128,12 @@ static void record_collector(Model *model, const Event *event)
 
 void history_record_watched(Model *model, const Event *event)
 {
-    if (event->kind == EV_SEEN_G) {
+    if (event->kind == EV_SEEN_G)
         life_record(model, event);
-    }
-    if (event->kind == EV_SAMPLE) {
+    if (event->kind == EV_SAMPLE)
         record_sample(model);
-    } else if (event->kind == EV_GC) {
+    else if (event->kind == EV_GC)
         record_collector(model, event);
-    } else if (watched_knows(&model->watched, KNOWS_CHANGES)) {
+    else if (watched_knows(&model->watched, KNOWS_CHANGES))
         history_record(model, event);
-    }
 }

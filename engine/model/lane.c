@@ -17,9 +17,8 @@ static Nanos cell_width(Nanos duration, size_t limit)
     REQUIRE(limit >= MIN_PIECES);
     const Nanos least = duration / (Nanos)(limit / 8);
     Nanos width = 1;
-    while (width <= least) {
+    while (width <= least)
         width *= 2;
-    }
     return width;
 }
 
@@ -32,18 +31,16 @@ static bool joins(Nanos first, Nanos start, Nanos end, Nanos width)
 static double busy_time(const Span *span)
 {
     const double length = (double)(span[1].start - span->start);
-    if (span->kind == SPAN_MANY) {
+    if (span->kind == SPAN_MANY)
         return length * span->busy / FULLY_BUSY;
-    }
     return span->kind == SPAN_RUNNING ? length : 0;
 }
 
 /* One span for those in [first, end); `end` is a span too. */
 static Span merge_spans(const Span *first, const Span *end)
 {
-    if (end - first == 1) {
+    if (end - first == 1)
         return *first;
-    }
     Span merged = {.start = first->start, .partner = NO_ID, .kind = SPAN_MANY};
     double busy = 0;
     for (const Span *span = first; span < end; span++) {
@@ -62,9 +59,8 @@ static void coarsen_lane(Lane *lane, size_t limit)
     size_t kept = 0;
     for (size_t first = 0, end = 1; first < old; first = end++) {
         while (end < old &&
-               joins(spans[first].start, spans[end].start, spans[end + 1].start, width)) {
+               joins(spans[first].start, spans[end].start, spans[end + 1].start, width))
             end++;
-        }
         spans[kept++] = merge_spans(&spans[first], &spans[end]);
     }
     memmove(&spans[kept], &spans[old], limit / 2 * sizeof *spans);
@@ -74,21 +70,17 @@ static void coarsen_lane(Lane *lane, size_t limit)
 void lane_add(Lane *lane, Span span, size_t limit)
 {
     uint8_t marks = span.marks;
-    if (lane->count > 0 && lane->spans[lane->count - 1].start == span.start) {
+    if (lane->count > 0 && lane->spans[lane->count - 1].start == span.start)
         marks |= lane->spans[--lane->count].marks; /* it lasted no time */
-    }
     if (lane->count > 0 && marks == 0) {
         const Span *last = &lane->spans[lane->count - 1];
-        if (last->kind == span.kind && last->g == span.g && last->partner == span.partner) {
+        if (last->kind == span.kind && last->g == span.g && last->partner == span.partner)
             return;
-        }
     }
-    if (lane->count >= limit) {
+    if (lane->count >= limit)
         coarsen_lane(lane, limit);
-    }
-    if (lane->count == lane->capacity) {
+    if (lane->count == lane->capacity)
         lane->spans = memory_reserve(lane->spans, &lane->capacity, lane->count + 1, sizeof span);
-    }
     lane->spans[lane->count++] = (Span){span.start, span.g, span.partner, span.kind, marks, 0};
 }
 
@@ -100,11 +92,10 @@ static size_t count_until(const void *pieces, size_t count, size_t size, Nanos t
         const size_t middle = low + (count - low) / 2;
         Nanos start = 0;
         memcpy(&start, (const char *)pieces + middle * size, sizeof start);
-        if (start <= t) {
+        if (start <= t)
             low = middle + 1;
-        } else {
+        else
             count = middle;
-        }
     }
     return low;
 }
@@ -127,13 +118,11 @@ static void coarsen_series(Series *series, size_t limit)
     const size_t old = series->count - limit / 2;
     const Nanos width = cell_width(points[old].t - points[0].t, limit);
     size_t kept = 1;
-    for (size_t i = 1; i < old; i++) {
-        if (joins(points[kept - 1].t, points[i].t, points[i + 1].t, width)) {
+    for (size_t i = 1; i < old; i++)
+        if (joins(points[kept - 1].t, points[i].t, points[i + 1].t, width))
             absorb(&points[kept - 1], &points[i]);
-        } else {
+        else
             points[kept++] = points[i];
-        }
-    }
     memmove(&points[kept], &points[old], limit / 2 * sizeof *points);
     series->count = kept + limit / 2;
 }
@@ -142,15 +131,12 @@ void series_add(Series *series, Nanos t, uint32_t value, size_t limit)
 {
     /* A value that lasted no time is dropped: as a peak it would colour all the time until the
      * next point. */
-    if (series->count > 0 && series->points[series->count - 1].t == t) {
+    if (series->count > 0 && series->points[series->count - 1].t == t)
         series->count--;
-    }
-    if (series->count > 0 && series->points[series->count - 1].value == value) {
+    if (series->count > 0 && series->points[series->count - 1].value == value)
         return;
-    }
-    if (series->count >= limit) {
+    if (series->count >= limit)
         coarsen_series(series, limit);
-    }
     if (series->count == series->capacity) {
         series->points =
             memory_reserve(series->points, &series->capacity, series->count + 1, sizeof(Point));
@@ -162,8 +148,7 @@ uint32_t series_peak(const Series *series, Nanos from, Nanos to)
 {
     const size_t begun = count_until(series->points, series->count, sizeof(Point), from);
     uint32_t peak = 0;
-    for (size_t i = begun > 0 ? begun - 1 : 0; i < series->count && series->points[i].t < to; i++) {
+    for (size_t i = begun > 0 ? begun - 1 : 0; i < series->count && series->points[i].t < to; i++)
         peak = series->points[i].peak > peak ? series->points[i].peak : peak;
-    }
     return peak;
 }

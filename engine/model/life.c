@@ -40,18 +40,15 @@ static void remember(Model *model, GId about)
 void life_record(Model *model, const Event *event)
 {
     const Note *note = &model->last;
-    if (event_payload(event->kind) == PAYLOAD_GS && event->kind != EV_SAMPLE) {
-        for (uint32_t i = 0; i < event->count; i++) {
+    if (event_payload(event->kind) == PAYLOAD_GS && event->kind != EV_SAMPLE)
+        for (uint32_t i = 0; i < event->count; i++)
             remember(model, event->gs[i]);
-        }
-    } else if (note->held != NO_G) {
+    else if (note->held != NO_G)
         remember(model, note->held);
-    } else if (event->g != NO_G && event->kind != EV_PRINT && event->kind != EV_BURST) {
+    else if (event->g != NO_G && event->kind != EV_PRINT && event->kind != EV_BURST)
         remember(model, event->g);
-    }
-    if (note->displaced != NO_G) {
+    if (note->displaced != NO_G)
         remember(model, note->displaced);
-    }
 }
 
 size_t life_kept(const Model *model)
@@ -105,14 +102,11 @@ size_t model_life(const Model *model, GId id, Note *notes, size_t room)
     const uint64_t oldest = model->life_count - life_kept(model);
     uint64_t first = model->life_count;
     size_t count = 0;
-    while (first > oldest && count < room) {
+    while (first > oldest && count < room)
         count += model->lives[--first % LIFE_KEPT].about == id;
-    }
-    for (size_t filled = 0; filled < count; first++) {
-        if (model->lives[first % LIFE_KEPT].about == id) {
+    for (size_t filled = 0; filled < count; first++)
+        if (model->lives[first % LIFE_KEPT].about == id)
             notes[filled++] = note_of(&model->lives[first % LIFE_KEPT]);
-        }
-    }
     return count;
 }
 
@@ -120,17 +114,13 @@ GId model_find_g(const Model *model, int32_t func, uint32_t n)
 {
     for (size_t i = 0; i < life_kept(model); i++) {
         const Happening *was = &model->lives[i];
-        if ((was->kind == EV_SPAWN || was->kind == EV_EXIT) && was->func == func &&
-            was->extra == n) {
+        if ((was->kind == EV_SPAWN || was->kind == EV_EXIT) && was->func == func && was->extra == n)
             return was->g;
-        }
     }
     /* A free slot still describes the last G that had it. */
-    for (size_t slot = 1; slot < model->g_capacity; slot++) {
-        if (model->gs[slot].func == func && model->gs[slot].n == n) {
+    for (size_t slot = 1; slot < model->g_capacity; slot++)
+        if (model->gs[slot].func == func && model->gs[slot].n == n)
             return model->gs[slot].id;
-        }
-    }
     return NO_G;
 }
 

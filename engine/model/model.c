@@ -49,9 +49,8 @@ void model_reset(Model *model)
 
 void model_free(Model *model)
 {
-    if (!model) {
+    if (!model)
         return;
-    }
     schema_free_owned(&SCHEMA_Model, model);
     free(model);
 }
@@ -99,9 +98,8 @@ uint64_t model_widest_m(const Model *model)
 
 Nanos model_busy(const Model *model, int32_t p, Nanos now)
 {
-    if (p < 0 || p >= model->p_count) {
+    if (p < 0 || p >= model->p_count)
         return 0;
-    }
     const ModelP *of = &model->ps[p];
     const bool growing = of->state == P_RUNNING && !model->ended && now > of->since;
     return of->busy + (growing ? now - of->since : 0);

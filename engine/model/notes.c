@@ -21,9 +21,8 @@ static RepeatKind repeat_kind(const Event *event)
 {
     switch (event->kind) {
     case EV_ROLL:
-        if (event->how == ROLL_FAILED) {
+        if (event->how == ROLL_FAILED)
             return roll_special(event) & ROLL_FUMBLE ? FUMBLES : FAILED_ROLLS;
-        }
         return event->how == ROLL_EMPTY ? EMPTY_ROLLS : ALONE;
     case EV_STEAL:
         return event->count == 0 ? EMPTY_LOOKS : ALONE;
@@ -39,9 +38,8 @@ static RepeatKind repeat_kind(const Event *event)
 
 const Note *notes_recent(const Notes *notes, uint32_t age)
 {
-    if (age >= NOTES_KEPT || age >= notes->count) {
+    if (age >= NOTES_KEPT || age >= notes->count)
         return NULL;
-    }
     return &notes->items[(notes->count - 1 - age) % NOTES_KEPT];
 }
 
@@ -49,20 +47,18 @@ static Note *push(Notes *notes, const Note *note)
 {
     Note *copy = &notes->items[notes->count++ % NOTES_KEPT];
     /* Most notes have no text, which is more than half of a Note. */
-    if (event_payload(note->event.kind) == PAYLOAD_TEXT) {
+    if (event_payload(note->event.kind) == PAYLOAD_TEXT)
         *copy = *note;
-    } else {
+    else
         memcpy(copy, note, offsetof(Note, gs) + sizeof note->gs);
-    }
     return copy;
 }
 
 /* Drops the note of that age and adds the new one, so that the story stays in order of time. */
 static Note *replace(Notes *notes, uint32_t age, const Note *note)
 {
-    for (uint64_t i = notes->count - 1 - age; i + 1 < notes->count; i++) {
+    for (uint64_t i = notes->count - 1 - age; i + 1 < notes->count; i++)
         notes->items[i % NOTES_KEPT] = notes->items[(i + 1) % NOTES_KEPT];
-    }
     notes->count--;
     return push(notes, note);
 }
@@ -89,9 +85,8 @@ static void add_to_story(Notes *story, const Note *latest)
     const Note *note = NULL;
     for (uint32_t age = 0; kind != ALONE && (note = notes_recent(story, age)) != NULL; age++) {
         const RepeatKind other = repeat_kind(&note->event);
-        if (other == ALONE || (must_be_close && latest->event.t - note->event.t > MILLISECOND)) {
+        if (other == ALONE || (must_be_close && latest->event.t - note->event.t > MILLISECOND))
             break;
-        }
         if (other == kind) {
             const uint32_t repeats = note->repeats + (note->repeats < UINT32_MAX);
             replace(story, age, latest)->repeats = repeats;
@@ -128,15 +123,13 @@ void notes_record(Model *model, const Event *event)
     copy_payload(note, event);
 
     const Weight weight = event_weight(event);
-    if (model->detail != MODEL_FULL || weight == WEIGHT_QUIET) {
+    if (model->detail != MODEL_FULL || weight == WEIGHT_QUIET)
         return;
-    }
     push(&model->steps, note);
     life_record(model, event);
-    if (roll != 0 && event->count > 0) {
+    if (roll != 0 && event->count > 0)
         add_steal_to_story(&model->story, note, roll);
-    } else if (weight == WEIGHT_NOTABLE || event->kind == EV_PRINT ||
-               (event->kind == EV_STEAL && roll == 0)) {
+    else if (weight == WEIGHT_NOTABLE || event->kind == EV_PRINT ||
+             (event->kind == EV_STEAL && roll == 0))
         add_to_story(&model->story, note);
-    }
 }

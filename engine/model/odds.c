@@ -23,18 +23,16 @@ double odds_of_face(const Settings *settings, int32_t face)
 
 bool odds_face_passes(const Settings *settings, int32_t face)
 {
-    if (settings->fumble && face == 1) {
+    if (settings->fumble && face == 1)
         return false;
-    }
     return face >= settings->dc || (settings->crit && face == DIE_FACES);
 }
 
 double odds_of_roll(const Settings *settings)
 {
     int32_t passing = 0;
-    for (int32_t face = 1; face <= DIE_FACES; face++) {
+    for (int32_t face = 1; face <= DIE_FACES; face++)
         passing += odds_face_passes(settings, face) ? ways(settings, face) : 0;
-    }
     return (double)passing / PAIRS;
 }
 
@@ -43,8 +41,7 @@ double odds_of_search(const Settings *settings)
     const double pass = odds_of_roll(settings);
     const double try_again = 1 - pass - (settings->fumble ? odds_of_face(settings, 1) : 0);
     double odds = 0;
-    for (int32_t tries = 0; tries < SEARCH_TRIES; tries++) {
+    for (int32_t tries = 0; tries < SEARCH_TRIES; tries++)
         odds = pass + try_again * odds;
-    }
     return odds;
 }

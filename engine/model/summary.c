@@ -6,9 +6,8 @@
 
 static Spread spread_of(const Histogram *histogram)
 {
-    if (histogram->count == 0) {
+    if (histogram->count == 0)
         return (Spread){0};
-    }
     const double mean = histogram->sum / (double)histogram->count;
     return (Spread){histogram_percentile(histogram, 50), histogram_percentile(histogram, 99),
                     histogram->max, mean < (double)histogram->max ? (Nanos)mean : histogram->max};
@@ -75,9 +74,8 @@ static void sum_up_watched(Summary *summary, const Model *model)
     text_copy(summary->source, sizeof summary->source, watched->what);
     summary->totals.created -= watched->totals.found;
     summary->threads = watched->totals.threads;
-    if (watched->knows & KNOWS_SAMPLES) {
+    if (watched->knows & KNOWS_SAMPLES)
         summary->peak_threads = watched->totals.peak_threads;
-    }
 }
 
 Summary summary_of(const Model *model, Nanos now)
@@ -101,15 +99,13 @@ Summary summary_of(const Model *model, Nanos now)
     text_copy(summary.ended, sizeof summary.ended,
               model->ended ? ending_name(model->ending) : "running");
     summary.totals.wasted = model_wasted(model, now);
-    for (size_t reason = 0; reason < WAIT_REASON_COUNT; reason++) {
+    for (size_t reason = 0; reason < WAIT_REASON_COUNT; reason++)
         summary.waiting += model->waiting[reason].length;
-    }
     sum_up_procs(&summary, model, now);
     sum_up_dice(&summary, model);
     sum_up_funcs(&summary, model);
-    if (model->watched.on) {
+    if (model->watched.on)
         sum_up_watched(&summary, model);
-    }
     return summary;
 }
 

@@ -16,9 +16,8 @@ static size_t cue_fields(const Event *event, const Model *model, Field fields[MA
     size_t count = event_fields(event, model, fields);
     fields[count++] = (Field){"t", FIELD_TIME, event->t, NULL, NULL};
     fields[count++] = (Field){"ev", FIELD_WORD, 0, event_name(event->kind), NULL};
-    if (event_payload(event->kind) == PAYLOAD_GS) {
+    if (event_payload(event->kind) == PAYLOAD_GS)
         fields[count++] = (Field){"count", FIELD_NUMBER, event->count, NULL, NULL};
-    }
     return count;
 }
 
@@ -52,9 +51,8 @@ static const Figure *find_figure(const Figure *table, const char *name)
         char buffer[MAX_NAME];
         Text own = TEXT_IN(buffer);
         add_cue_name(&own, figure->path);
-        if (strcasecmp(name, buffer) == 0) {
+        if (strcasecmp(name, buffer) == 0)
             return figure;
-        }
     }
     return NULL;
 }
@@ -65,9 +63,8 @@ static Figure find_run_figure(const char *name)
     const char *key = after_prefix(name, "settings");
     for (size_t id = 0; key && id < SETTING_COUNT; id++) {
         const SettingInfo *info = setting_info((SettingId)id);
-        if (!info->screen && strcasecmp(key, info->name) == 0) {
+        if (!info->screen && strcasecmp(key, info->name) == 0)
             return (Figure){info->name, FIGURE_SETTING, id, 0};
-        }
     }
     const Figure *figure = find_figure(run_figures, name);
     return figure ? *figure : (Figure){0};
@@ -112,9 +109,8 @@ static void add_figure(Text *out, const Figure *figure, const void *record)
 
 static bool add_from_summary(Text *out, const char *name, const Summary *summary)
 {
-    if (!name) {
+    if (!name)
         return false;
-    }
     const Figure figure = find_run_figure(name);
     if (figure.path) {
         add_figure(out, &figure, summary);
@@ -146,9 +142,8 @@ bool figure_of_run(Text *out, const char *path, const Model *model, Nanos now)
 static bool in_summary(const char *name, const FigureScope *scope)
 {
     bool found = name && find_run_figure(name).path;
-    for (size_t i = 0; name && !found && i < scope->func_count; i++) {
+    for (size_t i = 0; name && !found && i < scope->func_count; i++)
         found = find_func_figure(name, scope->funcs[i]) != NULL;
-    }
     return found;
 }
 
@@ -158,9 +153,8 @@ static void add_candidate(Names *names, const char *part, const char *group, con
     char buffer[MAX_PATH];
     Text name = TEXT_IN(buffer);
     const char *const heads[] = {part, group, func};
-    for (size_t i = 0; i < COUNT_OF(heads); i++) {
+    for (size_t i = 0; i < COUNT_OF(heads); i++)
         text_addf(&name, "%s%s", heads[i] ? heads[i] : "", heads[i] ? "." : "");
-    }
     add_cue_name(&name, path);
     names->items = memory_reserve(names->items, &names->capacity, names->count + 1, sizeof(char *));
     names->items[names->count++] = memory_copy_text(buffer);
@@ -169,19 +163,14 @@ static void add_candidate(Names *names, const char *part, const char *group, con
 static void add_summary_candidates(Names *names, const char *part, const FigureScope *scope)
 {
     enum { MOST_FUNCS = 64 };
-    for (const Figure *figure = run_figures; figure->path; figure++) {
+    for (const Figure *figure = run_figures; figure->path; figure++)
         add_candidate(names, part, NULL, NULL, figure->path);
-    }
-    for (size_t id = 0; id < SETTING_COUNT; id++) {
-        if (!setting_info((SettingId)id)->screen) {
+    for (size_t id = 0; id < SETTING_COUNT; id++)
+        if (!setting_info((SettingId)id)->screen)
             add_candidate(names, part, "settings", NULL, setting_info((SettingId)id)->name);
-        }
-    }
-    for (size_t i = 0; i < scope->func_count && i < MOST_FUNCS; i++) {
-        for (const Figure *figure = func_figures; figure->path; figure++) {
+    for (size_t i = 0; i < scope->func_count && i < MOST_FUNCS; i++)
+        for (const Figure *figure = func_figures; figure->path; figure++)
             add_candidate(names, part, "funcs", scope->funcs[i], figure->path);
-        }
-    }
 }
 
 /* Suggests the nearest name. Of the parts, it tries only the one nearest to the name's first word.
@@ -190,23 +179,20 @@ static bool refuse_unknown(const char *name, const Field *fields, size_t field_c
                            const FigureScope *scope, Problem *problem)
 {
     Names names = {0};
-    for (size_t i = 0; i < field_count; i++) {
+    for (size_t i = 0; i < field_count; i++)
         add_candidate(&names, NULL, NULL, NULL, fields[i].name);
-    }
     if (!scope->event_only) {
         char buffer[MAX_NAME];
         Text head = TEXT_IN(buffer);
         text_add_bytes(&head, name, strcspn(name, "."));
         const char *part = nearest_word(buffer, scope->parts, scope->part_count);
         add_summary_candidates(&names, NULL, scope);
-        if (part) {
+        if (part)
             add_summary_candidates(&names, part, scope);
-        }
     }
     problem_unknown(problem, "figure", name, (const char *const *)names.items, names.count);
-    for (size_t i = 0; i < names.count; i++) {
+    for (size_t i = 0; i < names.count; i++)
         free(names.items[i]);
-    }
     free(names.items);
     return false;
 }
@@ -219,9 +205,8 @@ bool figure_check(const char *name, const FigureScope *scope, Problem *problem)
     if (field_find(fields, count, name))
         return true;
     bool known = in_summary(name, scope);
-    for (size_t i = 0; !known && i < scope->part_count; i++) {
+    for (size_t i = 0; !known && i < scope->part_count; i++)
         known = in_summary(after_prefix(name, scope->parts[i]), scope);
-    }
     if (scope->event_only && (known || count == 0)) {
         return problem_set(problem,
                            "a command on the engine cannot use {%s}: only its event's fields, "

@@ -40,9 +40,8 @@ void sentence_wait(Text *out, const ModelG *g, const Model *model)
 
 static void add_time_left(Text *out, Nanos until, Nanos now)
 {
-    if (until != NEVER && until > now) {
+    if (until != NEVER && until > now)
         text_addf(out, " for %s more", nanos_label(until - now).text);
-    }
 }
 
 void sentence_state(Text *out, const ModelG *g, const Model *model, Nanos now)
@@ -111,9 +110,8 @@ static void add_member(Group *group, GId id)
             group->gs[i] = id;
             id = later;
         }
-        if (i == group->count) {
+        if (i == group->count)
             break;
-        }
     }
     group->count++;
 }
@@ -124,21 +122,18 @@ static Groups group_gs(const Model *model, bool by_wait)
     Groups groups = {0};
     for (size_t slot = 1; slot < model->g_capacity; slot++) {
         const ModelG *g = &model->gs[slot];
-        if (by_wait ? g->place != G_WAITING : g->place == G_FREE) {
+        if (by_wait ? g->place != G_WAITING : g->place == G_FREE)
             continue;
-        }
         size_t i = 0;
         while (i < groups.count && (groups.items[i].first->func != g->func ||
-                                    (by_wait && !same_wait(groups.items[i].first, g)))) {
+                                    (by_wait && !same_wait(groups.items[i].first, g))))
             i++;
-        }
         if (i == GROUPS_NAMED) {
             groups.others++;
             continue;
         }
-        if (i == groups.count) {
+        if (i == groups.count)
             groups.items[groups.count++].first = g;
-        }
         add_member(&groups.items[i], g->id);
     }
     return groups;
@@ -157,9 +152,8 @@ static void add_groups(Text *out, const Model *model, bool by_wait)
             add_wait(out, group->first, model, group->count > 1);
         }
     }
-    if (groups.others > 0) {
+    if (groups.others > 0)
         text_addf(out, "; and %s more", count_label(groups.others).text);
-    }
     text_add(out, groups.count > 0 ? "." : "");
 }
 
@@ -170,11 +164,10 @@ static void add_done(Text *out, const Model *model, const char *elapsed)
         text_add(out, "Done: there was no goroutine to run.");
     } else if (created == model->totals.finished) {
         text_addf(out, "Done in %s: ", elapsed);
-        if (created == 1) {
+        if (created == 1)
             text_add(out, "its one goroutine finished.");
-        } else {
+        else
             text_addf(out, "all %s goroutines finished.", count_label(created).text);
-        }
     } else {
         text_addf(out, "Done in %s. As in Go, the end of main cut off", elapsed);
         add_groups(out, model, false);
