@@ -11,8 +11,8 @@
 
 #include "engine/base/memory.h"
 #include "engine/base/random.h"
-#include "engine/record/keyframe.h"
 #include "engine/record/moment.h"
+#include "engine/record/tape_internal.h"
 #include "tests/support/folder.h"
 #include "tests/support/model_digest.h"
 #include "tests/support/run.h"
@@ -120,20 +120,20 @@ static void assert_seeks_equal_play(Tape *tape, const Run *run)
     const uint64_t oldest = tape_oldest(tape, tip).position;
     const uint64_t stride = (run->count - oldest) / SEEKS;
     uint64_t places[SEEKS];
-    uint64_t portraits[SEEKS];
+    uint64_t digests[SEEKS];
     Model *played = model_new(MODEL_FULL);
     for (size_t i = 0; i < SEEKS; i++) {
         places[i] = oldest + i * stride + random_below(&random, (uint32_t)stride);
         while (played->events < places[i])
             model_apply(played, &run->events[played->events]);
-        portraits[i] = model_digest(played);
+        digests[i] = model_digest(played);
     }
     model_free(played);
 
     Moment moment = {0};
     for (size_t step = 0, i = 0; step < SEEKS; step++, i = (i + 17) % SEEKS) {
         assert_true(moment_seek(&moment, tape, tip, (Spot){places[i], NEVER}));
-        assert_int_equal(model_digest(moment.model), portraits[i]);
+        assert_int_equal(model_digest(moment.model), digests[i]);
         const Nanos t = moment.model->now;
         assert_true(moment_seek(&moment, tape, tip, (Spot){NO_POSITION, t}));
         assert_int_equal(moment.model->now, t);
@@ -185,54 +185,22 @@ static void history_keeps_to_its_budget_and_what_is_left_saves_and_seeks(void **
     run_free(run);
 }
 
-static void a_keyframe_is_accepted_at_every_event_of_a_run(void **state)
+/* Many goroutines make the keyframes in memory few. */
+static void a_file_gets_more_keyframes_of_a_large_model_and_seeks_the_same(void **state)
 {
-    (void)state;
-    Run *run = busy_run(30);
+    Run *run = RUN("func w\n yield\n yield\nend\nfunc main\n go w x110000\n wait\nend\n");
+    Problem problem;
+    const char *path = in_folder(state, "large");
+    Recorder *recorder = recorder_open(path, (RecorderOptions){.patient = true}, &problem);
+    Tape *tape = tape_new(HISTORY_BYTES, recorder);
     Model *model = model_new(MODEL_FULL);
-    for (size_t i = 0; i < run->count; i++) {
-        size_t size = 0;
-        model_apply(model, &run->events[i]);
-        uint8_t *bytes = keyframe_write(model, &(ActiveCues){0}, &size);
-        Model *read = keyframe_read(bytes, size).model;
-        assert_non_null(read);
-        model_free(read);
-        free(bytes);
-    }
-    model_free(model);
-    run_free(run);
-}
-
-/* Its worth is under the sanitisers, which see a false index or link being followed. */
-static void a_false_keyframe_is_refused_or_is_safe_to_draw_and_fold(void **state)
-{
-    (void)state;
-    Run *run = busy_run(30);
-    Model *model = model_new(MODEL_FULL);
-    const size_t middle = run->count / 2;
-    for (size_t i = 0; i < middle; i++)
-        model_apply(model, &run->events[i]);
-    size_t size = 0;
-    uint8_t *bytes = keyframe_write(model, &(ActiveCues){0}, &size);
-    Random random = random_stream(9, 9);
-    size_t refused = 0;
-    const char *rounds = getenv("GMPSCOPE_ROUNDS");
-    for (long round = 0; round < (rounds ? strtol(rounds, NULL, 10) : 400); round++) {
-        const size_t at = random_below(&random, (uint32_t)size);
-        const uint8_t kept = bytes[at];
-        bytes[at] = (uint8_t)random_next(&random);
-        Model *read = keyframe_read(bytes, size).model;
-        refused += !read;
-        if (read)
-            model_digest(read);
-        for (size_t i = middle; read && i < run->count; i++)
-            model_apply(read, &run->events[i]);
-        model_free(read);
-        bytes[at] = kept;
-    }
-    assert_true(refused > 40);
-    assert_null(keyframe_read(bytes, size - 1).model);
-    free(bytes);
+    feed(tape, model, run, 0, run->count);
+    assert_true(recorder_close(recorder, &problem));
+    Tape *file = tape_open(path, &problem);
+    assert_true(file && !tape_warning(file) && file->key_count > tape->key_count);
+    assert_seeks_equal_play(file, run);
+    tape_free(file);
+    tape_free(tape);
     model_free(model);
     run_free(run);
 }
@@ -302,7 +270,21 @@ static void a_newer_format_is_refused_by_name(void **state)
     assert_non_null(strstr(problem.message, "gmpscope 3.1.4 made this recording in format 99"));
 }
 
-static void a_keyframe_of_another_layout_is_ignored(void **state)
+static void an_event_or_a_setting_of_a_newer_release_asks_for_an_upgrade(void **state)
+{
+    const Event unknown[] = {{.kind = EV_KIND_COUNT}, {.kind = EV_SET, .other = SETTING_COUNT}};
+    for (size_t i = 0; i < COUNT_OF(unknown); i++) {
+        Problem problem;
+        const char *path = in_folder(state, "newer");
+        Recorder *recorder = recorder_open(path, (RecorderOptions){.replace = true}, &problem);
+        recorder_add(recorder, &unknown[i]);
+        assert_true(recorder_close(recorder, &problem));
+        assert_null(tape_open(path, &problem));
+        assert_non_null(strstr(problem.message, "upgrade to replay it"));
+    }
+}
+
+static void a_keyframe_that_cannot_be_read_is_passed_over(void **state)
 {
     Run *run = busy_run(40);
     Problem problem;
@@ -344,11 +326,11 @@ int main(void)
         cmocka_unit_test(any_event_survives_the_codec),
         cmocka_unit_test(seeking_equals_playing_in_memory_and_in_a_file),
         cmocka_unit_test(history_keeps_to_its_budget_and_what_is_left_saves_and_seeks),
-        cmocka_unit_test(a_keyframe_is_accepted_at_every_event_of_a_run),
-        cmocka_unit_test(a_false_keyframe_is_refused_or_is_safe_to_draw_and_fold),
+        cmocka_unit_test(a_file_gets_more_keyframes_of_a_large_model_and_seeks_the_same),
         cmocka_unit_test(a_file_cut_or_damaged_at_any_byte_gives_its_whole_part_and_says_so),
         cmocka_unit_test(a_newer_format_is_refused_by_name),
-        cmocka_unit_test(a_keyframe_of_another_layout_is_ignored),
+        cmocka_unit_test(an_event_or_a_setting_of_a_newer_release_asks_for_an_upgrade),
+        cmocka_unit_test(a_keyframe_that_cannot_be_read_is_passed_over),
         cmocka_unit_test(an_old_file_is_refused_or_stays_until_its_replacement_is_whole),
     };
     return cmocka_run_group_tests(tests, folder_setup, folder_teardown);
