@@ -6,49 +6,49 @@
 
 #include "engine/base/memory.h"
 
-static bool supersedes(const Event *aside, const ActiveCue *prop)
+static bool supersedes(const Event *entry, const ActiveCue *cue)
 {
-    if (aside->kind != prop->kind || aside->kind == ENTRY_RUN)
-        return aside->kind == prop->kind;
-    const size_t word = strcspn(aside->text, " ");
-    return word == strcspn(prop->text, " ") && strncasecmp(aside->text, prop->text, word) == 0;
+    if (entry->kind != cue->kind || entry->kind == ENTRY_RUN)
+        return entry->kind == cue->kind;
+    const size_t word = strcspn(entry->text, " ");
+    return word == strcspn(cue->text, " ") && strncasecmp(entry->text, cue->text, word) == 0;
 }
 
-static void drop(ActiveCues *props, size_t index)
+static void drop(ActiveCues *cues, size_t index)
 {
-    free(props->items[index].text);
-    memmove(&props->items[index], &props->items[index + 1],
-            (--props->count - index) * sizeof(ActiveCue));
+    free(cues->items[index].text);
+    memmove(&cues->items[index], &cues->items[index + 1],
+            (--cues->count - index) * sizeof(ActiveCue));
 }
 
-void active_cues_add(ActiveCues *props, const Event *aside, uint64_t position)
+void active_cues_add(ActiveCues *cues, const Event *entry, uint64_t position)
 {
-    if (aside->kind != ENTRY_RUN && aside->kind != ENTRY_CUE)
+    if (entry->kind != ENTRY_RUN && entry->kind != ENTRY_CUE)
         return;
-    for (size_t i = props->count; i-- > 0;)
-        if (supersedes(aside, &props->items[i]))
-            drop(props, i);
-    if (props->count == MAX_ACTIVE_CUES)
-        drop(props, props->items[0].kind == ENTRY_RUN);
-    props->items[props->count++] =
-        (ActiveCue){{position, aside->t}, aside->kind, aside->how, memory_copy_text(aside->text)};
+    for (size_t i = cues->count; i-- > 0;)
+        if (supersedes(entry, &cues->items[i]))
+            drop(cues, i);
+    if (cues->count == MAX_ACTIVE_CUES)
+        drop(cues, cues->items[0].kind == ENTRY_RUN);
+    cues->items[cues->count++] =
+        (ActiveCue){{position, entry->t}, entry->kind, entry->how, memory_copy_text(entry->text)};
 }
 
-const ActiveCue *active_cues_run(const ActiveCues *props)
+const ActiveCue *active_cues_run(const ActiveCues *cues)
 {
-    for (size_t i = 0; i < props->count; i++)
-        if (props->items[i].kind == ENTRY_RUN)
-            return &props->items[i];
+    for (size_t i = 0; i < cues->count; i++)
+        if (cues->items[i].kind == ENTRY_RUN)
+            return &cues->items[i];
     return NULL;
 }
 
-Event active_cue_entry(const ActiveCue *prop)
+Event active_cue_entry(const ActiveCue *cue)
 {
-    return (Event){.kind = prop->kind,
-                   .how = prop->how,
-                   .t = prop->at.t,
-                   .value = (int64_t)prop->at.position,
-                   .text = prop->text};
+    return (Event){.kind = cue->kind,
+                   .how = cue->how,
+                   .t = cue->at.t,
+                   .value = (int64_t)cue->at.position,
+                   .text = cue->text};
 }
 
 void active_cues_copy(ActiveCues *into, const ActiveCues *from)
@@ -59,8 +59,8 @@ void active_cues_copy(ActiveCues *into, const ActiveCues *from)
         into->items[i].text = memory_copy_text(from->items[i].text);
 }
 
-void active_cues_clear(ActiveCues *props)
+void active_cues_clear(ActiveCues *cues)
 {
-    while (props->count > 0)
-        drop(props, props->count - 1);
+    while (cues->count > 0)
+        drop(cues, cues->count - 1);
 }

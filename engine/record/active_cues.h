@@ -1,5 +1,5 @@
-/* The props: those asides that still count at some moment. They are the run's ENTRY_RUN and the
- * latest cue for each command, so carrying them out in order sets the screen as it was. */
+/* The entries that are still in effect at some moment: the run's ENTRY_RUN, and the latest
+ * ENTRY_CUE of each command. Carrying them out in order sets the screen as it was. */
 #pragma once
 
 #include "engine/record/entry.h"
@@ -18,14 +18,14 @@ typedef struct {
     size_t count;
 } ActiveCues;
 
-/* Takes note of an aside, which brought the story to `position`. */
-void active_cues_add(ActiveCues *props, const Event *aside, uint64_t position);
+/* Adds an ENTRY_RUN or ENTRY_CUE that ends at `position`, and drops the one that it replaces. */
+void active_cues_add(ActiveCues *cues, const Event *entry, uint64_t position);
 
 /* The ENTRY_RUN, or NULL. */
-const ActiveCue *active_cues_run(const ActiveCues *props);
+const ActiveCue *active_cues_run(const ActiveCues *cues);
 
-/* The prop as the aside that it was, with its position for a value. It borrows the text. */
-Event active_cue_entry(const ActiveCue *prop);
+/* The entry that it was made from, with its position as the value. It borrows the text. */
+Event active_cue_entry(const ActiveCue *cue);
 
 void active_cues_copy(ActiveCues *into, const ActiveCues *from);
-void active_cues_clear(ActiveCues *props);
+void active_cues_clear(ActiveCues *cues);

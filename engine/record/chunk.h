@@ -21,7 +21,7 @@ typedef enum {
     CHUNK_ANY = 0,
     CHUNK_EVENTS = 'E',       /* entries, which follow `at.position` */
     CHUNK_PRESENTATION = 'S', /* entries */
-    CHUNK_KEYFRAME = 'K',     /* the model and the props as they are at `at` */
+    CHUNK_KEYFRAME = 'K',     /* the model and the active cues at `at` */
     CHUNK_MARK = 'M',         /* a name for `at` */
     CHUNK_END = 'Z',          /* the file was finished */
 } ChunkType;

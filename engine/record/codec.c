@@ -14,17 +14,17 @@ enum { LONGEST_HEAD = 1 + LONGEST_NUMBER * (FIELD_COUNT + 2) };
 
 static const Nanos LATEST_TIME = NEVER / 2;
 
-static inline size_t lane_of(int16_t p)
+static inline size_t p_slot(int16_t p)
 {
-    return (uint16_t)p % CODEC_LANES;
+    return (uint16_t)p % FORECAST_PS;
 }
 
-static inline void learn(Forecast *forecast, const Event *entry)
+static inline void update_forecast(Forecast *forecast, const Event *entry)
 {
     forecast->t = entry->t;
     forecast->p = entry->p;
-    forecast->lanes[lane_of(entry->p)].g = entry->g;
-    forecast->lanes[lane_of(entry->p)].m = entry->m;
+    forecast->by_p[p_slot(entry->p)].g = entry->g;
+    forecast->by_p[p_slot(entry->p)].m = entry->m;
     forecast->kinds[entry->kind].value = entry->value;
     forecast->kinds[entry->kind].other = entry->other;
     forecast->kinds[entry->kind].extra = entry->extra;
@@ -53,8 +53,8 @@ void encoder_add(Encoder *encoder, const Event *entry)
     const uint64_t differences[FIELD_COUNT] = {
         [T] = (uint64_t)entry->t - (uint64_t)forecast->t,
         [P] = (uint64_t)(entry->p - forecast->p),
-        [G] = (uint64_t)entry->g - forecast->lanes[lane_of(entry->p)].g,
-        [M] = (uint64_t)(entry->m - forecast->lanes[lane_of(entry->p)].m),
+        [G] = (uint64_t)entry->g - forecast->by_p[p_slot(entry->p)].g,
+        [M] = (uint64_t)(entry->m - forecast->by_p[p_slot(entry->p)].m),
         [VALUE] = (uint64_t)entry->value - (uint64_t)forecast->kinds[entry->kind].value,
         [HOW] = (uint64_t)(entry->how - forecast->kinds[entry->kind].how),
         [OTHER] = (uint64_t)((int64_t)entry->other - forecast->kinds[entry->kind].other),
@@ -82,7 +82,7 @@ void encoder_add(Encoder *encoder, const Event *entry)
     if (carried)
         out = put_payload(out, entry, carried, count);
     encoder->size = (size_t)(out - encoder->bytes);
-    learn(forecast, entry);
+    update_forecast(forecast, entry);
 }
 
 void encoder_reset(Encoder *encoder)
@@ -142,8 +142,8 @@ bool decoder_next(Decoder *decoder, Event *entry)
         .kind = kind,
         .t = (Nanos)((uint64_t)forecast->t + differences[T]),
         .p = p,
-        .g = (GId)(forecast->lanes[lane_of(p)].g + differences[G]),
-        .m = (int16_t)((uint64_t)forecast->lanes[lane_of(p)].m + differences[M]),
+        .g = (GId)(forecast->by_p[p_slot(p)].g + differences[G]),
+        .m = (int16_t)((uint64_t)forecast->by_p[p_slot(p)].m + differences[M]),
         .value = (int64_t)((uint64_t)forecast->kinds[kind].value + differences[VALUE]),
         .how = (uint8_t)(forecast->kinds[kind].how + differences[HOW]),
         .other = (int32_t)((uint64_t)forecast->kinds[kind].other + differences[OTHER]),
@@ -155,7 +155,7 @@ bool decoder_next(Decoder *decoder, Event *entry)
     if (mask >= MASK_END || carried == (HAS_GS | HAS_TEXT) || entry->t < 0 ||
         entry->t > LATEST_TIME || (carried && !take_payload(decoder, entry, carried)))
         decoder->in.failed = true;
-    learn(forecast, entry);
+    update_forecast(forecast, entry);
     return !decoder->in.failed;
 }
 

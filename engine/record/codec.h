@@ -5,7 +5,7 @@
 #include "engine/record/bytes.h"
 #include "engine/record/entry.h"
 
-enum { CODEC_LANES = 64, MAX_PAYLOAD_BYTES = 8 << 20 };
+enum { FORECAST_PS = 64, MAX_PAYLOAD_BYTES = 8 << 20 };
 
 /* What the next entry is expected to hold. Both ends start from zeroes with every chunk. */
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     struct {
         GId g;
         int16_t m;
-    } lanes[CODEC_LANES]; /* by P */
+    } by_p[FORECAST_PS];
     struct {
         int64_t value;
         int32_t other;

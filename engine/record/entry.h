@@ -1,6 +1,6 @@
-/* What a tape holds. Its *story* is the run's events with a few asides among them, and a *position*
- * counts the story's entries from the start. Its *show* is what the audience saw, by the wall
- * clock. Asides and the show's entries borrow the Event struct, so that one codec serves them all.
+/* A tape has two tracks of entries. The *events track* has the run's events and, among them, the
+ * entries below; a *position* counts its entries from the start. The *presentation* is what was on
+ * the screen, by the wall clock. Every entry is an Event struct, so that one codec serves them all.
  *
  * Recordings store these numbers: never change one. */
 #pragma once
@@ -15,11 +15,11 @@ enum {
     /* A command for the screen was carried out; text = its line, with the figures filled in;
      * how = a CueTrigger; extra = 1 if its cue had not fired before. */
     ENTRY_CUE,
-    /* The story goes on from position `value`, at time t: all between was dropped by `fork`. */
+    /* The track goes on from position `value`, at time t: `fork` dropped all between. */
     ENTRY_FORK,
 
-    /* The show's only kind. t = wall time since the show began; other = what changed; value or text
-     * = to what. See app/player/presentation.c. */
+    /* The presentation's only kind. t = wall time since that began; other = what changed; value or
+     * text = to what. See app/player/screen_track.h. */
     ENTRY_SCREEN = 250,
 };
 

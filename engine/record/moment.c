@@ -36,18 +36,18 @@ static bool load_key(Moment *moment, Tape *tape, uint64_t tip, const Key *key, b
     return reader_start(&moment->reader, tape, tip, key->at.position);
 }
 
-/* Leaves the moment somewhere from which folding on reaches the goal soonest. */
-static bool approach(Moment *moment, Tape *tape, uint64_t tip, Spot goal)
+/* Loads the latest key before the goal, unless the moment is already between the two. */
+static bool go_to_nearest_start(Moment *moment, Tape *tape, uint64_t tip, Spot goal)
 {
-    const bool on_the_way = moment->model && moment->reader.tape == tape &&
-                            moment->reader.tip == tip && !passes(moment->at, goal);
+    const bool is_before_goal = moment->model && moment->reader.tape == tape &&
+                                moment->reader.tip == tip && !passes(moment->at, goal);
     const uint64_t oldest = tape_oldest(tape, tip).position;
     for (size_t i = tape->key_count; i-- > 0;) {
         const Key *key = &tape->keys[i];
         if ((passes(key->at, goal) && key->at.position != oldest) ||
             !tape_on_branch(tape, tip, key->at.position))
             continue;
-        if ((on_the_way && key->at.position <= moment->at.position) ||
+        if ((is_before_goal && key->at.position <= moment->at.position) ||
             load_key(moment, tape, tip, key, key->at.position == oldest))
             return true;
     }
@@ -56,7 +56,7 @@ static bool approach(Moment *moment, Tape *tape, uint64_t tip, Spot goal)
 
 bool moment_seek(Moment *moment, Tape *tape, uint64_t tip, Spot goal)
 {
-    if (!approach(moment, tape, tip, goal))
+    if (!go_to_nearest_start(moment, tape, tip, goal))
         return false;
     Reader *reader = &moment->reader;
     for (const Event *entry;

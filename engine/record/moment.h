@@ -1,9 +1,10 @@
-/* A moment: the model and the props at some place on a tape, and a reader for what follows. */
+/* A moment: the model and the active cues at some place on a tape, and a reader for what follows.
+ */
 #pragma once
 
 #include "engine/record/reader.h"
 
-/* A zeroed Moment is nowhere yet. */
+/* A zeroed Moment has no place until its first seek. */
 typedef struct {
     Model *model; /* MODEL_FULL; a seek may replace it */
     ActiveCues cues;

@@ -31,7 +31,7 @@ static Nanos cell_of(const Outline *outline, Nanos t)
     return nanos_max(t - outline->origin, 0) >> outline->shift;
 }
 
-static uint8_t better(uint8_t one, uint8_t other)
+static uint8_t higher(uint8_t one, uint8_t other)
 {
     return one > other ? one : other;
 }
@@ -44,7 +44,7 @@ static void make_room(Outline *outline, Nanos oldest)
         outline->origin += (Nanos)HALF << outline->shift;
     } else {
         for (size_t i = 0; i < HALF; i++)
-            cells[i] = better(cells[2 * i], cells[2 * i + 1]);
+            cells[i] = higher(cells[2 * i], cells[2 * i + 1]);
         outline->shift++;
     }
     memset(cells + HALF, 0, HALF);
@@ -63,16 +63,16 @@ void outline_add(Outline *outline, const Event *entry, Nanos oldest)
     while (cell_of(outline, entry->t) >= OUTLINE_CELLS)
         make_room(outline, oldest);
     uint8_t *cell = &outline->cells[cell_of(outline, entry->t)];
-    *cell = better(*cell, (uint8_t)kind);
+    *cell = higher(*cell, (uint8_t)kind);
 }
 
 OutlineKind outline_between(const Outline *outline, Nanos from, Nanos to)
 {
-    uint8_t best = OUTLINE_NONE;
+    uint8_t highest = OUTLINE_NONE;
     if (to <= outline->origin)
         return OUTLINE_NONE;
     const Nanos first = from <= outline->origin ? 0 : cell_of(outline, from - 1) + 1;
     for (Nanos cell = first; cell <= cell_of(outline, to - 1) && cell < OUTLINE_CELLS; cell++)
-        best = better(best, outline->cells[cell]);
-    return (OutlineKind)best;
+        highest = higher(highest, outline->cells[cell]);
+    return (OutlineKind)highest;
 }

@@ -3,7 +3,7 @@
 
 #include "engine/record/entry.h"
 
-/* From the least to the most worth seeing. */
+/* In rising order of priority. */
 typedef enum {
     OUTLINE_NONE,
     OUTLINE_ROLL,
@@ -22,11 +22,11 @@ enum { OUTLINE_CELLS = 4096 };
 typedef struct {
     Nanos origin;
     uint8_t shift;                /* a cell lasts 1 << shift */
-    uint8_t cells[OUTLINE_CELLS]; /* the best OutlineKind of each */
+    uint8_t cells[OUTLINE_CELLS]; /* the highest OutlineKind in each */
 } Outline;
 
 /* Nothing before `oldest` is wanted any more. */
 void outline_add(Outline *outline, const Event *entry, Nanos oldest);
 
-/* The best kind in the cells that start in [from, to). */
+/* The highest kind in the cells that start in [from, to). */
 OutlineKind outline_between(const Outline *outline, Nanos from, Nanos to);

@@ -24,7 +24,7 @@ static const Fork *next_fork(const Reader *reader)
 static void begin(Reader *reader, Tape *tape, ChunkType track, Key key, uint64_t tip)
 {
     reader_free(reader);
-    tape_seal(tape);
+    tape_close_chunks(tape);
     *reader = (Reader){.tape = tape,
                        .track = track,
                        .tip = tip,
@@ -58,7 +58,7 @@ const Event *reader_peek(Reader *reader)
         fork = next_fork(reader);
         reader->fork_at = fork ? fork->from : NO_POSITION;
     }
-    /* The show has one kind of entry, and passes over any other. */
+    /* The presentation has one kind of entry; any other is skipped. */
     do
         reader->peeked = reader->position < reader->tip && decode(reader);
     while (reader->peeked && reader->track == CHUNK_PRESENTATION &&

@@ -1,4 +1,5 @@
-/* Reads a tape's entries in order, without folding them: a branch of its story, or its show. */
+/* Reads a tape's entries in order, without folding them: a branch of its events track, or its
+ * presentation. */
 #pragma once
 
 #include "engine/record/codec.h"
@@ -7,9 +8,9 @@
 typedef struct {
     Tape *tape;
     uint64_t tip;
-    uint64_t position; /* of the story, before the next entry */
+    uint64_t position; /* on the track, before the next entry */
 
-    /* Its own. */
+    /* Private. */
     ChunkType track;
     uint64_t locator;
     uint64_t fork_at; /* the next position from which the branch jumps ahead */

@@ -17,15 +17,16 @@
 #include "engine/record/codec.h"
 #include "engine/record/keyframe.h"
 
-enum { MOST_QUEUED_BYTES = 2 * MAX_CHUNK_BYTES, DISK_TOO_SLOW = -1, RESCUE_MILLISECONDS = 3000 };
+enum { MOST_QUEUED_BYTES = 2 * MAX_CHUNK_BYTES, DISK_TOO_SLOW = -1, EXIT_WAIT_MILLISECONDS = 3000 };
 enum { RESERVE_BYTES = 33 << 20 }; /* above 32 MiB, glibc gives a freed block back to the system */
 static const Nanos FLUSH_PERIOD = 250 * MILLISECOND;
 
-typedef struct Parcel {
-    struct Parcel *next;
+typedef struct QueuedChunk {
+    struct QueuedChunk *next;
     TapeChunk chunk;
+    bool optional;
     uint8_t bytes[];
-} Parcel;
+} QueuedChunk;
 
 struct Recorder {
     RecorderOptions options;
@@ -40,15 +41,15 @@ struct Recorder {
 
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
-    Encoder story, show;
-    uint64_t position, story_start;
-    Parcel *first, **last;
-    size_t queued;
+    Encoder events, presentation;
+    uint64_t position, events_start;
+    QueuedChunk *first, **last;
+    size_t queued_bytes;
 };
 
 /* fatal()'s cleanups take no argument. `save` opens a second recorder for a moment, which this does
  * not follow. */
-static Recorder *_Atomic rescued;
+static Recorder *_Atomic first_open;
 
 static void fail(Recorder *recorder, int error)
 {
@@ -56,7 +57,7 @@ static void fail(Recorder *recorder, int error)
     atomic_compare_exchange_strong(&recorder->error, &none, error);
 }
 
-static void spend_reserve(Recorder *recorder)
+static void free_reserve(Recorder *recorder)
 {
     free(atomic_exchange(&recorder->reserve, NULL));
 }
@@ -64,45 +65,48 @@ static void spend_reserve(Recorder *recorder)
 /* With the lock held, where fatal() must not be called: it would wait for the writer in vain. */
 static void enqueue(Recorder *recorder, const TapeChunk *chunk)
 {
-    Parcel *parcel = malloc(sizeof *parcel + chunk->size);
-    if (!parcel && chunk->type == CHUNK_KEYFRAME)
-        return; /* without it, seeking is only slower */
-    if (!parcel) {
-        spend_reserve(recorder);
-        parcel = malloc(sizeof *parcel + chunk->size);
+    /* Without a keyframe seeking is only slower, if the file has the events before it. */
+    const bool optional = chunk->type == CHUNK_KEYFRAME && chunk->at.position <= recorder->position;
+    QueuedChunk *queued = malloc(sizeof *queued + chunk->size);
+    if (!queued && optional)
+        return;
+    if (!queued) {
+        free_reserve(recorder);
+        queued = malloc(sizeof *queued + chunk->size);
     }
-    if (!parcel) {
+    if (!queued) {
         fail(recorder, ENOMEM);
         return;
     }
-    *parcel = (Parcel){.chunk = *chunk};
-    parcel->chunk.bytes = memcpy(parcel->bytes, chunk->bytes, chunk->size);
-    *recorder->last = parcel;
-    recorder->last = &parcel->next;
-    recorder->queued += chunk->size;
+    *queued = (QueuedChunk){.chunk = *chunk, .optional = optional};
+    queued->chunk.bytes = memcpy(queued->bytes, chunk->bytes, chunk->size);
+    *recorder->last = queued;
+    recorder->last = &queued->next;
+    recorder->queued_bytes += chunk->size;
     pthread_cond_broadcast(&recorder->changed);
 }
 
-/* The story goes first, so that the show never speaks of what a cut file lacks. */
-static void seal(Recorder *recorder)
+/* The events go first, so that the presentation in a cut file names no position that it lacks. */
+static void flush_tracks(Recorder *recorder)
 {
-    Encoder *story = &recorder->story;
-    Encoder *show = &recorder->show;
-    if (story->size > 0)
+    Encoder *events = &recorder->events;
+    Encoder *presentation = &recorder->presentation;
+    if (events->size > 0)
         enqueue(recorder,
                 &(TapeChunk){
-                    CHUNK_EVENTS, {recorder->story_start, 0}, story->bytes, story->size, NULL});
-    if (show->size > 0)
-        enqueue(recorder,
-                &(TapeChunk){.type = CHUNK_PRESENTATION, .bytes = show->bytes, .size = show->size});
-    encoder_reset(story);
-    encoder_reset(show);
-    recorder->story_start = recorder->position;
+                    CHUNK_EVENTS, {recorder->events_start, 0}, events->bytes, events->size, NULL});
+    if (presentation->size > 0)
+        enqueue(recorder, &(TapeChunk){.type = CHUNK_PRESENTATION,
+                                       .bytes = presentation->bytes,
+                                       .size = presentation->size});
+    encoder_reset(events);
+    encoder_reset(presentation);
+    recorder->events_start = recorder->position;
 }
 
 static void await_room(Recorder *recorder)
 {
-    while (recorder->queued > MOST_QUEUED_BYTES && recorder->error == 0) {
+    while (recorder->queued_bytes > MOST_QUEUED_BYTES && recorder->error == 0) {
         if (recorder->options.patient)
             pthread_cond_wait(&recorder->changed, &recorder->lock);
         else
@@ -117,9 +121,9 @@ void recorder_add(Recorder *recorder, const Event *entry)
     if (!recorder->reserve) /* going on would use up what finishing the file needs */
         memory_exhausted();
     pthread_mutex_lock(&recorder->lock);
-    Encoder *track = entry->kind == ENTRY_SCREEN ? &recorder->show : &recorder->story;
+    Encoder *track = entry->kind == ENTRY_SCREEN ? &recorder->presentation : &recorder->events;
     if (track->size >= CHUNK_FULL_BYTES || entry->kind == ENTRY_FORK) {
-        seal(recorder);
+        flush_tracks(recorder);
         await_room(recorder);
     }
     encoder_add(track, entry);
@@ -132,7 +136,7 @@ void recorder_put(Recorder *recorder, const TapeChunk *chunk)
     pthread_mutex_lock(&recorder->lock);
     await_room(recorder);
     if (recorder->error == 0) {
-        seal(recorder);
+        flush_tracks(recorder);
         enqueue(recorder, chunk);
     }
     pthread_mutex_unlock(&recorder->lock);
@@ -158,13 +162,13 @@ static void wait_a_period(Recorder *recorder)
     pthread_cond_timedwait(&recorder->changed, &recorder->lock, &until);
 }
 
-static void write_chunk(Recorder *recorder, const TapeChunk *chunk)
+static void write_chunk(Recorder *recorder, const TapeChunk *chunk, bool optional)
 {
     int error = chunk_write(recorder->fd, chunk, recorder->compressor);
-    if (error == ENOMEM && chunk->type == CHUNK_KEYFRAME)
+    if (error == ENOMEM && optional)
         return;
     if (error == ENOMEM) {
-        spend_reserve(recorder);
+        free_reserve(recorder);
         error = chunk_write(recorder->fd, chunk, recorder->compressor);
     }
     fail(recorder, error);
@@ -173,7 +177,7 @@ static void write_chunk(Recorder *recorder, const TapeChunk *chunk)
 static void finish_file(Recorder *recorder)
 {
     if (recorder->error == 0)
-        write_chunk(recorder, &(TapeChunk){.type = CHUNK_END});
+        write_chunk(recorder, &(TapeChunk){.type = CHUNK_END}, false);
     if (recorder->regular && fsync(recorder->fd) != 0 && errno != EINVAL)
         fail(recorder, errno);
     if (close(recorder->fd) != 0)
@@ -183,32 +187,32 @@ static void finish_file(Recorder *recorder)
         fail(recorder, errno);
 }
 
-static void *write_parcels(void *argument)
+static void *write_queue(void *argument)
 {
     Recorder *recorder = argument;
     fail(recorder, chunk_write_file_header(recorder->fd));
-    Nanos sealed_at = nanos_wall();
+    Nanos flushed_at = nanos_wall();
     pthread_mutex_lock(&recorder->lock);
     for (bool last = false; !last || recorder->first;) {
         if (!recorder->first && !recorder->closing)
             wait_a_period(recorder);
-        if (!last && (recorder->closing || nanos_wall() - sealed_at >= FLUSH_PERIOD * 3 / 4)) {
+        if (!last && (recorder->closing || nanos_wall() - flushed_at >= FLUSH_PERIOD * 3 / 4)) {
             last = recorder->closing;
-            seal(recorder);
-            sealed_at = nanos_wall();
+            flush_tracks(recorder);
+            flushed_at = nanos_wall();
         }
-        Parcel *parcel = recorder->first;
-        if (!parcel)
+        QueuedChunk *queued = recorder->first;
+        if (!queued)
             continue;
-        recorder->first = parcel->next;
+        recorder->first = queued->next;
         recorder->last = recorder->first ? recorder->last : &recorder->first;
         pthread_mutex_unlock(&recorder->lock);
         if (recorder->error == 0)
-            write_chunk(recorder, &parcel->chunk);
+            write_chunk(recorder, &queued->chunk, queued->optional);
         pthread_mutex_lock(&recorder->lock);
-        recorder->queued -= parcel->chunk.size;
+        recorder->queued_bytes -= queued->chunk.size;
         pthread_cond_broadcast(&recorder->changed);
-        free(parcel);
+        free(queued);
     }
     pthread_mutex_unlock(&recorder->lock);
     finish_file(recorder);
@@ -217,13 +221,13 @@ static void *write_parcels(void *argument)
 }
 
 /* It takes no lock, since the thread that failed may hold it. */
-static void rescue(void)
+static void finish_before_exit(void)
 {
-    Recorder *recorder = rescued;
+    Recorder *recorder = first_open;
     if (!recorder)
         return;
     recorder->closing = true;
-    for (int32_t waited = 0; waited < RESCUE_MILLISECONDS && !recorder->finished; waited++)
+    for (int32_t waited = 0; waited < EXIT_WAIT_MILLISECONDS && !recorder->finished; waited++)
         nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
 }
 
@@ -256,7 +260,7 @@ static bool create_file(Recorder *recorder, Problem *problem)
 /* The thread blocks signals, so a file that grows past its limit gives EFBIG and not SIGXFSZ. */
 static bool start_thread(Recorder *recorder)
 {
-    return thread_launch(&recorder->thread, write_parcels, recorder);
+    return thread_launch(&recorder->thread, write_queue, recorder);
 }
 
 static void destroy(Recorder *recorder)
@@ -264,9 +268,9 @@ static void destroy(Recorder *recorder)
     pthread_mutex_destroy(&recorder->lock);
     pthread_cond_destroy(&recorder->changed);
     ZSTD_freeCCtx(recorder->compressor);
-    spend_reserve(recorder);
-    free(recorder->story.bytes);
-    free(recorder->show.bytes);
+    free_reserve(recorder);
+    free(recorder->events.bytes);
+    free(recorder->presentation.bytes);
     free(recorder->path);
     free(recorder->written_path);
     free(recorder);
@@ -278,9 +282,10 @@ Recorder *recorder_open(const char *path, RecorderOptions options, Problem *prob
     recorder->options = options;
     recorder->path = memory_copy_text(path);
     recorder->last = &recorder->first;
-    recorder->story.bytes =
-        memory_reserve(NULL, &recorder->story.capacity, 2 * CHUNK_FULL_BYTES, 1);
-    recorder->show.bytes = memory_reserve(NULL, &recorder->show.capacity, 2 * CHUNK_FULL_BYTES, 1);
+    recorder->events.bytes =
+        memory_reserve(NULL, &recorder->events.capacity, 2 * CHUNK_FULL_BYTES, 1);
+    recorder->presentation.bytes =
+        memory_reserve(NULL, &recorder->presentation.capacity, 2 * CHUNK_FULL_BYTES, 1);
     recorder->reserve = memory_resize(NULL, RESERVE_BYTES, 1);
     recorder->compressor = ZSTD_createCCtx();
     pthread_mutex_init(&recorder->lock, NULL);
@@ -293,8 +298,8 @@ Recorder *recorder_open(const char *path, RecorderOptions options, Problem *prob
     if (!recorder->compressor || !start_thread(recorder))
         fatal("the system refused a thread for the recording; raise its limits (ulimit -u, -v)");
     Recorder *none = NULL;
-    atomic_compare_exchange_strong(&rescued, &none, recorder);
-    fatal_add_cleanup(rescue);
+    atomic_compare_exchange_strong(&first_open, &none, recorder);
+    fatal_add_cleanup(finish_before_exit);
     return recorder;
 }
 
@@ -316,7 +321,7 @@ static void stop_thread(Recorder *recorder)
     pthread_mutex_unlock(&recorder->lock);
     pthread_join(recorder->thread, NULL);
     Recorder *expected = recorder;
-    atomic_compare_exchange_strong(&rescued, &expected, NULL);
+    atomic_compare_exchange_strong(&first_open, &expected, NULL);
 }
 
 bool recorder_close(Recorder *recorder, Problem *problem)

@@ -19,7 +19,7 @@ typedef struct {
 /* Until it is closed, fatal() finishes the file before the program ends. */
 Recorder *recorder_open(const char *path, RecorderOptions options, Problem *problem);
 
-/* Adds an entry to the show or, if it is not ENTRY_SCREEN, to the story. */
+/* Adds an ENTRY_SCREEN to the presentation, and any other entry to the events track. */
 void recorder_add(Recorder *recorder, const Event *entry);
 
 /* Adds a copy of a whole chunk, after all the entries so far. */

@@ -6,20 +6,20 @@
 #include "engine/base/memory.h"
 #include "engine/record/reader.h"
 
-/* What the tape says of how the run was started and disturbed. */
+/* The run's opening settings and typed commands, from the tape. */
 typedef struct {
     EngineOptions options;
     PastCommand *commands;
     char **lines;
     size_t count, command_capacity, line_capacity;
-} Plan;
+} RunInputs;
 
 /* A place between two turns, where every command delivered has been answered. */
 typedef struct {
     Spot at;
     uint64_t events;
     size_t commands;
-} Rest;
+} TurnBoundary;
 
 static bool is_typed(const Event *entry)
 {
@@ -28,18 +28,18 @@ static bool is_typed(const Event *entry)
 
 /* The tape has a refused command's reason and not its line. Any line that is refused will do: all
  * that it did was to stop the threads for a moment. */
-static void plan_command(Plan *plan, const Event *answer, Nanos delivered)
+static void add_command(RunInputs *inputs, const Event *answer, Nanos delivered)
 {
-    plan->commands = memory_reserve(plan->commands, &plan->command_capacity, plan->count + 1,
-                                    sizeof(PastCommand));
-    plan->lines =
-        memory_reserve(plan->lines, &plan->line_capacity, plan->count + 1, sizeof(char *));
-    char *line = plan->lines[plan->count] =
+    inputs->commands = memory_reserve(inputs->commands, &inputs->command_capacity,
+                                      inputs->count + 1, sizeof(PastCommand));
+    inputs->lines =
+        memory_reserve(inputs->lines, &inputs->line_capacity, inputs->count + 1, sizeof(char *));
+    char *line = inputs->lines[inputs->count] =
         memory_copy_text(answer->extra != ANSWER_DONE ? "?" : answer->text);
-    plan->commands[plan->count++] = (PastCommand){(uint64_t)answer->value, delivered, line};
+    inputs->commands[inputs->count++] = (PastCommand){(uint64_t)answer->value, delivered, line};
 }
 
-static void read_plan(Plan *plan, Reader *reader)
+static void read_inputs(RunInputs *inputs, Reader *reader)
 {
     bool started = false;
     for (const Event *entry; (entry = reader_peek(reader)); reader_pop(reader)) {
@@ -47,20 +47,20 @@ static void read_plan(Plan *plan, Reader *reader)
             break;
         if (entry->kind == EV_START) {
             started = true;
-            plan->options.epoch = entry->t;
+            inputs->options.epoch = entry->t;
         } else if (entry->kind == EV_SET && entry->how == SET_OPENING && entry->other >= 0 &&
                    entry->other < SETTING_COUNT &&
                    setting_allows((SettingId)entry->other, entry->value)) {
-            settings_put(&plan->options.settings, (SettingId)entry->other, entry->value);
+            settings_put(&inputs->options.settings, (SettingId)entry->other, entry->value);
         } else if (is_typed(entry)) {
-            plan_command(plan, entry, entry->t);
+            add_command(inputs, entry, entry->t);
         }
     }
-    plan->options.past = plan->commands;
-    plan->options.past_count = plan->count;
+    inputs->options.past = inputs->commands;
+    inputs->options.past_count = inputs->count;
 }
 
-static bool are_alike(const Event *a, const Event *b)
+static bool are_equal(const Event *a, const Event *b)
 {
     if (a->kind != b->kind || a->t != b->t || a->value != b->value || a->g != b->g ||
         a->other != b->other || a->extra != b->extra || a->line != b->line || a->p != b->p ||
@@ -73,22 +73,22 @@ static bool are_alike(const Event *a, const Event *b)
            strcmp(a->text ? a->text : "", b->text) == 0;
 }
 
-/* Runs the engine beside the tape until `limit`, and leaves in *rest the last rest that it passed.
- * Returns how many events that took, or 0 if one differed. */
-static uint64_t follow(Engine *engine, const Rerun *rerun, const Plan *plan, uint64_t limit,
-                       Rest *rest, Problem *problem)
+/* Runs the engine beside the tape until `limit`, and leaves in *boundary the last boundary that it
+ * passed. Returns how many events that took, or 0 if one differed. */
+static uint64_t run_and_compare(Engine *engine, const Rerun *rerun, const RunInputs *inputs,
+                                uint64_t limit, TurnBoundary *boundary, Problem *problem)
 {
     Reader reader = {0};
-    Rest here = {{0, 0}, 0, 0};
+    TurnBoundary here = {{0, 0}, 0, 0};
     reader_start(&reader, rerun->tape, rerun->tip, rerun->start);
     for (const Event *entry; (entry = reader_peek(&reader)) && reader.position < limit;) {
         if (entry_is_event(entry)) {
             const Event *event = engine_peek(engine, entry->t);
-            if (!event || !are_alike(event, entry)) {
+            if (!event || !are_equal(event, entry)) {
                 problem_set(problem,
                             "cannot fork: run again, this goes another way at %s; perhaps another "
                             "version of gmpscope recorded it",
-                            nanos_stamp(entry->t - plan->options.epoch).text);
+                            nanos_stamp(entry->t - inputs->options.epoch).text);
                 here.events = 0;
                 break;
             }
@@ -99,28 +99,31 @@ static uint64_t follow(Engine *engine, const Rerun *rerun, const Plan *plan, uin
         reader_pop(&reader);
         here.at = (Spot){reader.position, nanos_max(here.at.t, entry->t)};
         uint64_t turn = 0;
-        if (engine_is_between_turns(engine, &turn) && (here.commands >= plan->options.past_count ||
-                                                       plan->commands[here.commands].turn >= turn))
-            *rest = here;
+        if (engine_is_between_turns(engine, &turn) &&
+            (here.commands >= inputs->options.past_count ||
+             inputs->commands[here.commands].turn >= turn))
+            *boundary = here;
     }
     reader_free(&reader);
     return here.events;
 }
 
-/* The first pass finds the rest, and may overshoot it; a second then stops there. */
-static Engine *run_to_rest(const Rerun *rerun, Plan *plan, Rest *rest, Problem *problem)
+/* The first pass finds the boundary, and may overshoot it; a second then stops there. */
+static Engine *run_to_boundary(const Rerun *rerun, RunInputs *inputs, TurnBoundary *boundary,
+                               Problem *problem)
 {
-    Engine *engine = engine_start(rerun->scenario, &plan->options);
-    uint64_t events = follow(engine, rerun, plan, rerun->goal.position, rest, problem);
-    if (events > 0 && rest->events == 0) { /* the opening turn is the least that a run can be */
+    Engine *engine = engine_start(rerun->scenario, &inputs->options);
+    uint64_t events =
+        run_and_compare(engine, rerun, inputs, rerun->goal.position, boundary, problem);
+    if (events > 0 && boundary->events == 0) { /* the goal is within the opening turn */
         problem_set(problem, "nothing has happened yet to fork from; try `restart`");
-    } else if (events > 0 && (events > rest->events || rest->commands < plan->count)) {
+    } else if (events > 0 && (events > boundary->events || boundary->commands < inputs->count)) {
         engine_stop(engine);
-        plan->options.past_count = rest->commands;
-        engine = engine_start(rerun->scenario, &plan->options);
-        events = follow(engine, rerun, plan, rest->at.position, rest, problem);
+        inputs->options.past_count = boundary->commands;
+        engine = engine_start(rerun->scenario, &inputs->options);
+        events = run_and_compare(engine, rerun, inputs, boundary->at.position, boundary, problem);
     }
-    if (events > 0 && rest->events > 0)
+    if (events > 0 && boundary->events > 0)
         return engine;
     engine_stop(engine);
     return NULL;
@@ -128,24 +131,25 @@ static Engine *run_to_rest(const Rerun *rerun, Plan *plan, Rest *rest, Problem *
 
 Engine *rerun_engine(const Rerun *rerun, Spot *reached, Problem *problem)
 {
-    Plan plan = {.options = {.settings = rerun->scenario->settings, .duration = rerun->duration}};
+    RunInputs inputs = {
+        .options = {.settings = rerun->scenario->settings, .duration = rerun->duration}};
     Reader reader = {0};
-    Rest rest = {{0, 0}, 0, 0};
+    TurnBoundary boundary = {{0, 0}, 0, 0};
     Engine *engine = NULL;
     problem_set(problem, "cannot fork: the start of this run has left the history");
     if (reader_start(&reader, rerun->tape, rerun->tip, rerun->start)) {
-        read_plan(&plan, &reader);
-        if (plan.options.settings.clock != CLOCK_LOCKSTEP)
+        read_inputs(&inputs, &reader);
+        if (inputs.options.settings.clock != CLOCK_LOCKSTEP)
             problem_set(problem, "only a lockstep run can fork: live threads never race the same "
                                  "way twice. Start it with --lockstep");
-        else if (settings_check(&plan.options.settings, problem))
-            engine = run_to_rest(rerun, &plan, &rest, problem);
+        else if (settings_check(&inputs.options.settings, problem))
+            engine = run_to_boundary(rerun, &inputs, &boundary, problem);
     }
     reader_free(&reader);
-    for (size_t i = 0; i < plan.count; i++)
-        free(plan.lines[i]);
-    free(plan.lines);
-    free(plan.commands);
-    *reached = rest.at;
+    for (size_t i = 0; i < inputs.count; i++)
+        free(inputs.lines[i]);
+    free(inputs.lines);
+    free(inputs.commands);
+    *reached = boundary.at;
     return engine;
 }

@@ -13,7 +13,7 @@ typedef struct {
     Nanos duration;
 } Rerun;
 
-/* Runs the scenario again with the settings and the typed commands that the tape shows, and checks
+/* Runs the scenario again with the settings and the typed commands on the tape, and checks
  * each event against the tape. One turn of the clock may emit several events and cannot be stopped
  * midway, so *reached may be a little before the goal. Returns NULL if the run differs. */
 Engine *rerun_engine(const Rerun *rerun, Spot *reached, Problem *problem);

@@ -1,5 +1,5 @@
 /* A tape in memory. Nothing here is compressed, so that adding an event costs a few nanoseconds and
- * a keyframe no more than a copy. */
+ * a keyframe one copy of the model. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -56,15 +56,15 @@ void tape_free(Tape *tape)
         drop_chunks_before(tape, tape->limit);
     ZSTD_freeDCtx(tape->decompressor);
     active_cues_clear(&tape->cues);
-    free(tape->story.bytes);
-    free(tape->show.bytes);
+    free(tape->events.bytes);
+    free(tape->presentation.bytes);
     free(tape->chunks);
     free(tape->keys);
     free(tape->forks);
     free(tape);
 }
 
-/* History is of no use without the key before it, so it goes a key at a time. */
+/* Entries cannot be folded without the key before them, so they are dropped a key at a time. */
 static void keep_to_budget(Tape *tape)
 {
     drop_chunks_before(tape, tape->key_count > 0 ? tape->keys[0].locator : tape->limit);
@@ -83,7 +83,7 @@ static void keep(Tape *tape, TapeChunk chunk)
     tape->bytes += sizeof chunk + chunk.size;
 }
 
-static void seal_track(Tape *tape, Encoder *track, ChunkType type, uint64_t position)
+static void close_chunk(Tape *tape, Encoder *track, ChunkType type, uint64_t position)
 {
     if (track->size == 0)
         return;
@@ -95,21 +95,21 @@ static void seal_track(Tape *tape, Encoder *track, ChunkType type, uint64_t posi
     encoder_reset(track);
 }
 
-void tape_seal(Tape *tape)
+void tape_close_chunks(Tape *tape)
 {
-    seal_track(tape, &tape->story, CHUNK_EVENTS, tape->story_start);
-    seal_track(tape, &tape->show, CHUNK_PRESENTATION, 0);
-    tape->story_start = tape->end.position;
+    close_chunk(tape, &tape->events, CHUNK_EVENTS, tape->events_start);
+    close_chunk(tape, &tape->presentation, CHUNK_PRESENTATION, 0);
+    tape->events_start = tape->end.position;
 }
 
-static void add_to_story(Tape *tape, const Event *entry)
+static void add_to_events(Tape *tape, const Event *entry)
 {
-    if (tape->story.size >= CHUNK_FULL_BYTES) {
-        tape_seal(tape);
+    if (tape->events.size >= CHUNK_FULL_BYTES) {
+        tape_close_chunks(tape);
         keep_to_budget(tape);
     }
     if (tape->budget > 0)
-        encoder_add(&tape->story, entry);
+        encoder_add(&tape->events, entry);
     tape_index_entry(tape, entry, tape->limit);
     if (tape->recorder)
         recorder_add(tape->recorder, entry);
@@ -150,7 +150,7 @@ static void add_keyframe(Tape *tape, const Model *model)
     record_keyframe(tape, model);
     if (size > 0) {
         const Keyframe copy = keyframe_copy(model, &tape->cues);
-        tape_seal(tape);
+        tape_close_chunks(tape);
         tape_index_key(tape, (Key){tape->end, tape->limit});
         keep(tape,
              (TapeChunk){CHUNK_KEYFRAME, tape->end, NULL, size, memory_copy(&copy, sizeof copy)});
@@ -173,7 +173,7 @@ static bool keyframe_is_due(const Tape *tape)
 
 void tape_add_event(Tape *tape, const Event *event, const Model *model)
 {
-    add_to_story(tape, event);
+    add_to_events(tape, event);
     if (keyframe_is_due(tape))
         add_keyframe(tape, model);
     else if (tape->end.position >= tape->extra_key_position)
@@ -183,13 +183,13 @@ void tape_add_event(Tape *tape, const Event *event, const Model *model)
 void tape_add(Tape *tape, const Event *entry)
 {
     if (entry->kind != ENTRY_SCREEN) {
-        add_to_story(tape, entry);
+        add_to_events(tape, entry);
         active_cues_add(&tape->cues, entry, tape->end.position);
         return;
     }
-    if (tape->show.size >= CHUNK_FULL_BYTES)
-        tape_seal(tape);
-    encoder_add(&tape->show, entry);
+    if (tape->presentation.size >= CHUNK_FULL_BYTES)
+        tape_close_chunks(tape);
+    encoder_add(&tape->presentation, entry);
     if (tape->recorder)
         recorder_add(tape->recorder, entry);
 }
@@ -199,11 +199,11 @@ bool tape_can_fork(const Tape *tape)
     return tape->fork_count < MAX_FORKS;
 }
 
-void tape_fork(Tape *tape, Spot from, const Model *model, const ActiveCues *props)
+void tape_fork(Tape *tape, Spot from, const Model *model, const ActiveCues *cues)
 {
-    tape_seal(tape);
-    add_to_story(tape, &(Event){.kind = ENTRY_FORK, .t = from.t, .value = (int64_t)from.position});
-    active_cues_copy(&tape->cues, props);
+    tape_close_chunks(tape);
+    add_to_events(tape, &(Event){.kind = ENTRY_FORK, .t = from.t, .value = (int64_t)from.position});
+    active_cues_copy(&tape->cues, cues);
     add_keyframe(tape, model);
 }
 
@@ -215,7 +215,7 @@ void tape_mark(Tape *tape, Spot at, const char *name)
     const TapeChunk chunk = {CHUNK_MARK, at, (uint8_t *)memory_copy_text(name), strlen(name), NULL};
     if (tape->recorder)
         recorder_put(tape->recorder, &chunk);
-    tape_seal(tape);
+    tape_close_chunks(tape);
     keep(tape, chunk);
 }
 

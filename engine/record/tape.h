@@ -1,9 +1,9 @@
 /* A tape: the history of a session, in memory as it happens or in a recording's file. It is read
  * through moment.h. One thread makes all the calls.
  *
- * A tape only grows at its end. `fork` does not erase the future that it drops, which the audience
- * did see: it adds an aside that says where the story goes on from. A *branch* is the story as it
- * stood when the tape ended at some position, its *tip*. */
+ * A tape only grows at its end. `fork` does not erase the events that it drops, since the
+ * presentation refers to them: it adds an ENTRY_FORK. A *branch* is the events track as it stood
+ * when the tape ended at some position, its *tip*. */
 #pragma once
 
 #include "engine/model/model.h"
@@ -25,7 +25,7 @@ Tape *tape_open(const char *path, Problem *problem);
 
 void tape_free(Tape *tape);
 
-/* --- Adding, to a tape from tape_new. Readers do not outlive an addition to the story. --- */
+/* --- Adding, to a tape from tape_new. An addition to the events track ends all readers. --- */
 
 /* An event, with the MODEL_FULL model that has just folded it. */
 void tape_add_event(Tape *tape, const Event *event, const Model *model);
@@ -33,8 +33,8 @@ void tape_add_event(Tape *tape, const Event *event, const Model *model);
 /* An ENTRY_RUN, an ENTRY_CUE or an ENTRY_SCREEN. */
 void tape_add(Tape *tape, const Event *entry);
 
-/* Drops all after `from`, where the model and the props were these. */
-void tape_fork(Tape *tape, Spot from, const Model *model, const ActiveCues *props);
+/* Drops all after `from`, where the model and the active cues were these. */
+void tape_fork(Tape *tape, Spot from, const Model *model, const ActiveCues *cues);
 
 /* False once it has MAX_FORKS. */
 bool tape_can_fork(const Tape *tape);
@@ -73,10 +73,11 @@ bool tape_holds(const Tape *tape, uint64_t tip, uint64_t position);
 
 const Outline *tape_outline(const Tape *tape);
 
-/* The props at the end of a tape from tape_new. */
+/* The active cues at the end of a tape from tape_new. */
 const ActiveCues *tape_active_cues(const Tape *tape);
 
-/* Rises with each keyframe, where a tape may later be cut: the show must then start afresh. */
+/* Rises with each keyframe. All before one may be dropped, so the presentation must then write its
+ * whole state again. */
 uint64_t tape_keyframe_count(const Tape *tape);
 
 /* What is wrong with the file, or NULL. */

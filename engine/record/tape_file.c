@@ -46,7 +46,7 @@ bool tape_save(Tape *tape, const char *path, Problem *problem)
     Recorder *recorder = recorder_open(path, (RecorderOptions){.patient = true}, problem);
     if (!recorder)
         return false;
-    tape_seal(tape);
+    tape_close_chunks(tape);
     TapeChunk chunk;
     for (Locator next = tape->keys[0].locator; tape_fetch(tape, &next, CHUNK_ANY, &chunk);) {
         if (chunk.keyframe)
@@ -77,7 +77,7 @@ static bool is_sound_fork(const Tape *tape, const Event *entry, const TapeChunk 
            entry->value >= 0 && tape_on_branch(tape, tape->end.position, (uint64_t)entry->value);
 }
 
-static bool scan_story(Scan *scan, const TapeChunk *chunk, Locator locator)
+static bool scan_events(Scan *scan, const TapeChunk *chunk, Locator locator)
 {
     Tape *tape = scan->tape;
     if (chunk->at.position != tape->end.position)
@@ -110,7 +110,7 @@ static bool scan_chunk(Scan *scan, const TapeChunk *chunk, Locator locator)
 {
     Tape *tape = scan->tape;
     if (chunk->type == CHUNK_EVENTS)
-        return scan_story(scan, chunk, locator);
+        return scan_events(scan, chunk, locator);
     if (chunk->type == CHUNK_MARK) {
         chunk->bytes[chunk->size] = '\0';
         tape_index_mark(tape, chunk->at, (const char *)chunk->bytes);

@@ -14,8 +14,8 @@ typedef struct {
 } Key;
 
 typedef struct {
-    uint64_t from, to; /* `to` is the position after the aside, which begins a chunk */
-    Nanos dropped_end; /* how far the dropped future had got */
+    uint64_t from, to; /* `to` is the position after the ENTRY_FORK, which begins a chunk */
+    Nanos dropped_end; /* the time of the last entry that it dropped */
     Locator locator;
 } Fork;
 
@@ -42,8 +42,8 @@ struct Tape {
     /* In memory. */
     TapeChunk *chunks; /* from `first` on */
     size_t chunk_capacity, bytes, budget;
-    Encoder story, show; /* the chunks being filled */
-    uint64_t story_start;
+    Encoder events, presentation; /* the chunks being filled */
+    uint64_t events_start;
     ActiveCues cues;
     Recorder *recorder;
     uint64_t keyframe_count;
@@ -59,12 +59,12 @@ bool tape_fetch(Tape *tape, Locator *locator, ChunkType type, TapeChunk *chunk);
 void tape_release(const Tape *tape, TapeChunk *chunk);
 
 /* Closes the chunks being filled, so that they can be fetched. */
-void tape_seal(Tape *tape);
+void tape_close_chunks(Tape *tape);
 
 /* Whether no fork on the branch has dropped the position. */
 bool tape_on_branch(const Tape *tape, uint64_t tip, uint64_t position);
 
-/* These keep the index. The entry is the story's next, in the chunk at `locator`. */
+/* These keep the index. The entry is the events track's next, in the chunk at `locator`. */
 void tape_index_entry(Tape *tape, const Event *entry, Locator locator);
 void tape_index_key(Tape *tape, Key key);
 void tape_index_mark(Tape *tape, Spot at, const char *name);

@@ -1,10 +1,12 @@
 /* Targets for recordings. A changed file only ever fails its checksum, so there are three:
  *
  * - container: the file as it is.
- * - recording: chunks in the clear: a type, two bytes of length, and the bytes. They are packed
- *   into a sound file, so the fuzzer works on the entries and the show inside.
- * - keyframe: a list of changes to the keyframe of a real run, which is too big to be the input. */
+ * - recording: uncompressed chunks: a type, two bytes of length, and the bytes. They are packed
+ *   into a sound file, so the fuzzer works on the entries of the two tracks.
+ * - keyframe: a list of changes to the keyframe of a stored file, which is too big to be the input.
+ *   In format 1 a change hits one value, which the migration then hands to today's reader. */
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,7 +21,7 @@
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/target.h"
 
-enum { CLEAR_HEADER = 3, MAX_SEED_BYTES = 1 << 20 };
+enum { PLAIN_HEADER = 3, MAX_SEED_BYTES = 1 << 20 };
 
 static const char SCENARIO[] =
     "title Seeds\nset procs 2\nset dice on\nset ring 4\nset slice 1ms\nchan c\nmutex m\n"
@@ -121,24 +123,24 @@ static bool run_recording(const uint8_t *bytes, size_t size)
     const int fd = open(path, O_WRONLY);
     REQUIRE(fd >= 0 && chunk_write_file_header(fd) == 0);
     Spot spot = {0};
-    for (size_t at = 0; at + CLEAR_HEADER <= size;) {
+    for (size_t at = 0; at + PLAIN_HEADER <= size;) {
         const size_t length = bytes[at + 1] | (size_t)bytes[at + 2] << 8;
-        const size_t left = size - at - CLEAR_HEADER;
+        const size_t left = size - at - PLAIN_HEADER;
         TapeChunk chunk = {.type = bytes[at], .at = spot, .size = length < left ? length : left};
-        chunk.bytes = memory_copy(bytes + at + CLEAR_HEADER, chunk.size);
+        chunk.bytes = memory_copy(bytes + at + PLAIN_HEADER, chunk.size);
         REQUIRE(chunk_write(fd, &chunk, compressor) == 0);
         if (chunk.type == CHUNK_EVENTS)
             pass_entries(&chunk, &spot);
         free(chunk.bytes);
-        at += CLEAR_HEADER + chunk.size;
+        at += PLAIN_HEADER + chunk.size;
     }
     close(fd);
     return replay(path, size);
 }
 
-static void sow_in_the_clear(Sower *sower, const char *path)
+static void sow_uncompressed(Sower *sower, const char *path)
 {
-    uint8_t *clear = memory_alloc(MAX_SEED_BYTES, 1);
+    uint8_t *plain = memory_alloc(MAX_SEED_BYTES, 1);
     size_t size = 0;
     ZSTD_DCtx *decompressor = ZSTD_createDCtx();
     const int fd = open(path, O_RDONLY);
@@ -147,78 +149,81 @@ static void sow_in_the_clear(Sower *sower, const char *path)
          free(chunk.bytes)) {
         if (chunk.type == CHUNK_KEYFRAME)
             continue;
-        REQUIRE(chunk.size <= UINT16_MAX && size + CLEAR_HEADER + chunk.size <= MAX_SEED_BYTES);
+        REQUIRE(chunk.size <= UINT16_MAX && size + PLAIN_HEADER + chunk.size <= MAX_SEED_BYTES);
         const uint8_t header[] = {chunk.type, (uint8_t)chunk.size, (uint8_t)(chunk.size >> 8)};
-        memcpy(clear + size, header, CLEAR_HEADER);
-        memcpy(clear + size + CLEAR_HEADER, chunk.bytes, chunk.size);
-        size += CLEAR_HEADER + chunk.size;
+        memcpy(plain + size, header, PLAIN_HEADER);
+        memcpy(plain + size + PLAIN_HEADER, chunk.bytes, chunk.size);
+        size += PLAIN_HEADER + chunk.size;
     }
     close(fd);
     ZSTD_freeDCtx(decompressor);
-    sower->take(sower, clear, size);
-    free(clear);
+    sower->take(sower, plain, size);
+    free(plain);
 }
 
 static void sow_recordings(Sower *sower)
 {
-    sow_in_the_clear(sower, record_session(false));
-    sow_in_the_clear(sower, record_session(true));
+    sow_uncompressed(sower, record_session(false));
+    sow_uncompressed(sower, record_session(true));
 }
 
-/* A keyframe from the middle of a run, and the events that follow it. */
+static const char *const STORED[] = {"parts-1",   "parts-2", "samples-1",
+                                     "samples-2", "trace-1", "trace-2"};
+
+/* The keyframe that a stored file starts with, and the entries that follow it. */
 typedef struct {
-    uint8_t *bytes;
-    size_t size;
-    uint32_t *used; /* the offsets of the words that are not 0, where a change tells most */
+    TapeChunk keyframe, entries;
+    uint32_t *used; /* the offsets of the words that are not 0, where a change matters most */
     size_t used_count;
-    Encoder rest;
 } Original;
 
-static const Original *original(void)
+static const Original *original(size_t index)
 {
-    enum { EVENTS_BEFORE = 70 };
-    static Original made;
-    if (made.bytes)
-        return &made;
-    Source *source = seed_source();
-    Model *model = model_new(MODEL_FULL);
-    for (const Event *event; (event = source->calls->peek(source, SECOND));) {
-        if (model->events < EVENTS_BEFORE)
-            REQUIRE(model_apply(model, event));
-        else
-            encoder_add(&made.rest, event);
-        source->calls->pop(source);
-    }
-    REQUIRE(made.rest.size > 0);
-    made.bytes = keyframe_write(model, &(ActiveCues){0}, &made.size);
-    made.used = memory_alloc(made.size / 4, sizeof *made.used);
-    for (uint32_t at = 0; at + 4 <= made.size; at += 4)
-        if (memcmp(made.bytes + at, &(uint32_t){0}, 4) != 0)
-            made.used[made.used_count++] = at;
-    model_free(model);
-    source_free(source);
-    return &made;
+    static Original originals[COUNT_OF(STORED)];
+    Original *read = &originals[index];
+    if (read->used)
+        return read;
+    char path[256];
+    snprintf(path, sizeof path, "tests/record/trimmed/%s.gmprec", STORED[index]);
+    const int fd = open(path, O_RDONLY);
+    ZSTD_DCtx *decompressor = ZSTD_createDCtx();
+    uint64_t offset = FILE_HEADER_BYTES;
+    REQUIRE(chunk_read(fd, &offset, READ_WHOLE, &read->keyframe, decompressor) == READ_FINE &&
+            chunk_read(fd, &offset, READ_WHOLE, &read->entries, decompressor) == READ_FINE);
+    ZSTD_freeDCtx(decompressor);
+    close(fd);
+    read->used = memory_alloc(read->keyframe.size / 4, sizeof *read->used);
+    for (uint32_t at = 0; at + 4 <= read->keyframe.size; at += 4)
+        if (bytes_get_little(read->keyframe.bytes + at, 4) != 0)
+            read->used[read->used_count++] = at;
+    return read;
 }
 
-/* A change is two bytes to pick a word in use, one for how far past it, and the new byte. */
+/* The first byte picks the file. A change is then three bytes to pick a word in use, one for how
+ * far past it, and the new byte. */
 static bool run_keyframe(const uint8_t *bytes, size_t size)
 {
-    const Original *from = original();
-    uint8_t *changed = memory_copy(from->bytes, from->size);
-    for (size_t at = 0; at + 4 <= size; at += 4) {
-        const size_t word = (bytes[at] | (size_t)bytes[at + 1] << 8) % from->used_count;
-        changed[(from->used[word] + bytes[at + 2] % 32U) % from->size] = bytes[at + 3];
+    const Original *from = original(size > 0 ? bytes[0] % COUNT_OF(STORED) : 0);
+    uint8_t *changed = memory_copy(from->keyframe.bytes, from->keyframe.size);
+    for (size_t at = 1; at + 5 <= size; at += 5) {
+        const size_t word = bytes_get_little(bytes + at, 3) % from->used_count;
+        changed[(from->used[word] + bytes[at + 3] % 32U) % from->keyframe.size] = bytes[at + 4];
     }
-    Keyframe keyframe = keyframe_read(changed, from->size);
+    Keyframe keyframe = keyframe_read(changed, from->keyframe.size);
     Model *model = keyframe.model;
     free(changed);
     if (!model)
         return false;
     exercise_views(model, size);
     Decoder decoder = {0};
-    decoder_start(&decoder, from->rest.bytes, from->rest.size);
-    for (Event event; decoder_next(&decoder, &event) && model_apply(model, &event);)
-        exercise_event(model, &event);
+    decoder_start(&decoder, from->entries.bytes, from->entries.size);
+    for (Event entry; decoder_next(&decoder, &entry);) {
+        if (!entry_is_event(&entry))
+            continue;
+        if (!model_apply(model, &entry))
+            break;
+        exercise_event(model, &entry);
+    }
     decoder_free(&decoder);
     exercise_views(model, size + 1);
     keyframe_free(&keyframe);
@@ -227,8 +232,11 @@ static bool run_keyframe(const uint8_t *bytes, size_t size)
 
 static void sow_keyframes(Sower *sower)
 {
-    sow_text(sower, "-");
-    sow_text(sower, "abcdefghijklmnop");
+    for (size_t i = 0; i < COUNT_OF(STORED); i++) {
+        const uint8_t one_change[] = {(uint8_t)i, 'a', 'b', 'c', 'd', 'e'};
+        sower->take(sower, one_change, 1);
+        sower->take(sower, one_change, sizeof one_change);
+    }
 }
 
 const FuzzTarget FUZZ_CONTAINER = {"container", run_container, sow_containers};

@@ -286,8 +286,24 @@ static void a_value_that_no_fold_could_have_left_is_refused(void **state)
     ASSERT_REFUSED(totals.dice.faces[0]++);
     ASSERT_REFUSED(funcs[0].wait.rows.place[0] = 200);
     ASSERT_REFUSED(last.event.p = MAX_PROCS);
+    memset(&model->last.inherited, 2, 1);
+    assert_false(is_accepted(model));
     model_free(model);
     run_free(run);
+}
+
+static void a_text_is_read_as_printable_whatever_it_held(void **state)
+{
+    (void)state;
+    Model *model = model_new(MODEL_FULL);
+    text_copy(model->title, sizeof model->title, "\033[2J\xff");
+    size_t size = 0;
+    uint8_t *bytes = keyframe_write(model, &(ActiveCues){0}, &size);
+    Keyframe read = keyframe_read(bytes, size);
+    assert_string_equal(read.model->title, "\uFFFD[2J\uFFFD");
+    keyframe_free(&read);
+    free(bytes);
+    model_free(model);
 }
 
 static void a_count_cannot_claim_all_memory(void **state)
@@ -304,7 +320,7 @@ static void a_count_cannot_claim_all_memory(void **state)
     model_free(model);
 }
 
-/* Its worth is under the sanitisers, which see a false index or link being followed. */
+/* The sanitisers report it if a forged index or link is followed. */
 static void a_changed_byte_is_refused_or_is_safe_to_draw_and_fold(void **state)
 {
     (void)state;
@@ -345,6 +361,7 @@ int main(void)
         cmocka_unit_test(a_seek_folds_the_events_rather_than_use_an_older_builds_keyframe),
         cmocka_unit_test(a_newer_builds_keyframe_is_passed_over_or_asks_for_an_upgrade),
         cmocka_unit_test(a_value_that_no_fold_could_have_left_is_refused),
+        cmocka_unit_test(a_text_is_read_as_printable_whatever_it_held),
         cmocka_unit_test(a_count_cannot_claim_all_memory),
         cmocka_unit_test(a_changed_byte_is_refused_or_is_safe_to_draw_and_fold),
     };

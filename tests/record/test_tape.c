@@ -206,11 +206,11 @@ static void a_file_gets_more_keyframes_of_a_large_model_and_seeks_the_same(void 
 }
 
 /* Returns how many events it gave, each of which must be the run's own. */
-static size_t replay_prefix(const char *path, const Run *run, bool *told)
+static size_t replay_prefix(const char *path, const Run *run, bool *warned)
 {
     Problem problem = {0};
     Tape *tape = tape_open(path, &problem);
-    *told = tape ? tape_warning(tape) != NULL : problem.message[0] != '\0';
+    *warned = tape ? tape_warning(tape) != NULL : problem.message[0] != '\0';
     if (!tape)
         return 0;
     Reader reader = {0};
@@ -239,17 +239,17 @@ static void a_file_cut_or_damaged_at_any_byte_gives_its_whole_part_and_says_so(v
     const char *path = in_folder(state, "broken");
     size_t most = 0;
     for (size_t at = 0; at < size; at++) {
-        bool told = false;
+        bool warned = false;
         write_file(path, bytes, at);
-        const size_t kept = replay_prefix(path, run, &told);
-        assert_true(told && kept >= most);
+        const size_t kept = replay_prefix(path, run, &warned);
+        assert_true(warned && kept >= most);
         most = kept;
 
         bytes[at] ^= (uint8_t)(1 << at % 8);
         write_file(path, bytes, size);
         bytes[at] ^= (uint8_t)(1 << at % 8);
-        assert_int_equal(replay_prefix(path, run, &told), kept);
-        assert_true(told);
+        assert_int_equal(replay_prefix(path, run, &warned), kept);
+        assert_true(warned);
     }
     assert_int_equal(most, run->count);
     free(bytes);
