@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "engine/base/fatal.h"
-#include "views/panels/panels.h"
 #include "views/scene.h"
 
 enum { BURST_SIZE = 100 };

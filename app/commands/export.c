@@ -116,18 +116,6 @@ static bool load(Input *input, const Job *job, Progress *progress, Problem *prob
            check_cues(&input->playlist, problem);
 }
 
-static Status export_any(Job *job, const Options *options, Progress *progress, Problem *problem)
-{
-    Input input = {.options = options};
-    Status status = STATUS_USAGE;
-    if (load(&input, job, progress, problem))
-        status = job_is_trace(job) ? tracer_run(job, open_source(&input), progress, problem)
-                                   : export_frames(job, make_screen, &input, progress, problem);
-    playlist_free(&input.playlist);
-    plan_free(&input.plan);
-    return status;
-}
-
 Status export_main(const Options *options)
 {
     Job job;
@@ -136,8 +124,16 @@ Status export_main(const Options *options)
         (!job.cues && !atomic_file_check(job.path, job.force, &problem)))
         return status_refuse(&problem);
     Progress progress = progress_start(stderr, options->ascii);
+    Input input = {.options = options};
+    Status status = STATUS_USAGE;
+    const bool loaded =
+        load(&input, &job, &progress, &problem); /* a signal ends a wait for a pipe */
     interrupt_catch();
-    Status status = export_any(&job, options, &progress, &problem);
+    if (loaded)
+        status = job_is_trace(&job) ? tracer_run(&job, open_source(&input), &progress, &problem)
+                                    : export_frames(&job, make_screen, &input, &progress, &problem);
+    playlist_free(&input.playlist);
+    plan_free(&input.plan);
     if (status != STATUS_FINE && interrupt_came()) {
         problem_set(&problem, "interrupted; no unfinished file is left");
         status = STATUS_FAILED;

@@ -17,7 +17,7 @@ enum {
     STALL_SECONDS = 2, /* from a request to quit until we stop waiting for the terminal */
     HANG_SECONDS = 10, /* and from then until the alarm ends the process */
 };
-static const Nanos DRAIN_TIME = 500 * MILLISECOND;
+static const Nanos DRAIN_TIME = 500 * MILLISECOND, RETRY_TIME = 5 * MILLISECOND;
 
 static void on_signal(int number);
 static void on_crash(int number);
@@ -82,15 +82,21 @@ static void restore_at_once(void)
     /* The drawing thread may be in mid-frame. The rest of it must not land on the shell. */
     dup2(device.null, device.screen);
 
-    if (!descriptor_await_room(device.spare, DRAIN_TIME)) {
+    if (!descriptor_await_room(device.spare, DRAIN_TIME))
         tcflush(device.spare, TCOFLUSH);
-        (void)descriptor_await_room(device.spare,
-                                    DRAIN_TIME); /* a blocked write has to end first */
-    }
+
+    /* Until a write that was blocked has ended, the terminal refuses ours, though it has room. */
     const int flags = fcntl(device.spare, F_GETFL);
     fcntl(device.spare, F_SETFL, flags | O_NONBLOCK);
-    const ssize_t written = write(device.spare, device.reset, strlen(device.reset));
-    (void)written; /* there is nothing else to try */
+    const char *rest = device.reset;
+    for (Nanos waited = 0; *rest && waited < DRAIN_TIME; waited += RETRY_TIME) {
+        const ssize_t written = write(device.spare, rest, strlen(rest));
+        if (written < 0 && errno != EAGAIN)
+            break;
+        rest += written > 0 ? written : 0;
+        if (*rest)
+            nanosleep(&(struct timespec){.tv_nsec = RETRY_TIME}, NULL);
+    }
     fcntl(device.spare, F_SETFL, flags);
     tcsetattr(device.keys, TCSANOW, &device.settings);
 }

@@ -50,7 +50,9 @@ static char *next_line(char *buffer, int size, void *stream)
         if (starts_comment(character, at, end, line.length == 0))
             break;
         const bool trimmed = character == ' ' || is_quote(typed);
-        if (character != 0 && strpbrk(buffer, "=:") && (path.length > 0 || !trimmed)) {
+        /* Double quotes around a folder's name only group it, as in ~/"My Themes"/t.ini. */
+        const bool groups = character == '"' && (previous == '/' || *at == '/');
+        if (character != 0 && !groups && strpbrk(buffer, "=:") && (path.length > 0 || !trimmed)) {
             text_add_character(&path, is_quote(typed) ? typed : character);
             path_length = trimmed ? path_length : path.length;
         }

@@ -62,12 +62,16 @@ static bool add_reason(Model *model, const Event *event)
 
 bool fold_name(Model *model, const Event *event)
 {
-    if (event->how == NAME_SCENARIO)
-        fold_copy_text(model->scenario, sizeof model->scenario, event);
-    else if (event->how == NAME_TITLE)
+    if (event->how == NAME_TITLE) {
         fold_copy_text(model->title, sizeof model->title, event);
-    else
+        return true;
+    }
+    if (event->how != NAME_SCENARIO)
         return event->how == NAME_REASON ? add_reason(model, event) : add_name(model, event);
+    fold_copy_text(model->scenario, sizeof model->scenario, event);
+    /* With --part, another lesson may start at a later part than the last one did. */
+    while (model->earlier_count > 0 && strcmp(model->earlier[0].scenario, model->scenario) != 0)
+        summary_free(&model->earlier[--model->earlier_count]);
     return true;
 }
 

@@ -171,6 +171,21 @@ static void both_sides_get_the_same_tasks_in_one_order_of_time(void **state)
     plan_free(&plan);
 }
 
+static void a_side_that_refills_itself_for_ever_is_given_up_unless_it_has_a_length(void **state)
+{
+    (void)state;
+    static const char refills[] = "func main\ncpu 1ms\nend\nwhen exit burst 1\n";
+    for (int32_t bounded = 0; bounded < 2; bounded++) {
+        ComparisonPlan plan = load(refills, LIST("--vary", "procs=1,2"));
+        plan.duration = bounded * (10 * SECOND);
+        Source *source = comparison_source_new(&plan, MODEL_FIGURES, false);
+        assert_int_equal(loop_run(source, &(Sink){.most_events = 500}),
+                         bounded ? LOOP_ENDED : LOOP_ENDLESS);
+        source_free(source);
+        plan_free(&plan);
+    }
+}
+
 static void two_scenarios_or_two_parts_share_the_first_seed(void **state)
 {
     (void)state;
@@ -387,6 +402,7 @@ int main(void)
         cmocka_unit_test(a_win_that_left_work_undone_says_so),
         cmocka_unit_test(the_function_whose_waits_differ_is_named),
         cmocka_unit_test(both_sides_get_the_same_tasks_in_one_order_of_time),
+        cmocka_unit_test(a_side_that_refills_itself_for_ever_is_given_up_unless_it_has_a_length),
         cmocka_unit_test(two_scenarios_or_two_parts_share_the_first_seed),
         cmocka_unit_test(what_cannot_be_compared_is_refused),
         cmocka_unit_test(a_comparison_is_slow_enough_to_follow_and_ends_as_it_does_headless),

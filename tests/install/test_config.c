@@ -59,6 +59,8 @@ static void a_path_keeps_the_quotes_and_spaces_inside_it(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"theme = Bob's/t.ini", "/Bob's/t.ini: "},
+        {"theme = a/\"My Themes\"/t.ini", "/a/My Themes/t.ini: "},
+        {"theme = \"dir\"/t.ini", "/dir/t.ini: "},
         {"theme = 'Bob's/t.ini' # his", "/Bob's/t.ini: "},
         {"theme = “Bob’s  \"best\".ini”", "/Bob’s  \"best\".ini: "},
     };
