@@ -128,8 +128,8 @@ static Field read_word(const FieldRule *rule, int64_t value)
     return word ? field_word(word) : NO_FIELD;
 }
 
-static Field read_value(const FieldRule *rule, int64_t value, const Event *event,
-                        const Model *model)
+static ALWAYS_INLINE Field read_value(const FieldRule *rule, int64_t value, const Event *event,
+                                      const Model *model)
 {
     if (rule->only_if != 0 && (event->how >= 32 || !(rule->only_if >> event->how & 1)))
         return NO_FIELD;

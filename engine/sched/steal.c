@@ -61,7 +61,7 @@ static bool steal_runnext(M *m, P *victim)
     return runq_claim_next(&victim->runq, next);
 }
 
-ALWAYS_INLINE Grabbed steal_grab(M *m, P *victim, bool all, int32_t pass)
+Grabbed steal_grab(M *m, P *victim, bool all, int32_t pass)
 {
     Grabbed grabbed = {.loot = all ? LOOT_ALL : LOOT_HALF};
     grabbed.count = runqgrab(&victim->runq, m->p->batch, all, &grabbed.had);
@@ -70,7 +70,7 @@ ALWAYS_INLINE Grabbed steal_grab(M *m, P *victim, bool all, int32_t pass)
     return grabbed;
 }
 
-ALWAYS_INLINE G *steal_keep(M *m, const P *victim, Grabbed grabbed, int32_t pass)
+G *steal_keep(M *m, const P *victim, Grabbed grabbed, int32_t pass)
 {
     emit_batch(m, m->p, grabbed.count,
                (Event){.kind = EV_STEAL,
@@ -86,8 +86,8 @@ ALWAYS_INLINE G *steal_keep(M *m, const P *victim, Grabbed grabbed, int32_t pass
 }
 
 /* Takes the oldest half of the victim's ring: the last of them to run, the rest for m's own ring.
- */
-static bool runqsteal(M *m, P *victim, int32_t pass, G **stolen)
+ * (`flatten` inlines both halves, for speed.) */
+__attribute__((flatten)) static bool runqsteal(M *m, P *victim, int32_t pass, G **stolen)
 {
     *stolen = steal_keep(m, victim, steal_grab(m, victim, false, pass), pass);
     return true;
