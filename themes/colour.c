@@ -105,3 +105,27 @@ double colour_contrast(uint32_t a, uint32_t b)
     const double ratio = (luminance(a) + 0.05) / (luminance(b) + 0.05);
     return ratio < 1 ? 1 / ratio : ratio;
 }
+
+uint8_t colour_mix(uint8_t colour, uint32_t rgb, double share, uint8_t not_this, uint8_t nor_this)
+{
+    int32_t wanted[3];
+    for (uint32_t channel = 0; channel < 3; channel++)
+        wanted[channel] = (int32_t)(share * colour_channel(colour_rgb(colour), channel) +
+                                    (1 - share) * colour_channel(rgb, channel));
+    uint8_t nearest = colour;
+    int32_t least = INT32_MAX;
+    for (uint32_t other = FIRST_CUBE; other < COLOURS; other++) {
+        const uint32_t candidate = colour_rgb((uint8_t)other);
+        const int32_t red = colour_channel(candidate, 0) - wanted[0];
+        const int32_t green = colour_channel(candidate, 1) - wanted[1];
+        const int32_t blue = colour_channel(candidate, 2) - wanted[2];
+        const int32_t light = (3 * red + 6 * green + blue) / 10;
+        const int32_t distance = 2 * light * light + (red - green) * (red - green) +
+                                 (green - blue) * (green - blue) + (blue - red) * (blue - red);
+        if (distance < least && other != not_this && other != nor_this) {
+            least = distance;
+            nearest = (uint8_t)other;
+        }
+    }
+    return nearest;
+}

@@ -18,3 +18,8 @@ static inline int32_t colour_channel(uint32_t rgb, uint32_t channel)
 
 /* A channel's share of full light, from 0 to 1, with sRGB's curve undone. */
 double colour_linear(uint32_t rgb, uint32_t channel);
+
+/* The colour nearest to a mix of `share` of this one with the rest of `rgb`, but neither of the
+ * last two. The palette is coarse, so keeping the hue counts for more than keeping the lightness.
+ */
+uint8_t colour_mix(uint8_t colour, uint32_t rgb, double share, uint8_t not_this, uint8_t nor_this);

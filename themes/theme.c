@@ -12,6 +12,7 @@
 #include "engine/base/embedded.h"
 #include "engine/base/text.h"
 #include "engine/base/xdg.h"
+#include "themes/colour.h"
 #include "themes/fallback.h"
 #include "themes/theme_file.h"
 
@@ -182,6 +183,37 @@ static void fill_styles(Theme *theme, const ThemeFile *parsed)
     }
 }
 
+/* The screen's own two colours where one will do, so that a theme keeps its character. */
+static uint8_t label_on(uint8_t fill, Style text)
+{
+    enum { BLACK = 16, WHITE = 231 };
+    const uint8_t choices[] = {text.bg, text.fg, BLACK, WHITE};
+    uint8_t best = text.bg;
+    for (size_t i = 0;
+         i < COUNT_OF(choices) && colour_contrast(colour_rgb(best), colour_rgb(fill)) < 5; i++)
+        if (colour_contrast(colour_rgb(choices[i]), colour_rgb(fill)) >
+            colour_contrast(colour_rgb(best), colour_rgb(fill)))
+            best = choices[i];
+    return best;
+}
+
+static void fill_shades(Theme *theme)
+{
+    static const double kept[SHADE_COUNT] = {
+        [SHADE_PALE] = 0.45, [SHADE_STRONG] = 0.72, [SHADE_MEDIUM] = 0.48, [SHADE_FAINT] = 0.2};
+    const Style text = theme->styles[ROLE_TEXT];
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        uint8_t *shades = theme->shades[role];
+        const uint8_t own = shades[SHADE_FULL] = theme->styles[role].fg;
+        shades[SHADE_PALE] = colour_mix(own, 0xffffff, kept[SHADE_PALE], own, text.bg);
+        for (Shade shade = SHADE_STRONG; shade < SHADE_COUNT; shade++)
+            shades[shade] = colour_mix(own, colour_rgb(text.bg), kept[shade],
+                                       shade == SHADE_STRONG ? own : shades[shade - 1], text.bg);
+        for (Shade shade = 0; shade < SHADE_COUNT; shade++)
+            theme->labels[role][shade] = label_on(shades[shade], text);
+    }
+}
+
 bool theme_load(Theme *theme, const char *name_or_file, Problem *problem)
 {
     ThemeFile parsed = {0};
@@ -195,6 +227,7 @@ bool theme_load(Theme *theme, const char *name_or_file, Problem *problem)
     Text name = TEXT_IN(theme->name);
     text_add_printable(&name, file, stem_length(file));
     fill_styles(theme, &parsed);
+    fill_shades(theme);
     return true;
 }
 

@@ -40,9 +40,14 @@ typedef struct {
     uint8_t attributes;
 } Style;
 
+/* A role's colour as it is; paler; and three steps on the way to the screen's background. */
+typedef enum { SHADE_FULL, SHADE_PALE, SHADE_STRONG, SHADE_MEDIUM, SHADE_FAINT, SHADE_COUNT } Shade;
+
 typedef struct {
     char name[MAX_NAME];
     Style styles[ROLE_COUNT];
+    uint8_t shades[ROLE_COUNT][SHADE_COUNT]; /* worked out from the styles */
+    uint8_t labels[ROLE_COUNT][SHADE_COUNT]; /* the colour of text on each of those */
 } Theme;
 
 /* Loads a theme by name, built in or the user's, or an .ini file by its path. On failure `theme` is

@@ -151,6 +151,7 @@ bool frames_start(Frames *frames, const Job *job, Screen *screen, Problem *probl
 {
     *frames = (Frames){.job = job, .screen = screen, .arrived = NEVER};
     frames->grid.ascii = job->ascii;
+    frames->grid.flat = job->ascii || job->format->colourless;
     grid_resize(&frames->grid, job->screen.width, job->screen.height);
     const Bound *from = &job->from;
     skip_ahead(frames);

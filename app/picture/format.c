@@ -10,7 +10,7 @@ static const FileFormat FORMATS[] = {
     {".mp4", .film = &MP4_FILM, .pixels = true, .even = true, .usual_rate = 20, .most_rate = 60},
     {".png", .still = png_still, .pixels = true},
     {".svg", .still = svg_still, .pixels = true},
-    {".txt", .still = txt_still},
+    {".txt", .still = txt_still, .colourless = true},
     {.ending = ".json"},
 };
 

@@ -33,7 +33,7 @@ typedef struct {
     const char *ending; /* ".gif" */
     const FilmCalls *film;
     StillCall *still;
-    bool pixels;
+    bool pixels, colourless;
     bool even; /* its width and height must be */
     int32_t usual_rate, most_rate;
 } FileFormat;

@@ -70,18 +70,18 @@ static void resize(Picture *picture, Size size)
 
 static StyledCell styled_of(Cell cell, const Theme *theme)
 {
-    const Style style = theme->styles[ink_role(cell.ink)];
-    const uint32_t looks = style.attributes | (uint32_t)cell.ink >> 8;
-    const bool reverse = looks & LOOK_REVERSE;
-    StyledCell styled = {.character = cell.character,
-                         .mark = cell.mark,
-                         .fg = reverse ? style.bg : style.fg,
-                         .bg = reverse ? style.fg : style.bg,
-                         .bold = looks & LOOK_BOLD,
-                         .underline = looks & LOOK_UNDERLINE};
+    uint32_t character = cell.character;
+    const Style style = ink_resolve(cell.ink, &character, theme, DEPTH_256);
+    StyledCell styled = {character,
+                         cell.mark,
+                         .fg = style.fg,
+                         .bg = style.bg,
+                         .bold = style.attributes & LOOK_BOLD,
+                         .underline = style.attributes & LOOK_UNDERLINE};
     /* Blanks that look alike must compare alike, or they would be drawn again. */
     if (styled.character == ' ' && !styled.mark && !styled.underline)
         styled = (StyledCell){.character = ' ', .fg = styled.bg, .bg = styled.bg};
+    styled.block = character == cell.character ? 0 : cell.character;
     return styled;
 }
 

@@ -36,6 +36,7 @@ Rect geometry_underline(const Geometry *geometry, int32_t columns);
 /* A cell with its theme applied: all that decides how it looks. Compare them with memcmp. */
 typedef struct {
     uint32_t character, mark;
+    uint32_t block; /* the character that this blank stands for where there is no colour, or 0 */
     uint8_t fg, bg; /* already swapped for reverse video */
     bool bold, underline;
 } StyledCell;

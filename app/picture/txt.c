@@ -5,7 +5,8 @@
  * without colours would read upside down. */
 static StyledCell upright(StyledCell styled, uint8_t background)
 {
-    const bool reversed = styled.fg == background && styled.bg != background;
+    styled.character = styled.block ? styled.block : styled.character;
+    const bool reversed = !styled.block && styled.fg == background && styled.bg != background;
     if (reversed && styled.character >= L'▁' && styled.character <= L'▇')
         styled.character = (uint32_t)L"██▀▀▀▔▔"[styled.character - L'▁'];
     return styled;

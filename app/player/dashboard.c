@@ -115,6 +115,7 @@ Status dashboard_show(Screen *screen, const Options *options)
     }
     dashboard.grid.ascii = screen->state->frame.ascii =
         options->ascii || !terminal_has_unicode(dashboard.terminal);
+    dashboard.grid.flat = dashboard.grid.ascii || !terminal_has_shades(dashboard.terminal);
     loop(&dashboard);
     terminal_close(dashboard.terminal);
 

@@ -53,7 +53,9 @@ static bool take_shot(Screen *screen, const char *path, Problem *problem)
     const Size size = state->frame.width > 0 && state->frame.height > 0
                           ? (Size){state->frame.width, state->frame.height}
                           : USUAL_SCREEN;
-    Grid grid = {.ascii = state->frame.ascii};
+    const FileFormat *format = file_format_of(path, true, problem);
+    Grid grid = {.ascii = state->frame.ascii,
+                 .flat = state->frame.ascii || (format && format->colourless)};
     grid_resize(&grid, size.width, size.height);
     screen->calls->draw(screen, &state->view, &grid);
 

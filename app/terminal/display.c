@@ -32,9 +32,7 @@ struct Display {
 
     /* The rest is display_show's. */
     Cell *shown; /* what ncurses was last given */
-    Style styles[ROLE_COUNT];
-    uint8_t looks[ROLE_COUNT]; /* the attributes that stand for `styles` at this depth */
-    bool may_be_bold[ROLE_COUNT];
+    Theme theme;
 };
 
 static const char *capability(const char *name)
@@ -180,44 +178,48 @@ void display_size(const Display *display, int32_t *width, int32_t *height)
     *height = display->height;
 }
 
-/* Each role has a colour pair of its own. Pair 0 is ncurses's. */
-static short pair_of(const Display *display, Role role)
+/* Pair 0 is ncurses's. */
+static int pair_of(const Display *display, Style style)
 {
-    return (short)(display->depth == DEPTH_NONE ? 0 : role + 1);
+    const int pair = display->depth == DEPTH_NONE ? 0 : alloc_pair(style.fg, style.bg);
+    return pair > 0 ? pair : 0;
 }
 
+static void set_glyph(cchar_t *glyph, const Display *display, Cell cell)
+{
+    const Style style = ink_resolve(cell.ink, &cell.character, &display->theme, display->depth);
+    const bool shown = display->unicode || (cell.character >= ' ' && cell.character <= '~');
+    const wchar_t characters[] = {shown ? (wchar_t)cell.character : L'?',
+                                  display->unicode ? cell.mark : 0, 0};
+    const attr_t attributes = (style.attributes & LOOK_BOLD ? A_BOLD : 0) |
+                              (style.attributes & LOOK_REVERSE ? A_REVERSE : 0) |
+                              (style.attributes & LOOK_UNDERLINE ? A_UNDERLINE : 0);
+    int pair = pair_of(display, style);
+    setcchar(glyph, characters, attributes, (short)pair, &pair);
+}
+
+/* With the theme's background as the blank, ncurses can clear instead of writing spaces. */
 static void adopt_theme(Display *display, const Theme *theme)
 {
-    memcpy(display->styles, theme->styles, sizeof display->styles);
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        const Style style = fallback_style(theme, role, display->depth);
-        display->looks[role] = style.attributes;
-        display->may_be_bold[role] = fallback_allows_bold(theme, role, display->depth);
-        if (display->depth != DEPTH_NONE)
-            init_pair(pair_of(display, role), style.fg, style.bg);
-    }
-    /* With the theme's background as the blank, ncurses can clear instead of writing spaces. */
-    wbkgdset(stdscr, ' ' | (chtype)COLOR_PAIR(pair_of(display, ROLE_TEXT)));
+    display->theme = *theme;
+    cchar_t blank;
+    set_glyph(&blank, display, (Cell){.character = ' ', .ink = ROLE_TEXT});
+    wbkgrndset(stdscr, &blank);
     werase(stdscr);
 }
 
 static void put_cell(const Display *display, int32_t x, int32_t y, Cell cell)
 {
-    wchar_t characters[] = {(wchar_t)cell.character, (wchar_t)cell.mark, 0};
-    if (!display->unicode) {
-        characters[0] = cell.character >= ' ' && cell.character <= '~' ? characters[0] : L'?';
-        characters[1] = 0;
-    } else if (cell.character == WIDE_TAIL) {
-        return;
-    }
-    const Role role = ink_role(cell.ink);
-    const uint32_t look = display->looks[role] | (uint32_t)(cell.ink >> 8);
-    const attr_t attributes = (look & LOOK_BOLD && display->may_be_bold[role] ? A_BOLD : 0) |
-                              (look & LOOK_REVERSE ? A_REVERSE : 0) |
-                              (look & LOOK_UNDERLINE ? A_UNDERLINE : 0);
     cchar_t glyph;
-    setcchar(&glyph, characters, attributes, pair_of(display, role), NULL);
+    if (cell.character == WIDE_TAIL && display->unicode)
+        return;
+    set_glyph(&glyph, display, cell);
     mvwadd_wch(stdscr, y, x, &glyph);
+}
+
+bool display_has_shades(const Display *display)
+{
+    return display->depth == DEPTH_256;
 }
 
 static bool same_cell(const Cell *a, const Cell *b)
@@ -247,8 +249,8 @@ void display_show(Display *display, const DisplayFrame *frame)
         resize_term(frame->height, frame->width);
         clearok(curscr, TRUE);
     }
-    const bool every_cell =
-        frame->whole || memcmp(display->styles, frame->theme.styles, sizeof display->styles) != 0;
+    const bool every_cell = frame->whole || memcmp(display->theme.styles, frame->theme.styles,
+                                                   sizeof frame->theme.styles) != 0;
     if (every_cell)
         adopt_theme(display, &frame->theme);
     for (int32_t i = 0; i < frame->width * frame->height; i++)

@@ -35,3 +35,6 @@ DisplayFrame display_frame(Display *display, const Grid *grid, const Theme *them
 
 /* Sends the cells that changed, however long that takes, and takes over the frame's cells. */
 void display_show(Display *display, const DisplayFrame *frame);
+
+/* Whether it has 256 colours. */
+bool display_has_shades(const Display *display);

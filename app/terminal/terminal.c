@@ -116,6 +116,11 @@ void terminal_size(const Terminal *terminal, int32_t *width, int32_t *height)
     display_size(terminal->display, width, height);
 }
 
+bool terminal_has_shades(const Terminal *terminal)
+{
+    return display_has_shades(terminal->display);
+}
+
 bool terminal_has_unicode(const Terminal *terminal)
 {
     return terminal->unicode;

@@ -31,6 +31,7 @@ void terminal_close(Terminal *terminal);
 
 void terminal_size(const Terminal *terminal, int32_t *width, int32_t *height);
 bool terminal_has_unicode(const Terminal *terminal);
+bool terminal_has_shades(const Terminal *terminal);
 
 /* Shows the grid, sending only the cells that changed. It never waits for the terminal: a slow one
  * misses frames, but always gets the latest. */

@@ -111,6 +111,8 @@ bool fold_spawn(Model *model, const Event *event)
     if (model->ended)
         fold_resume(model);
     model->gs[slot].n = event->extra;
+    model->gs[slot].home = (uint8_t)(event->p > 0 ? event->p : 0);
+    model->funcs[event->other].homes |= (uint8_t)(1U << model->gs[slot].home % 8);
     model->gs[slot].line = event->line;
     enqueue(model, slot, (Queue)event->how, event->p);
     return true;

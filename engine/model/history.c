@@ -15,17 +15,29 @@ static uint8_t span_of_m(const ModelM *m)
     return m->blocked && m->state != M_RUNNING ? SPAN_BLOCKED : m_spans[m->state];
 }
 
+static Span span_now(const Model *model, GId id, int32_t partner, uint8_t kind, uint8_t marks)
+{
+    const ModelG *g = id == NO_G ? NULL : model_g(model, id);
+    return (Span){model->now,
+                  id,
+                  (int16_t)partner,
+                  kind,
+                  marks,
+                  .home = g ? g->home : 0,
+                  .func = g ? g->func : 0};
+}
+
 static void record_m(Model *model, int32_t id, uint8_t marks)
 {
     ModelM *m = &model->ms[id];
-    const Span span = {model->now, m->g, (int16_t)m->p, span_of_m(m), marks, 0};
+    const Span span = span_now(model, m->g, m->p, span_of_m(m), marks);
     lane_add(&m->lane, span, model->lane_limit);
 }
 
 static void record_p(Model *model, int32_t id, uint8_t marks)
 {
     ModelP *p = &model->ps[id];
-    Span span = {model->now, p->g, (int16_t)p->m, SPAN_GONE, marks, 0};
+    Span span = span_now(model, p->g, p->m, SPAN_GONE, marks);
     if (p->m != NO_ID) {
         span.kind = span_of_m(&model->ms[p->m]);
     } else if (p->state == P_IDLE) {

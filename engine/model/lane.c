@@ -81,7 +81,9 @@ void lane_add(Lane *lane, Span span, size_t limit)
         coarsen_lane(lane, limit);
     if (lane->count == lane->capacity)
         lane->spans = memory_reserve(lane->spans, &lane->capacity, lane->count + 1, sizeof span);
-    lane->spans[lane->count++] = (Span){span.start, span.g, span.partner, span.kind, marks, 0};
+    span.marks = marks;
+    span.busy = 0;
+    lane->spans[lane->count++] = span;
 }
 
 /* How many of the pieces start at or before t. A Span and a Point both begin with their time. */

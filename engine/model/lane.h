@@ -36,6 +36,8 @@ typedef struct {
     uint8_t kind;    /* a SpanKind */
     uint8_t marks;
     uint8_t busy; /* SPAN_MANY: the share of it that ran Gs, in 255ths */
+    uint8_t home; /* these two are g's, which the model may have forgotten */
+    int32_t func;
 } Span;
 
 typedef struct {

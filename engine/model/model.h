@@ -34,6 +34,7 @@ typedef struct {
     Slot prev, next; /* in the GList of its place */
     Slot chain;      /* the next in its bucket of the index */
     int16_t p;       /* whose queue it is in, or where it runs or last ran */
+    uint8_t home;    /* the P on which it was started, or 0 */
     uint8_t place;   /* a GPlace */
     uint8_t reason;  /* G_WAITING: a WaitReason */
 } ModelG;
@@ -130,6 +131,7 @@ typedef struct {
     char *name;
     uint64_t created, finished, runs;
     uint64_t found; /* of `created`: in a real program, those whose creation was not seen */
+    uint8_t homes;  /* a bit for each ModelG.home that it has had, modulo 8 */
     Histogram wait, life;
 } ModelFunc;
 

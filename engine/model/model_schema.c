@@ -116,7 +116,7 @@ SCHEMA(Happening, ROWS({NUMBER(t)}, {RANGE(duration, 0, NEVER)}, {NUMBER(value)}
 
 #define T Span
 SCHEMA(Span, ROWS({PAST(start), .rises = true}, {NUMBER(g)}, {RANGE(partner, NO_ID, INT16_MAX)},
-    {RANGE(kind, 0, SPAN_MANY)}, {NUMBER(marks)}, {NUMBER(busy)}));
+    {RANGE(kind, 0, SPAN_MANY)}, {NUMBER(marks)}, {NUMBER(busy)}, {NUMBER(home)}, {NUMBER(func)}));
 #undef T
 
 #define T Lane
@@ -171,7 +171,7 @@ SCHEMA(Lag, ROWS({PAST(overdue)}, {NUMBER(dispatches)}, {NUMBER(slow_dispatches)
 SCHEMA(ModelG, ROWS({PAST(born)}, {PAST(since)}, {NUMBER(wait_value)}, {NUMBER(id)}, {NUMBER(n)},
     {RANGE(func, 0, INT32_MAX)}, {NUMBER(line)}, {NUMBER(object)}, {INDEX(prev, 0, g_capacity)},
     {INDEX(next, 0, g_capacity)}, {INDEX(chain, 0, g_capacity)}, {INDEX(p, NO_ID, p_count)},
-    {RANGE(place, 0, G_WAITING)}, {RANGE(reason, 0, WAIT_REASON_COUNT - 1)}));
+    {NUMBER(home)}, {RANGE(place, 0, G_WAITING)}, {RANGE(reason, 0, WAIT_REASON_COUNT - 1)}));
 #undef T
 
 #define T GList
@@ -203,7 +203,7 @@ SCHEMA(ModelM, ROWS({RANGE(state, 0, M_RETIRED)}, {PAST(since)}, {NUMBER(until)}
 
 #define T ModelFunc
 SCHEMA(ModelFunc, ROWS({NAME(name)}, {NUMBER(created)}, {NUMBER(finished)}, {NUMBER(runs)},
-    {NUMBER(found)}, {FIXED(wait, Histogram)}, {FIXED(life, Histogram)}));
+    {NUMBER(found)}, {NUMBER(homes)}, {FIXED(wait, Histogram)}, {FIXED(life, Histogram)}));
 #undef T
 
 #define T Sample

@@ -147,7 +147,7 @@ static void the_scrub_bar_can_be_dragged(void **state)
     pty_wait_for(pty, "PAUSED");
     pty_type(pty, ":seek 65ms\r");
     pty_wait_for(pty, " 65.0ms ");
-    pty_wait_for(pty, "█         now");
+    pty_wait_for(pty, "●         now");
     pty_drag(pty, 60, 22, 14, 22);
     pty_wait_for(pty, "52ms ago");
     pty_click(pty, 74, 22);

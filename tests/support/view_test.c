@@ -115,6 +115,7 @@ void view_test_command(ViewTest *screen, const char *line)
 
 const char *view_test_draw(ViewTest *screen, int32_t width, int32_t height)
 {
+    screen->grid.flat = true; /* as the text will be */
     grid_resize(&screen->grid, width, height);
     view_draw(&screen->grid, screen->model, &screen->state);
     const size_t size = (size_t)(width + 1) * (size_t)(height + 1) * BYTES_PER_CELL;

@@ -63,9 +63,3 @@ void draw_column(Grid *grid, Rect area, Ink ink, uint64_t value, uint64_t most);
 
 /* A thumb in the area's last column, if `total` rows do not fit it; `first` is the one on top. */
 void draw_scrollbar(Grid *grid, Rect area, int32_t first, int32_t total);
-
-/* A goroutine keeps its colour wherever it goes. */
-static inline Ink ink_of_g(GId g)
-{
-    return (Ink)(ROLE_GOROUTINE + g % GOROUTINE_COLOURS);
-}

@@ -5,16 +5,8 @@
 #include "engine/base/nanos.h"
 #include "engine/base/problem.h"
 #include "engine/base/text.h"
-#include "themes/theme.h"
+#include "views/canvas/ink.h"
 #include "views/canvas/rect.h"
-
-/* A Role in the low byte, and LOOK_ flags above it, which are added to the theme's. */
-typedef uint16_t Ink;
-enum {
-    INK_BOLD = LOOK_BOLD << 8,
-    INK_REVERSE = LOOK_REVERSE << 8,
-    INK_UNDERLINE = LOOK_UNDERLINE << 8
-};
 
 enum { MAX_PANES = 16 };
 enum { WIDE_TAIL = 0 }; /* the character of the right half of a wide one */
@@ -36,6 +28,7 @@ typedef struct {
     int32_t width, height;
     Cell *cells; /* row by row */
     bool ascii;  /* every character is turned into its ASCII stand-in as it is drawn */
+    bool flat;   /* it will be shown without shades or second colours: see views/canvas/ink.h */
     int32_t cursor_x, cursor_y; /* where text is being typed; -1 hides the cursor */
     Rect panes[MAX_PANES];      /* where the overview drew each Pane; empty if it did not */
     Hotspot *hotspots;
@@ -50,11 +43,6 @@ void grid_free(Grid *grid);
 static inline const Cell *grid_at(const Grid *grid, int32_t x, int32_t y)
 {
     return &grid->cells[(size_t)y * (size_t)grid->width + (size_t)x];
-}
-
-static inline Role ink_role(Ink ink)
-{
-    return (Role)(ink & 0xff);
 }
 
 /* Puts one character and returns the columns that it takes. A combining mark joins the cell before

@@ -64,7 +64,7 @@ static void draw_track(const Scene *scene, Rect track, Scale scale)
                  SYMBOLS[OUTLINE_MARK].ink);
         grid_add_hotspot(scene->grid, (Rect){x, track.y, 1, 1}, SCRUB_ACTION "m%zu", i);
     }
-    grid_put(scene->grid, track.x + playhead, track.y, L'█', ROLE_HEADING);
+    grid_put(scene->grid, track.x + playhead, track.y, L'●', ROLE_HEADING | INK_BOLD);
 }
 
 void scrub_bar_draw(const Scene *scene, Rect *area)

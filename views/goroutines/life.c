@@ -6,6 +6,7 @@
 #include "engine/model/life.h"
 #include "engine/report/sentence.h"
 #include "views/goroutines/rows.h"
+#include "views/widgets/palette.h"
 
 enum { STORY_MOST = 128, COUNTED_AHEAD = 1000 };
 
@@ -217,7 +218,7 @@ static Rect draw_heading(const Scene *scene, Rect area, const ModelG *g)
     text = TEXT_IN(line);
     if (g->place != G_FREE)
         write_line(&text, scene->state->source_text, g->line);
-    return draw_rule(scene->grid, area, ink_of_g(g->id) | INK_BOLD, name, line);
+    return draw_rule(scene->grid, area, palette_ink_of_g(scene, g->id) | INK_BOLD, name, line);
 }
 
 void life_draw(const Scene *scene, Rect area, GId id)

@@ -37,7 +37,7 @@ static int32_t put_convoy(Pen *pen, const Note *note)
     }
     for (uint32_t i = 0; i < named; i++) {
         pen_text(pen, ROLE_TEXT, i ? " " : "");
-        pen_format(pen, ink_of_g(gs[i]) | INK_REVERSE | INK_BOLD, "G%u", gs[i]);
+        pen_format(pen, ROLE_STEAL | INK_REVERSE | INK_BOLD, "G%u", gs[i]);
     }
     if (named < count) {
         pen_text(pen, ROLE_TEXT, " ");

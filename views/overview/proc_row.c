@@ -1,6 +1,7 @@
 /* One P on one line. */
 #include "views/overview/overview.h"
 #include "views/widgets/chip.h"
+#include "views/widgets/palette.h"
 
 /* A line's fields; one that there is no room for is empty. */
 typedef struct {
@@ -132,10 +133,10 @@ static void draw_work(const Scene *scene, Pen *pen, const ModelP *proc)
     const double done = (double)scene_now(scene) - (double)proc->work_start;
     if (proc->signalled && width >= 6) {
         const bool async = scene->model->settings.preempt == PREEMPT_ASYNC;
-        pen_bar(pen, ink_of_g(proc->g), length > 0 ? done / length : 0, width - 6);
+        pen_bar(pen, palette_ink_of_g(scene, proc->g), length > 0 ? done / length : 0, width - 6);
         pen_text(pen, ROLE_PREEMPT | INK_REVERSE, async ? "↯SIGURG" : "↯yield?");
     } else if (width > 0) {
-        pen_bar(pen, ink_of_g(proc->g), length > 0 ? done / length : 0, width);
+        pen_bar(pen, palette_ink_of_g(scene, proc->g), length > 0 ? done / length : 0, width);
         pen_text(pen, ROLE_PREEMPT | INK_BOLD, proc->signalled ? "↯" : "");
     }
 }

@@ -1,4 +1,5 @@
 #include "views/widgets/chip.h"
+#include "views/widgets/palette.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -24,7 +25,7 @@ Rect chip_g(Pen *pen, const Scene *scene, GId g, Ink look)
 {
     if (target_is(scene->state->selected, TARGET_G, g))
         look |= INK_REVERSE | INK_UNDERLINE;
-    return chip(pen, scene, (Target){TARGET_G, g}, ink_of_g(g) | INK_BOLD | look);
+    return chip(pen, scene, (Target){TARGET_G, g}, palette_ink_of_g(scene, g) | INK_BOLD | look);
 }
 
 Rect chip_m(Pen *pen, const Scene *scene, int32_t m)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "views/widgets/chip.h"
+#include "views/widgets/palette.h"
 
 typedef struct {
     uint32_t glyph;
@@ -122,7 +123,7 @@ static void draw_stretch(const Scene *scene, Rect area, const Span *columns, boo
 {
     const Symbol *fill = &FILLS[columns->kind];
     const bool running = columns->kind == SPAN_RUNNING;
-    const Ink ink = running ? ink_of_g(columns->g) : fill->ink;
+    const Ink ink = running ? palette_ink(scene, columns->func, columns->home) : fill->ink;
     if (columns->kind == SPAN_IDLE)
         rect_cut_top(&area, area.height - 1);
     if (columns->kind == SPAN_MANY)

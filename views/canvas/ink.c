@@ -1,0 +1,40 @@
+#include "views/canvas/ink.h"
+
+static Style resolve_few_colours(Ink ink, const Theme *theme, ColourDepth depth)
+{
+    const Role role = ink_role(ink);
+    Style style = fallback_style(theme, role, depth);
+    if (ink & INK_LABEL)
+        style.attributes = (ink >> 24 & 7) < SHADE_MEDIUM ? LOOK_REVERSE : 0;
+    style.attributes |= ink >> 8 & 7;
+    if (!fallback_allows_bold(theme, role, depth))
+        style.attributes &= (uint8_t)~LOOK_BOLD;
+    return style;
+}
+
+Style ink_resolve(Ink ink, uint32_t *character, const Theme *theme, ColourDepth depth)
+{
+    if (depth != DEPTH_256)
+        return resolve_few_colours(ink, theme, depth);
+
+    const Role role = ink_role(ink);
+    const uint32_t background = ink >> 16 & 0xff;
+    Style style = theme->styles[role];
+    style.fg = theme->shades[role][ink >> 12 & 7];
+    style.attributes = (uint8_t)((background ? 0 : style.attributes) | (ink >> 8 & 7));
+    if (background)
+        style.bg = theme->shades[background - 1][ink >> 24 & 7];
+    if (ink & INK_LABEL)
+        style.fg = theme->labels[background - 1][ink >> 24 & 7];
+
+    for (Shade shade = SHADE_FULL; shade < SHADE_COUNT; shade++) {
+        if (*character == shade_block(shade)) {
+            const uint8_t fill = shade == SHADE_FULL ? style.fg : theme->shades[role][shade];
+            *character = ' ';
+            return (Style){fill, fill, 0};
+        }
+    }
+    if (style.attributes & LOOK_REVERSE)
+        return (Style){style.bg, style.fg, style.attributes & (uint8_t)~LOOK_REVERSE};
+    return style;
+}
