@@ -207,20 +207,27 @@ void draw_divider(Grid *grid, Rect area)
         grid_put(grid, area.x, rect_bottom(area), L'┴', ROLE_BORDER);
 }
 
-Rect draw_box(Grid *grid, Rect area, const char *title)
+Rect draw_pane(Grid *grid, Rect area, Ink title_ink, const char *title, const char *figure)
 {
     if (area.width < 2 || area.height < 2)
         return (Rect){area.x, area.y, 0, 0};
     const int32_t right = rect_right(area) - 1;
     const int32_t bottom = rect_bottom(area) - 1;
-    draw_fill(grid, area, ROLE_BORDER, L'│');
-    draw_fill(grid, rect_inset(area, 1, 0), ROLE_BORDER, L'─');
-    draw_fill(grid, rect_inset(area, 1, 1), ROLE_TEXT, ' ');
-    draw_rule(grid, rect_inset(area, 1, 0), ROLE_HEADING, title, "");
+    draw_fill(grid, (Rect){area.x, area.y, 1, area.height}, ROLE_BORDER, L'│');
+    draw_fill(grid, (Rect){right, area.y, 1, area.height}, ROLE_BORDER, L'│');
+    draw_fill(grid, (Rect){area.x, bottom, area.width, 1}, ROLE_BORDER, L'─');
+    draw_rule(grid, rect_inset(area, 1, 0), title_ink, title, figure);
     grid_put(grid, area.x, area.y, L'╭', ROLE_BORDER);
     grid_put(grid, right, area.y, L'╮', ROLE_BORDER);
     grid_put(grid, area.x, bottom, L'╰', ROLE_BORDER);
     grid_put(grid, right, bottom, L'╯', ROLE_BORDER);
+    return rect_inset(area, 2, 1);
+}
+
+Rect draw_box(Grid *grid, Rect area, const char *title)
+{
+    draw_fill(grid, area, ROLE_TEXT, ' ');
+    draw_pane(grid, area, ROLE_HEADING, title, "");
     grid_add_hotspot(grid, area, "%s", "");
     return rect_inset(area, 1, 1);
 }

@@ -54,7 +54,12 @@ Rect draw_rule(Grid *grid, Rect area, Ink title_ink, const char *title, const ch
 /* A line down the area's first column, joined to the rules that it meets, also just below it. */
 void draw_divider(Grid *grid, Rect area);
 
-/* Blanks the area, hides its hotspots and frames it. Returns the inside. */
+/* A closed box with a title, and a figure at the right of its top; either may be "". Returns the
+ * inside, without a column of margin on each side. */
+Rect draw_pane(Grid *grid, Rect area, Ink title_ink, const char *title, const char *figure);
+
+/* For a panel on top of others: blanks the area, hides its hotspots and frames it. Returns the
+ * inside. */
 Rect draw_box(Grid *grid, Rect area, const char *title);
 
 /* One column of a bar chart, the area's height standing for `most`. Nothing is a thin base line,

@@ -106,3 +106,12 @@ Rect pane_rule(const Scene *scene, Rect area, Pane pane, const char *title, cons
     text_addf(&text, "▼ %s ▼", title);
     return draw_rule(scene->grid, area, ROLE_POINTED, marked, figure);
 }
+
+Rect pane_box(const Scene *scene, Rect area, Pane pane, const char *title, const char *figure)
+{
+    const bool pointed = target_is(scene->state->pointed, TARGET_PANE, pane);
+    char marked[2 * MAX_NAME];
+    Text text = TEXT_IN(marked);
+    text_addf(&text, pointed ? "▼ %s ▼" : "%s", title);
+    return draw_pane(scene->grid, area, pointed ? ROLE_POINTED : ROLE_HEADING, marked, figure);
+}

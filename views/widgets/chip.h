@@ -27,3 +27,6 @@ Rect chip_queue(const Scene *scene, Rect area, QueueChips queue);
 
 /* A pane's rule and title, marked if a caption points at it. Returns the area below. */
 Rect pane_rule(const Scene *scene, Rect area, Pane pane, const char *title, const char *figure);
+
+/* As draw_pane, for one of the overview's panes: it is marked if a caption points at it. */
+Rect pane_box(const Scene *scene, Rect area, Pane pane, const char *title, const char *figure);
