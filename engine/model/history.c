@@ -15,29 +15,32 @@ static uint8_t span_of_m(const ModelM *m)
     return m->blocked && m->state != M_RUNNING ? SPAN_BLOCKED : m_spans[m->state];
 }
 
-static Span span_now(const Model *model, GId id, int32_t partner, uint8_t kind, uint8_t marks)
+/* A span that starts now, with the marks of the event that caused it, unless that is NULL. */
+static Span span_now(const Model *model, GId id, int32_t partner, uint8_t kind, const Span *cause)
 {
     const ModelG *g = id == NO_G ? NULL : model_g(model, id);
-    return (Span){model->now,
-                  id,
-                  (int16_t)partner,
-                  kind,
-                  marks,
-                  .home = g ? g->home : 0,
-                  .func = g ? g->func : 0};
+    Span span = {.start = model->now,
+                 .g = id,
+                 .partner = (int16_t)partner,
+                 .kind = kind,
+                 .home = g ? g->home : 0,
+                 .func = g ? g->func : 0};
+    if (cause)
+        span_take_marks(&span, cause);
+    return span;
 }
 
-static void record_m(Model *model, int32_t id, uint8_t marks)
+static void record_m(Model *model, int32_t id, const Span *cause)
 {
     ModelM *m = &model->ms[id];
-    const Span span = span_now(model, m->g, m->p, span_of_m(m), marks);
+    const Span span = span_now(model, m->g, m->p, span_of_m(m), cause);
     lane_add(&m->lane, span, model->lane_limit);
 }
 
-static void record_p(Model *model, int32_t id, uint8_t marks)
+static void record_p(Model *model, int32_t id, const Span *cause)
 {
     ModelP *p = &model->ps[id];
-    Span span = span_now(model, p->g, p->m, SPAN_GONE, marks);
+    Span span = span_now(model, p->g, p->m, SPAN_GONE, cause);
     if (p->m != NO_ID) {
         span.kind = span_of_m(&model->ms[p->m]);
     } else if (p->state == P_IDLE) {
@@ -50,19 +53,23 @@ static void record_p(Model *model, int32_t id, uint8_t marks)
         series_add(&p->queue, model->now, model_queued_on(p), model->lane_limit);
 }
 
-static uint8_t marks_of(const Event *event)
+/* A span that has nothing but the event's marks. */
+static Span marks_of(const Event *event)
 {
+    _Static_assert(MAX_PROCS - 1 <= UINT8_MAX, "Span.victim holds any P");
     switch (event->kind) {
     case EV_STEAL:
-        return event->count > 0 ? MARK_STOLE : 0;
+        return (Span){.marks = event->count > 0 ? MARK_STOLE : 0,
+                      .victim = (uint8_t)event->other,
+                      .loot = event->count < MOST_LOOT ? (uint8_t)event->count : MOST_LOOT};
     case EV_ROLL:
-        return event->how == ROLL_FAILED ? MARK_FAILED : 0;
+        return (Span){.marks = event->how == ROLL_FAILED ? MARK_FAILED : 0};
     case EV_PREEMPT:
-        return MARK_PREEMPTED;
+        return (Span){.marks = MARK_PREEMPTED};
     case EV_HANDOFF:
-        return MARK_HANDOFF;
+        return (Span){.marks = MARK_HANDOFF};
     }
-    return 0;
+    return (Span){0};
 }
 
 static void share_pieces(Model *model)
@@ -76,9 +83,9 @@ static void record_lanes(Model *model)
 {
     share_pieces(model);
     for (int32_t p = 0; p < model->p_count; p++)
-        record_p(model, p, 0);
+        record_p(model, p, NULL);
     for (int32_t m = 0; m < model->m_count; m++)
-        record_m(model, m, 0);
+        record_m(model, m, NULL);
 }
 
 void history_record(Model *model, const Event *event)
@@ -88,20 +95,20 @@ void history_record(Model *model, const Event *event)
     if (new_ps || event->kind == EV_THREAD)
         share_pieces(model);
     for (int32_t p = 0; new_ps && p < model->p_count; p++)
-        record_p(model, p, 0);
+        record_p(model, p, NULL);
     if (event->kind == EV_START || event->kind == EV_WORK || event->kind == EV_PRINT)
         return;
-    const uint8_t marks = marks_of(event);
+    const Span cause = marks_of(event);
     if (event->p != NO_ID)
-        record_p(model, event->p, marks);
+        record_p(model, event->p, &cause);
     if (event->m != NO_ID) {
-        record_m(model, event->m, marks);
+        record_m(model, event->m, &cause);
         const int32_t held = model->ms[event->m].p;
         if (held != NO_ID && held != event->p)
-            record_p(model, held, 0);
+            record_p(model, held, NULL);
     }
-    if (marks == MARK_STOLE)
-        record_p(model, event->other, MARK_ROBBED);
+    if (cause.marks == MARK_STOLE)
+        record_p(model, event->other, &(Span){.marks = MARK_ROBBED});
     const uint64_t alive = model->totals.created - model->totals.finished;
     series_add(&model->global_queue, model->now, model->global.length, MAX_PIECES);
     series_add(&model->threads_in_use, model->now, model->threads_held, MAX_PIECES);

@@ -8,8 +8,6 @@
 #include "engine/base/fatal.h"
 #include "engine/base/memory.h"
 
-enum { FULLY_BUSY = 255 };
-
 /* A cell keeps at most two pieces, so the old part shrinks to about a quarter of the limit. Its
  * width is a power of two, so that a later, coarser grid has its edges where this one has. */
 static Nanos cell_width(Nanos duration, size_t limit)
@@ -43,9 +41,16 @@ static Span merge_spans(const Span *first, const Span *end)
         return *first;
     Span merged = {.start = first->start, .partner = NO_ID, .kind = SPAN_MANY};
     double busy = 0;
+    double longest = 0;
     for (const Span *span = first; span < end; span++) {
+        const double time = busy_time(span);
         merged.marks |= span->marks;
-        busy += busy_time(span);
+        busy += time;
+        if (time > longest) {
+            longest = time;
+            merged.func = span->func;
+            merged.home = span->home;
+        }
     }
     merged.busy = (uint8_t)(busy * FULLY_BUSY / (double)(end->start - first->start) + 0.499);
     return merged;
@@ -69,10 +74,9 @@ static void coarsen_lane(Lane *lane, size_t limit)
 
 void lane_add(Lane *lane, Span span, size_t limit)
 {
-    uint8_t marks = span.marks;
     if (lane->count > 0 && lane->spans[lane->count - 1].start == span.start)
-        marks |= lane->spans[--lane->count].marks; /* it lasted no time */
-    if (lane->count > 0 && marks == 0) {
+        span_take_marks(&span, &lane->spans[--lane->count]); /* it lasted no time */
+    if (lane->count > 0 && span.marks == 0) {
         const Span *last = &lane->spans[lane->count - 1];
         if (last->kind == span.kind && last->g == span.g && last->partner == span.partner)
             return;
@@ -81,7 +85,6 @@ void lane_add(Lane *lane, Span span, size_t limit)
         coarsen_lane(lane, limit);
     if (lane->count == lane->capacity)
         lane->spans = memory_reserve(lane->spans, &lane->capacity, lane->count + 1, sizeof span);
-    span.marks = marks;
     span.busy = 0;
     lane->spans[lane->count++] = span;
 }

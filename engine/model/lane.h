@@ -27,6 +27,8 @@ enum {
     MARK_PAUSE = 32,
 };
 
+enum { FULLY_BUSY = 255, MOST_LOOT = 255 };
+
 /* Lasts until the next one starts; the last one until now. A mark starts a new span, so that it
  * sits at `start`. */
 typedef struct {
@@ -35,10 +37,24 @@ typedef struct {
     int16_t partner; /* a P's M or an M's P, or NO_ID */
     uint8_t kind;    /* a SpanKind */
     uint8_t marks;
-    uint8_t busy; /* SPAN_MANY: the share of it that ran Gs, in 255ths */
-    uint8_t home; /* these two are g's, which the model may have forgotten */
+    uint8_t busy; /* SPAN_MANY: the share of it that ran Gs, up to FULLY_BUSY */
+    /* MARK_STOLE: from which P, and how many Gs, up to MOST_LOOT. With a `loot` of 0 neither is
+     * known: in a merged span, and in one from the first release's keyframes. */
+    uint8_t victim, loot;
+    /* Of g, which the model may have forgotten; in SPAN_MANY, of the G that ran longest. */
+    uint8_t home;
     int32_t func;
 } Span;
+
+/* Adds another span's marks to it. Of two steals, it keeps the larger. */
+static inline void span_take_marks(Span *span, const Span *other)
+{
+    span->marks |= other->marks;
+    if (other->loot > span->loot) {
+        span->victim = other->victim;
+        span->loot = other->loot;
+    }
+}
 
 typedef struct {
     Span *spans; /* oldest first */

@@ -116,7 +116,8 @@ SCHEMA(Happening, ROWS({NUMBER(t)}, {RANGE(duration, 0, NEVER)}, {NUMBER(value)}
 
 #define T Span
 SCHEMA(Span, ROWS({PAST(start), .rises = true}, {NUMBER(g)}, {RANGE(partner, NO_ID, INT16_MAX)},
-    {RANGE(kind, 0, SPAN_MANY)}, {NUMBER(marks)}, {NUMBER(busy)}, {NUMBER(home)}, {NUMBER(func)}));
+    {RANGE(kind, 0, SPAN_MANY)}, {NUMBER(marks)}, {NUMBER(busy)}, {NUMBER(victim)}, {NUMBER(loot)},
+    {NUMBER(home)}, {NUMBER(func)}));
 #undef T
 
 #define T Lane

@@ -82,7 +82,15 @@ static void a_cast_plays_to_the_screen_that_a_still_shows(void **state)
     workdir_write("a.gmp", POOL "at 1ms say 漢字 and é\nat 2ms say x漢字\n");
     EXPORT(workdir, "a.gmp", "-o", "a.cast", "--to", "3ms");
     EXPORT(workdir, "a.gmp", "-o", "a.txt", "--at", "3ms");
-    assert_string_equal(view_cast(workdir, "a.cast")->screen, workdir_read(workdir, "a.txt"));
+    /* Below the caption a cast has shades, which a text has not; in ASCII neither has. */
+    const char *still = workdir_read(workdir, "a.txt");
+    const char *caption = strstr(still, "x漢字\n");
+    assert_non_null(caption);
+    assert_memory_equal(view_cast(workdir, "a.cast")->screen, still,
+                        (size_t)(caption - still) + strlen("x漢字\n"));
+    EXPORT(workdir, "a.gmp", "-o", "b.cast", "--to", "3ms", "--ascii");
+    EXPORT(workdir, "a.gmp", "-o", "b.txt", "--at", "3ms", "--ascii");
+    assert_string_equal(view_cast(workdir, "b.cast")->screen, workdir_read(workdir, "b.txt"));
 }
 
 static void captions_are_a_cast_s_marks(void **state)

@@ -194,7 +194,7 @@ static void the_timeline_zooms_pans_and_comes_back_to_the_present(void **state)
 {
     (void)state;
     ViewTest *screen = view_test_open(MIXED_RUN);
-    view_test_run_to(screen, 190 * MILLISECOND);
+    view_test_run_to(screen, 189 * MILLISECOND);
     assert_int_equal(window_chosen(&screen->state, screen->model).span, 100 * MILLISECOND);
     view_test_command(screen, "zoom in");
     Window window = window_chosen(&screen->state, screen->model);

@@ -119,7 +119,7 @@ static void a_trace_shows_the_collector_and_functions_but_no_queues(void **state
     static TraceWriter trace;
     trace_write_story(&trace, 26);
     Imported imported = imported_bytes(trace.bytes, trace.size, trace.size, FOLLOW_NEWEST);
-    assert_holds(drawn(&imported, VIEW_TIMELINE), " GC    ─‖━━");
+    assert_holds(drawn(&imported, VIEW_TIMELINE), " GC    ▆‖▆▆");
     assert_holds(drawn(&imported, VIEW_TIMELINE), " M7002 ");
     assert_holds(drawn(&imported, VIEW_GOROUTINES), "main.main");
     for (ViewKind view = 0; view < VIEW_COUNT; view++) {

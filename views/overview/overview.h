@@ -40,9 +40,6 @@ PaneDraw procs_draw, global_draw, waiting_draw, threads_draw, last_roll_draw, ch
 /* A name and its figure, on a row that it cuts off the top of the area. */
 void totals_draw_one(const Scene *scene, Rect *area, const char *name, const char *figure);
 
-/* A series over the recent past, the area's height standing for `most`. */
-void chart_draw(const Scene *scene, Rect area, const Series *series, uint32_t most);
-
 /* The rows that the Ps take at this width, if they should not take more than `most`. */
 int32_t procs_height(const Model *model, int32_t width, int32_t most);
 

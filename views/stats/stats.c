@@ -6,6 +6,7 @@
 #include "engine/report/sentence.h"
 #include "views/overview/overview.h"
 #include "views/watched/watched.h"
+#include "views/widgets/chart.h"
 #include "views/widgets/chip.h"
 #include "views/widgets/window.h"
 

@@ -1,6 +1,7 @@
 /* A real program's totals, and its chart of the work that waited. */
 #include "views/overview/overview.h"
 #include "views/watched/watched.h"
+#include "views/widgets/chart.h"
 
 static void draw_count(const Scene *scene, Rect *area, const char *name, uint64_t count)
 {

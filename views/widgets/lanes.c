@@ -1,43 +1,56 @@
 #include "views/widgets/lanes.h"
 
-#include <math.h>
-
+#include "views/widgets/chart.h"
 #include "views/widgets/chip.h"
+#include "views/widgets/lane_columns.h"
 #include "views/widgets/palette.h"
 
+enum { EIGHTHS = 8 };
+
+/* In the legend's order. Where several marks fall in one column, the first of them shows. */
+typedef enum {
+    SYMBOL_HANDOFF,
+    SYMBOL_PREEMPTED,
+    SYMBOL_STOLE,
+    SYMBOL_FAILED,
+    SYMBOL_PAUSE,
+    SYMBOL_MARKING,
+    SYMBOL_KERNEL,
+    SYMBOL_SEARCHING,
+    SYMBOL_SCHEDULING,
+    SYMBOL_POLLING,
+    SYMBOL_COUNT,
+} SymbolId;
+
 typedef struct {
-    uint32_t glyph;
-    Ink ink;
-    const char *meaning; /* NULL leaves it out of the legend */
+    const char *meaning;
+    Role role;
+    uint32_t glyph; /* a mark's; for a fill, what stands for it where there are no shades */
+    uint8_t mark;   /* its bit in Span.marks; 0 for a fill */
+    Shade shade;    /* a fill's */
 } Symbol;
 
-static const Symbol FILLS[] = {
-    [SPAN_RUNNING] = {L'█', ROLE_GOROUTINE, NULL},
-    [SPAN_SEARCHING] = {L'░', ROLE_STEAL, "searching"},
-    [SPAN_SYSCALL] = {L'▒', ROLE_SYSCALL, "in the kernel"},
-    [SPAN_BLOCKED] = {L'▒', ROLE_SYSCALL, NULL},
-    [SPAN_POLLING] = {'~', ROLE_DIM, "polling"},
-    [SPAN_IDLE] = {L'─', ROLE_BORDER, "idle"},
-    [SPAN_GONE] = {' ', ROLE_TEXT, NULL},
-    [SPAN_MANY] = {L'▅', ROLE_CHART, "short runs"},
+static const Symbol SYMBOLS[SYMBOL_COUNT] = {
+    [SYMBOL_HANDOFF] = {"handoff", ROLE_SYSCALL, L'»', .mark = MARK_HANDOFF},
+    [SYMBOL_PREEMPTED] = {"preempted", ROLE_PREEMPT, L'↯', .mark = MARK_PREEMPTED},
+    [SYMBOL_STOLE] = {"stole", ROLE_STEAL, L'◆', .mark = MARK_STOLE},
+    [SYMBOL_FAILED] = {"failed roll", ROLE_BAD, L'✗', .mark = MARK_FAILED},
+    [SYMBOL_PAUSE] = {"world stops", ROLE_BAD, L'‖', .mark = MARK_PAUSE},
+    [SYMBOL_MARKING] = {"GC marks", ROLE_CRIT, L'━', .shade = SHADE_STRONG},
+    [SYMBOL_KERNEL] = {"in the kernel", ROLE_SYSCALL, L'▒', .shade = SHADE_MEDIUM},
+    [SYMBOL_SEARCHING] = {"searching", ROLE_STEAL, L'▂', .shade = SHADE_STRONG},
+    [SYMBOL_SCHEDULING] = {"scheduling", ROLE_STEAL, L'▂', .shade = SHADE_STRONG},
+    [SYMBOL_POLLING] = {"polling", ROLE_THREAD, '~', .shade = SHADE_MEDIUM},
 };
 
-/* Where several fall in one column, the first of these shows. */
-static const struct {
-    uint8_t bit;
-    Symbol symbol;
-} MARKS[] = {
-    {MARK_HANDOFF, {L'»', ROLE_SYSCALL, "handoff"}},
-    {MARK_PREEMPTED, {L'↯', ROLE_PREEMPT, "preempted"}},
-    {MARK_STOLE, {L'◆', ROLE_STEAL, "stole"}},
-    {MARK_ROBBED, {L'◇', ROLE_STEAL, "robbed"}},
-    {MARK_FAILED, {L'✗', ROLE_BAD, "failed roll"}},
-};
-
-static const Symbol MARKING = {L'━', ROLE_CRIT, "GC marks"};
-static const Symbol PAUSE = {L'‖', ROLE_BAD, "world stops"};
-
-enum { MOST_COLUMNS = 1024, FULL = 255 };
+/* One lane while it is drawn. */
+typedef struct {
+    const Scene *scene;
+    Rect track;
+    bool of_thread;
+    LaneColumns columns;
+    LaneSymbols drawn;
+} Drawing;
 
 int32_t lanes_count(const Model *model)
 {
@@ -51,224 +64,366 @@ int32_t lanes_margin(const Model *model)
     return int_max(3, widest) + 2;
 }
 
-/* Sums up [from, to) as its longest span, with the marks of all; or, if no span takes a good part
- * of it, as SPAN_MANY. So is an idle stretch with a short run inside, which would else be lost. */
-static Span sum_up(const Lane *lane, Nanos from, Nanos to, Nanos now)
+Rect lane_track(const Model *model, Rect area)
 {
-    Span longest = {.kind = SPAN_GONE};
-    Nanos most = -1;
-    Nanos whole = 0;
-    double busy = 0;
-    uint8_t marks = 0;
-    bool short_run = false;
-    const size_t before = lane_find(lane, from - 1);
-    for (size_t i = before == lane->count ? 0 : before; i < lane->count; i++) {
-        const Span *span = &lane->spans[i];
-        if (span->start >= to)
-            break;
-        const Nanos end = i + 1 < lane->count ? lane->spans[i + 1].start : now + 1;
-        const Nanos length = nanos_min(end, to) - nanos_max(span->start, from);
-        whole += length;
-        marks |= span->start >= from ? span->marks : 0;
-        busy += (double)length * (span->kind == SPAN_RUNNING ? FULL
-                                  : span->kind == SPAN_MANY  ? span->busy
-                                                             : 0);
-        short_run |=
-            span->kind == SPAN_RUNNING && span->start >= from && end <= to && i + 1 < lane->count;
-        if (length > most) {
-            most = length;
-            longest = *span;
-        }
+    return rect_part(area, lanes_margin(model), 0, MOST_COLUMNS, area.height);
+}
+
+/* In eighths of a row. What is left of the lane's height is the gap above the bar. */
+static int32_t bar_height(const Drawing *drawing)
+{
+    const int32_t rows = drawing->track.height;
+    if (rows == 1)
+        return drawing->scene->grid->flat ? 7 : 6;
+    return rows == 2 && !drawing->scene->grid->flat ? 12 : (rows - 1) * EIGHTHS;
+}
+
+/* The rows that a bar fills whole, or its only one. */
+static Rect bar_rows(Rect area)
+{
+    rect_cut_top(&area, area.height > 1);
+    return area;
+}
+
+/* The row of a lane's name, and of the names in its bar. */
+static int32_t name_row(Rect area)
+{
+    return (area.height > 1) + int_max(0, area.height - 3) / 2;
+}
+
+static void draw_bar(Grid *grid, Rect area, Ink ink, int32_t eighths)
+{
+    for (; eighths > 0; eighths -= EIGHTHS)
+        draw_fill(grid, rect_cut_bottom(&area, 1), ink,
+                  (uint32_t)(L'▁' + int_min(eighths, EIGHTHS) - 1));
+}
+
+/* Returns the ink of the fill. */
+static Ink draw_symbol_bar(Drawing *drawing, Rect area, SymbolId id)
+{
+    const Symbol *symbol = &SYMBOLS[id];
+    const Ink ink = ink_shade(symbol->role, symbol->shade);
+    drawing->drawn |= 1U << id;
+    if (drawing->scene->grid->flat)
+        draw_fill(drawing->scene->grid, bar_rows(area), ink, symbol->glyph);
+    else
+        draw_bar(drawing->scene->grid, area, ink, bar_height(drawing));
+    return ink;
+}
+
+static void draw_idle(const Drawing *drawing, Rect area)
+{
+    Grid *grid = drawing->scene->grid;
+    if (grid->flat)
+        draw_fill(grid, rect_cut_bottom(&area, 1), ROLE_BORDER, L'─');
+    else if (!drawing->of_thread)
+        draw_bar(grid, area, ink_shade(ROLE_BORDER, SHADE_FAINT), bar_height(drawing));
+}
+
+/* For a sign where the lane has no bar. */
+static Ink ink_on_idle(const Drawing *drawing, Ink ink)
+{
+    return drawing->track.height > 1 ? ink_over(ink, ink_shade(ROLE_BORDER, SHADE_FAINT)) : ink;
+}
+
+/* It is low, because the P gets no work done. */
+static void draw_search(Drawing *drawing, Rect area)
+{
+    const SymbolId id = drawing->scene->model->watched.on ? SYMBOL_SCHEDULING : SYMBOL_SEARCHING;
+    drawing->drawn |= 1U << id;
+    draw_idle(drawing, area);
+    draw_fill(drawing->scene->grid, rect_cut_bottom(&area, 1),
+              ink_on_idle(drawing, ink_shade(SYMBOLS[id].role, SYMBOLS[id].shade)),
+              SYMBOLS[id].glyph);
+}
+
+/* Neighbouring runs take turns at being `darker`. Returns the ink of the fill. */
+static Ink draw_run(const Drawing *drawing, Rect area, const Span *span, bool darker)
+{
+    const Scene *scene = drawing->scene;
+    const bool selected = span->g != NO_G && target_is(scene->state->selected, TARGET_G, span->g);
+    const Shade shade = selected ? SHADE_PALE : darker ? SHADE_STRONG : SHADE_FULL;
+    const Ink ink = ink_shade(palette_ink(scene, span->func, span->home), shade);
+    const int32_t busy = span->kind == SPAN_MANY ? span->busy : FULLY_BUSY;
+    const int32_t eighths = int_max(2, (bar_height(drawing) * busy + FULLY_BUSY / 2) / FULLY_BUSY);
+    if (!scene->grid->flat || !darker || eighths < bar_height(drawing))
+        draw_bar(scene->grid, area, ink, eighths);
+    else if (area.height > 1 || scene->grid->ascii)
+        draw_fill(scene->grid, bar_rows(area), ink, L'▓');
+    else
+        draw_bar(scene->grid, area, ink, eighths - 2);
+    return ink;
+}
+
+/* The mark that a column shows, or SYMBOL_COUNT. A lane of one row has no room for both, so its
+ * many short runs hide their many marks. */
+static SymbolId mark_at(const Drawing *drawing, int32_t x)
+{
+    const Span *column = &drawing->columns.at[x];
+    const bool crowded = drawing->track.height == 1 && column->kind == SPAN_MANY && x > 0 &&
+                         column[-1].kind == SPAN_MANY;
+    const uint8_t marks = drawing->of_thread ? column->marks & MARK_HANDOFF
+                          : crowded          ? column->marks & MARK_PAUSE
+                                             : column->marks;
+    for (SymbolId id = 0; marks && id < SYMBOL_COUNT; id++)
+        if (marks & SYMBOLS[id].mark)
+            return id;
+    return SYMBOL_COUNT;
+}
+
+/* The widest part of a bar in which no mark will stand. */
+static Rect clear_part(const Drawing *drawing, Rect area)
+{
+    Rect widest = {0};
+    for (int32_t x = 0, start = 0; x < area.width; x++) {
+        const SymbolId mark = mark_at(drawing, area.x + x - drawing->track.x);
+        if (mark != SYMBOL_COUNT && (mark != SYMBOL_FAILED || area.height == 1))
+            start = x + 1;
+        else if (x + 1 - start > widest.width)
+            widest = rect_part(area, start, 0, x + 1 - start, area.height);
     }
-
-    if (busy > 0 &&
-        (most < whole / 4 || longest.kind == SPAN_MANY || (short_run && longest.kind == SPAN_IDLE)))
-        longest = (Span){.kind = SPAN_MANY, .busy = (uint8_t)ceil(busy / (double)whole)};
-    longest.marks = marks;
-    return longest;
+    return widest;
 }
 
-static const Symbol *mark_of(uint8_t marks)
+/* Writes the name, and the detail after or under it, as far as each fits with a gap behind it. */
+static void draw_label(const Drawing *drawing, Rect area, Ink ink, const char *name,
+                       const char *detail)
 {
-    for (size_t i = 0; i < COUNT_OF(MARKS); i++)
-        if (marks & MARKS[i].bit)
-            return &MARKS[i].symbol;
-    return NULL;
+    const int32_t row = name_row(area);
+    area = clear_part(drawing, area);
+    const int32_t width = text_width(name);
+    if (area.width <= width)
+        return;
+    rect_cut_left(&area, area.width > width + 1);
+    rect_cut_right(&area, 1);
+    Pen pen = pen_at(drawing->scene->grid, area, row);
+    pen_text(&pen, ink | INK_BOLD, name);
+    const bool below = row + 1 < area.height;
+    if (below)
+        pen = pen_at(drawing->scene->grid, area, row + 1);
+    if (*detail && !below + text_width(detail) <= pen_room(&pen))
+        pen_format(&pen, ink, below ? "%s" : " %s", detail);
 }
 
-static bool looks_alike(const Span *a, const Span *b)
+static void label_g(const Drawing *drawing, Rect area, Ink fill, GId g, const char *detail)
 {
-    return a->kind == b->kind && a->g == b->g && a->kind != SPAN_MANY &&
-           !(b->marks & MARK_PREEMPTED);
+    const Scene *scene = drawing->scene;
+    grid_add_hotspot(scene->grid, area, "select G%u", g);
+    const bool pointed = target_is(scene->state->pointed, TARGET_G, g);
+    const bool selected = target_is(scene->state->selected, TARGET_G, g);
+    /* A label is a whole row high, so it would join a lane of one row to the one above. */
+    const bool wanted = area.height > 1 || drawing->of_thread || pointed || selected;
+    if (!wanted || area.width <= chip_width(g))
+        return;
+    char name[MAX_NAME];
+    Text text = TEXT_IN(name);
+    text_addf(&text, "G%u", g);
+    draw_label(drawing, area,
+               pointed ? ROLE_POINTED : ink_label_on(fill) | (selected ? INK_UNDERLINE : 0), name,
+               detail);
 }
 
-/* The name goes in the first stretch that no mark will cover. */
-static void name_stretch(const Scene *scene, Rect area, const Span *columns, bool marks_inside)
+static bool holds_p(const Drawing *drawing, const Span *span)
 {
-    const int32_t width = chip_width(columns->g);
-    for (int32_t x = 0, clear = 0; x < area.width; x++) {
-        clear = marks_inside && columns[x].marks ? 0 : clear + 1;
-        if (clear < width)
-            continue;
-        Pen pen = pen_at(scene->grid, area, 0);
-        pen_move(&pen, x + 1 - width);
-        chip_g(&pen, scene, columns->g,
-               columns->kind == SPAN_RUNNING && !marks_inside ? INK_REVERSE : 0);
+    return drawing->of_thread &&
+           (span->kind == SPAN_RUNNING || span->kind == SPAN_SEARCHING || span->kind == SPAN_MANY);
+}
+
+static void draw_holding(const Drawing *drawing, Rect area, int32_t p)
+{
+    Pen pen = pen_at(drawing->scene->grid, area, name_row(area));
+    const int32_t named = p != NO_ID && chip_width((uint64_t)p) < area.width
+                              ? pen_format(&pen, ROLE_PROC, "P%d", p).width
+                              : 0;
+    pen_repeat(&pen, ink_shade(ROLE_PROC, SHADE_MEDIUM), L'━', area.width - named);
+}
+
+static void draw_stretch(Drawing *drawing, Rect area, const Span *span, bool darker)
+{
+    const Model *model = drawing->scene->model;
+    if (holds_p(drawing, span)) {
+        draw_holding(drawing, area, span->partner);
         return;
     }
-}
-
-/* Lanes one row high are drawn slim, or they would run together. */
-static void draw_stretch(const Scene *scene, Rect area, const Span *columns, bool marks_inside)
-{
-    const Symbol *fill = &FILLS[columns->kind];
-    const bool running = columns->kind == SPAN_RUNNING;
-    const Ink ink = running ? palette_ink(scene, columns->func, columns->home) : fill->ink;
-    if (columns->kind == SPAN_IDLE)
-        rect_cut_top(&area, area.height - 1);
-    if (columns->kind == SPAN_MANY)
-        draw_column(scene->grid, area, ink, columns->busy, FULL);
-    else
-        draw_fill(scene->grid, area, ink, running && marks_inside ? L'━' : fill->glyph);
-    if (running && !marks_inside && area.width > 1)
-        draw_fill(scene->grid, rect_part(area, area.width - 1, 0, 1, area.height), ink, L'▉');
-    if (columns->g != NO_G && columns->kind != SPAN_MANY) {
-        grid_add_hotspot(scene->grid, area, "select G%u", columns->g);
-        name_stretch(scene, area, columns, marks_inside);
+    switch ((SpanKind)span->kind) {
+    case SPAN_RUNNING:
+    case SPAN_MANY: {
+        const Ink fill = draw_run(drawing, area, span, darker);
+        const bool named = !model->watched.on || span->func != UNKNOWN_FUNC;
+        if (span->g != NO_G)
+            label_g(drawing, area, fill, span->g, named ? model_func_name(model, span->func) : "");
+        break;
+    }
+    case SPAN_SYSCALL:
+    case SPAN_BLOCKED: {
+        const Ink fill = draw_symbol_bar(drawing, area, SYMBOL_KERNEL);
+        const char *word = span->kind == SPAN_SYSCALL ? "syscall" : "blocked";
+        if (span->g != NO_G)
+            label_g(drawing, area, fill, span->g, word);
+        else
+            draw_label(drawing, area, ink_label_on(fill), word, "");
+        break;
+    }
+    case SPAN_SEARCHING:
+        draw_search(drawing, area);
+        break;
+    case SPAN_POLLING:
+        draw_label(drawing, area, ink_label_on(draw_symbol_bar(drawing, area, SYMBOL_POLLING)),
+                   "polling", "");
+        break;
+    case SPAN_IDLE:
+        draw_idle(drawing, area);
+        break;
+    case SPAN_GONE:
+        break;
     }
 }
 
-static void draw_history(const Scene *scene, Rect area, const Lane *lane, Window window)
+static bool is_one_stretch(const Drawing *drawing, const Span *a, const Span *b)
 {
-    const Nanos now = scene_now(scene);
-    const int32_t width = int_min(area.width, MOST_COLUMNS);
-    Span columns[MOST_COLUMNS];
-    int32_t count = 0;
-    for (; count < width && window_column(window, count, width) <= now; count++)
-        columns[count] = sum_up(lane, window_column(window, count, width),
-                                window_column(window, count + 1, width), now);
+    if (holds_p(drawing, a) && holds_p(drawing, b))
+        return a->partner == b->partner;
+    return a->kind == b->kind && a->g == b->g && a->kind != SPAN_MANY;
+}
 
-    const int32_t mark_row = area.y;
-    const bool marks_inside = area.height == 1;
-    rect_cut_top(&area, marks_inside ? 0 : 1);
+static bool have_one_colour(const Scene *scene, const Span *a, const Span *b)
+{
+    const bool run_before = a->kind == SPAN_RUNNING || a->kind == SPAN_MANY;
+    return run_before && (scene->grid->flat || palette_ink(scene, a->func, a->home) ==
+                                                   palette_ink(scene, b->func, b->home));
+}
+
+static void draw_stretches(Drawing *drawing)
+{
+    const Span *at = drawing->columns.at;
+    const int32_t count = drawing->columns.count;
+    Rect rest = drawing->track;
+    bool darker = false;
     for (int32_t x = 0, end = 0; x < count; x = end) {
-        for (end = x + 1; end < count && looks_alike(&columns[x], &columns[end]);)
+        for (end = x + 1; end < count && is_one_stretch(drawing, &at[x], &at[end]);)
             end++;
-        draw_stretch(scene, rect_part(area, x, 0, end - x, area.height), &columns[x], marks_inside);
+        darker = !darker && x > 0 && have_one_colour(drawing->scene, &at[x - 1], &at[x]);
+        draw_stretch(drawing, rect_cut_left(&rest, end - x), &at[x], darker);
     }
-    for (int32_t x = 0; x < count; x++) {
-        const Symbol *mark = mark_of(columns[x].marks);
-        if (mark)
-            grid_put(scene->grid, area.x + x, mark_row, mark->glyph, mark->ink | INK_BOLD);
-    }
+    if (!drawing->scene->model->ended)
+        draw_fill(drawing->scene->grid, rect_cut_bottom(&rest, 1), ROLE_BORDER, L'·');
 }
 
-void lane_draw(const Scene *scene, Rect area, int32_t lane, Window window)
+/* How many were stolen, after the mark, if that leaves a gap before the next. */
+static void draw_loot(const Drawing *drawing, int32_t x, Ink ink)
+{
+    const Label loot = number_label(drawing->columns.at[x].loot);
+    const int32_t end = x + 1 + text_width(loot.text);
+    for (int32_t i = x + 1; i <= end; i++)
+        if (i >= drawing->track.width ||
+            (i < drawing->columns.count && mark_at(drawing, i) < SYMBOL_FAILED))
+            return;
+    Pen pen = pen_at(drawing->scene->grid, drawing->track, 0);
+    pen_move(&pen, x + 1);
+    pen_text(&pen, ink, loot.text);
+}
+
+/* A mark is a bright cell that stands above the bar, with a line down through it. A failed roll
+ * changes nothing, so it is only a sign. */
+static void draw_mark(Drawing *drawing, int32_t x, SymbolId id)
+{
+    Grid *grid = drawing->scene->grid;
+    const Symbol *symbol = &SYMBOLS[id];
+    const Span *column = &drawing->columns.at[x];
+    Rect area = rect_part(drawing->track, x, 0, 1, drawing->track.height);
+    drawing->drawn |= 1U << id;
+    if (id == SYMBOL_FAILED) {
+        const Ink ink = symbol->role | INK_BOLD;
+        if (column->kind == SPAN_SEARCHING || column->kind == SPAN_IDLE)
+            grid_put(grid, area.x, area.y + name_row(area), symbol->glyph,
+                     ink_on_idle(drawing, ink));
+        else
+            grid_put(grid, area.x, area.y, symbol->glyph, ink);
+        return;
+    }
+    const Ink ink = ink_label_on(symbol->role) | INK_BOLD;
+    draw_fill(grid, rect_cut_top(&area, 1), ink, symbol->glyph);
+    if (column->kind != SPAN_MANY)
+        draw_fill(grid, area, symbol->role, L'┃');
+    if (id == SYMBOL_STOLE && column->loot > 0 && column->loot < MOST_LOOT && area.height > 0)
+        draw_loot(drawing, x, ink);
+}
+
+static void draw_marks(Drawing *drawing)
+{
+    for (int32_t x = 0; x < drawing->columns.count; x++)
+        if (mark_at(drawing, x) != SYMBOL_COUNT)
+            draw_mark(drawing, x, mark_at(drawing, x));
+}
+
+static void start_drawing(Drawing *drawing, const Scene *scene, Rect area, const Lane *lane,
+                          Window window)
+{
+    drawing->scene = scene;
+    drawing->track = lane_track(scene->model, area);
+    drawing->of_thread = false;
+    drawing->drawn = 0;
+    lane_columns_fill(&drawing->columns, lane, window, drawing->track.width, scene_now(scene));
+}
+
+LaneSymbols lane_draw(const Scene *scene, Rect area, int32_t lane, Window window)
 {
     const Model *model = scene->model;
     if (rect_is_empty(area) || lane >= lanes_count(model))
-        return;
-    Pen pen = pen_at(scene->grid, rect_cut_left(&area, lanes_margin(model)), area.height > 1);
-    pen_move(&pen, 1);
+        return 0;
     const int32_t m = lane - model->p_count;
+    Pen pen = pen_at(scene->grid, area, name_row(area));
+    pen_move(&pen, 1);
     if (m < 0)
         chip_p(&pen, scene, lane);
     else
         chip_m(&pen, scene, m);
-    rect_cut_right(&area, 1);
-    draw_history(scene, area, m < 0 ? &model->ps[lane].lane : &model->ms[m].lane, window);
+    Drawing drawing;
+    start_drawing(&drawing, scene, area, m < 0 ? &model->ps[lane].lane : &model->ms[m].lane,
+                  window);
+    drawing.of_thread = m >= 0;
+    draw_stretches(&drawing);
+    draw_marks(&drawing);
+    return drawing.drawn;
 }
 
 /* A pause is so short that it shows as its mark alone, and so may be the marking. */
-void lanes_draw_collector(const Scene *scene, Rect line, Window window)
+LaneSymbols lanes_draw_collector(const Scene *scene, Rect line, Window window)
 {
-    const Lane *lane = &scene->model->watched.collector;
-    const Nanos now = scene_now(scene);
-    Pen pen = pen_at(scene->grid, rect_cut_left(&line, lanes_margin(scene->model)), 0);
+    Pen pen = pen_at(scene->grid, line, 0);
     pen_text(&pen, ROLE_HEADING, " GC");
-    rect_cut_right(&line, 1);
-    const int32_t width = int_min(line.width, MOST_COLUMNS);
-    pen = pen_at(scene->grid, line, 0);
-    for (int32_t x = 0; x < width && window_column(window, x, width) <= now; x++) {
-        const Span span =
-            sum_up(lane, window_column(window, x, width), window_column(window, x + 1, width), now);
-        const bool marking = span.kind == SPAN_RUNNING || (span.kind == SPAN_MANY && span.busy > 0);
-        const Symbol *symbol = span.marks || span.kind == SPAN_BLOCKED ? &PAUSE
-                               : marking                               ? &MARKING
-                                                                       : &FILLS[SPAN_IDLE];
-        pen_repeat(&pen, symbol->ink, symbol->glyph, 1);
+    Drawing drawing;
+    start_drawing(&drawing, scene, line, &scene->model->watched.collector, window);
+    for (int32_t x = 0; x < drawing.columns.count; x++) {
+        const Span *column = &drawing.columns.at[x];
+        const Rect cell = rect_part(drawing.track, x, 0, 1, 1);
+        if (column->marks || column->kind == SPAN_BLOCKED)
+            draw_mark(&drawing, x, SYMBOL_PAUSE);
+        else if (column->kind == SPAN_RUNNING || column->kind == SPAN_MANY)
+            draw_symbol_bar(&drawing, cell, SYMBOL_MARKING);
+        else
+            draw_idle(&drawing, cell);
     }
+    return drawing.drawn;
 }
 
 void lanes_draw_axis(const Scene *scene, Rect line, Window window)
 {
-    rect_cut_left(&line, lanes_margin(scene->model));
-    rect_cut_right(&line, 1);
-    line.width = int_min(line.width, MOST_COLUMNS);
-    if (rect_is_empty(line))
-        return;
-    const Nanos start = window.start - scene->model->started;
-    const Nanos rough = round_duration_up(window.span / line.width * 8);
-    const int32_t room = text_width(nanos_tick_label(start + window.span, rough).text) + 3;
-    const Nanos step = round_duration_up(window.span * room / line.width);
-    Pen pen = pen_at(scene->grid, line, 0);
-    for (Nanos t = (start + step - 1) / step * step; t < start + window.span; t += step) {
-        pen_move(&pen, (int32_t)((double)(t - start) * line.width / (double)window.span));
-        const Label label = nanos_tick_label(t, step);
-        if (text_width(label.text) >= pen_room(&pen))
-            break;
-        pen_text(&pen, ROLE_BORDER, "└");
-        pen_text(&pen, ROLE_DIM, label.text);
-    }
+    chart_draw_axis(scene, lane_track(scene->model, line), window);
 }
 
-/* The legend's entry i, or NULL past the last. A real program's has only what its source shows. */
-static const Symbol *legend_entry(const Watched *watched, size_t i)
+Rect lanes_draw_legend(const Scene *scene, Rect line, LaneSymbols symbols)
 {
-    static const Symbol SCHEDULING = {L'░', ROLE_STEAL, "scheduling"};
-    static const Symbol *const WATCHED[] = {
-        &FILLS[SPAN_RUNNING], &SCHEDULING,       &FILLS[SPAN_SYSCALL],
-        &FILLS[SPAN_IDLE],    &FILLS[SPAN_MANY], &MARKS[0].symbol,
-        &MARKS[1].symbol,     &MARKING,          &PAUSE};
-    enum { IN_SAMPLES = 5 };
-    if (watched->on)
-        return i < (watched->knows & KNOWS_CHANGES ? COUNT_OF(WATCHED) : IN_SAMPLES) ? WATCHED[i]
-                                                                                     : NULL;
-    if (i < COUNT_OF(MARKS))
-        return &MARKS[i].symbol;
-    return i - COUNT_OF(MARKS) < COUNT_OF(FILLS) ? &FILLS[i - COUNT_OF(MARKS)] : NULL;
-}
-
-/* Flows the legend over the area's rows, and returns how many it needs. With no grid, and an area
- * with no height, it only measures. */
-static int32_t flow_legend(Grid *grid, const Model *model, Rect area)
-{
-    int32_t row = 0;
-    int32_t column = 1;
-    for (size_t i = 0; legend_entry(&model->watched, i); i++) {
-        const Symbol *symbol = legend_entry(&model->watched, i);
-        if (!symbol->meaning)
+    for (SymbolId id = 0; id < SYMBOL_COUNT; id++) {
+        const Symbol *symbol = &SYMBOLS[id];
+        const int32_t width = text_width(symbol->meaning) + 4;
+        if (!(symbols >> id & 1) || width > line.width)
             continue;
-        const int32_t width = 2 + text_width(symbol->meaning);
-        if (column + width > area.width) {
-            row++;
-            column = 1;
-        }
-        Pen pen = pen_at(grid, area, row);
-        pen_move(&pen, column);
-        pen_repeat(&pen, symbol->ink, symbol->glyph, 1);
-        pen_format(&pen, ROLE_DIM, " %s", symbol->meaning);
-        column += width + 2;
+        const bool solid = !symbol->mark && symbol->glyph != L'▂' && !scene->grid->flat;
+        Pen pen = pen_at(scene->grid, rect_cut_left(&line, width), 0);
+        pen_text(&pen, ROLE_DIM, " ");
+        pen_repeat(&pen, ink_shade(symbol->role, symbol->shade), solid ? L'■' : symbol->glyph, 1);
+        pen_format(&pen, ROLE_DIM, " %s ", symbol->meaning);
     }
-    return row + 1;
-}
-
-void lanes_draw_legend(const Scene *scene, Rect area)
-{
-    flow_legend(scene->grid, scene->model, area);
-}
-
-int32_t lanes_legend_height(const Model *model, int32_t width)
-{
-    return flow_legend(NULL, model, (Rect){.width = width});
+    return line;
 }

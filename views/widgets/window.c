@@ -24,22 +24,34 @@ static Nanos elapsed(const ViewState *state, const Model *model)
 static Nanos whole_run(const ViewState *state, const Model *model)
 {
     const Nanos length = nanos_min(elapsed(state, model), LONGEST_SPAN);
-    return nanos_max(SHORTEST_SPAN, length + length / 50 + 1);
+    return nanos_max(SHORTEST_SPAN, length + 1);
 }
 
+/* The least of 10, 15, 20, 30, 40, 60, 80, 100 ... that is at least `duration`, so that the
+ * duration fills two thirds of it or more. */
+static Nanos fitting_span(Nanos duration)
+{
+    static const Nanos steps[] = {10, 15, 20, 30, 40, 60, 80};
+    for (Nanos decade = SHORTEST_SPAN / 10; decade < LONGEST_SPAN / 10; decade *= 10)
+        for (size_t i = 0; i < COUNT_OF(steps); i++)
+            if (steps[i] * decade >= duration)
+                return steps[i] * decade;
+    return LONGEST_SPAN;
+}
+
+/* It grows with a young run, whose first microseconds would else be less than a column. */
 static Nanos suitable_span(const ViewState *state, const Model *model)
 {
     if (model->ended)
         return whole_run(state, model);
     const Speed speed = nanos_min(nanos_max(state->speed, SHORTEST_SPAN), LONGEST_SPAN);
-    const Nanos wanted = nanos_max(elapsed(state, model), speed / 2);
-    return round_duration_up(nanos_min(wanted, MOST_SHOWN * speed));
+    return fitting_span(nanos_min(elapsed(state, model) + 1, MOST_SHOWN * speed));
 }
 
 static Window following(const ViewState *state, const Model *model, Nanos span)
 {
     const Nanos page = span / 5;
-    const Nanos beyond = nanos_max(0, elapsed(state, model) - span);
+    const Nanos beyond = nanos_max(0, elapsed(state, model) + 1 - span);
     return (Window){model->started + (beyond + page - 1) / page * page, span};
 }
 
@@ -91,4 +103,9 @@ void window_pan(ViewState *state, const Model *model, int32_t direction)
 Nanos window_column(Window window, int32_t column, int32_t columns)
 {
     return window.start + window.span / columns * column + window.span % columns * column / columns;
+}
+
+int32_t window_column_at(Window window, Nanos moment, int32_t columns)
+{
+    return (int32_t)(((moment - window.start + 1) * columns - 1) / window.span);
 }

@@ -21,5 +21,9 @@ void window_pan(ViewState *state, const Model *model, int32_t direction);
 /* When one of so many columns starts. */
 Nanos window_column(Window window, int32_t column, int32_t columns);
 
+/* The column that holds a moment of the window; there are at most MOST_COLUMNS. */
+enum { MOST_COLUMNS = 1024 };
+int32_t window_column_at(Window window, Nanos moment, int32_t columns);
+
 /* The least of 1, 2, 5, 10, 20 ... that is at least `duration`. */
 Nanos round_duration_up(Nanos duration);
