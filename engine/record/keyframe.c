@@ -37,10 +37,10 @@ Keyframe keyframe_read(const uint8_t *bytes, size_t size)
     for (Event entry; decoder_next(&decoder, &entry);)
         active_cues_add(&keyframe.cues, &entry, (uint64_t)entry.value);
     keyframe.model = columns_read(&in, &SCHEMA_Model, &keyframe.result);
-    if (decoder.in.failed || (keyframe.model && !keyframe_check(keyframe.model))) {
-        keyframe_free(&keyframe);
+    if (decoder.in.failed || (keyframe.model && !keyframe_check(keyframe.model)))
         keyframe.result = COLUMNS_UNSOUND;
-    }
+    if (keyframe.result == COLUMNS_UNSOUND || keyframe.result == COLUMNS_NEWER)
+        keyframe_free(&keyframe);
     decoder_free(&decoder);
     free(migrated.bytes);
     return keyframe;
