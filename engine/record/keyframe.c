@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "engine/base/memory.h"
 #include "engine/record/codec.h"
 
 Keyframe keyframe_copy(const Model *model, const ActiveCues *cues)
@@ -23,7 +24,7 @@ uint8_t *keyframe_write(const Model *model, const ActiveCues *cues, size_t *size
     free(encoder.bytes);
     columns_write(&out, &SCHEMA_Model, model);
     *size = out.size;
-    return out.bytes;
+    return memory_resize(out.bytes, out.size, 1);
 }
 
 Keyframe keyframe_read(const uint8_t *bytes, size_t size)

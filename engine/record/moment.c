@@ -17,6 +17,8 @@ static bool load_key(Moment *moment, Tape *tape, uint64_t tip, const Key *key, b
     TapeChunk chunk;
     if (key->at.position == 0) {
         keyframe.model = model_new(MODEL_FULL);
+    } else if (key->rebuilt) {
+        keyframe = keyframe_read(key->rebuilt, key->rebuilt_size);
     } else if ((is_oldest || !tape->has_foreign_keyframes) &&
                tape_fetch(tape, &locator, CHUNK_KEYFRAME, &chunk)) {
         keyframe = chunk.keyframe ? keyframe_copy(chunk.keyframe->model, &chunk.keyframe->cues)
@@ -54,14 +56,36 @@ static bool go_to_nearest_start(Moment *moment, Tape *tape, uint64_t tip, Spot g
     return false;
 }
 
-bool moment_seek(Moment *moment, Tape *tape, uint64_t tip, Spot goal)
+static void fold_to(Moment *moment, Spot goal)
 {
-    if (!go_to_nearest_start(moment, tape, tip, goal))
-        return false;
     Reader *reader = &moment->reader;
     for (const Event *entry;
          (entry = reader_peek(reader)) && !passes((Spot){reader->position + 1, entry->t}, goal);)
         moment_take(moment, entry);
+}
+
+/* So that only the first seek to pass another build's keyframe has to fold the events before it. */
+static void rebuild_keyframes(Moment *moment, Tape *tape, uint64_t tip, Spot goal)
+{
+    for (size_t i = 0; i < tape->key_count && tape->bytes < HISTORY_BYTES; i++) {
+        Key *key = &tape->keys[i];
+        if (key->rebuilt || key->at.position <= moment->at.position || passes(key->at, goal) ||
+            !tape_on_branch(tape, tip, key->at.position))
+            continue;
+        fold_to(moment, key->at);
+        if (moment->at.position == key->at.position)
+            key->rebuilt = keyframe_write(moment->model, &moment->cues, &key->rebuilt_size);
+        tape->bytes += key->rebuilt_size;
+    }
+}
+
+bool moment_seek(Moment *moment, Tape *tape, uint64_t tip, Spot goal)
+{
+    if (!go_to_nearest_start(moment, tape, tip, goal))
+        return false;
+    if (tape->has_foreign_keyframes)
+        rebuild_keyframes(moment, tape, tip, goal);
+    fold_to(moment, goal);
     return true;
 }
 

@@ -26,7 +26,7 @@ Tape *tape_new(size_t budget, Recorder *recorder)
     tape->key_interval = LEAST_KEYFRAME_INTERVAL;
     tape->extra_key_position = NO_POSITION;
     tape->keyed_wall = nanos_wall();
-    tape_index_key(tape, (Key){{0, 0}, 0});
+    tape_index_key(tape, (Key){0});
     return tape;
 }
 
@@ -54,6 +54,8 @@ void tape_free(Tape *tape)
         close(tape->fd);
     else
         drop_chunks_before(tape, tape->limit);
+    for (size_t i = 0; i < tape->key_count; i++)
+        free(tape->keys[i].rebuilt);
     ZSTD_freeDCtx(tape->decompressor);
     active_cues_clear(&tape->cues);
     free(tape->events.bytes);
@@ -151,7 +153,7 @@ static void add_keyframe(Tape *tape, const Model *model)
     if (size > 0) {
         const Keyframe copy = keyframe_copy(model, &tape->cues);
         tape_close_chunks(tape);
-        tape_index_key(tape, (Key){tape->end, tape->limit});
+        tape_index_key(tape, (Key){.at = tape->end, .locator = tape->limit});
         keep(tape,
              (TapeChunk){CHUNK_KEYFRAME, tape->end, NULL, size, memory_copy(&copy, sizeof copy)});
         keep_to_budget(tape);

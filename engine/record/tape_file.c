@@ -83,7 +83,7 @@ static bool scan_events(Scan *scan, const TapeChunk *chunk, Locator locator)
     if (chunk->at.position != tape->end.position)
         return false;
     if (tape->key_count == 0)
-        tape_index_key(tape, (Key){{0, 0}, tape->first});
+        tape_index_key(tape, (Key){.locator = tape->first});
     decoder_start(&scan->decoder, chunk->bytes, chunk->size);
     for (Event entry; decoder_next(&scan->decoder, &entry);) {
         scan->newer = (entry.kind >= EV_KIND_COUNT && entry_is_event(&entry)) ||
@@ -119,7 +119,7 @@ static bool scan_chunk(Scan *scan, const TapeChunk *chunk, Locator locator)
             return false;
         if (chunk->at.position != tape->end.position || chunk->at.position == 0)
             return false;
-        tape_index_key(tape, (Key){tape->end, locator});
+        tape_index_key(tape, (Key){.at = tape->end, .locator = locator});
     }
     return true;
 }

@@ -11,6 +11,8 @@ typedef uint64_t Locator;
 typedef struct {
     Spot at;
     Locator locator;
+    uint8_t *rebuilt; /* or NULL: our own keyframe, to use in place of another build's */
+    size_t rebuilt_size;
 } Key;
 
 typedef struct {
@@ -31,6 +33,7 @@ struct Tape {
     size_t mark_count;
     uint64_t marks_made;
     Outline outline;
+    size_t bytes;         /* of the chunks in memory, or of a file's rebuilt keyframes */
     Locator first, limit; /* of the first chunk, and past the last */
 
     /* In a file. */
@@ -41,7 +44,7 @@ struct Tape {
 
     /* In memory. */
     TapeChunk *chunks; /* from `first` on */
-    size_t chunk_capacity, bytes, budget;
+    size_t chunk_capacity, budget;
     Encoder events, presentation; /* the chunks being filled */
     uint64_t events_start;
     ActiveCues cues;

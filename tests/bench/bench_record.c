@@ -14,9 +14,10 @@
 #include "engine/base/random.h"
 #include "engine/engine.h"
 #include "engine/record/moment.h"
+#include "engine/record/tape_internal.h"
 #include "tests/support/folder.h"
 
-enum { EVENTS = 10000000, SEEKS = 100 };
+enum { EVENTS = 10000000, SEEKS = 100, FEW_SEEKS = 9 };
 
 static const struct {
     const char *name, *text; /* a lesson has no text */
@@ -86,18 +87,23 @@ static int by_length(const void *a, const void *b)
     return (*(const Nanos *)a > *(const Nanos *)b) - (*(const Nanos *)a < *(const Nanos *)b);
 }
 
-static void time_seeks(Tape *tape, Nanos *times, size_t count)
+/* Returns the times in rising order. A seek to a keyframe folds nothing. */
+static const Nanos *time_seeks(Tape *tape, size_t count, bool to_keyframes)
 {
+    static Nanos times[SEEKS];
     Random random = random_stream(1, 1);
     Moment moment = {0};
     for (size_t i = 0; i < count; i++) {
-        const Spot goal = {random_below(&random, EVENTS), NEVER};
+        Spot goal = {random_below(&random, EVENTS), NEVER};
+        if (to_keyframes)
+            goal = tape->keys[tape->key_count - 1 - i % 2].at;
         const Nanos start = processor_time();
         REQUIRE(moment_seek(&moment, tape, EVENTS, goal) && moment.model->events == goal.position);
         times[i] = processor_time() - start;
     }
     moment_free(&moment);
     qsort(times, count, sizeof *times, by_length);
+    return times;
 }
 
 static void measure(const char *name, const Scenario *scenario, const char *path)
@@ -116,12 +122,12 @@ static void measure(const char *name, const Scenario *scenario, const char *path
     tape = tape_open(path, &problem);
     const Nanos opening = processor_time() - start;
     REQUIRE(tape);
-    Nanos times[SEEKS];
-    const size_t seeks = strstr(name, "million") ? SEEKS / 10 : SEEKS;
-    time_seeks(tape, times, seeks);
-    printf("%-14s %11.2f %9s %9s %9s %11s %10s\n", name, (double)status.st_size / EVENTS,
+    const Nanos loading = time_seeks(tape, FEW_SEEKS, true)[FEW_SEEKS / 2];
+    const Nanos *times = time_seeks(tape, SEEKS, false);
+    printf("%-14s %11.2f %9s %9s %9s %11s %10s %11s\n", name, (double)status.st_size / EVENTS,
            nanos_label(bare).text, nanos_label(taped).text, nanos_label(opening).text,
-           nanos_label(times[seeks / 2]).text, nanos_label(times[seeks - 1]).text);
+           nanos_label(times[SEEKS / 2]).text, nanos_label(times[SEEKS - 1]).text,
+           nanos_label(loading).text);
     fflush(stdout);
     tape_free(tape);
     unlink(path);
@@ -132,8 +138,8 @@ int main(void)
     char *folder = folder_make();
     char path[1024];
     snprintf(path, sizeof path, "%s/bench.gmprec", folder);
-    printf("%-14s %11s %9s %9s %9s %11s %10s\n", "10M events", "bytes/event", "untaped", "taped",
-           "open", "median seek", "worst seek");
+    printf("%-14s %11s %9s %9s %9s %11s %10s %11s\n", "10M events", "bytes/event", "untaped",
+           "taped", "open", "median seek", "worst seek", "to keyframe");
     for (size_t i = 0; i < COUNT_OF(RUNS); i++) {
         Playlist playlist = load(RUNS[i].name, RUNS[i].text);
         measure(RUNS[i].name, playlist.runs[0], path);

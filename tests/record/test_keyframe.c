@@ -10,6 +10,7 @@
 #include "engine/base/random.h"
 #include "engine/record/keyframe.h"
 #include "engine/record/moment.h"
+#include "engine/record/tape_internal.h"
 #include "tests/support/folder.h"
 #include "tests/support/model_digest.h"
 #include "tests/support/run.h"
@@ -206,12 +207,18 @@ static Tape *recorded_by(void **state, const Build *build, const Run *run, size_
     return tape_open(path, problem);
 }
 
+/* The second seek starts from a keyframe that the first has rebuilt. */
 static uint64_t runs_at_the_end(Tape *tape, const Run *run)
 {
-    Moment moment = {0};
-    assert_true(tape && moment_seek(&moment, tape, run->count, (Spot){run->count, NEVER}));
-    const uint64_t runs = moment.model->fired[EV_RUN];
-    moment_free(&moment);
+    Moment moments[2] = {0};
+    for (size_t i = 0; i < COUNT_OF(moments); i++) {
+        assert_true(tape && moment_seek(&moments[i], tape, run->count, (Spot){run->count, NEVER}));
+        assert_non_null(tape->keys[tape->key_count - 1].rebuilt);
+    }
+    assert_int_equal(model_digest(moments[0].model), model_digest(moments[1].model));
+    const uint64_t runs = moments[1].model->fired[EV_RUN];
+    moment_free(&moments[0]);
+    moment_free(&moments[1]);
     tape_free(tape);
     return runs;
 }
