@@ -129,3 +129,36 @@ uint8_t colour_mix(uint8_t colour, uint32_t rgb, double share, uint8_t not_this,
     }
     return nearest;
 }
+
+/* Each level is a step along the diagonal of the palette's 6x6x6 cube, which keeps the hue. The
+ * middle level has a channel at 4 or more, if that leaves one at 3 or less: so there is room for
+ * two steps down and two up. */
+uint8_t colour_lit(uint8_t colour, int32_t level)
+{
+    enum { TOP = 5, MIDDLE_LEVEL = 3 };
+    if (level == 0)
+        return FIRST_CUBE;
+    int32_t steps[3];
+    int32_t least = TOP;
+    int32_t most = 0;
+    for (uint32_t channel = 0; channel < 3; channel++) {
+        const int32_t value = colour_channel(colour_rgb(colour), channel);
+        steps[channel] = value < 75 ? 0 : (value - 35) / 40;
+        least = steps[channel] < least ? steps[channel] : least;
+        most = steps[channel] > most ? steps[channel] : most;
+    }
+    int32_t shift = most < TOP - 1 ? TOP - 1 - most : 0;
+    if (least + shift > TOP - 2)
+        shift = TOP - 2 - least;
+    int32_t cube = 0;
+    for (uint32_t channel = 0; channel < 3; channel++) {
+        int32_t step = steps[channel] + shift + level - MIDDLE_LEVEL;
+        if (steps[channel] == 0 && shift > 0 && most > 0)
+            step--; /* a dark colour that is lightened stays vivid */
+        if (level == LIGHT_LEVELS - 1 && step < TOP - 1)
+            step++; /* the brightest is pale, even of a pure hue */
+        const int32_t lowest = steps[channel] > least ? 1 : 0; /* brown does not turn red */
+        cube = 6 * cube + (step < lowest ? lowest : step > TOP ? TOP : step);
+    }
+    return (uint8_t)(FIRST_CUBE + cube);
+}

@@ -23,3 +23,6 @@ double colour_linear(uint32_t rgb, uint32_t channel);
  * last two. The palette is coarse, so keeping the hue counts for more than keeping the lightness.
  */
 uint8_t colour_mix(uint8_t colour, uint32_t rgb, double share, uint8_t not_this, uint8_t nor_this);
+
+/* The colour's hue at one of LIGHT_LEVELS. Level 0 is black, and each is brighter than the last. */
+uint8_t colour_lit(uint8_t colour, int32_t level);

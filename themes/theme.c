@@ -206,9 +206,11 @@ static void fill_shades(Theme *theme)
         uint8_t *shades = theme->shades[role];
         const uint8_t own = shades[SHADE_FULL] = theme->styles[role].fg;
         shades[SHADE_PALE] = colour_mix(own, 0xffffff, kept[SHADE_PALE], own, text.bg);
-        for (Shade shade = SHADE_STRONG; shade < SHADE_COUNT; shade++)
+        for (Shade shade = SHADE_STRONG; shade <= SHADE_FAINT; shade++)
             shades[shade] = colour_mix(own, colour_rgb(text.bg), kept[shade],
                                        shade == SHADE_STRONG ? own : shades[shade - 1], text.bg);
+        for (int32_t level = 0; level < LIGHT_LEVELS; level++)
+            shades[SHADE_UNLIT + level] = colour_lit(own, level);
         for (Shade shade = 0; shade < SHADE_COUNT; shade++)
             theme->labels[role][shade] = label_on(shades[shade], text);
     }

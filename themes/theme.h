@@ -40,8 +40,19 @@ typedef struct {
     uint8_t attributes;
 } Style;
 
-/* A role's colour as it is; paler; and three steps on the way to the screen's background. */
-typedef enum { SHADE_FULL, SHADE_PALE, SHADE_STRONG, SHADE_MEDIUM, SHADE_FAINT, SHADE_COUNT } Shade;
+enum { LIGHT_LEVELS = 6 };
+
+typedef enum {
+    /* A role's colour as it is; paler; and three steps on the way to the screen's background. */
+    SHADE_FULL,
+    SHADE_PALE,
+    SHADE_STRONG,
+    SHADE_MEDIUM,
+    SHADE_FAINT,
+    /* For a solid's sides, the first of LIGHT_LEVELS: from black up, whatever the background. */
+    SHADE_UNLIT,
+    SHADE_COUNT = SHADE_UNLIT + LIGHT_LEVELS
+} Shade;
 
 typedef struct {
     char name[MAX_NAME];

@@ -56,9 +56,10 @@ Ink ink_of_event(const Event *event)
 {
     switch (event->kind) {
     case EV_ROLL:
-        return roll_special(event) & ROLL_CRIT ? ROLE_CRIT
-               : event->how == ROLL_FAILED     ? ROLE_BAD
-                                               : ROLE_GOOD;
+        return roll_special(event) & ROLL_CRIT     ? ROLE_CRIT
+               : roll_special(event) & ROLL_FUMBLE ? ROLE_PREEMPT
+               : event->how == ROLL_FAILED         ? ROLE_BAD
+                                                   : ROLE_GOOD;
     case EV_STEAL:
     case EV_SEARCH:
         return ROLE_STEAL;

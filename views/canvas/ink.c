@@ -4,8 +4,9 @@ static Style resolve_few_colours(Ink ink, const Theme *theme, ColourDepth depth)
 {
     const Role role = ink_role(ink);
     Style style = fallback_style(theme, role, depth);
+    const Shade fill = ink >> 24 & 15;
     if (ink & INK_LABEL)
-        style.attributes = (ink >> 24 & 7) < SHADE_MEDIUM ? LOOK_REVERSE : 0;
+        style.attributes = fill < SHADE_MEDIUM || fill == SHADE_COUNT - 1 ? LOOK_REVERSE : 0;
     style.attributes |= ink >> 8 & 7;
     if (!fallback_allows_bold(theme, role, depth))
         style.attributes &= (uint8_t)~LOOK_BOLD;
@@ -19,15 +20,16 @@ Style ink_resolve(Ink ink, uint32_t *character, const Theme *theme, ColourDepth 
 
     const Role role = ink_role(ink);
     const uint32_t background = ink >> 16 & 0xff;
-    Style style = theme->styles[role];
-    style.fg = theme->shades[role][ink >> 12 & 7];
+    const Shade own_shade = ink >> 11 & 15;
+    Style style = theme->styles[own_shade < SHADE_UNLIT ? role : ROLE_TEXT];
+    style.fg = theme->shades[role][own_shade];
     style.attributes = (uint8_t)((background ? 0 : style.attributes) | (ink >> 8 & 7));
     if (background)
-        style.bg = theme->shades[background - 1][ink >> 24 & 7];
+        style.bg = theme->shades[background - 1][ink >> 24 & 15];
     if (ink & INK_LABEL)
-        style.fg = theme->labels[background - 1][ink >> 24 & 7];
+        style.fg = theme->labels[background - 1][ink >> 24 & 15];
 
-    for (Shade shade = SHADE_FULL; shade < SHADE_COUNT; shade++) {
+    for (Shade shade = SHADE_FULL; shade <= SHADE_FAINT; shade++) {
         if (*character == shade_block(shade)) {
             const uint8_t fill = shade == SHADE_FULL ? style.fg : theme->shades[role][shade];
             *character = ' ';

@@ -26,23 +26,23 @@ static inline Role ink_role(Ink ink)
 /* In a shade. With fewer than 256 colours there are none, and it is the plain role. */
 static inline Ink ink_shade(Ink ink, Shade shade)
 {
-    return (ink & ~(7U << 12)) | (Ink)shade << 12;
+    return (ink & ~(15U << 11)) | (Ink)shade << 11;
 }
 
 /* On a background of another ink's colour. With fewer than 256 colours it has none. */
 static inline Ink ink_over(Ink ink, Ink background)
 {
-    return (ink & 0xffff) | (ink_role(background) + 1U) << 16 | (background >> 12 & 7) << 24;
+    return (ink & 0xffff) | (ink_role(background) + 1U) << 16 | (background >> 11 & 15) << 24;
 }
 
 /* For text inside a filled shape, in a colour that can be read there. With fewer than 256 colours
- * it is in reverse, or plain on the two faintest shades. */
+ * it is in reverse, or plain on the two faintest shades and on a level of light below the top. */
 static inline Ink ink_label_on(Ink fill)
 {
     return ink_over(ink_role(fill) | INK_LABEL, fill);
 }
 
-/* The character that fills a cell in a shade. */
+/* The character that fills a cell in a shade up to SHADE_FAINT. */
 static inline uint32_t shade_block(Shade shade)
 {
     return (uint32_t)L"██▓▒░"[shade];

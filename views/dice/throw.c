@@ -58,8 +58,8 @@ static void draw_flourish(Grid *grid, Rect area, int32_t rows, const Event *roll
 /* Draws one die or two in the middle of the area, and returns their rows. */
 static int32_t draw_dice(Grid *grid, Rect area, const Die *dice, int32_t count, int32_t shift)
 {
-    const int32_t rows =
-        int_clamp(int_min(area.height, (area.width / count - 1) / 2), 1, TALLEST_DIE);
+    const int32_t rows = int_clamp(
+        int_min(area.height, d20_rows(area.width / count - 1, area.height)), 1, TALLEST_DIE);
     const int32_t pitch = int_min(area.width / count, d20_width(rows) + 2);
     const int32_t left = (area.width - count * pitch) / 2;
     shift = int_clamp(shift, -left, left);
@@ -78,7 +78,6 @@ static void draw_roll(Grid *grid, Rect area, const Event *roll, int32_t progress
     other.t++; /* so that it tumbles in a way of its own */
     other.extra = roll_pack(roll_dropped(roll), 0, roll_dc(roll), 0);
     Die dice[] = {d20_of_roll(roll, progress), d20_of_roll(&other, progress)};
-    dice[1].turn = -dice[1].turn;
     if (landed)
         dice[1].ink = ROLE_BORDER;
     if (landed && roll_face(roll) == DIE_FACES && roll->how != ROLL_FAILED)

@@ -1,7 +1,13 @@
 /* The overview: shares the screen out among its panes. */
 #include <string.h>
 
+#include "views/dice/pane.h"
 #include "views/overview/overview.h"
+
+static void last_roll_draw(Overview *overview, Rect area)
+{
+    dice_pane_draw(overview->scene, area);
+}
 
 static PaneDraw *const PANES[PANE_COUNT] = {
     [PANE_PROCS] = procs_draw,     [PANE_GLOBAL] = global_draw,  [PANE_WAITING] = waiting_draw,
@@ -170,8 +176,8 @@ static void lay_out_places(const Scene *scene, Layout *layout, Rect band)
 static void lay_out_figures(const Scene *scene, Layout *layout, Rect band)
 {
     const Target pointed = scene->state->pointed;
-    const bool dice = is_shown(scene, PANE_DICE);
-    const int32_t dice_width = int_min(last_roll_width(band.height), band.width * 3 / 5);
+    const int32_t dice_width = int_min(dice_pane_width(scene, band.height), band.width * 3 / 5);
+    const bool dice = is_shown(scene, PANE_DICE) && dice_width > 0;
     const int32_t room = band.width - (dice ? dice_width + 1 : 0);
     bool charts = is_shown(scene, PANE_QUEUES) && room >= LEAST_CHART_WIDTH;
     bool totals = is_shown(scene, PANE_TOTALS) && room >= TOTALS_WIDTH;

@@ -34,8 +34,8 @@ enum { PATH_WIDTH = 4 };
 /* Draws a pane, with its rule, into an area that is not empty. To add one, give it a row in
  * overview.c. */
 typedef void PaneDraw(Overview *overview, Rect area);
-PaneDraw procs_draw, global_draw, waiting_draw, threads_draw, last_roll_draw, charts_draw,
-    totals_draw, story_draw, looked_draw, history_draw, source_draw;
+PaneDraw procs_draw, global_draw, waiting_draw, threads_draw, charts_draw, totals_draw, story_draw,
+    looked_draw, history_draw, source_draw;
 
 /* A name and its figure, on a row that it cuts off the top of the area. */
 void totals_draw_one(const Scene *scene, Rect *area, const char *name, const char *figure);
@@ -51,9 +51,6 @@ int32_t proc_row_least_width(const Model *model);
 /* Too many Ps for a line each: a tile each, and the selected one's line below. */
 void heat_map_draw(Overview *overview, Rect area);
 int32_t heat_map_height(const Model *model, int32_t width, int32_t most);
-
-/* The columns that the last roll wants beside the charts. */
-int32_t last_roll_width(int32_t height);
 
 /* Adds what a thread is doing: "in a syscall for 38ms". */
 void thread_write_state(Text *out, const Scene *scene, int32_t m);

@@ -1,0 +1,42 @@
+/* The roll that is on show, and the words about it that the dice view and the pane share. */
+#pragma once
+
+#include "views/widgets/d20.h"
+
+typedef enum { ROLL_NONE, ROLL_AWAITED, ROLL_TUMBLING, ROLL_LANDED } RollStage;
+
+typedef struct {
+    RollStage stage;
+    const Event *event; /* the EV_ROLL, or the EV_ASK_ROLL that awaits one; NULL at ROLL_NONE */
+    uint32_t dc;        /* 0 where a real program's log does not say */
+    int32_t progress;   /* as the spotlight's */
+} ShownRoll;
+
+ShownRoll roll_to_show(const Scene *scene);
+
+/* The die that counts. */
+Die roll_die(const ShownRoll *roll);
+
+/* The roll that is `age` before the latest, or NULL. */
+const Event *roll_recent(const Model *model, uint64_t age);
+
+/* Why no P can try to steal; NULL if one can. */
+const char *roll_why_none(const Model *model);
+
+/* "P1 tries P2", shorter where the pen has little room. */
+void roll_put_pair(Pen *pen, const Event *event);
+
+/* What the die is up against: "needs 11". */
+void roll_put_target(Pen *pen, const ShownRoll *roll);
+
+/* "✓ PASSED", and the like. */
+const char *roll_verdict(const Event *roll);
+
+/* That as a badge once the die has landed, and "rolling…" until then. */
+void roll_put_verdict(Pen *pen, const ShownRoll *roll);
+
+/* What follows from it: "steals", "finds none". */
+const char *roll_consequence(const Event *roll);
+
+/* The faces before the one on show, newest first. Those that passed are filled. */
+void roll_draw_earlier(const Scene *scene, Rect line, const ShownRoll *roll);
