@@ -128,6 +128,10 @@ run: $(BUILD)/gmpscope
 screenshots: $(BUILD)/gmpscope
 	@sh app/build/screenshots $< screenshots
 
+.PHONY: digests
+digests: $(BUILD)/gmpscope
+	@sh tests/sched/digest-lessons $< >tests/sched/lessons.digests
+
 packages:
 	@CC='$(CC)' sh app/build/require $(NEEDS)
 

@@ -127,7 +127,7 @@ static const KeyInfo SCREEN_KEYS[] = {
     {"PageDown", .line = "next", .label = "page down", .help = "On to the next cue, as a clicker does"},
     {"PageUp", .line = "previous", .label = "page up", .help = "Back to the previous cue"},
 
-    {"Tab", .write = write_next_view, .label = "tab", .hint = "view", .rank = 60, .rank_at_end = 70,
+    {"Tab", .write = write_next_view, .label = "tab", .hint = "view", .rank = 22, .rank_at_end = 22,
      .help = "Show the next view; a digit picks one"},
     {"s", .line = "settings", .steers = true, .label = "s", .hint = "settings", .rank = 45, .rank_at_end = 65,
      .help = "Open or close the settings"},

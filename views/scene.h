@@ -36,6 +36,9 @@ ALL_OVERLAYS(DECLARE_OVERLAY)
 const ViewInfo *view_info(ViewKind view);
 const ViewInfo *overlay_info(Overlay overlay);
 
+/* What is drawn for a view: a real Go program has some of its own. Never NULL. */
+const ViewInfo *view_shown(ViewKind view, const Model *model);
+
 /* How many Ps to show: a P that is being removed counts until it has gone. */
 int32_t procs_in_use(const Model *model);
 

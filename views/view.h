@@ -57,6 +57,10 @@ typedef struct {
 } Scrub;
 #define SCRUB_ACTION "scrub "
 
+/* Clicks that ask for an explanation: of the HouseRules that follow, or of distorted figures. */
+#define RULES_ACTION "rules "
+#define DISTORTION_ACTION "distortion"
+
 typedef struct {
     /* Filled in by the player. */
     Nanos now; /* the playhead: no earlier than the model's */
@@ -70,9 +74,11 @@ typedef struct {
     int32_t parts;           /* that the lesson on screen has */
     bool seeking;            /* it is paused, but runs on to a time that was asked for */
     char caption[MAX_TEXT];  /* "" for none */
+    bool caption_is_said;    /* it came from `say`: it is no question, even if it waits */
     char notice[MAX_TEXT];   /* the answer to a key or a command, for a few seconds; "" for none */
     bool notice_is_error;
-    Nanos notice_left; /* wall time */
+    bool notice_is_greeting; /* and so it takes the place of a caption, unless there is one */
+    Nanos notice_left;       /* wall time */
     Spotlight spotlight;
     PromptState prompt;
     Scrub scrub;

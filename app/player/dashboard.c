@@ -147,7 +147,6 @@ Status dashboard_play(Source *source, const Options *options)
         source_free(source);
         return status_refuse(&problem);
     }
-    wanted.greet = source->calls->command && options->operands.count == 0;
     Screen *screen = presentation_or_player(source, &wanted, nanos_wall());
     return record_option_close(wanted.recorder, dashboard_show(screen, options));
 }

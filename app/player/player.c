@@ -1,7 +1,9 @@
 #include "app/player/player.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "app/lessons/library.h"
 #include "app/player/fork.h"
 #include "app/player/screen_track.h"
 #include "app/source/endless.h"
@@ -11,9 +13,7 @@
 /* In wall time. */
 static const Nanos UNATTENDED_WAIT = 2 * SECOND;
 static const Nanos VIEW_IS_KEPT = 20 * SECOND;
-static const Nanos GREETING_STAYS = 15 * SECOND;
-
-static const char GREETING[] = "G is a goroutine, M a thread, P a processor. For lessons, press l.";
+static const Nanos GREETING_STAYS = 8 * SECOND;
 
 typedef struct {
     Screen screen;
@@ -411,6 +411,8 @@ static void skip(Screen *screen, Nanos t, bool exactly)
     Playback *clock = &screen->state->playhead.clock;
     const bool paused = clock->paused;
     Problem problem;
+    if (screen->state->view.notice_is_greeting)
+        screen->state->view.notice[0] = '\0';
     if (!exactly && !player_travel(screen)->present)
         travel_to(player_travel(screen), (Spot){NO_POSITION, t}, &problem);
     clock->paused = paused;
@@ -442,6 +444,23 @@ static void destroy(Screen *screen)
     free(player);
 }
 
+/* The demo's first words. Unlike a caption they hold nothing up, and go by themselves. */
+static void greet(Player *player, const Source *source)
+{
+    const Scenario *scenario = source->scenario;
+    if (!source->calls->command || !scenario || strcmp(scenario->name, DEFAULT_LESSON) != 0)
+        return;
+    ViewState *view = &player->state.view;
+    Text text = TEXT_IN(view->notice);
+    if (scenario->settings.dice != DICE_OFF)
+        text_add(&text, "Real Go has no die. As a house rule, thieves roll to steal.\n");
+    text_add(&text, "G is a goroutine, M a thread, P a processor.");
+    if (!player->options.unattended)
+        text_add(&text, " For lessons, press l.");
+    view->notice_is_greeting = true;
+    view->notice_left = GREETING_STAYS;
+}
+
 Screen *player_new(Source *source, const ScreenOptions *options, Nanos wall)
 {
     static const ScreenCalls calls = {update, command, draw,       status,  destroy,
@@ -455,10 +474,7 @@ Screen *player_new(Source *source, const ScreenOptions *options, Nanos wall)
     travel_begin(&player->travel, state, options);
     if (options->paused)
         playhead_aim(&state->playhead, GOAL_EVENT, EV_KIND_COUNT);
-    if (options->greet) {
-        view_notify(&state->view, false, "%s", GREETING);
-        state->view.notice_left = GREETING_STAYS;
-    }
+    greet(player, source);
     player_describe(&player->screen);
     return &player->screen;
 }

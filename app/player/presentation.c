@@ -135,6 +135,7 @@ static void show_frame(Presentation *self)
     const uint64_t tip = history_tip(history).position;
     history_seek(history, tape_tip(history->tape, self->position), (Spot){self->position, NEVER});
     history->now = nanos_max(history->now, self->view.now);
+    text_copy(view->caption, sizeof view->caption, self->view.caption); /* which it describes */
     player_describe(self->player);
     screen_track_copy(view, &self->view);
     view->now = history->now;
@@ -151,7 +152,7 @@ static void show_frame(Presentation *self)
               self->now < self->pressed_end ? self->view.pressed : "");
     if (clock_of(self)->paused) {
         view->play = PLAY_PAUSED;
-        view->notice_is_error = false;
+        view->notice_is_error = view->notice_is_greeting = false;
         text_copy(view->notice, sizeof view->notice, "The replay is held; space goes on.");
     }
 }

@@ -20,7 +20,6 @@ typedef struct {
     const Settings *defaults; /* for lessons opened later, or NULL; they outlive the screen */
     Recorder *recorder;       /* gets all that happens, or NULL; close it after the screen */
     size_t history_bytes;     /* 0 for HISTORY_BYTES */
-    bool greet;               /* tell a newcomer what the letters mean */
 
     /* For a recording. */
     bool explore;    /* it is not shown as it was presented, but paced afresh */

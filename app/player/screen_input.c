@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/report/sentence.h"
+#include "views/house_rules.h"
 #include "views/keys.h"
 
 static Vocabulary vocabulary(const Screen *screen)
@@ -122,6 +124,21 @@ static void scrub_to(Screen *screen, const char *place)
         view_notify(&screen->state->view, false, "Mark: %s", mark->name);
 }
 
+/* Returns false if the action asks for no explanation. */
+static bool explain(Screen *screen, const char *action)
+{
+    char explanation[MAX_TEXT];
+    Text text = TEXT_IN(explanation);
+    if (strncmp(action, RULES_ACTION, strlen(RULES_ACTION)) == 0)
+        house_rules_explain(&text, strtoull(action + strlen(RULES_ACTION), NULL, 10));
+    else if (strcmp(action, DISTORTION_ACTION) == 0)
+        sentence_distortion(&text, screen_source(screen)->model);
+    else
+        return false;
+    view_notify(&screen->state->view, false, "%s", explanation);
+    return true;
+}
+
 void screen_click(Screen *screen, const char *hotspot_action)
 {
     static const char key_prefix[] = "key ";
@@ -136,7 +153,7 @@ void screen_click(Screen *screen, const char *hotspot_action)
             screen_key(screen, action + strlen(key_prefix));
         else if (strncmp(action, SCRUB_ACTION, strlen(SCRUB_ACTION)) == 0)
             scrub_to(screen, action + strlen(SCRUB_ACTION));
-        else
+        else if (!explain(screen, action))
             do_or_complain(screen, action);
     }
 }

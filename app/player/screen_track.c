@@ -40,6 +40,7 @@ static const Member MEMBERS[CHANGE_COUNT] = {
     [CHANGE_SORT] = MEMBER(sort, 0, SORT_COUNT - 1),
     [CHANGE_FILTER] = MEMBER(filter, 0, 0),
     [CHANGE_ROW] = MEMBER(row, 0, MAX_SCENARIO_BYTES),
+    [CHANGE_NOTICE_IS_GREETING] = MEMBER(notice_is_greeting, 0, 1),
     [CHANGE_SCRUB] = MEMBER(scrub.wanted, 0, 1),
 };
 

@@ -37,6 +37,7 @@ typedef enum {
     CHANGE_SCRUB,
     CHANGE_ROW,
     CHANGE_MARK, /* was set, at the position `value` */
+    CHANGE_NOTICE_IS_GREETING,
     CHANGE_COUNT
 } Change;
 

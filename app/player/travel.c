@@ -398,11 +398,25 @@ MarkState travel_mark_state(const Travel *travel, size_t index)
     return here.position >= at.position && here.t >= at.t ? MARK_PASSED : MARK_AHEAD;
 }
 
+/* Whether the caption on screen is the tape's latest, and that came from `say`. */
+static bool caption_is_said(const Travel *travel)
+{
+    const ActiveCues *cues = cues_here(travel);
+    const char *shown = travel->state->view.caption;
+    for (size_t i = cues->count; shown[0] && i-- > 0;) {
+        const Event entry = active_cue_entry(&cues->items[i]);
+        if (entry_is_caption(&entry))
+            return strncasecmp(entry.text, "say ", 4) == 0 && strstr(entry.text, shown);
+    }
+    return false;
+}
+
 void travel_describe(Travel *travel, bool unattended)
 {
     ViewState *view = &travel->state->view;
     const Spot tip = current_tip(travel);
     const bool in_past = travel_is_in_past(travel);
+    view->caption_is_said = caption_is_said(travel);
     travel->visited &= in_past || view->play != PLAY_RUNNING;
     view->scrub = (Scrub){.tape = unattended ? NULL : tape_of(travel),
                           .tip = tip.position,

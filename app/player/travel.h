@@ -57,5 +57,5 @@ bool travel_can_fork(const Travel *travel);
 
 MarkState travel_mark_state(const Travel *travel, size_t index);
 
-/* Fills in the view's scrub bar. */
+/* Fills in the view's scrub bar, and where its caption came from. */
 void travel_describe(Travel *travel, bool unattended);

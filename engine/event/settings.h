@@ -99,12 +99,14 @@ typedef struct {
     const char *name;
     const char *help;           /* one line, at most 70 columns */
     const char *const *choices; /* VALUE_CHOICE: the word for each value from 0 to max */
+    /* What Go does, as a clause: "a time slice is 10ms". That is the initial value, and any other
+     * departs from Go. NULL where Go has no such rule. */
+    const char *in_go;
     int64_t min, max;
     int64_t initial;
     ValueKind kind;
     bool fixed;  /* cannot change mid-run */
     bool screen; /* the player's business: the engine never sees it, and no event tells of it */
-    bool go;     /* any value but the initial one departs from Go */
 } SettingInfo;
 
 const SettingInfo *setting_info(SettingId id);

@@ -11,11 +11,9 @@ static void a_still_shows_all_that_has_happened_by_its_moment_and_no_more(void *
                            "print two\ncpu 1s\nend\n");
     EXPORT(workdir, "a.gmp", "-o", "a.txt", "--at", "7.5ms");
     const char *text = workdir_read(workdir, "a.txt");
-    assert_holds(text, " 7.5ms ");
+    assert_holds(text, " 7.5ms\n");
     assert_holds(text, "printed: one");
     assert_null(strstr(text, "printed: two"));
-    assert_holds(text, "lockstep");
-    assert_holds(text, "seed 1");
 }
 
 static void a_still_is_of_the_end_unless_it_is_told_otherwise(void **state)
@@ -87,7 +85,7 @@ static void a_comparison_is_exported_with_its_verdict(void **state)
     assert_holds(workdir_read(workdir, "a.txt"), "ENDED");
     EXPORT(workdir, "a.gmp", "b.gmp", "-o", "b.txt", "--at", "5ms");
     assert_holds(workdir_read(workdir, "b.txt"), "a against b");
-    assert_holds(workdir_read(workdir, "b.txt"), " 5.0ms ");
+    assert_holds(workdir_read(workdir, "b.txt"), " 5.0ms\n");
 }
 
 static void the_same_input_gives_the_same_bytes_in_any_locale(void **state)

@@ -14,7 +14,7 @@ static void a_mark_is_its_exact_moment_at_any_speed(void **state)
     workdir_write("a.gmp", MARKED);
     EXPORT(workdir, "a.gmp", "-o", "a.txt", "--at", "half way", "--speed", "1", "--set",
            "pace=off");
-    assert_holds(workdir_read(workdir, "a.txt"), " 7.0ms ");
+    assert_holds(workdir_read(workdir, "a.txt"), " 7.0ms\n");
     EXPORT(workdir, "a.gmp", "-o", "b.cast", "--from", "tick", "--to", "half way");
     const char *cast = workdir_read(workdir, "b.cast");
     assert_holds(cast, "4.0ms");
@@ -161,7 +161,7 @@ static void a_still_is_exact_at_a_time_that_the_presenter_hurried_past(void **st
     assert_int_equal(rename("a.gmprec", "unnamed"), 0);
     EXPORT(workdir, "unnamed", "-o", "a.txt", "--at", "12ms");
     const char *text = workdir_read(workdir, "a.txt");
-    assert_holds(text, " 12.0ms ");
+    assert_holds(text, " 12.0ms\n");
     assert_holds(text, "Last.");
     assert_true(!strstr(text, "global queue") && !strstr(text, "Exploring"));
     EXPORT_SAYS(workdir, 0, "runs in lockstep", "steal", "-o", "b.txt", "--live");

@@ -252,17 +252,6 @@ static void while_paused_each_click_brings_the_next_caption_across_parts(void **
     assert_non_null(strstr(driver_screen(driver), " b 2/2"));
 }
 
-static void only_a_question_is_marked_as_one(void **state)
-{
-    Driver *driver = *state =
-        driver_for_text(ONE_TASK "at 1ms ask It is so.\nat 2ms ask Is it so?\n", false);
-    driver_wait(driver, SECOND);
-    assert_non_null(strstr(driver_screen(driver), "▌ It is so."));
-    driver_press(driver, "Enter");
-    driver_wait(driver, SECOND);
-    assert_non_null(strstr(driver_screen(driver), "? Is it so?"));
-}
-
 static void a_cue_leaves_a_view_to_whoever_has_just_chosen_it(void **state)
 {
     Driver *driver = *state =
@@ -344,17 +333,6 @@ static void a_clickers_other_buttons_change_nothing(void **state)
     free(before);
 }
 
-static void a_greeting_holds_nothing_up_and_goes_at_the_first_key(void **state)
-{
-    Driver *driver = *state =
-        driver_for_source(driver_source(ONE_TASK, NULL), (ScreenOptions){.greet = true});
-    driver_wait(driver, SECOND);
-    assert_int_equal(view(driver)->now, 20 * MILLISECOND);
-    assert_non_null(strstr(driver_screen(driver), "G is a goroutine"));
-    driver_press(driver, "Down");
-    assert_null(strstr(driver_screen(driver), "G is a goroutine"));
-}
-
 static void real_threads_are_hurried_gently_at_first_and_never_slowed(void **state)
 {
     (void)state;
@@ -404,13 +382,11 @@ int main(void)
         DRIVEN(a_throw_that_a_question_holds_up_is_not_asked_for_again),
         DRIVEN(one_of_two_throws_leaves_the_other_wanted),
         DRIVEN(while_paused_each_click_brings_the_next_caption_across_parts),
-        DRIVEN(only_a_question_is_marked_as_one),
         DRIVEN(a_cue_leaves_a_view_to_whoever_has_just_chosen_it),
         DRIVEN(floods_are_summed_up),
         DRIVEN(the_prompt_completes_remembers_and_shows_errors_in_place),
         DRIVEN(the_prompt_edits_by_character_and_never_overflows),
         DRIVEN(a_clickers_other_buttons_change_nothing),
-        DRIVEN(a_greeting_holds_nothing_up_and_goes_at_the_first_key),
         cmocka_unit_test(real_threads_are_hurried_gently_at_first_and_never_slowed),
         cmocka_unit_test(the_demo_shows_all_five_streams_within_twenty_seconds),
     };

@@ -122,7 +122,7 @@ static void assert_clicks_parse(const ViewTest *screen)
              line = strtok_r(NULL, "\n", &rest)) {
             Command command;
             Problem problem;
-            if (strncmp(line, "key ", 4) != 0 &&
+            if (strncmp(line, "key ", 4) != 0 && strstr(line, RULES_ACTION) != line &&
                 !command_parse(line, screen->scenario, &command, &problem))
                 fail_msg("'%s': %s", line, problem.message);
         }

@@ -290,12 +290,12 @@ static void draw_top_bar(Grid *grid, Rect line, const Comparison *comparison,
     /* The bar shows only what the sides have in common. */
 
     Model common = *longer_run(comparison);
-    common.settings.dice = DICE_OFF;
     common.part[0] = '\0';
     if (comparison->sides[0].model->settings.seed != comparison->sides[1].model->settings.seed)
         common.settings.seed = SEED_UNSET;
     text_copy(common.title, sizeof common.title, comparison->title);
-    top_bar_draw(&(Scene){.grid = grid, .model = &common, .state = state}, line);
+    top_bar_draw_compared(&(Scene){.grid = grid, .model = &common, .state = state}, line,
+                          comparison->sides[0].model, comparison->sides[1].model);
 }
 
 void comparison_draw(Grid *grid, const Comparison *comparison, const ViewState *state)
@@ -322,5 +322,5 @@ void comparison_draw(Grid *grid, const Comparison *comparison, const ViewState *
 
     if (state->overlay == OVERLAY_HELP)
         comparison_draw_help(grid, area);
-    bottom_line_draw(&scene, bottom_line, area, area);
+    bottom_line_draw(&scene, bottom_line, area);
 }

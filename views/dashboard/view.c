@@ -26,6 +26,12 @@ const ViewInfo *overlay_info(Overlay overlay)
     return overlay < OVERLAY_COUNT ? OVERLAYS[overlay] : NULL;
 }
 
+const ViewInfo *view_shown(ViewKind view, const Model *model)
+{
+    const ViewInfo *own = watched_view(view, model);
+    return own ? own : view < VIEW_COUNT ? VIEWS[view] : &OVERVIEW_VIEW;
+}
+
 ViewState view_initial(void)
 {
     return (ViewState){
@@ -60,6 +66,7 @@ void view_notify(ViewState *state, bool error, const char *format, ...)
     Text notice = TEXT_IN(state->notice);
     text_add_printable(&notice, raw, strlen(raw));
     state->notice_is_error = error;
+    state->notice_is_greeting = false;
     state->notice_left = view_reading_time(raw) + (error ? 2 * SECOND : 0);
 }
 
@@ -94,20 +101,19 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state)
     const Rect above_line = area;
     scrub_bar_draw(&scene, &area);
     Rect body = area;
+    tab_row_draw(&scene, &body);
     const Rect caption = caption_take_room(&scene, &body);
     const int32_t whole = body.height;
     result_draw(&scene, &body);
     scene.lent_rows = whole - body.height;
     if (model->watched.on)
         watched_draw_caveat(&scene, rect_cut_bottom(&body, 1));
-    const ViewInfo *own = watched_view(state->view, model);
-    const ViewInfo *view = own ? own : view_info(state->view);
-    (view ? view : &OVERVIEW_VIEW)->draw(&scene, body);
+    view_shown(state->view, model)->draw(&scene, body);
     caption_draw(&scene, caption);
 
     const ViewInfo *overlay = overlay_info(state->overlay);
     if (overlay)
         overlay->draw(&scene, area);
 
-    bottom_line_draw(&scene, bottom_line, above_line, area);
+    bottom_line_draw(&scene, bottom_line, above_line);
 }

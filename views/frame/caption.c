@@ -65,11 +65,18 @@ static void word_roll_wanted(Words *words, const Scene *scene)
               asked->p, scene->model->settings.dc, asked->other);
 }
 
-/* A statement can wait too: a result that is held, or a caption that the clicker went back to. */
-static bool is_question(const char *caption)
+/* At the end of a run, `ask` is also the way to hold a result on screen: a plain statement. */
+static bool is_held_result(const Scene *scene)
 {
-    const size_t length = strlen(caption);
-    return strchr(caption, '?') || (length > 0 && caption[length - 1] != '.');
+    const char *caption = scene->state->caption;
+    return scene->model->ended && !strchr(caption, '?') && caption[strlen(caption) - 1] == '.';
+}
+
+bool caption_asks(const Scene *scene)
+{
+    const ViewState *state = scene->state;
+    return scene->model->awaiting_roll || (state->play == PLAY_ASKING && state->caption[0] &&
+                                           !state->caption_is_said && !is_held_result(scene));
 }
 
 static void word_caption(Words *words, const Scene *scene)
@@ -80,7 +87,7 @@ static void word_caption(Words *words, const Scene *scene)
     if (scene->model->awaiting_roll) {
         word_roll_wanted(words, scene);
     } else if (state->play == PLAY_ASKING) {
-        if (is_question(state->caption))
+        if (caption_asks(scene))
             *words =
                 (Words){.ink = ROLE_QUESTION, .sign = '?', .sign_ink = ROLE_QUESTION | INK_REVERSE};
         words->how = " enter goes on ";
@@ -90,6 +97,8 @@ static void word_caption(Words *words, const Scene *scene)
         text_add(&text, state->caption);
     } else if (has_ended(scene)) {
         word_result(words, scene);
+    } else if (state->notice[0] && state->notice_is_greeting) {
+        text_add(&text, state->notice);
     } else if (state->spotlight.on) {
         words->sign = L'●';
         words->sign_ink =
@@ -162,12 +171,14 @@ void result_draw(const Scene *scene, Rect *body)
 void notice_draw(const Scene *scene, Rect area)
 {
     const ViewState *state = scene->state;
-    if (!state->notice[0])
+    if (!state->notice[0] || state->notice_is_greeting)
         return;
     Words words = {.ink = state->notice_is_error ? ROLE_BAD : ROLE_GOOD,
                    .sign = state->notice_is_error ? L'✗' : L'»'};
     words.sign_ink = words.ink;
     text_copy(words.text, sizeof words.text, state->notice);
     const int32_t rows = int_min(rows_needed(&words, area.width), area.height / 3);
-    draw_words(scene, rect_cut_bottom(&area, rows), &words);
+    area = rect_cut_bottom(&area, rows);
+    grid_add_hotspot(scene->grid, area, "%s", "");
+    draw_words(scene, area, &words);
 }

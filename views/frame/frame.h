@@ -4,8 +4,23 @@
 #include "views/keys.h"
 #include "views/scene.h"
 
-/* The title, and the state of the clock, the dice and the seed. */
+/* The title, the state of the clock, and the house rules. */
 void top_bar_draw(const Scene *scene, Rect line);
+
+/* The same, but with the house rules of two runs that are compared. `second` may be NULL. */
+void top_bar_draw_compared(const Scene *scene, Rect line, const Model *first, const Model *second);
+
+/* On a tall screen, cuts a row off the top of the area for the views' tabs. Otherwise they share
+ * the key line. */
+void tab_row_draw(const Scene *scene, Rect *area);
+bool tabs_have_own_row(const Scene *scene);
+
+/* Unless `all_named`, only the current view has its name beside its digit. */
+int32_t tabs_width(const Scene *scene, bool all_named);
+void tabs_draw(const Scene *scene, Rect line, bool all_named, Ink digit_ink, Ink name_ink);
+
+/* Whether the caption puts a question or asks for a throw, and does not merely wait. */
+bool caption_asks(const Scene *scene);
 
 /* Cuts the caption's rows off the top of `body`, and returns where to draw it. So that the view
  * does not jump about, a caption one row too long covers the view's first row instead. */
@@ -19,9 +34,9 @@ void result_draw(const Scene *scene, Rect *body);
 /* The answer to a key or a command, over the last rows of the area. */
 void notice_draw(const Scene *scene, Rect area);
 
-/* The prompt, if it is open; or else the keys that matter most just now, and any notice. Those two
- * cover the last rows of `above` and of `body`. */
-void bottom_line_draw(const Scene *scene, Rect line, Rect above, Rect body);
+/* The prompt if it is open, a notice if there is one, or else the keys that matter most just now.
+ * The first two take the last rows of `above` if they need more than the line. */
+void bottom_line_draw(const Scene *scene, Rect line, Rect above);
 
 /* In a replay, covers the key line with the key that the presenter has just pressed. */
 void pressed_key_draw(const Scene *scene, Rect line);

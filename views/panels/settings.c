@@ -22,7 +22,7 @@ static int32_t chosen_row(const ViewState *state)
 static bool departs_from_go(const Scene *scene, SettingId id)
 {
     const SettingInfo *info = setting_info(id);
-    return info->go && setting_now(scene->state, scene->model, id) != info->initial;
+    return info->in_go && setting_now(scene->state, scene->model, id) != info->initial;
 }
 
 static void put_choices(Pen *pen, int32_t row, int64_t value)
@@ -90,13 +90,13 @@ static void draw_note(const Scene *scene, Rect area, SettingId id)
     const SettingInfo *info = setting_info(id);
     rect_cut_top(&area, draw_wrapped(scene->grid, area, ROLE_CAPTION, info->help));
     Pen pen = pen_at(scene->grid, area, 0);
-    if (info->go)
+    if (info->in_go)
         pen_format(&pen, departs_from_go(scene, id) ? ROLE_STEAL : ROLE_DIM,
                    departs_from_go(scene, id) ? "Unlike Go, where it is %s. " : "As in Go: %s. ",
                    setting_label(id, info->initial).text);
     if (info->fixed)
         pen_format(&pen, ROLE_DIM, "Fixed for a run: start with --set %s=VALUE.", info->name);
-    else if (!info->go)
+    else if (!info->in_go)
         pen_format(&pen, ROLE_DIM, "The default is %s.", setting_label(id, info->initial).text);
 }
 
