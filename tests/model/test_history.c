@@ -43,7 +43,8 @@ TEST(a_long_lane_stays_bounded_and_keeps_its_past_evenly)
     enum { CYCLES = 200000, CYCLE = 1000 };
     Lane lane = {0};
     for (Nanos i = 0; i < CYCLES; i++) {
-        const Span running = {.start = i * CYCLE, .g = 1, .kind = SPAN_RUNNING, .marks = i == 500};
+        const Span running = {
+            .start = i * CYCLE, .g = 1, .func = 7, .kind = SPAN_RUNNING, .marks = i == 500};
         lane_add(&lane, running, MAX_PIECES);
         lane_add(&lane, (Span){.start = i * CYCLE + CYCLE / 4}, MAX_PIECES);
         assert_true(lane.count <= MAX_PIECES);
@@ -56,6 +57,7 @@ TEST(a_long_lane_stays_bounded_and_keeps_its_past_evenly)
     }
     const Span *old = &lane.spans[lane_find(&lane, CYCLES * CYCLE / 3)];
     assert_int_equal(old->kind, SPAN_MANY);
+    assert_int_equal(old->func, 7);
     assert_in_range(old->busy, 62, 66);
     assert_int_equal(lane.spans[lane.count - 2].kind, SPAN_RUNNING);
     free(lane.spans);
@@ -86,6 +88,7 @@ TEST(a_steal_marks_both_lanes_without_interrupting_the_victim)
     const Span *thief = &model->ps[1].lane.spans[lane_find(&model->ps[1].lane, 60)];
     assert_true(robbed->start == 50 && robbed->marks == MARK_ROBBED && robbed->g == 1);
     assert_true(thief->kind == SPAN_RUNNING && thief->marks == MARK_STOLE && thief->g == 2);
+    assert_true(thief->victim == 0 && thief->loot == 1);
     assert_int_equal(series_peak(&model->ps[0].queue, 0, 50), 2);
     assert_int_equal(series_peak(&model->ps[0].queue, 50, 60), 1);
     model_free(model);

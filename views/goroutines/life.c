@@ -1,20 +1,18 @@
 #include "views/goroutines/life.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "engine/model/life.h"
 #include "engine/report/sentence.h"
-#include "views/goroutines/rows.h"
+#include "views/goroutines/strip.h"
 #include "views/widgets/palette.h"
 
-enum { STORY_MOST = 128, COUNTED_AHEAD = 1000 };
-
-typedef struct {
-    Note notes[STORY_MOST];
-    int32_t count;
-    Nanos end; /* its exit, or now */
-} Story;
+enum {
+    STORY_MOST = 64,
+    COUNTED_AHEAD = 1000,
+    TWO_PANES_FROM = 110, /* columns */
+    TIMES_IN_A_ROW_FROM = 72,
+};
 
 static void add_queue_place(Text *out, const Model *model, const ModelG *g)
 {
@@ -80,82 +78,21 @@ static void write_now(Text *out, const Scene *scene, const ModelG *g)
         text_addf(out, " G%u had the lock when it asked.", (GId)g->wait_value);
 }
 
-/* What a goroutine does from this note on. */
-static Doing doing_after(const Note *note, Doing before)
+/* Flows over the area's rows. */
+static void draw_times(const Scene *scene, Rect area, TimeSpent spent)
 {
-    static const Doing seen[] = {[SEEN_RUNNABLE] = DOING_QUEUED,
-                                 [SEEN_RUNNING] = DOING_RUNNING,
-                                 [SEEN_SYSCALL] = DOING_SYSCALL,
-                                 [SEEN_WAITING] = DOING_WAITING,
-                                 [SEEN_GONE] = DOING_NOTHING};
-    if (note->event.g != note->about)
-        return before == DOING_NOTHING ? DOING_QUEUED : before;
-    switch (note->event.kind) {
-    case EV_SPAWN:
-    case EV_READY:
-    case EV_YIELD:
-    case EV_PREEMPT:
-        return DOING_QUEUED;
-    case EV_RUN:
-    case EV_WORK:
-        return DOING_RUNNING;
-    case EV_PARK:
-        return DOING_WAITING;
-    case EV_SYSCALL:
-        return DOING_SYSCALL;
-    case EV_SEEN_G:
-        return seen[note->event.how];
-    default:
-        return before;
-    }
-}
-
-typedef struct {
-    Pen pen;
-    Nanos start, span, reached;
-    Nanos spent[DOING_NOTHING + 1];
-} Strip;
-
-static void extend_strip(Strip *strip, Doing doing, Nanos until)
-{
-    Pen *pen = &strip->pen;
-    const double share = (double)(until - strip->start) / (double)strip->span;
-    const int32_t end = pen->clip.x + (int32_t)lround(share * pen->clip.width);
-    pen_repeat(pen, doing_info(doing)->ink, doing_info(doing)->sign, end - pen->x);
-    strip->spent[doing] += until - strip->reached;
-    strip->reached = until;
-}
-
-/* The remembered life from left to right, and under it the time spent in each way. As in the
- * stats, a sleep or a network wait ends when it falls due, whenever that is noticed. */
-static void draw_strip(const Scene *scene, Rect area, const Story *story)
-{
-    const Nanos start = story->notes[0].event.t;
-    Strip strip = {
-        pen_at(scene->grid, area, 0), start, nanos_max(1, story->end - start), start, {0}};
-    Doing doing = DOING_NOTHING;
-    for (int32_t i = 0; i < story->count; i++) {
-        const Event *event = &story->notes[i].event;
-        const Nanos until = i + 1 < story->count ? story->notes[i + 1].event.t : story->end;
-        doing = doing_after(&story->notes[i], doing);
-        if (event->kind == EV_PARK && (event->how == WAIT_SLEEP || event->how == WAIT_NET) &&
-            event->value >= event->t && event->value < until) {
-            extend_strip(&strip, DOING_WAITING, event->value);
-            doing = DOING_QUEUED;
-        }
-        extend_strip(&strip, doing, until);
-    }
-    Pen pen = pen_at(scene->grid, area, 1);
-    for (doing = 0; doing < DOING_NOTHING; doing++) {
-        if (strip.spent[doing] == 0)
+    Pen pen = pen_at(scene->grid, area, 0);
+    for (Doing doing = 0; doing < DOING_NOTHING; doing++) {
+        if (spent.in[doing] == 0)
             continue;
-        const Label time = nanos_label(strip.spent[doing]);
-        if (text_width(time.text) + 11 > pen_room(&pen))
+        const char *word = doing == DOING_QUEUED ? "runnable" : doing_info(doing)->word;
+        const Label time = nanos_label(spent.in[doing]);
+        if (text_width(word) + text_width(time.text) + 4 > pen_room(&pen))
             pen = pen_at(scene->grid, area, pen.y - area.y + 1);
-        pen_repeat(&pen, doing_info(doing)->ink, doing_info(doing)->sign, 1);
-        pen_format(&pen, ROLE_DIM, " %s ",
-                   doing == DOING_QUEUED ? "runnable" : doing_info(doing)->word);
-        pen_format(&pen, ROLE_TEXT, "%s  ", time.text);
+        pen_text(&pen, ROLE_TEXT, " ");
+        strip_put_sample(&pen, doing);
+        pen_format(&pen, ROLE_DIM, " %s ", word);
+        pen_format(&pen, ROLE_TEXT | INK_BOLD, "%s ", time.text);
     }
 }
 
@@ -166,26 +103,27 @@ static int32_t write_note(char *sentence, const Scene *scene, const Note *note, 
     return int_clamp(wrap_height(sentence, width), 1, 3);
 }
 
-/* As much of its end as fits, oldest first. */
-static void draw_story(const Scene *scene, Rect area, const Story *story)
+/* As much of its end as fits, oldest first. Returns whether that is all of it. */
+static bool draw_story(const Scene *scene, Rect area, GId id)
 {
     const Model *model = scene->model;
+    Note notes[STORY_MOST];
+    const int32_t count =
+        (int32_t)model_life(model, id, notes, (size_t)int_min(area.height, STORY_MOST));
     char sentence[MAX_TEXT];
     const int32_t margin = int_max(7, text_width(scene_stamp(scene, model->now).text)) + 3;
-    const int32_t width = int_max(1, area.width - margin - 1);
-    int32_t first = story->count;
-    for (int32_t left = area.height - 1; first > 0; first--) {
-        left -= write_note(sentence, scene, &story->notes[first - 1], width);
-        if (left < 0 && first < story->count)
+    const int32_t width = int_max(1, area.width - margin);
+    int32_t first = count;
+    for (int32_t left = area.height; first > 0; first--) {
+        left -= write_note(sentence, scene, &notes[first - 1], width);
+        if (left < 0 && first < count)
             break;
     }
-    const bool whole = story->count > 0 && first == 0 && story->notes[0].event.kind == EV_SPAWN;
-    area = draw_rule(scene->grid, area, ROLE_HEADING, "its life", whole ? "" : "the latest part");
-    if (story->count == 0)
-        draw_wrapped(scene->grid, rect_inset(area, 1, 0), ROLE_DIM,
+    if (count == 0)
+        draw_wrapped(scene->grid, area, ROLE_DIM,
                      "Nothing that happened to it is recent enough to be remembered.");
-    for (int32_t i = first; i < story->count; i++) {
-        const Note *note = &story->notes[i];
+    for (int32_t i = first; i < count; i++) {
+        const Note *note = &notes[i];
         const Rect rows = rect_cut_top(&area, write_note(sentence, scene, note, width));
         const Ink ink = ink_of_event(&note->event);
         Pen pen = pen_at(scene->grid, rows, 0);
@@ -194,6 +132,7 @@ static void draw_story(const Scene *scene, Rect area, const Story *story)
         draw_wrapped(scene->grid, rect_part(rows, margin, 0, width, rows.height), ROLE_TEXT,
                      sentence);
     }
+    return count > 0 && notes[first].event.kind == EV_SPAWN;
 }
 
 /* "line 7: cpu 8ms" */
@@ -218,42 +157,64 @@ static Rect draw_heading(const Scene *scene, Rect area, const ModelG *g)
     text = TEXT_IN(line);
     if (g->place != G_FREE)
         write_line(&text, scene->state->source_text, g->line);
-    return draw_rule(scene->grid, area, palette_ink_of_g(scene, g->id) | INK_BOLD, name, line);
+    return draw_pane(scene->grid, area, palette_ink_of_g(scene, g->id) | INK_BOLD, name, line);
+}
+
+static void draw_absence(const Scene *scene, Rect area, GId id)
+{
+    const Model *model = scene->model;
+    char words[2 * MAX_NAME];
+    Text text = TEXT_IN(words);
+    if (id == NO_G)
+        text_add(&text, "Click a goroutine to read its life story, or type :follow G1.");
+    else if (model->watched.on)
+        text_addf(&text, "G%u is not to be seen at this moment.", id);
+    else
+        text_addf(&text,
+                  id > model->totals.created ? "G%u has not started yet."
+                                             : "G%u finished too long ago to be remembered.",
+                  id);
+    area = draw_pane(scene->grid, area, ROLE_HEADING, "one goroutine", "");
+    draw_wrapped(scene->grid, area, ROLE_DIM, words);
+}
+
+/* The strip of so many rows and what belongs to it, cut off the top of a pane's inside. The times
+ * go on the pane's bottom border if one row holds them. */
+static void draw_life_strip(const Scene *scene, Rect *inside, const ModelG *g, int32_t rows)
+{
+    const bool one_row = inside->width >= TIMES_IN_A_ROW_FROM;
+    const Rect border = {inside->x, rect_bottom(*inside), inside->width, 1};
+    rows = int_min(rows, inside->height - (one_row ? 1 : 3));
+    if (rows <= 0 || !watched_knows(&scene->model->watched, KNOWS_CHANGES))
+        return;
+    const Rect strip = rect_cut_top(inside, rows);
+    const Rect axis = rect_cut_top(inside, rows > 1);
+    const TimeSpent spent = strip_draw_life(scene, g, strip, axis);
+    draw_times(scene, one_row ? border : rect_cut_top(inside, 2), spent);
 }
 
 void life_draw(const Scene *scene, Rect area, GId id)
 {
-    const Model *model = scene->model;
     ModelG g;
-    if (!goroutine_find(model, scene->state, id, &g)) {
-        area = rect_inset(draw_rule(scene->grid, area, ROLE_HEADING, "one goroutine", ""), 1, 0);
-        char words[2 * MAX_NAME];
-        Text text = TEXT_IN(words);
-        if (id == NO_G)
-            text_add(&text, "Click a goroutine to read its life story, or type :follow G1.");
-        else if (model->watched.on)
-            text_addf(&text, "G%u is not to be seen at this moment.", id);
-        else
-            text_addf(&text,
-                      id > model->totals.created ? "G%u has not started yet."
-                                                 : "G%u finished too long ago to be remembered.",
-                      id);
-        draw_wrapped(scene->grid, area, ROLE_DIM, words);
+    if (!goroutine_find(scene->model, scene->state, id, &g)) {
+        draw_absence(scene, area, id);
         return;
     }
+    const Rect beside = rect_cut_right(&area, area.width >= TWO_PANES_FROM ? area.width / 2 : 0);
     area = draw_heading(scene, area, &g);
     char now[MAX_TEXT];
     Text text = TEXT_IN(now);
     write_now(&text, scene, &g);
-    /* The rows are kept whatever the sentence's length, so that the story holds still. */
+    /* The rows are kept whatever the sentence's length, so that what is below holds still. */
     const int32_t rows = int_clamp(area.height / 3, 1, area.width < 70 ? 3 : 2);
-    draw_wrapped(scene->grid, rect_inset(rect_cut_top(&area, rows), 1, 0), ROLE_CAPTION, now);
+    draw_wrapped(scene->grid, rect_cut_top(&area, rows), ROLE_CAPTION, now);
 
-    Story story;
-    story.count = (int32_t)model_life(model, id, story.notes, STORY_MOST);
-    story.end = g.place == G_FREE ? g.since : scene_now(scene);
-    if (story.count > 0 && story.end != NEVER && area.height >= 6 &&
-        watched_knows(&model->watched, KNOWS_CHANGES))
-        draw_strip(scene, rect_inset(rect_cut_top(&area, area.width < 76 ? 3 : 2), 1, 0), &story);
-    draw_story(scene, area, &story);
+    if (beside.width == 0) {
+        draw_life_strip(scene, &area, &g, int_min(area.height / 3, 3));
+        draw_story(scene, area, id);
+        return;
+    }
+    draw_life_strip(scene, &area, &g, area.height);
+    const bool whole = draw_story(scene, rect_inset(beside, 2, 1), id);
+    draw_pane(scene->grid, beside, ROLE_HEADING, "its life", whole ? "" : "the latest part");
 }

@@ -7,10 +7,18 @@
 #include "engine/model/life.h"
 #include "engine/scenario/keywords.h"
 #include "views/goroutines/life.h"
-#include "views/goroutines/rows.h"
+#include "views/goroutines/strip.h"
+#include "views/widgets/chart.h"
 #include "views/widgets/chip.h"
 
-enum { FINISHED_SHOWN = 256, SIDE_BY_SIDE_FROM = 76, TIME_WIDTH = 7, STATE_WIDTH = 14 };
+enum {
+    FINISHED_SHOWN = 256,
+    TIME_WIDTH = 7,
+    STATE_WIDTH = 15,
+    LEAST_STRIP = 14,
+    TALLEST_ROW = 5,
+    OTHER_ROWS = 3, /* of the list: its box and its headings */
+};
 
 typedef struct {
     const ModelG *g;
@@ -115,8 +123,11 @@ static void add_row(Listing *listing, const Model *model, const ViewState *state
     const bool stays = selected && g->place == G_FREE && state->followed.id == g->id &&
                        state->followed.born == g->born;
     const ModelG *as = stays ? &state->followed : g;
+    /* While the run goes on, the finished ones that matter are the latest. */
+    const bool latest_first = as->place == G_FREE && state->sort == SORT_ID && !model->ended;
     if (selected || passes_filter(model, g, state->filter))
-        listing->rows[listing->count++] = (Row){g, as->place == G_FREE, sort_key(as, state->sort)};
+        listing->rows[listing->count++] =
+            (Row){g, as->place == G_FREE, latest_first ? -as->since : sort_key(as, state->sort)};
 }
 
 static void list_goroutines(Listing *listing, const Model *model, const ViewState *state)
@@ -141,7 +152,7 @@ static void list_goroutines(Listing *listing, const Model *model, const ViewStat
             listing->chosen = i;
 }
 
-/* Where each column starts; the last of them is the row's width. */
+/* Where each column starts; the last of them is where the strip does, or the row's width. */
 typedef struct {
     int32_t at[SORT_COUNT + 1];
 } Columns;
@@ -157,12 +168,15 @@ static Columns lay_out_columns(const Listing *listing, const Model *model, int32
         longest = length > longest ? length : longest;
     }
     const int32_t name = int_max(4, chip_width(highest)) + 2;
-    const int32_t time = width - TIME_WIDTH;
     if (!watched_knows(&model->watched, KNOWS_CHANGES)) /* a sample has no names and no times */
         return (Columns){{1, name, name, width + 2, width}};
-    const int32_t state =
-        int_min(name + (int32_t)longest + name, int_max(time - STATE_WIDTH, (name + time) / 2 - 1));
-    return (Columns){{1, name, state, time, width}};
+    /* A function's name has a number after it, which is no longer than an id. */
+    const int32_t state = name + int_min((int32_t)longest + name - 1, width / 4);
+    const int32_t time = state + int_max(STATE_WIDTH, width / (model->watched.on ? 5 : 8));
+    if (time + TIME_WIDTH + LEAST_STRIP <= width)
+        return (Columns){{1, name, state, time, time + TIME_WIDTH}};
+    const int32_t last = width - TIME_WIDTH;
+    return (Columns){{1, name, int_min(state, (name + last) / 2 - 1), last, width}};
 }
 
 static void draw_headings(const Scene *scene, Rect line, const Columns *columns)
@@ -182,9 +196,10 @@ static void draw_headings(const Scene *scene, Rect line, const Columns *columns)
     }
 }
 
-static void draw_row(const Scene *scene, Rect line, const Columns *columns, const ModelG *g)
+static void draw_row(const Scene *scene, Rect area, const Columns *columns, const ModelG *g)
 {
     const int32_t *at = columns->at;
+    const Rect line = rect_part(area, 0, area.height - 1, at[SORT_COUNT], 1);
     const bool selected = target_is(scene->state->selected, TARGET_G, g->id);
     char words[2 * MAX_NAME];
     Pen pen = pen_at(scene->grid, line, 0);
@@ -205,7 +220,7 @@ static void draw_row(const Scene *scene, Rect line, const Columns *columns, cons
         pen_right(&pen, ROLE_TEXT, nanos_label(nanos_max(0, scene_now(scene) - g->since)).text);
     if (selected)
         grid_paint(scene->grid, line, ROLE_SELECTED);
-    grid_add_hotspot(scene->grid, line, "select G%u", g->id);
+    grid_add_hotspot(scene->grid, area, "select G%u", g->id);
 }
 
 /* Says so, in rows cut off the bottom, if the list is less than all there is. */
@@ -219,8 +234,60 @@ static void draw_limits(const Scene *scene, Rect *area, const Listing *listing)
     if (listed_is_partial(&listing->listed))
         text_addf(&text, "Sorted and filtered over only %s of them: the front of each queue.",
                   count_label((uint64_t)listing->listed.count).text);
-    const int32_t rows = int_min(wrap_height(words, int_max(1, area->width - 2)), area->height / 3);
-    draw_wrapped(scene->grid, rect_inset(rect_cut_bottom(area, rows), 1, 0), ROLE_QUESTION, words);
+    const int32_t rows = int_min(wrap_height(words, int_max(1, area->width)), area->height / 3);
+    draw_wrapped(scene->grid, rect_cut_bottom(area, rows), ROLE_QUESTION, words);
+}
+
+/* How many are doing each thing now, which also says what the strips' shapes mean. */
+static void draw_counts(const Scene *scene, Rect line)
+{
+    const Model *model = scene->model;
+    uint64_t counts[DOING_NOTHING] = {[DOING_QUEUED] = model->queued};
+    for (int32_t m = 0; m < model->m_count; m++) {
+        const ModelG *g = model->ms[m].g == NO_G ? NULL : model_g(model, model->ms[m].g);
+        if (g && (g->place == G_RUNNING || g->place == G_SYSCALL))
+            counts[doing_of(g)]++;
+    }
+    for (size_t reason = 0; reason < WAIT_REASON_COUNT; reason++)
+        counts[DOING_WAITING] += model->waiting[reason].length;
+    Pen pen = pen_at(scene->grid, line, 0);
+    for (Doing doing = 0; doing < DOING_NOTHING; doing++) {
+        const Label count = count_label(counts[doing]);
+        if (text_width(count.text) + text_width(doing_info(doing)->word) + 5 > pen_room(&pen))
+            break;
+        pen_text(&pen, ROLE_TEXT, " ");
+        strip_put_sample(&pen, doing);
+        pen_format(&pen, ROLE_TEXT | INK_BOLD, " %s", count.text);
+        pen_format(&pen, ROLE_DIM, " %s ", doing_info(doing)->word);
+    }
+}
+
+static void draw_rows(const Scene *scene, Rect area, const Listing *listing)
+{
+    const Columns columns = lay_out_columns(listing, scene->model, area.width);
+    const int32_t strip_at = columns.at[SORT_COUNT] + 2;
+    const Window window = window_recent(scene->state, scene->model);
+    const Rect headings = rect_cut_top(&area, area.height > 1);
+    draw_headings(scene, headings, &columns);
+    chart_draw_axis(scene, rect_part(headings, strip_at, 0, area.width, 1), window);
+
+    const int32_t pitch = int_clamp(area.height / listing->count, 1, TALLEST_ROW);
+    const int32_t top = cursor_top(listing->chosen, area.height, listing->count);
+    const int32_t shown = int_min(area.height, listing->count - top);
+    for (int32_t first = 0; first < shown; first += MOST_STRIPS) {
+        StripPlace places[MOST_STRIPS];
+        const int32_t count = int_min(shown - first, MOST_STRIPS);
+        for (int32_t i = 0; i < count; i++) {
+            const Rect row = rect_part(area, 0, (first + i) * pitch, area.width, pitch);
+            places[i] = (StripPlace){listing->rows[top + first + i].g,
+                                     rect_part(row, strip_at, 0, row.width, pitch)};
+            draw_row(scene, row, &columns, places[i].g);
+        }
+        strips_draw(scene, places, count, window);
+    }
+    if (area.height > 0)
+        draw_scrollbar(scene->grid, (Rect){area.x, area.y, area.width + 2, area.height}, top,
+                       listing->count);
 }
 
 static void draw_list(const Scene *scene, Rect area, const Listing *listing)
@@ -234,22 +301,31 @@ static void draw_list(const Scene *scene, Rect area, const Listing *listing)
     if (watched_knows(&model->watched, KNOWS_CHANGES))
         text_addf(&text, "%s finished", count_label(model->totals.finished).text);
     const bool known = watched_knows(&model->watched, KNOWS_STATES | KNOWS_CHANGES);
-    area = draw_rule(scene->grid, area, ROLE_HEADING, known ? title : "goroutines", figure);
+    area = draw_pane(scene->grid, area, ROLE_HEADING, known ? title : "goroutines", figure);
+    if (watched_knows(&model->watched, KNOWS_CHANGES))
+        draw_counts(scene, (Rect){area.x, rect_bottom(area), area.width, 1});
     draw_limits(scene, &area, listing);
-    if (listing->count == 0) {
-        draw_wrapped(scene->grid, rect_inset(area, 1, 0), ROLE_DIM,
+    if (listing->count > 0)
+        draw_rows(scene, area, listing);
+    else
+        draw_wrapped(scene->grid, area, ROLE_DIM,
                      known ? "There is no goroutine to list."
                            : "This source does not show single goroutines.");
-        return;
-    }
-    const Columns columns = lay_out_columns(listing, model, area.width - 2);
-    draw_headings(scene, rect_cut_top(&area, 1), &columns);
-    const int32_t top = cursor_top(listing->chosen, area.height, listing->count);
-    for (int32_t i = 0; i < area.height && top + i < listing->count; i++)
-        draw_row(scene, rect_part(area, 0, i, area.width - 2, 1), &columns,
-                 listing->rows[top + i].g);
-    if (area.height > 0)
-        draw_scrollbar(scene->grid, area, top, listing->count);
+}
+
+/* The life story has a little under half the rows, or less of many. A run that has had only a few
+ * goroutines gives it what their rows leave. */
+static int32_t list_height(const Model *model, int32_t height)
+{
+    enum { LEAST_LIFE = 4, ENOUGH_LIFE = 11, LEAST_ROWS = 3 };
+    if (height < OTHER_ROWS + 1 + LEAST_LIFE)
+        return height;
+    const int32_t life = int_clamp(height * 9 / 20, LEAST_LIFE, int_max(ENOUGH_LIFE, height / 3));
+    const uint64_t created = model->totals.created;
+    const int32_t rows =
+        created < (uint64_t)height ? int_max((int32_t)created, LEAST_ROWS) : height;
+    const int32_t room = height - life - OTHER_ROWS;
+    return OTHER_ROWS + int_min(room, rows * int_clamp(room / rows, 1, TALLEST_ROW));
 }
 
 static void draw_goroutines(const Scene *scene, Rect area)
@@ -260,14 +336,8 @@ static void draw_goroutines(const Scene *scene, Rect area)
     const GId shown = selected.kind == TARGET_G ? selected.id
                       : listing.count > 0       ? listing.rows[0].g->id
                                                 : NO_G;
-    const bool beside = area.width >= SIDE_BY_SIDE_FROM;
-    draw_list(scene,
-              beside ? rect_cut_left(&area, int_clamp(area.width * 9 / 20, 39, 72))
-                     : rect_cut_top(&area, area.height / 2),
-              &listing);
-    const Rect divider = rect_cut_left(&area, beside ? 1 : 0);
+    draw_list(scene, rect_cut_top(&area, list_height(scene->model, area.height)), &listing);
     life_draw(scene, area, shown);
-    draw_divider(scene->grid, divider);
 }
 
 static bool apply_goroutines(ViewState *state, const Model *model, const Command *command)

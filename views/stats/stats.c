@@ -1,117 +1,32 @@
-/* The stats view: waits, how busy each P was, the threads, and the queues' history. */
+/* The stats view: waits, how busy each P was, and the history of queues, threads and goroutines. */
 #include "views/stats/stats.h"
 
-#include <math.h>
-
-#include "engine/report/sentence.h"
-#include "views/overview/overview.h"
 #include "views/watched/watched.h"
 #include "views/widgets/chart.h"
-#include "views/widgets/chip.h"
-#include "views/widgets/window.h"
 
-enum { LEAST_BAR_ROW = 15, TOTALS_FROM_WIDTH = 116, TOTALS_WIDTH = 30 };
+enum {
+    TOTALS_FROM_WIDTH = 116,
+    LEAST_PANE_ROWS = 4,
+    BOX_ROWS = 2,
+    TALLEST_QUEUE = 6,
+    TITLE_MARGINS = 9
+};
 
-/* Of the time for which the P has existed. */
-static double busy_share(const Scene *scene, int32_t p)
+/* Returns the inside and the bottom border, on which a chart's times go. */
+static Rect draw_chart_pane(const Scene *scene, Rect area, const char *title, const char *figure)
 {
-    const Model *model = scene->model;
-    const Nanos existed = model_elapsed(model, scene_now(scene)) - model->ps[p].absent;
-    return existed > 0 ? fmin(1, (double)model_busy(model, p, scene_now(scene)) / (double)existed)
-                       : 0;
+    Rect inside = draw_pane(scene->grid, area, ROLE_HEADING, title, figure);
+    inside.height += inside.height >= 2;
+    return inside;
 }
 
-static void draw_busy_row(const Scene *scene, Rect line, int32_t p)
-{
-    Pen pen = pen_at(scene->grid, line, 0);
-    pen.x++;
-    chip_p(&pen, scene, p);
-    pen_move(&pen, chip_width((uint64_t)procs_in_use(scene->model) - 1) + 2);
-    pen_bar(&pen, ROLE_GOOD, busy_share(scene, p), int_max(0, pen_room(&pen) - 6));
-    pen_format(&pen, ROLE_TEXT, "%4.0f%%", 100 * busy_share(scene, p));
-}
-
-/* Too many Ps for a row each: a column each, and the selected one's row below. */
-static void draw_busy_columns(const Scene *scene, Rect area)
-{
-    enum { FINE = 1000 };
-    const int32_t procs = procs_in_use(scene->model);
-    const int32_t selected = selected_proc(scene->state, scene->model);
-    draw_busy_row(scene, rect_cut_bottom(&area, 1), selected);
-    area = rect_inset(area, 1, 0);
-    if (rect_is_empty(area))
-        return;
-    const int32_t bands = int_min((procs + area.width - 1) / area.width, area.height);
-    const int32_t each = (procs + bands * area.width - 1) / (bands * area.width);
-    const int32_t across = ((procs + each - 1) / each + bands - 1) / bands;
-    const int32_t width = area.width / across;
-    const int32_t height = area.height / bands;
-    for (int32_t first = 0; first < procs; first += each) {
-        double share = 0;
-        const int32_t count = int_min(each, procs - first);
-        for (int32_t i = 0; i < count; i++)
-            share += busy_share(scene, first + i) / count;
-        const int32_t place = first / each;
-        const Rect column = rect_part(area, place % across * width, place / across * height,
-                                      int_max(1, width - 1), height);
-        draw_column(scene->grid, column, selected / each == place ? ROLE_PROC : ROLE_GOOD,
-                    (uint64_t)(share * FINE), FINE);
-        grid_add_hotspot(scene->grid, column, "select P%d", first);
-    }
-}
-
-static void draw_busy(const Scene *scene, Rect area)
-{
-    const int32_t procs = procs_in_use(scene->model);
-    if (procs == 0 || !watched_knows(&scene->model->watched, KNOWS_CHANGES)) {
-        area = draw_rule(scene->grid, area, ROLE_HEADING, "utilisation", "");
-        draw_wrapped(scene->grid, rect_inset(area, 1, 0), ROLE_DIM,
-                     "This source does not show it.");
-        return;
-    }
-    double mean = 0;
-    for (int32_t p = 0; p < procs; p++)
-        mean += busy_share(scene, p) / procs;
-    char figure[MAX_NAME];
-    Text text = TEXT_IN(figure);
-    text_addf(&text, "mean %s", share_label(mean).text);
-    area = draw_rule(scene->grid, area, ROLE_HEADING, "utilisation", figure);
-    if (area.height == 0)
-        return;
-    const int32_t columns = (procs + area.height - 1) / area.height;
-    if (columns > 1 && area.width / columns < LEAST_BAR_ROW) {
-        draw_busy_columns(scene, area);
-        return;
-    }
-    const int32_t rows = (procs + columns - 1) / columns;
-    const int32_t pitch = area.height >= 2 * rows ? 2 : 1;
-    const int32_t width = area.width / columns;
-    for (int32_t p = 0; p < procs; p++)
-        draw_busy_row(scene,
-                      rect_part(area, p / rows * width, p % rows * pitch + pitch - 1, width, 1), p);
-}
-
-/* A chart under a rule that gives its scale. */
-static void draw_series(const Scene *scene, Rect area, const char *title, const Series *series)
-{
-    const Window window = window_recent(scene->state, scene->model);
-    const uint32_t most = series_peak(series, window.start, window.start + window.span + 1);
-    char figure[MAX_NAME];
-    Text text = TEXT_IN(figure);
-    if (series->count > 0)
-        text_addf(&text, "0-%s", count_label(most).text);
-    area = rect_inset(draw_rule(scene->grid, area, ROLE_HEADING, title, figure), 1, 0);
-    if (series->count > 0)
-        chart_draw(scene, area, series, most);
-}
-
-static void draw_thread_counts(const Scene *scene, Rect line)
+/* "3 running, 1 blocked", as far as it fits. */
+static void write_thread_counts(Text *out, const Model *model, int32_t width)
 {
     static const char *const words[] = {"running", "blocked", "looking", "asleep", "retired"};
     static const size_t groups[] = {
         [M_RUNNING] = 0, [M_SYSCALL] = 1, [M_LOOKING] = 2,  [M_SEARCHING] = 2, [M_PARKED] = 3,
         [M_POLLING] = 3, [M_RESTING] = 3, [M_RETIRING] = 3, [M_RETIRED] = 4};
-    const Model *model = scene->model;
     int32_t counts[COUNT_OF(words)] = {0};
     for (int32_t m = 0; m < model->m_count; m++)
         counts[groups[model->ms[m].blocked ? M_SYSCALL : model->ms[m].state]]++;
@@ -121,54 +36,82 @@ static void draw_thread_counts(const Scene *scene, Rect line)
         counts[groups[M_RETIRED]] = 0;
     if (model->watched.knows & KNOWS_CHANGES)
         counts[groups[M_PARKED]] = 0;
-    char all[2 * MAX_NAME];
-    Text text = TEXT_IN(all);
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (counts[i] > 0)
-            text_addf(&text, "%s%d %s", text.length > 0 ? ", " : "", counts[i], words[i]);
-    Pen pen = pen_at(scene->grid, line, 0);
-    pen_fit(&pen, ROLE_TEXT, all, line.width);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        char one[MAX_NAME];
+        Text text = TEXT_IN(one);
+        text_addf(&text, "%s%d %s", out->length > 0 ? ", " : "", counts[i], words[i]);
+        if (counts[i] > 0 && (int32_t)(out->length + text.length) > width)
+            break;
+        text_add(out, counts[i] > 0 ? one : "");
+    }
 }
 
 static void draw_threads(const Scene *scene, Rect area)
 {
-    char title[MAX_NAME];
-    Text text = TEXT_IN(title);
-    if (scene->model->watched.on)
-        text_add(&text, "threads");
-    else
-        text_addf(&text, "threads in use, of %d", scene->model->m_count);
-    draw_thread_counts(scene, rect_inset(rect_cut_bottom(&area, area.height > 2 ? 1 : 0), 1, 0));
-    draw_series(scene, area, title, &scene->model->threads_in_use);
+    const Model *model = scene->model;
+    const char *title = model->watched.on || area.width < 44 ? "threads" : "threads in use";
+    char figure[2 * MAX_NAME];
+    Text text = TEXT_IN(figure);
+    write_thread_counts(&text, model, area.width - text_width(title) - TITLE_MARGINS);
+    chart_draw_with_axes(scene, draw_chart_pane(scene, area, title, figure),
+                         &model->threads_in_use);
 }
 
+static void draw_alive(const Scene *scene, Rect area)
+{
+    const Model *model = scene->model;
+    if (!watched_knows(&model->watched, KNOWS_STATES)) {
+        area = draw_pane(scene->grid, area, ROLE_HEADING, "goroutines alive", "");
+        draw_wrapped(scene->grid, area, ROLE_DIM, "This source does not show them.");
+        return;
+    }
+    const Label now = count_label(model->totals.created - model->totals.finished);
+    chart_draw_with_axes(scene, draw_chart_pane(scene, area, "goroutines alive", now.text),
+                         &model->alive);
+}
+
+static void draw_queues(const Scene *scene, Rect area)
+{
+    if (scene->model->watched.on)
+        watched_draw_chart(scene, area);
+    else
+        chart_draw_queues(scene, draw_chart_pane(scene, area, "queue lengths", "peak"));
+}
+
+/* Up to two thirds, in such a way that the Ps and the global queue use every row. */
+static int32_t upper_height(int32_t procs, int32_t height)
+{
+    if (height < 2 * LEAST_PANE_ROWS + 1)
+        return height;
+    const int32_t most = int_min(height - LEAST_PANE_ROWS, height * 2 / 3);
+    const int32_t pitch = int_min((most - BOX_ROWS - 1) / int_max(1, procs), TALLEST_QUEUE);
+    return pitch == 0 ? most : int_max(BOX_ROWS + 1 + pitch * procs, height * 2 / 5);
+}
+
+/* Under the waits are two rows of panes: those with a part for each P, and then the rest. */
 static void draw_stats(const Scene *scene, Rect area)
 {
-    Overview overview = {.scene = scene};
-    const int32_t funcs = int_max(waits_count(scene->model), 2);
-    const int32_t most = int_max(4, area.height * 9 / 20);
-    const int32_t pitch = int_clamp((most - 2) / funcs, 1, 6);
-    waits_draw(scene, rect_cut_top(&area, int_min(2 + funcs * pitch, most)));
+    const Model *model = scene->model;
+    const int32_t wanted = waits_height(model, int_max(LEAST_PANE_ROWS + 2, area.height * 9 / 20));
+    const bool alone = area.height - wanted < LEAST_PANE_ROWS;
+    waits_draw(scene, rect_cut_top(&area, alone ? area.height : wanted));
+    if (alone)
+        return;
 
-    Rect dividers[2];
-    const Rect totals = rect_cut_right(&area, area.width >= TOTALS_FROM_WIDTH ? TOTALS_WIDTH : 0);
-    dividers[0] = rect_cut_right(&area, totals.width > 0 ? 1 : 0);
-    Rect left = rect_cut_left(&area, area.width / 2);
-    dividers[1] = rect_cut_left(&area, 1);
-    const int32_t upper = left.height >= 8 ? left.height / 2 : left.height;
-    draw_busy(scene, rect_cut_top(&left, upper));
-    draw_threads(scene, rect_cut_top(&area, upper));
-    if (scene->model->watched.on)
-        watched_draw_chart(scene, left);
-    else if (left.height > 0 && procs_in_use(scene->model) > 0)
-        charts_draw(&overview, left);
-    draw_series(scene, area, "goroutines alive", &scene->model->alive);
-    if (scene->model->watched.on)
-        watched_draw_totals(scene, totals);
-    else if (!rect_is_empty(totals))
-        totals_draw(&overview, totals);
-    for (size_t i = 0; i < COUNT_OF(dividers); i++)
-        draw_divider(scene->grid, dividers[i]);
+    Rect upper = rect_cut_top(&area, upper_height(procs_in_use(model), area.height));
+    const bool wide = area.width >= TOTALS_FROM_WIDTH;
+    const int32_t left = wide ? int_max(45, area.width / 3) : area.width / 2;
+    if (procs_in_use(model) > 0 && watched_knows(&model->watched, KNOWS_CHANGES))
+        utilisation_draw(scene, rect_cut_left(&upper, left));
+    draw_queues(scene, upper);
+    if (area.height == 0)
+        return;
+    if (wide && model->watched.on)
+        watched_draw_totals(scene, rect_cut_left(&area, left));
+    else if (wide)
+        counts_draw(scene, rect_cut_left(&area, left));
+    draw_threads(scene, rect_cut_left(&area, area.width / 2));
+    draw_alive(scene, area);
 }
 
 /* Up and down move among the functions, and left and right, as `pan`, among the Ps. */

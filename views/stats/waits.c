@@ -1,14 +1,20 @@
 #include <math.h>
 
 #include "views/stats/stats.h"
+#include "views/widgets/chart.h"
+#include "views/widgets/palette.h"
 
 enum {
-    FIGURE_WIDTH = 8,
-    LEAST_CHART = 12,
+    FIGURE_WIDTH = 7,
+    GUTTER = 2,
+    ROOMY_WIDTH = 70,
+    LEAST_CHART = 13,
     MOST_BINS = 160,
-    TALLEST_ROW = 6,
-    LIVES_FROM_WIDTH = 116
+    TALLEST_ROW = 5,
+    OTHER_ROWS = 3, /* the box and the headings */
 };
+
+static const Ink TAIL = ROLE_CAPTION;
 
 /* Waits run from nanoseconds to seconds, so each power of ten gets the same room. The first bin has
  * all under a microsecond. */
@@ -17,22 +23,63 @@ typedef struct {
     int32_t bins, per_decade;
 } Scale;
 
+static Label percentile_label(const Histogram *histogram, double percent)
+{
+    return histogram->count ? nanos_label(histogram_percentile(histogram, percent)) : (Label){"·"};
+}
+
+static Label runs(const ModelFunc *func)
+{
+    return count_label_short(func->runs);
+}
+
+static Label wait_p50(const ModelFunc *func)
+{
+    return percentile_label(&func->wait, 50);
+}
+
+static Label wait_p99(const ModelFunc *func)
+{
+    return percentile_label(&func->wait, 99);
+}
+
+static Label wait_max(const ModelFunc *func)
+{
+    return percentile_label(&func->wait, 100);
+}
+
+static Label life_p50(const ModelFunc *func)
+{
+    return percentile_label(&func->life, 50);
+}
+
+static Label life_p99(const ModelFunc *func)
+{
+    return percentile_label(&func->life, 99);
+}
+
+/* The columns of figures. Each is shown if the table's part of the pane is `from_width` wide. */
+static const struct {
+    const char *heading;
+    Label (*of)(const ModelFunc *func);
+    Ink ink;
+    int32_t width, from_width;
+} FIGURES[] = {
+    {"runs", runs, ROLE_DIM, 5, 56},
+    {"p50", wait_p50, ROLE_TEXT, FIGURE_WIDTH, 0},
+    {"p99", wait_p99, ROLE_CAPTION, FIGURE_WIDTH, 0},
+    {"max", wait_max, ROLE_TEXT, FIGURE_WIDTH, 30},
+    {"life p50", life_p50, ROLE_DIM, FIGURE_WIDTH + 4, 84},
+    {"p99", life_p99, ROLE_DIM, FIGURE_WIDTH, 84},
+};
+
+/* The columns, counted from the inside's left. A part with no room is 0 wide. */
 typedef struct {
     int32_t name_width;
-    int32_t figures; /* how many of FIGURES there is room for */
+    int32_t ends[COUNT_OF(FIGURES)]; /* 0 for one that is left out */
     int32_t chart_at;
     Scale scale;
 } Table;
-
-static const struct {
-    const char *heading;
-    bool of_life;
-    double percent;
-} FIGURES[] = {{"p50", false, 50},
-               {"p99", false, 99},
-               {"max", false, 100},
-               {"life p50", true, 50},
-               {"p99", true, 99}};
 
 int32_t waits_count(const Model *model)
 {
@@ -54,60 +101,77 @@ static Scale scale_for(Nanos longest, int32_t width)
     return scale;
 }
 
-static Table lay_out(const Model *model, int32_t width)
+int32_t waits_height(const Model *model, int32_t most)
 {
-    Table table = {.name_width = text_width("function"),
-                   .figures = width >= LIVES_FROM_WIDTH ? 5 : 3};
+    if (!watched_knows(&model->watched, KNOWS_CHANGES))
+        return OTHER_ROWS;
+    const int32_t funcs = int_max(waits_count(model), 1);
+    return int_min(OTHER_ROWS + funcs * int_clamp((most - OTHER_ROWS) / funcs, 1, TALLEST_ROW),
+                   most);
+}
+
+static Table lay_out(const Scene *scene, int32_t width)
+{
+    const Model *model = scene->model;
+    Table table = {.name_width = text_width("function")};
     Nanos longest = 0;
     for (size_t i = 0; i < model->func_count; i++) {
-        if (model->funcs[i].created > 0)
-            table.name_width =
-                int_clamp(text_width(model->funcs[i].name), table.name_width, width / 5);
-        longest = nanos_max(longest, model->funcs[i].wait.max);
+        const ModelFunc *func = &model->funcs[i];
+        if (func->created > 0)
+            table.name_width = int_clamp(text_width(func->name), table.name_width, width / 5);
+        longest = nanos_max(longest, func->wait.max);
     }
-    table.chart_at =
-        table.name_width + 6 + table.figures * FIGURE_WIDTH + (table.figures > 3 ? 6 : 3);
-    const int32_t room = width - table.chart_at - 1;
+    int32_t end = 1 + table.name_width;
+    for (size_t i = 0; i < COUNT_OF(FIGURES); i++) {
+        const int32_t next = end + FIGURES[i].width + (width >= ROOMY_WIDTH);
+        if (width >= FIGURES[i].from_width && next <= width)
+            table.ends[i] = end = next;
+    }
+    table.chart_at = end + GUTTER;
+    const int32_t room = width - table.chart_at;
     table.scale = scale_for(longest, room >= LEAST_CHART ? room : 0);
     return table;
 }
 
-/* Writes against the right edge of figure i's column; -1 is the count of runs. */
-static void put_figure(const Scene *scene, Rect line, const Table *table, int32_t i, Ink ink,
-                       const char *text)
+static void put_before(Pen *pen, int32_t end, Ink ink, const char *text)
 {
-    const int32_t end = table->name_width + 6 + (i + 1) * FIGURE_WIDTH + (i >= 3 ? 3 : 0) + 1;
-    Pen pen = pen_at(scene->grid, line, 0);
-    pen_move(&pen, end - text_width(text));
-    if (end <= line.width)
-        pen_text(&pen, ink, text);
+    pen_move(pen, end - text_width(text));
+    if (end > 0)
+        pen_text(pen, ink, text);
 }
 
 static void draw_headings(const Scene *scene, Rect line, const Table *table)
 {
     Pen pen = pen_at(scene->grid, line, 0);
     pen_text(&pen, ROLE_DIM, " function");
-    put_figure(scene, line, table, -1, ROLE_DIM, "runs");
-    for (int32_t i = 0; i < table->figures; i++)
-        put_figure(scene, line, table, i, ROLE_DIM, FIGURES[i].heading);
+    for (size_t i = 0; i < COUNT_OF(FIGURES); i++)
+        put_before(&pen, table->ends[i], ROLE_DIM, FIGURES[i].heading);
+    pen_move(&pen, table->chart_at);
+    static const char CHART[] = "how many waited how long";
+    if (table->scale.bins >= text_width(CHART))
+        pen_text(&pen, ROLE_DIM, CHART);
+}
+
+/* The first bin holds all that is shorter than the first time named. */
+static void draw_scale(const Scene *scene, Rect line, const Table *table)
+{
     const Scale *scale = &table->scale;
+    Pen pen = pen_at(scene->grid, rect_part(line, table->chart_at, 0, scale->bins + GUTTER, 1), 0);
     for (int32_t bin = 0; bin + 1 < scale->bins; bin += scale->per_decade) {
         const Label label = nanos_label(scale->ends[bin]);
-        if (line.x + table->chart_at + bin + 1 <= pen.x)
+        if (pen.clip.x + bin + 1 < pen.x)
             continue;
-        pen_move(&pen, table->chart_at + bin + 1);
-        if (bin == 0) {
-            pen.x--;
-            pen_text(&pen, ROLE_DIM, "<");
-        }
-        if (text_width(label.text) <= pen_room(&pen))
-            pen_text(&pen, ROLE_DIM, label.text);
+        pen_move(&pen, bin + 1);
+        if (text_width(label.text) + 2 > pen_room(&pen))
+            break;
+        pen_text(&pen, ROLE_BORDER, "▏");
+        pen_format(&pen, ROLE_DIM, "%s ", label.text);
     }
 }
 
 /* The slowest hundredth stands out, as it is what users feel. */
 static void draw_histogram(const Scene *scene, Rect area, const Scale *scale,
-                           const Histogram *waits)
+                           const Histogram *waits, Ink ink)
 {
     uint64_t bins[MOST_BINS];
     uint64_t most = 1;
@@ -115,58 +179,62 @@ static void draw_histogram(const Scene *scene, Rect area, const Scale *scale,
     for (int32_t i = 0; i < scale->bins; i++)
         most = bins[i] > most ? bins[i] : most;
     const Nanos tail = histogram_percentile(waits, 99);
-    for (int32_t i = 0; i < scale->bins; i++)
-        draw_column(scene->grid, rect_part(area, i, 0, 1, area.height),
-                    scale->ends[i] > tail && i > 0 ? ROLE_STEAL : ROLE_CHART, bins[i], most);
-}
-
-static void draw_func(const Scene *scene, Rect area, const Table *table, const ModelFunc *func,
-                      bool chosen)
-{
-    const Rect line = rect_part(area, 0, area.height - 1, area.width, 1);
-    Pen pen = pen_at(scene->grid, line, 0);
-    pen_text(&pen, chosen ? ROLE_SELECTED : ROLE_TEXT, chosen ? "›" : " ");
-    pen_fit(&pen, chosen ? ROLE_SELECTED : ROLE_TEXT | INK_BOLD, func->name, table->name_width);
-    put_figure(scene, line, table, -1, ROLE_DIM, count_label_short(func->runs).text);
-    for (int32_t i = 0; i < table->figures; i++) {
-        const Histogram *of = FIGURES[i].of_life ? &func->life : &func->wait;
-        put_figure(scene, line, table, i,
-                   of->count == 0 ? ROLE_DIM
-                   : i == 1       ? ROLE_STEAL
-                                  : ROLE_TEXT,
-                   of->count ? nanos_label(histogram_percentile(of, FIGURES[i].percent)).text
-                             : "·");
+    const int32_t tallest = chart_band_height(scene->grid, area.height);
+    for (int32_t i = 0; i < scale->bins; i++) {
+        const int32_t height = 1 + (int32_t)ceil((double)bins[i] / (double)most * (tallest - 1));
+        const Ink bin_ink = scale->ends[i] > tail && i > 0 ? TAIL : ink;
+        chart_fill_up(scene->grid, rect_part(area, i, 0, 1, area.height),
+                      bins[i] > 0 ? bin_ink : ROLE_BORDER, height);
     }
-    draw_histogram(scene, rect_part(area, table->chart_at, 0, area.width, area.height),
-                   &table->scale, &func->wait);
 }
 
-void waits_draw(const Scene *scene, Rect area)
+static void draw_func(const Scene *scene, Rect area, const Table *table, size_t index, bool chosen)
+{
+    const ModelFunc *func = &scene->model->funcs[index];
+    const Ink ink = palette_ink(scene, (int32_t)index, 0);
+    Pen pen = pen_at(scene->grid, area, area.height - 1);
+    pen_text(&pen, chosen ? ROLE_SELECTED : ROLE_TEXT, chosen ? "›" : " ");
+    pen_fit(&pen, chosen ? ROLE_SELECTED : ink | INK_BOLD, func->name, table->name_width);
+    for (size_t i = 0; i < COUNT_OF(FIGURES); i++)
+        put_before(&pen, table->ends[i], FIGURES[i].ink, FIGURES[i].of(func).text);
+    draw_histogram(scene, rect_part(area, table->chart_at, 0, area.width, area.height),
+                   &table->scale, &func->wait, ink);
+}
+
+static void draw_funcs(const Scene *scene, Rect area, const Table *table)
 {
     const Model *model = scene->model;
     const int32_t count = waits_count(model);
-    area =
-        draw_rule(scene->grid, area, ROLE_HEADING, "waits", "from when a G could run until it did");
-    if (count == 0 || !watched_knows(&model->watched, KNOWS_CHANGES)) {
-        draw_wrapped(scene->grid, rect_inset(area, 1, 0), ROLE_DIM,
-                     model->watched.on ? "This source does not show waits."
-                                       : "No goroutine has started yet.");
-        return;
-    }
-    const Table table = lay_out(model, area.width);
-    draw_headings(scene, rect_cut_top(&area, 1), &table);
-    if (area.height == 0)
-        return;
-    const int32_t pitch = int_clamp(area.height / count, 1, TALLEST_ROW);
+    const int32_t pitch = int_clamp(area.height / int_max(1, count), 1, TALLEST_ROW);
     const int32_t chosen = int_min(scene->state->row, count) - 1;
     const int32_t top = cursor_top(chosen, area.height, count);
-    draw_scrollbar(scene->grid, area, top, count);
+    draw_scrollbar(scene->grid, (Rect){area.x, area.y, area.width + 2, area.height}, top, count);
     int32_t row = 0;
     for (size_t i = 0; i < model->func_count && area.height > 0; i++) {
         if (model->funcs[i].created == 0 || row++ < top)
             continue;
         const Rect rows = rect_cut_top(&area, pitch);
-        draw_func(scene, rows, &table, &model->funcs[i], row - 1 == chosen);
+        draw_func(scene, rows, table, i, row - 1 == chosen);
         grid_add_hotspot(scene->grid, rows, "select %d", row);
     }
+}
+
+void waits_draw(const Scene *scene, Rect area)
+{
+    const Rect box = area;
+    const Model *model = scene->model;
+    const bool known = watched_knows(&model->watched, KNOWS_CHANGES);
+    const Table table = lay_out(scene, box.width - 4);
+    area = draw_pane(scene->grid, box, ROLE_HEADING, "waits for a P",
+                     "from when a G could run until it did");
+    if (waits_count(model) == 0 || !known) {
+        draw_wrapped(scene->grid, area, ROLE_DIM,
+                     known ? "No goroutine has started yet." : "This source does not show waits.");
+        return;
+    }
+    if (rect_is_empty(area))
+        return;
+    draw_scale(scene, (Rect){area.x, rect_bottom(area), area.width, 1}, &table);
+    draw_headings(scene, rect_cut_top(&area, area.height > 1), &table);
+    draw_funcs(scene, area, &table);
 }

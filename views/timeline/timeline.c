@@ -194,17 +194,19 @@ static void draw_legend(const Scene *scene, Rect line, Legend legend)
         put_legend_entry(scene, &line, queue_ink(), L'▅', queue);
 }
 
-/* The rows of the threads' pane: what they need or a quarter, and what the Ps cannot share. */
+/* The rows of the threads' pane: those that are left when the Ps have equal shares. The threads
+ * give up some of theirs if that gets the Ps' lanes the second row, which has room for labels. */
 static int32_t threads_height(const Model *model, int32_t threads, int32_t height)
 {
     const int32_t rows = height - 2 * BOX_ROWS - (model->watched.knows & KNOWS_CHANGES ? 1 : 0);
     if (threads == 0 || rows < 2)
         return 0;
     const int32_t procs = int_max(1, model->p_count);
-    const int32_t pitch = int_clamp(rows / (procs + threads) / 2, 1, TALLEST_THREAD);
-    const int32_t least = int_min(threads * pitch, int_max(1, int_max(rows / 4, rows - 2 * procs)));
-    const int32_t for_procs = rows - least;
-    return BOX_ROWS + least + (for_procs > procs ? for_procs % procs : 0);
+    const int32_t each = int_clamp(rows / (procs + threads) / 2, 1, TALLEST_THREAD);
+    const int32_t wanted = int_min(threads * each, int_max(1, int_max(rows / 4, rows - 3 * procs)));
+    const int32_t least = int_min(wanted, int_max(2, rows / 8));
+    const int32_t pitch = int_max((rows - wanted) / procs, int_min((rows - least) / procs, 2));
+    return BOX_ROWS + (pitch > 0 ? rows - pitch * procs : least);
 }
 
 static void draw_timeline(const Scene *scene, Rect area)

@@ -2,6 +2,22 @@
 
 #include "views/widgets/chip.h"
 
+enum { EIGHTHS = 8 };
+
+void chart_fill_up(Grid *grid, Rect area, Ink ink, int32_t eighths)
+{
+    for (; eighths > 0; eighths -= EIGHTHS)
+        draw_fill(grid, rect_cut_bottom(&area, 1), ink,
+                  (uint32_t)(L'▁' + int_min(eighths, EIGHTHS) - 1));
+}
+
+int32_t chart_band_height(const Grid *grid, int32_t rows)
+{
+    if (rows == 1)
+        return grid->flat ? 7 : 6;
+    return rows == 2 && !grid->flat ? 12 : (rows - 1) * EIGHTHS;
+}
+
 uint32_t chart_peak(const Series *series, Window window)
 {
     return series_peak(series, window.start, window.start + window.span);
@@ -80,30 +96,30 @@ void chart_draw_queues(const Scene *scene, Rect area)
     const int32_t first =
         int_min(selected_proc(scene->state, model) / shown * shown, procs - shown);
 
-    /* The Ps share a scale. The global queue can dwarf them all, so it may have a larger one. */
     uint32_t most = 1;
     for (int32_t p = first; p < first + shown; p++) {
         const uint32_t peak = chart_peak(&model->ps[p].queue, window);
         most = peak > most ? peak : most;
     }
     const uint32_t global_peak = global ? chart_peak(&model->global_queue, window) : 0;
-    const uint32_t global_most = global_peak > most ? global_peak : most;
-
     const int32_t margin = 1 + (global ? text_width("global") : chip_width((uint64_t)procs - 1));
-    const int32_t count = shown + global;
-    const Rect peaks = rect_cut_right(&area, 1 + count_width(global_most));
-    const int32_t pitch = area.height / count;
-    rect_cut_top(&area, area.height % count);
-    for (int32_t i = 0; i < count; i++) {
+    const Rect peaks =
+        rect_cut_right(&area, 1 + count_width(global_peak > most ? global_peak : most));
+    const int32_t pitch =
+        shown > 2 ? (area.height - global) / shown : area.height / (shown + global);
+    for (int32_t i = 0; i < shown + global; i++) {
         const Series *series = i < shown ? &model->ps[first + i].queue : &model->global_queue;
-        Rect chart = rect_cut_top(&area, pitch);
-        Pen pen = pen_at(scene->grid, rect_cut_left(&chart, margin), pitch - 1);
+        Rect chart = rect_cut_top(&area, i < shown ? pitch : area.height);
+        Pen pen = pen_at(scene->grid, rect_cut_left(&chart, margin), chart.height - 1);
         if (i < shown)
             pen_format(&pen, ROLE_PROC, "P%d", first + i);
         else
             pen_text(&pen, ROLE_DIM, "global");
-        chart_draw(scene, chart, series, i < shown ? most : global_most);
-        put_count(scene, peaks, pen.y - peaks.y, chart_peak(series, window));
+        /* All share a scale; but the global queue can dwarf the others, and then has its own. */
+        const uint32_t peak = chart_peak(series, window);
+        const uint32_t top = (uint32_t)((uint64_t)most * (uint32_t)chart.height / (uint32_t)pitch);
+        chart_draw(scene, chart, series, peak > top ? peak : top);
+        put_count(scene, peaks, pen.y - peaks.y, peak);
     }
     chart_draw_axis(scene, rect_part(axis, margin, 0, area.width - margin, 1), window);
 }

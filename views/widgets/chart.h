@@ -4,6 +4,12 @@
 #include "views/scene.h"
 #include "views/widgets/window.h"
 
+/* Fills so many eighths of a row, from the area's bottom. */
+void chart_fill_up(Grid *grid, Rect area, Ink ink, int32_t eighths);
+
+/* In eighths, the height of a bar in so many rows that leaves a gap to the one above. */
+int32_t chart_band_height(const Grid *grid, int32_t rows);
+
 /* The most that the series is in the window. */
 uint32_t chart_peak(const Series *series, Window window);
 

@@ -5,8 +5,6 @@
 #include "views/widgets/lane_columns.h"
 #include "views/widgets/palette.h"
 
-enum { EIGHTHS = 8 };
-
 /* In the legend's order. Where several marks fall in one column, the first of them shows. */
 typedef enum {
     SYMBOL_HANDOFF,
@@ -48,6 +46,7 @@ typedef struct {
     const Scene *scene;
     Rect track;
     bool of_thread;
+    bool crowded; /* it has so many marks that they would hide its bars */
     LaneColumns columns;
     LaneSymbols drawn;
 } Drawing;
@@ -69,13 +68,9 @@ Rect lane_track(const Model *model, Rect area)
     return rect_part(area, lanes_margin(model), 0, MOST_COLUMNS, area.height);
 }
 
-/* In eighths of a row. What is left of the lane's height is the gap above the bar. */
 static int32_t bar_height(const Drawing *drawing)
 {
-    const int32_t rows = drawing->track.height;
-    if (rows == 1)
-        return drawing->scene->grid->flat ? 7 : 6;
-    return rows == 2 && !drawing->scene->grid->flat ? 12 : (rows - 1) * EIGHTHS;
+    return chart_band_height(drawing->scene->grid, drawing->track.height);
 }
 
 /* The rows that a bar fills whole, or its only one. */
@@ -91,13 +86,6 @@ static int32_t name_row(Rect area)
     return (area.height > 1) + int_max(0, area.height - 3) / 2;
 }
 
-static void draw_bar(Grid *grid, Rect area, Ink ink, int32_t eighths)
-{
-    for (; eighths > 0; eighths -= EIGHTHS)
-        draw_fill(grid, rect_cut_bottom(&area, 1), ink,
-                  (uint32_t)(L'▁' + int_min(eighths, EIGHTHS) - 1));
-}
-
 /* Returns the ink of the fill. */
 static Ink draw_symbol_bar(Drawing *drawing, Rect area, SymbolId id)
 {
@@ -107,17 +95,24 @@ static Ink draw_symbol_bar(Drawing *drawing, Rect area, SymbolId id)
     if (drawing->scene->grid->flat)
         draw_fill(drawing->scene->grid, bar_rows(area), ink, symbol->glyph);
     else
-        draw_bar(drawing->scene->grid, area, ink, bar_height(drawing));
+        chart_fill_up(drawing->scene->grid, area, ink, bar_height(drawing));
     return ink;
+}
+
+/* The row of the thin lines that stand where there is no bar. */
+static int32_t line_row(const Drawing *drawing)
+{
+    return drawing->of_thread ? name_row(drawing->track) : drawing->track.height - 1;
 }
 
 static void draw_idle(const Drawing *drawing, Rect area)
 {
     Grid *grid = drawing->scene->grid;
-    if (grid->flat)
-        draw_fill(grid, rect_cut_bottom(&area, 1), ROLE_BORDER, L'─');
-    else if (!drawing->of_thread)
-        draw_bar(grid, area, ink_shade(ROLE_BORDER, SHADE_FAINT), bar_height(drawing));
+    if (drawing->of_thread || grid->flat)
+        draw_fill(grid, rect_part(area, 0, line_row(drawing), area.width, 1),
+                  ink_shade(ROLE_BORDER, SHADE_MEDIUM), L'─');
+    else
+        chart_fill_up(grid, area, ink_shade(ROLE_BORDER, SHADE_FAINT), bar_height(drawing));
 }
 
 /* For a sign where the lane has no bar. */
@@ -146,29 +141,54 @@ static Ink draw_run(const Drawing *drawing, Rect area, const Span *span, bool da
     const Ink ink = ink_shade(palette_ink(scene, span->func, span->home), shade);
     const int32_t busy = span->kind == SPAN_MANY ? span->busy : FULLY_BUSY;
     const int32_t eighths = int_max(2, (bar_height(drawing) * busy + FULLY_BUSY / 2) / FULLY_BUSY);
-    if (!scene->grid->flat || !darker || eighths < bar_height(drawing))
-        draw_bar(scene->grid, area, ink, eighths);
+    const bool low = eighths < bar_height(drawing);
+    if (low)
+        draw_idle(drawing, area);
+    if (low || !scene->grid->flat || !darker)
+        chart_fill_up(scene->grid, area, low ? ink_on_idle(drawing, ink) : ink, eighths);
     else if (area.height > 1 || scene->grid->ascii)
         draw_fill(scene->grid, bar_rows(area), ink, L'▓');
     else
-        draw_bar(scene->grid, area, ink, eighths - 2);
+        chart_fill_up(scene->grid, area, ink, eighths - 2);
     return ink;
 }
 
-/* The mark that a column shows, or SYMBOL_COUNT. A lane of one row has no room for both, so its
- * many short runs hide their many marks. */
+static bool has_bar(const Span *column)
+{
+    return column->kind != SPAN_SEARCHING && column->kind != SPAN_IDLE;
+}
+
+static uint8_t marks_shown(const Drawing *drawing, const Span *column)
+{
+    return column->marks & (drawing->of_thread ? MARK_HANDOFF : UINT8_MAX ^ MARK_ROBBED);
+}
+
+static bool is_crowded(const Drawing *drawing)
+{
+    enum { COLUMNS_FOR_A_MARK = 4 };
+    int32_t count = 0;
+    for (const Span *at = drawing->columns.at; at < drawing->columns.at + drawing->columns.count;
+         at++)
+        count += (marks_shown(drawing, at) & (has_bar(at) ? ~0 : ~MARK_FAILED)) != 0;
+    return count > drawing->track.width / COLUMNS_FOR_A_MARK;
+}
+
+/* The mark that a column shows, or SYMBOL_COUNT. */
 static SymbolId mark_at(const Drawing *drawing, int32_t x)
 {
     const Span *column = &drawing->columns.at[x];
-    const bool crowded = drawing->track.height == 1 && column->kind == SPAN_MANY && x > 0 &&
-                         column[-1].kind == SPAN_MANY;
-    const uint8_t marks = drawing->of_thread ? column->marks & MARK_HANDOFF
-                          : crowded          ? column->marks & MARK_PAUSE
-                                             : column->marks;
+    const bool hidden = drawing->crowded && drawing->track.height == 1 && has_bar(column);
+    const uint8_t marks = hidden ? 0 : marks_shown(drawing, column);
     for (SymbolId id = 0; marks && id < SYMBOL_COUNT; id++)
         if (marks & SYMBOLS[id].mark)
             return id;
     return SYMBOL_COUNT;
+}
+
+/* A failed roll changes nothing, so it is only a sign; and so is each of a crowd of marks. */
+static bool has_line(const Drawing *drawing, SymbolId mark)
+{
+    return mark != SYMBOL_FAILED && !drawing->crowded;
 }
 
 /* The widest part of a bar in which no mark will stand. */
@@ -177,7 +197,7 @@ static Rect clear_part(const Drawing *drawing, Rect area)
     Rect widest = {0};
     for (int32_t x = 0, start = 0; x < area.width; x++) {
         const SymbolId mark = mark_at(drawing, area.x + x - drawing->track.x);
-        if (mark != SYMBOL_COUNT && (mark != SYMBOL_FAILED || area.height == 1))
+        if (mark != SYMBOL_COUNT && (area.height == 1 || has_line(drawing, mark)))
             start = x + 1;
         else if (x + 1 - start > widest.width)
             widest = rect_part(area, start, 0, x + 1 - start, area.height);
@@ -257,6 +277,9 @@ static void draw_stretch(Drawing *drawing, Rect area, const Span *span, bool dar
     case SPAN_SYSCALL:
     case SPAN_BLOCKED: {
         const Ink fill = draw_symbol_bar(drawing, area, SYMBOL_KERNEL);
+        /* Hatched, as a function may have a like colour. */
+        if (area.height > 1 && !drawing->scene->grid->flat)
+            draw_fill(drawing->scene->grid, bar_rows(area), ink_over(ROLE_SYSCALL, fill), L'╱');
         const char *word = span->kind == SPAN_SYSCALL ? "syscall" : "blocked";
         if (span->g != NO_G)
             label_g(drawing, area, fill, span->g, word);
@@ -283,7 +306,8 @@ static bool is_one_stretch(const Drawing *drawing, const Span *a, const Span *b)
 {
     if (holds_p(drawing, a) && holds_p(drawing, b))
         return a->partner == b->partner;
-    return a->kind == b->kind && a->g == b->g && a->kind != SPAN_MANY;
+    return a->kind == b->kind && a->g == b->g && a->kind != SPAN_MANY &&
+           !(b->marks & MARK_PREEMPTED);
 }
 
 static bool have_one_colour(const Scene *scene, const Span *a, const Span *b)
@@ -306,7 +330,8 @@ static void draw_stretches(Drawing *drawing)
         draw_stretch(drawing, rect_cut_left(&rest, end - x), &at[x], darker);
     }
     if (!drawing->scene->model->ended)
-        draw_fill(drawing->scene->grid, rect_cut_bottom(&rest, 1), ROLE_BORDER, L'·');
+        draw_fill(drawing->scene->grid, rect_part(rest, 0, line_row(drawing), rest.width, 1),
+                  ROLE_BORDER, L'·');
 }
 
 /* How many were stolen, after the mark, if that leaves a gap before the next. */
@@ -323,8 +348,7 @@ static void draw_loot(const Drawing *drawing, int32_t x, Ink ink)
     pen_text(&pen, ink, loot.text);
 }
 
-/* A mark is a bright cell that stands above the bar, with a line down through it. A failed roll
- * changes nothing, so it is only a sign. */
+/* Most marks are a bright cell that stands above the bar, with a line down through it. */
 static void draw_mark(Drawing *drawing, int32_t x, SymbolId id)
 {
     Grid *grid = drawing->scene->grid;
@@ -332,9 +356,9 @@ static void draw_mark(Drawing *drawing, int32_t x, SymbolId id)
     const Span *column = &drawing->columns.at[x];
     Rect area = rect_part(drawing->track, x, 0, 1, drawing->track.height);
     drawing->drawn |= 1U << id;
-    if (id == SYMBOL_FAILED) {
+    if (!has_line(drawing, id)) {
         const Ink ink = symbol->role | INK_BOLD;
-        if (column->kind == SPAN_SEARCHING || column->kind == SPAN_IDLE)
+        if (id == SYMBOL_FAILED && !has_bar(column))
             grid_put(grid, area.x, area.y + name_row(area), symbol->glyph,
                      ink_on_idle(drawing, ink));
         else
@@ -361,7 +385,7 @@ static void start_drawing(Drawing *drawing, const Scene *scene, Rect area, const
 {
     drawing->scene = scene;
     drawing->track = lane_track(scene->model, area);
-    drawing->of_thread = false;
+    drawing->of_thread = drawing->crowded = false;
     drawing->drawn = 0;
     lane_columns_fill(&drawing->columns, lane, window, drawing->track.width, scene_now(scene));
 }
@@ -382,6 +406,7 @@ LaneSymbols lane_draw(const Scene *scene, Rect area, int32_t lane, Window window
     start_drawing(&drawing, scene, area, m < 0 ? &model->ps[lane].lane : &model->ms[m].lane,
                   window);
     drawing.of_thread = m >= 0;
+    drawing.crowded = is_crowded(&drawing);
     draw_stretches(&drawing);
     draw_marks(&drawing);
     return drawing.drawn;

@@ -23,8 +23,7 @@ static Nanos elapsed(const ViewState *state, const Model *model)
 
 static Nanos whole_run(const ViewState *state, const Model *model)
 {
-    const Nanos length = nanos_min(elapsed(state, model), LONGEST_SPAN);
-    return nanos_max(SHORTEST_SPAN, length + 1);
+    return window_exactly(0, elapsed(state, model)).span;
 }
 
 /* The least of 10, 15, 20, 30, 40, 60, 80, 100 ... that is at least `duration`, so that the
@@ -69,6 +68,16 @@ Window window_chosen(const ViewState *state, const Model *model)
         window.start =
             nanos_max(model->started, nanos_min(window.start, state->timeline_end - span));
     return window;
+}
+
+Window window_exactly(Nanos start, Nanos end)
+{
+    return (Window){start, nanos_max(SHORTEST_SPAN, nanos_min(end - start, LONGEST_SPAN) + 1)};
+}
+
+Window window_growing(Nanos start, Nanos end)
+{
+    return (Window){start, fitting_span(end - start + 1)};
 }
 
 void window_zoom(ViewState *state, const Model *model, int32_t direction)

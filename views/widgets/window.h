@@ -14,6 +14,11 @@ Window window_recent(const ViewState *state, const Model *model);
 /* The timeline's: the same, until it is zoomed or panned. */
 Window window_chosen(const ViewState *state, const Model *model);
 
+/* From one moment to just past another; and the same with room to grow into, so that it changes
+ * only now and then as `end` moves on. */
+Window window_exactly(Nanos start, Nanos end);
+Window window_growing(Nanos start, Nanos end);
+
 /* Carry out `zoom` and `pan`. */
 void window_zoom(ViewState *state, const Model *model, int32_t direction);
 void window_pan(ViewState *state, const Model *model, int32_t direction);
