@@ -7,7 +7,6 @@
 
 #include "engine/base/literal.h"
 #include "engine/base/memory.h"
-#include "engine/event/settings.h"
 
 /* With no step given, a range of whole numbers this short has them all. Any other is cut into at
  * most USUAL_STEPS. */
@@ -21,14 +20,6 @@ typedef struct {
     int64_t step, factor; /* one of them is 0 */
 } Range;
 
-/* The setting that is varied, or SETTING_COUNT for a parameter. */
-static SettingId setting_of(const Vary *vary)
-{
-    SettingId id = SETTING_COUNT;
-    Problem ignored;
-    return setting_find(vary->key, &id, &ignored) ? id : SETTING_COUNT;
-}
-
 static char *trim(char *text)
 {
     text += strspn(text, " \t");
@@ -40,7 +31,7 @@ static char *trim(char *text)
 
 static bool add_value(Vary *vary, const char *value, Problem *problem)
 {
-    const SettingId id = setting_of(vary);
+    const SettingId id = vary->setting;
     Label usual;
     if (id != SETTING_COUNT) {
         int64_t parsed = 0;
@@ -141,7 +132,7 @@ static char *cut_at(char *text, const char *separator)
 
 static bool add_range(Vary *vary, char *item, Problem *problem)
 {
-    const SettingId id = setting_of(vary);
+    const SettingId id = vary->setting;
     const SettingInfo *info = id == SETTING_COUNT ? NULL : setting_info(id);
     if (info && info->kind == VALUE_CHOICE)
         return problem_set(problem, "%s has no range; list its values, as in %s=%s,%s", vary->key,
@@ -197,12 +188,12 @@ static bool add_items(Vary *vary, char *list, Problem *problem)
     return true;
 }
 
-static bool take_key(Vary *vary, const char *key, Problem *problem)
+static bool take_key(Vary *vary, const char *key, const Symbols *params, Problem *problem)
 {
     if (strlen(key) >= sizeof vary->key)
         return problem_set(problem, "the name is longer than the limit of %d bytes", MAX_NAME - 1);
     text_copy(vary->key, sizeof vary->key, key);
-    const SettingId id = setting_of(vary);
+    const SettingId id = vary->setting = scenario_setting_of_key(params, key);
     if (id == SETTING_COUNT)
         return true;
     text_copy(vary->key, sizeof vary->key, setting_info(id)->name);
@@ -212,14 +203,14 @@ static bool take_key(Vary *vary, const char *key, Problem *problem)
     return true;
 }
 
-bool vary_parse(const char *text, Vary *vary, Problem *problem)
+bool vary_parse(const char *text, const Symbols *params, Vary *vary, Problem *problem)
 {
     *vary = (Vary){0};
     char *copy = memory_copy_text(text);
     char *list = cut_at(copy, "=");
     const char *key = trim(copy);
     const bool parsed =
-        list && key[0] ? take_key(vary, key, problem) && add_items(vary, list, problem)
+        list && key[0] ? take_key(vary, key, params, problem) && add_items(vary, list, problem)
                        : problem_set(problem, "expected KEY=A..B or KEY=A,B,C, not '%s'", text);
     free(copy);
     if (!parsed)

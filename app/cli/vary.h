@@ -9,18 +9,21 @@
 #pragma once
 
 #include "app/cli/options.h"
+#include "engine/scenario/scenario.h"
 
 enum { MAX_VARY_VALUES = 1000 };
 
 typedef struct {
     char key[MAX_NAME];
+    SettingId setting; /* that the key names, or SETTING_COUNT */
     char **values; /* as `--set KEY=VALUE` takes them; a setting's are in their usual spelling */
     size_t count;  /* at least 1, and no value comes twice */
 } Vary;
 
 /* A setting's values are checked here. Any other key is taken for a parameter, which only loading
- * the scenario can check. On failure there is nothing to free, and the problem names --vary. */
-bool vary_parse(const char *text, Vary *vary, Problem *problem);
+ * the scenario can check; `params` are from scenario_params. On failure there is nothing to free,
+ * and the problem names --vary. */
+bool vary_parse(const char *text, const Symbols *params, Vary *vary, Problem *problem);
 void vary_free(Vary *vary);
 
 /* Writes "KEY=VALUE" for one of the values. */

@@ -48,18 +48,18 @@ static bool load_variants(ComparisonPlan *plan, const Options *options, Problem 
 {
     Vary vary;
     ScenarioSource source;
-    if (!vary_parse(options->varies.items[0], &vary, problem))
+    if (!library_open(options->operands.items[0], &source, problem))
         return false;
+    Symbols params = scenario_params(&source, options->lines.items, options->lines.count);
     bool loaded =
-        check_vary(&vary, problem) && library_open(options->operands.items[0], &source, problem);
-    if (loaded) {
-        for (int32_t side = 0; loaded && side < SIDES; side++)
-            loaded = load_variant(plan, side, &source, &vary, options, problem);
-        library_close(&source);
-    }
+        vary_parse(options->varies.items[0], &params, &vary, problem) && check_vary(&vary, problem);
+    for (int32_t side = 0; loaded && side < SIDES; side++)
+        loaded = load_variant(plan, side, &source, &vary, options, problem);
+    symbols_free(&params);
+    library_close(&source);
     if (loaded) {
         const Scenario *first = plan_scenario(plan, 0);
-        if (strcasecmp(vary.key, setting_info(SETTING_SEED)->name) != 0)
+        if (vary.setting != SETTING_SEED)
             plan->playlists[1].runs[0]->settings.seed = first->settings.seed;
         text_copy(plan->title, sizeof plan->title, first->title);
         plan->one_scenario = true;

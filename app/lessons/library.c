@@ -15,6 +15,21 @@
 #include "views/view.h"
 
 static const char EXTENSION[] = ".gmp";
+static const char BUILT_IN_PREFIX[] = "built-in:";
+
+/* The lessons of gmpscope 0.1.0. Never add to these: a user may have a file with any other name,
+ * and that name must go on opening it. */
+static const char *const ORIGINAL_LESSONS[] = {
+    "demo", "tour", "textbook",  "contention", "steal",   "runnext", "global",  "mutex",
+    "leak", "dice", "dice-hard", "dice-crit",  "preempt", "trading", "syscall", "netpoll"};
+
+static bool is_original(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(ORIGINAL_LESSONS); i++)
+        if (strcasecmp(name, ORIGINAL_LESSONS[i]) == 0)
+            return true;
+    return false;
+}
 
 static bool ends_with(const char *text, const char *end)
 {
@@ -42,7 +57,14 @@ static const EmbeddedFile *built_in(const char *stem, const char *extension)
     return NULL;
 }
 
-static const Lesson *find(const Library *library, const char *name)
+/* The built-in lesson that has this name, or this name after the prefix; or NULL. */
+static const EmbeddedFile *built_in_lesson(const char *name)
+{
+    const size_t prefix = strlen(BUILT_IN_PREFIX);
+    return built_in(name + (strncmp(name, BUILT_IN_PREFIX, prefix) == 0 ? prefix : 0), EXTENSION);
+}
+
+static Lesson *find(const Library *library, const char *name)
 {
     for (size_t i = 0; i < library->count; i++)
         if (strcasecmp(library->lessons[i].name, name) == 0)
@@ -50,10 +72,21 @@ static const Lesson *find(const Library *library, const char *name)
     return NULL;
 }
 
+static void add_prefix(Lesson *built_in_one)
+{
+    char name[MAX_TEXT];
+    (void)snprintf(name, sizeof name, "%s%s", BUILT_IN_PREFIX, built_in_one->name);
+    free(built_in_one->name);
+    built_in_one->name = memory_copy_text(name);
+}
+
 static void add(Library *library, const char *file, bool own)
 {
     Lesson lesson = {.name = stem_of(file), .path = own ? memory_copy_text(file) : NULL};
-    if (find(library, lesson.name)) {
+    Lesson *namesake = find(library, lesson.name);
+    if (namesake && own && !namesake->path && !is_original(lesson.name)) {
+        add_prefix(namesake);
+    } else if (namesake) {
         free(lesson.name);
         if (!own)
             return;
@@ -101,6 +134,17 @@ static void add_folder(Library *library, const char *folder)
     free(entries);
 }
 
+/* Whether the current directory has a scenario that this name opens. A program that was built from
+ * deadlock.go is too large to be one. */
+static bool is_nearby(const char *name)
+{
+    char longer[MAX_PATH];
+    (void)snprintf(longer, sizeof longer, "%s%s", name, EXTENSION);
+    struct stat status;
+    return is_regular_file(longer) || (is_regular_file(name) && stat(name, &status) == 0 &&
+                                       status.st_size <= MAX_SCENARIO_BYTES);
+}
+
 static Library list_without_titles(void)
 {
     Library library = {0};
@@ -112,6 +156,9 @@ static Library list_without_titles(void)
         if (xdg_add(&path, own[i], "lessons"))
             add_folder(&library, folder);
     }
+    for (Lesson *lesson = library.lessons; lesson < library.lessons + library.count; lesson++)
+        if (!lesson->path && !is_original(lesson->name) && is_nearby(lesson->name))
+            add_prefix(lesson);
     return library;
 }
 
@@ -202,7 +249,7 @@ bool library_has(const char *name)
 {
     Library library = list_without_titles();
     char *path = locate(&library, name);
-    const bool found = path || built_in(name, EXTENSION);
+    const bool found = path || built_in_lesson(name);
     free(path);
     library_free(&library);
     return found;
@@ -225,13 +272,15 @@ static bool refuse_name(const Library *library, const char *name, Problem *probl
 bool library_open(const char *name, ScenarioSource *source, Problem *problem)
 {
     *source = (ScenarioSource){0};
-    const EmbeddedFile *file = built_in(name, EXTENSION);
-    if (file) {
+    Library library = is_original(name) ? (Library){0} : list_without_titles();
+    const EmbeddedFile *file = built_in_lesson(name);
+    const Lesson *lesson = find(&library, name);
+    if (file && (is_original(name) || (lesson ? !lesson->path : !is_nearby(name)))) {
         *source = (ScenarioSource){stem_of(file->name), memory_copy_text(file->name),
                                    memory_copy(file->bytes, file->size), file->size};
+        library_free(&library);
         return true;
     }
-    Library library = list_without_titles();
     char *path = locate(&library, name);
     const bool opened =
         path ? open_file(path, source, problem) : refuse_name(&library, name, problem);

@@ -1,5 +1,8 @@
 /* Where scenarios come from: the lessons in the binary, the user's own, and files. The user's are
- * the .gmp files in gmpscope/lessons under $XDG_DATA_HOME and $XDG_CONFIG_HOME. */
+ * the .gmp files in gmpscope/lessons under $XDG_DATA_HOME and $XDG_CONFIG_HOME.
+ *
+ * A lesson of gmpscope 0.1.0 always has its name. One that was added later leaves its name to a
+ * lesson of the user's, or to a file in the current directory, and is then "built-in:NAME". */
 #pragma once
 
 #include "engine/scenario/scenario.h"

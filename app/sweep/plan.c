@@ -12,10 +12,10 @@ enum { USUAL_RUNS = 100, MAX_VARIANTS = 10000, MAX_RUNS = 5000000 };
 
 static const char *USUAL_MEASURES[] = {"elapsed", "wait.mean", "dice.rolls", "steals.succeeded"};
 
-static bool read_axes(Sweep *sweep, const Words *varies, Problem *problem)
+static bool read_axes(Sweep *sweep, const Words *varies, const Symbols *params, Problem *problem)
 {
     for (size_t i = 0; i < varies->count && i < MAX_AXES; i++, sweep->axis_count++)
-        if (!vary_parse(varies->items[i], &sweep->axes[i], problem))
+        if (!vary_parse(varies->items[i], params, &sweep->axes[i], problem))
             return false;
     if (varies->count > MAX_AXES)
         problem_set(problem, "a sweep varies one thing or two; fix the others with --set");
@@ -34,7 +34,7 @@ static bool add_axis_of_parts(Sweep *sweep, const Scenario *scenario, Problem *p
         return problem_at(problem, "--vary", 0);
     }
     Vary *axis = &sweep->axes[sweep->axis_count++];
-    *axis = (Vary){.key = "part", .count = scenario->part_count};
+    *axis = (Vary){.key = "part", .setting = SETTING_COUNT, .count = scenario->part_count};
     axis->values = memory_alloc(axis->count, sizeof *axis->values);
     for (size_t i = 0; i < axis->count; i++)
         axis->values[i] = memory_copy_text(scenario->parts[i]);
@@ -65,7 +65,7 @@ static bool count_runs(Sweep *sweep, int64_t wanted, Problem *problem)
     sweep->runs = USUAL_RUNS;
     for (size_t i = 0; i < sweep->axis_count; i++) {
         variants *= sweep->axes[i].count;
-        if (strcmp(sweep->axes[i].key, setting_info(SETTING_SEED)->name) == 0)
+        if (sweep->axes[i].setting == SETTING_SEED)
             sweep->runs = 1;
     }
     sweep->runs = wanted > 0 ? (uint64_t)wanted : sweep->runs;
@@ -164,10 +164,12 @@ bool sweep_plan(Sweep *sweep, const Options *options, Problem *problem)
 {
     *sweep = (Sweep){.duration = options->duration};
     ScenarioSource source;
-    if (!read_axes(sweep, &options->varies, problem) ||
-        !library_open(options->operands.items[0], &source, problem))
+    if (!library_open(options->operands.items[0], &source, problem))
         return false;
-    bool good = study(sweep, &source, options, problem);
+    Symbols params = scenario_params(&source, options->lines.items, options->lines.count);
+    bool good = read_axes(sweep, &options->varies, &params, problem) &&
+                study(sweep, &source, options, problem);
+    symbols_free(&params);
     sweep->variants = memory_alloc(sweep->variant_count, sizeof *sweep->variants);
     for (size_t i = 0; good && i < sweep->variant_count; i++)
         good = load_variant(sweep, i, &source, options, problem) &&

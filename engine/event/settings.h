@@ -111,6 +111,13 @@ typedef struct {
 
 const SettingInfo *setting_info(SettingId id);
 
+/* Whether gmpscope 0.1.0 had it. A later setting's name may be a parameter's in a stored scenario,
+ * and stored recordings do not mention it. */
+static inline bool setting_is_original(SettingId id)
+{
+    return id <= SETTING_PACE;
+}
+
 Settings settings_default(void);
 
 /* Any setting as a number: a choice's index, 0 or 1 for off or on, nanoseconds, a Speed. */

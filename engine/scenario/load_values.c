@@ -18,12 +18,12 @@ typedef struct {
     char value[MAX_TEXT];
 } Pair;
 
-static bool is_setting(const char *name, SettingId *id)
+SettingId scenario_setting_of_key(const Symbols *params, const char *key)
 {
-    for (*id = 0; *id < SETTING_COUNT; (*id)++)
-        if (strcasecmp(name, setting_info(*id)->name) == 0)
-            return true;
-    return false;
+    SettingId id = 0;
+    while (id < SETTING_COUNT && strcasecmp(key, setting_info(id)->name) != 0)
+        id++;
+    return setting_is_original(id) || symbols_find(params, key) < 0 ? id : SETTING_COUNT;
 }
 
 bool declare_part(Loader *loader)
@@ -64,8 +64,8 @@ static bool read_value(Scanner *scanner, Pair *pair, bool with_comment, Problem 
 
 static bool check_param_name(const Loader *loader, const char *name)
 {
-    SettingId id = SETTING_COUNT;
-    return (!is_setting(name, &id) && strcasecmp(name, "main") != 0) ||
+    const SettingId id = scenario_setting_of_key(&loader->params, name);
+    return (!setting_is_original(id) && strcasecmp(name, "main") != 0) ||
            problem_set(loader->problem,
                        "'%s' already has a meaning for --set; give the parameter another name",
                        name);
@@ -242,8 +242,8 @@ static bool refuse_key(const Loader *loader, const char *key)
 static bool take_setting(Loader *loader, const Pair *pair)
 {
     const char *key = pair->key.text;
-    SettingId id = SETTING_COUNT;
-    if (is_setting(key, &id))
+    const SettingId id = scenario_setting_of_key(&loader->params, key);
+    if (id != SETTING_COUNT)
         return put_setting(loader, id, pair->value);
     if (strcasecmp(key, "main") != 0)
         return symbols_find(&loader->params, key) >= 0 || refuse_key(loader, key);

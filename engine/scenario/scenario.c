@@ -71,20 +71,19 @@ static bool load_stray_line(Loader *loader)
     Problem *problem = loader->problem;
     if (strcasecmp(word.text, "end") == 0)
         return problem_set(problem, "this 'end' has no func, repeat or range to close");
+    size_t kind = 0;
+    if (loader->line->number == 0 && keywords_find(KEYWORDS_COMMANDS, word.text, &kind, problem))
+        return load_opening_command(loader); /* even if a statement has the same name */
     if (is_statement(word.text))
         return problem_set(problem, "'%s' belongs in a function, between 'func main' and 'end'",
                            word.text);
     if (habit_advice(word.text))
         return problem_set(problem, "unknown keyword '%s'; %s", word.text, habit_advice(word.text));
-    size_t kind = 0;
-    if (keywords_find(KEYWORDS_SETTINGS, word.text, &kind, problem) &&
-        (kind != SETTING_SPEED || loader->line->number > 0))
+    if (keywords_find(KEYWORDS_SETTINGS, word.text, &kind, problem))
         return problem_set(problem, "'%s' is a setting; write: set %s VALUE", word.text, word.text);
     if (keywords_find(KEYWORDS_COMMANDS, word.text, &kind, problem))
-        return loader->line->number == 0
-                   ? load_opening_command(loader)
-                   : problem_set(problem, "'%s' is a command, so say when: 'at 0 %s ...'",
-                                 word.text, word.text);
+        return problem_set(problem, "'%s' is a command, so say when: 'at 0 %s ...'", word.text,
+                           word.text);
 
     const char *names[COUNT_OF(DIRECTIVES)];
     for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++)
@@ -338,6 +337,25 @@ Scenario *scenario_load(const ScenarioSource *source, const ScenarioOptions *opt
         scenario_free(load_one_part(source, &wanted, &failed, &later));
     scenario_free(scenario);
     return NULL;
+}
+
+Symbols scenario_params(const ScenarioSource *source, const char *const *lines, size_t line_count)
+{
+    Problem ignored;
+    Loader loader = {.scenario = memory_alloc(1, sizeof(Scenario)),
+                     .options = &(ScenarioOptions){.lines = lines, .line_count = line_count},
+                     .problem = &ignored,
+                     .first_problem = &ignored};
+    loader.scenario->name = memory_copy_text("");
+    loader.scenario->file = memory_copy_text("");
+    if (read_source(&loader, source))
+        run_pass(&loader, PASS_VALUES);
+    Symbols params = {0};
+    for (size_t i = 0; i < loader.params.count; i++)
+        (void)symbols_add(&params, loader.params.names[i]);
+    finish(&loader);
+    scenario_free(loader.scenario);
+    return params;
 }
 
 void scenario_free(Scenario *scenario)

@@ -128,3 +128,11 @@ typedef struct {
 Scenario *scenario_load(const ScenarioSource *source, const ScenarioOptions *options,
                         Problem *problem);
 void scenario_free(Scenario *scenario);
+
+/* The names of the parameters that the text and the lines from --do declare, as far as they can be
+ * read. The caller frees them with symbols_free. */
+Symbols scenario_params(const ScenarioSource *source, const char *const *lines, size_t line_count);
+
+/* The setting that KEY=VALUE sets, in --set, --vary or a part's line; or SETTING_COUNT. A parameter
+ * keeps its name against every setting that is not original. */
+SettingId scenario_setting_of_key(const Symbols *params, const char *key);

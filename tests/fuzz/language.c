@@ -183,7 +183,8 @@ static bool run_vary(const uint8_t *bytes, size_t size)
     Vary vary;
     Problem problem;
     char *text = memory_copy(bytes, size);
-    const bool fine = vary_parse(text, &vary, &problem) || exercise_problem(&problem);
+    const bool fine =
+        vary_parse(text, &(Symbols){0}, &vary, &problem) || exercise_problem(&problem);
     free(text);
     if (!fine)
         return false;

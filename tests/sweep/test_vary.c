@@ -13,7 +13,7 @@ static void assert_values(const char *argument, const char *expected)
 {
     Vary vary;
     Problem problem;
-    if (!vary_parse(argument, &vary, &problem))
+    if (!vary_parse(argument, &(Symbols){0}, &vary, &problem))
         fail_msg("%s: %s", argument, problem.message);
     char buffer[MAX_TEXT];
     Text text = TEXT_IN(buffer);
@@ -76,8 +76,8 @@ static void mistakes_are_told_what_to_write(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Vary vary;
         Problem problem;
-        assert_refused(cases[i][0], vary_parse(cases[i][0], &vary, &problem), &problem,
-                       cases[i][1]);
+        assert_refused(cases[i][0], vary_parse(cases[i][0], &(Symbols){0}, &vary, &problem),
+                       &problem, cases[i][1]);
         assert_string_equal(problem.file, "--vary");
     }
 }
