@@ -88,9 +88,10 @@ static LaneSymbols draw_threads(const Scene *scene, Rect area, Threads threads, 
     return symbols;
 }
 
+/* Grey, since any colour could be that of the bars under it. */
 static Ink queue_ink(void)
 {
-    return ink_shade(ROLE_CHART, SHADE_STRONG);
+    return ink_shade(ROLE_DIM, SHADE_MEDIUM);
 }
 
 /* Each P's queue stands on its bar, all to one scale. Returns the longest. */

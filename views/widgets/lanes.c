@@ -16,7 +16,6 @@ typedef enum {
     SYMBOL_KERNEL,
     SYMBOL_SEARCHING,
     SYMBOL_SCHEDULING,
-    SYMBOL_POLLING,
     SYMBOL_COUNT,
 } SymbolId;
 
@@ -38,7 +37,6 @@ static const Symbol SYMBOLS[SYMBOL_COUNT] = {
     [SYMBOL_KERNEL] = {"in the kernel", ROLE_SYSCALL, L'▒', .shade = SHADE_MEDIUM},
     [SYMBOL_SEARCHING] = {"searching", ROLE_STEAL, L'▂', .shade = SHADE_STRONG},
     [SYMBOL_SCHEDULING] = {"scheduling", ROLE_STEAL, L'▂', .shade = SHADE_STRONG},
-    [SYMBOL_POLLING] = {"polling", ROLE_THREAD, '~', .shade = SHADE_MEDIUM},
 };
 
 /* One lane while it is drawn. */
@@ -258,6 +256,28 @@ static void draw_holding(const Drawing *drawing, Rect area, int32_t p)
     pen_repeat(&pen, ink_shade(ROLE_PROC, SHADE_MEDIUM), L'━', area.width - named);
 }
 
+static void draw_polling(const Drawing *drawing, Rect area)
+{
+    static const char WORD[] = "~ polling ";
+    Pen pen = pen_at(drawing->scene->grid, area, name_row(area));
+    if (text_width(WORD) < area.width)
+        pen_text(&pen, ROLE_THREAD, WORD);
+    pen_repeat(&pen, ROLE_THREAD, '~', pen_room(&pen));
+}
+
+static void draw_kernel(Drawing *drawing, Rect area, const Span *span)
+{
+    const Ink fill = draw_symbol_bar(drawing, area, SYMBOL_KERNEL);
+    /* Hatched, as a function may have a like colour. */
+    if (area.height > 1 && !drawing->scene->grid->flat)
+        draw_fill(drawing->scene->grid, bar_rows(area), ink_over(ROLE_SYSCALL, fill), L'╱');
+    const char *word = span->kind == SPAN_SYSCALL ? "syscall" : "blocked";
+    if (span->g != NO_G)
+        label_g(drawing, area, fill, span->g, word);
+    else
+        draw_label(drawing, area, ink_label_on(fill), word, "");
+}
+
 static void draw_stretch(Drawing *drawing, Rect area, const Span *span, bool darker)
 {
     const Model *model = drawing->scene->model;
@@ -275,24 +295,14 @@ static void draw_stretch(Drawing *drawing, Rect area, const Span *span, bool dar
         break;
     }
     case SPAN_SYSCALL:
-    case SPAN_BLOCKED: {
-        const Ink fill = draw_symbol_bar(drawing, area, SYMBOL_KERNEL);
-        /* Hatched, as a function may have a like colour. */
-        if (area.height > 1 && !drawing->scene->grid->flat)
-            draw_fill(drawing->scene->grid, bar_rows(area), ink_over(ROLE_SYSCALL, fill), L'╱');
-        const char *word = span->kind == SPAN_SYSCALL ? "syscall" : "blocked";
-        if (span->g != NO_G)
-            label_g(drawing, area, fill, span->g, word);
-        else
-            draw_label(drawing, area, ink_label_on(fill), word, "");
+    case SPAN_BLOCKED:
+        draw_kernel(drawing, area, span);
         break;
-    }
     case SPAN_SEARCHING:
         draw_search(drawing, area);
         break;
     case SPAN_POLLING:
-        draw_label(drawing, area, ink_label_on(draw_symbol_bar(drawing, area, SYMBOL_POLLING)),
-                   "polling", "");
+        draw_polling(drawing, area);
         break;
     case SPAN_IDLE:
         draw_idle(drawing, area);

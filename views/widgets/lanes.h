@@ -17,8 +17,8 @@ Rect lane_track(const Model *model, Rect area);
 typedef uint32_t LaneSymbols;
 
 /* A lane with its name, in one row or more. It keeps its own gap from the lane above, in its first
- * row, which is also where its marks are. A P's lane shows its goroutines. An M's shows in colour
- * only what its P's cannot: the kernel and the poller; otherwise just which P it held. */
+ * row, which is also where its marks are. A P's lane shows its goroutines. An M's shows its
+ * time in the kernel and in the poller, and otherwise just which P it held. */
 LaneSymbols lane_draw(const Scene *scene, Rect area, int32_t lane, Window window);
 
 /* The phases and pauses of a traced program's collector, along one row. */
