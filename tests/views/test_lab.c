@@ -68,12 +68,13 @@ static void a_tumbling_die_is_in_no_tally(void **state)
     view_test_close(screen);
 }
 
-/* The row of the fair line over a face, before any roll. */
+/* The top of the shading over a face, before any roll. */
 static int32_t fair_line_row(const ViewTest *screen, const char *label)
 {
     const Rect axis = view_test_find(screen, label);
-    int32_t y = axis.y - 1;
-    while (y > 0 && grid_at(&screen->grid, axis.x, y)->character == ' ')
+    assert_false(rect_is_empty(axis));
+    int32_t y = axis.y;
+    while (grid_at(&screen->grid, axis.x, y - 1)->character == L'░')
         y--;
     return y;
 }
@@ -127,7 +128,7 @@ static void a_throw_by_hand_is_typed_or_clicked(void **state)
     driver_type(driver, "2y");
     driver_press(driver, "Space");
     driver_wait(driver, 10 * SECOND);
-    assert_holds(driver_screen(driver), "Type 1 to 20, then enter.");
+    assert_holds(driver_screen(driver), "needs 11");
     driver_type(driver, "3");
     driver_press(driver, "Enter");
     driver_wait(driver, 10 * SECOND);

@@ -171,8 +171,10 @@ static void with_nothing_to_list_every_move_is_harmless(void **state)
     screen->model = model_new(MODEL_FULL);
     screen->state.source_text = NULL;
     static const char *const places[][2] = {
-        {"view dice", "Press d to turn them on"},    {"view stats", "No goroutine has started"},
-        {"view goroutines", "no goroutine to list"}, {"view source", "no source to show"},
+        {"view dice", "Press d to turn the dice on"},
+        {"view stats", "No goroutine has started"},
+        {"view goroutines", "no goroutine to list"},
+        {"view source", "no source to show"},
         {"lessons", "no lessons to pick"},
     };
     for (size_t i = 0; i < COUNT_OF(places); i++) {

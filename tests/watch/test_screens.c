@@ -135,7 +135,7 @@ static void a_log_of_rolls_opens_on_the_dice_and_counts_torn_lines(void **state)
     (void)state;
     Imported imported = imported_text(LOGGED_ROLLS);
     const char *screen = drawn(&imported, VIEW_OVERVIEW);
-    assert_holds(screen, "P2 tries P1 ─");
+    assert_holds(screen, "P2 tries P1: no steal");
     assert_holds(screen, " 1 torn\n");
     assert_true(!strstr(screen, "0ns") && !strchr(screen, '%'));
     imported_free(&imported);

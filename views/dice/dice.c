@@ -1,44 +1,24 @@
-/* The dice view: shares the screen out among its panes, and shows the rules with their keys. */
+/* The dice view: shares the screen out among its panes. */
 #include "views/dice/dice.h"
 
-#include "engine/model/odds.h"
-#include "views/setting_steps.h"
+#include <math.h>
+
+#include "views/dice/pane.h"
+#include "views/widgets/d20.h"
 
 enum {
-    LOG_FROM_WIDTH = 160,
-    LOG_WIDTH = 44,
-    WIDEST_THROW = 78,
-    TALLEST_TOP = 26,
-    FACES_WIDTH = 42
+    LEAST_THROW_WIDTH = 20,
+    USUAL_THROW_WIDTH = 32,
+    LOG_FROM_WIDTH = 170,
+    LOG_WIDTH = 40,
+    EXPLAINED_FROM_WIDTH = 150
 };
-
-typedef struct {
-    const char *keys, *name;
-    const char *click;
-    SettingId setting;
-    int32_t value_width; /* of its widest usual value, so that the line holds still */
-} Rule;
-
-static const Rule RULES[] = {
-    {"←→", "DC", "Right", SETTING_DC, 2},    {"c", "crit", "c", SETTING_CRIT, 3},
-    {"f", "fumble", "f", SETTING_FUMBLE, 3}, {"a", "advantage", "a", SETTING_ADVANTAGE, 3},
-    {"y", "manual", "y", SETTING_DICE, 3},   {"[]", "cost", "]", SETTING_ROLL_COST, 5},
+enum {
+    PARTY_FROM_WIDTH = 74,
+    PARTY_FROM_HEIGHT = 17,
+    TALL_FROM_HEIGHT = 25,
+    RULES_LEAST_HEIGHT = 4
 };
-
-bool dice_is_rolling_for(const Scene *scene, int32_t p)
-{
-    return scene_die_is_rolling(scene) && scene->state->spotlight.note.event.p == p;
-}
-
-Ink dice_ink_of_face(const Model *model, int32_t face)
-{
-    const Watched *log = &model->watched;
-    if (!log->on)
-        return odds_face_passes(&model->settings, face) ? ROLE_GOOD : ROLE_BAD;
-    return (uint32_t)face <= log->highest_failed                            ? ROLE_BAD
-           : log->lowest_passed > 0 && (uint32_t)face >= log->lowest_passed ? ROLE_GOOD
-                                                                            : ROLE_DIM;
-}
 
 static void take_one(uint64_t *count, bool applies)
 {
@@ -70,137 +50,91 @@ DiceTally dice_tally(const Scene *scene, int32_t p)
     return tally;
 }
 
-static int32_t rule_width(const Rule *rule)
+void dice_draw_bar(Grid *grid, Rect area, Ink ink, double share, bool packed)
 {
-    return text_width(rule->keys) + text_width(rule->name) + rule->value_width + 2;
+    const int32_t filled = int_max((int32_t)lround(share * area.width), share > 0 ? 1 : 0);
+    const bool low = packed && !grid->flat;
+    draw_fill(grid, rect_cut_left(&area, filled), ink, low ? L'▆' : L'█');
+    draw_fill(grid, area, ink_shade(ROLE_BORDER, SHADE_FAINT), low ? L'▆' : L'░');
 }
 
-static void put_rule(Pen *pen, const Scene *scene, const Rule *rule)
+int32_t dice_spread_rows(Rect *area, int32_t count)
 {
-    int64_t value = setting_now(scene->state, scene->model, rule->setting);
-    const bool is_switch = setting_info(rule->setting)->kind == VALUE_CHOICE;
-    if (rule->setting == SETTING_DICE)
-        value = value == DICE_MANUAL ? DICE_ON : DICE_OFF;
-    const bool against = rule->setting == SETTING_ADVANTAGE && value == ADVANTAGE_AGAINST;
-    const Ink ink = !is_switch ? ROLE_TEXT | INK_BOLD : value ? ROLE_CRIT : ROLE_DIM;
-    Rect drawn = pen_text(pen, ROLE_BAR_KEY | INK_UNDERLINE, rule->keys);
-    drawn.width = rule_width(rule);
-    pen->x++;
-    if (against) {
-        pen_text(pen, ROLE_BAD | INK_BOLD, "disadvantage");
-    } else {
-        pen_format(pen, ROLE_TEXT, "%s ", rule->name);
-        pen_text(pen, ink,
-                 rule->setting == SETTING_ROLL_COST ? nanos_label(value).text
-                                                    : setting_label(rule->setting, value).text);
-    }
-    grid_add_hotspot(pen->grid, rect_overlap(drawn, pen->clip), "key %s", rule->click);
-    if (!is_switch)
-        grid_add_hotspot(pen->grid, rect_part(drawn, 0, 0, 1, 1), "key %s",
-                         rule->setting == SETTING_DC ? "Left" : "[");
+    const int32_t pitch = int_clamp((area->height + 1) / int_max(count, 1), 1, 2);
+    rect_cut_top(area, (area->height - (count - 1) * pitch - 1) / 2);
+    return pitch;
 }
 
-/* Cuts their rows off the bottom of the area: one, or two where it is narrow. */
-static void draw_rules(const Scene *scene, Rect *area, bool with_heading)
-{
-    int32_t width = 0;
-    for (size_t i = 0; i < COUNT_OF(RULES); i++)
-        width += rule_width(&RULES[i]);
-    const int32_t gaps = (int32_t)COUNT_OF(RULES) - 1;
-    const int32_t gap = int_clamp((area->width - 1 - width) / gaps, 1, 5);
-    Rect rows = rect_cut_bottom(area, (width + gaps < area->width ? 1 : 2) + with_heading);
-    if (with_heading)
-        rows = draw_rule(scene->grid, rows, ROLE_HEADING, "house rules", "");
-    rect_cut_left(&rows, 1);
-    Pen pen = pen_at(scene->grid, rows, 0);
-    for (size_t i = 0; i < COUNT_OF(RULES); i++) {
-        if (rule_width(&RULES[i]) > pen_room(&pen))
-            pen = pen_at(scene->grid, rows, pen.y - rows.y + 1);
-        const int32_t start = pen.x;
-        put_rule(&pen, scene, &RULES[i]);
-        pen.x = start + rule_width(&RULES[i]) + gap;
-    }
-}
-
-static void draw_party_band(const Scene *scene, Rect band)
-{
-    const int32_t width = robberies_width(scene->model, band.width * 2 / 5);
-    const Rect robberies =
-        rect_cut_right(&band, band.width >= 60 && !scene->model->watched.on ? width : 0);
-    const Rect divider = rect_cut_right(&band, robberies.width > 0 ? 1 : 0);
-    party_draw(scene, band);
-    robberies_draw(scene, robberies);
-    draw_divider(scene->grid, divider);
-}
-
-static void draw_top_band(const Scene *scene, Rect band)
-{
-    const Rect log = rect_cut_right(&band, band.width >= LOG_FROM_WIDTH ? LOG_WIDTH : 0);
-    const Rect log_divider = rect_cut_right(&band, log.width > 0 ? 1 : 0);
-    const int32_t width =
-        int_min(WIDEST_THROW, int_min(band.width * 9 / 20, band.width - FACES_WIDTH - 1));
-    throw_draw(scene, rect_cut_left(&band, width >= 20 ? width : band.width));
-    const Rect divider = rect_cut_left(&band, 1);
-    const int32_t odds = band.height >= 2 * ODDS_FULL_HEIGHT + 3 ? ODDS_FULL_HEIGHT : ODDS_HEIGHT;
-    odds_draw(scene, rect_cut_bottom(&band, odds));
-    faces_draw(scene, band);
-    throw_draw_log(scene, log);
-    draw_divider(scene->grid, divider);
-    draw_divider(scene->grid, log_divider);
-}
-
-/* The die is served first, then a line for each P, and then their cards. */
-static int32_t party_height(const Model *model, Rect area)
+/* The die is served first. Below it is a row for each P, and on a tall screen a gap between them.
+ */
+static int32_t lower_height(const Model *model, Rect area)
 {
     const int32_t procs = procs_in_use(model);
-    if (area.height < 11)
-        return 0;
-    if (area.height < 26)
-        return int_min(int_max(procs, 3) + 2, int_max((area.height + 1) / 3, 4));
-    const int32_t wanted = procs <= 4 ? CARD_HEIGHT + 1 : area.height * 2 / 5 + 1;
-    return int_max(wanted, area.height - TALLEST_TOP);
+    const int32_t rules_alone =
+        RULES_LEAST_HEIGHT + (area.width < rules_width(RULES_LEAST_HEIGHT, false));
+    if (area.height < PARTY_FROM_HEIGHT || area.width < PARTY_FROM_WIDTH)
+        return area.height >= rules_alone + 7 && !model->watched.on ? rules_alone : 0;
+    if (area.height < TALL_FROM_HEIGHT)
+        return int_clamp(procs + 2, 5, area.height / 3);
+    const int32_t beyond_the_die = area.height - D20_MOST_ROWS - 7;
+    return int_clamp(2 * procs + 3, 8, int_max(area.height * 3 / 8, beyond_the_die));
+}
+
+static void draw_lower_band(const Scene *scene, Rect band)
+{
+    if (!scene->model->watched.on) {
+        const int32_t rules = rules_width(band.height, band.width >= EXPLAINED_FROM_WIDTH);
+        const bool alone = band.width < PARTY_FROM_WIDTH || band.height <= RULES_LEAST_HEIGHT;
+        rules_draw(scene, rect_cut_right(&band, alone ? band.width : rules));
+        const int32_t robberies = robberies_width(scene->model, band.height);
+        if (band.width - robberies >= PARTY_WIDTH && procs_in_use(scene->model) > 1)
+            robberies_draw(scene, rect_cut_right(&band, robberies));
+    }
+    party_draw(scene, band);
+}
+
+static void draw_chances(const Scene *scene, Rect area)
+{
+    const int32_t odds = area.height >= ODDS_FULL_HEIGHT + 12                  ? ODDS_FULL_HEIGHT
+                         : area.height >= ODDS_HEIGHT + FACES_LEAST_HEIGHT + 2 ? ODDS_HEIGHT
+                                                                               : 0;
+    odds_draw(scene, rect_cut_bottom(&area, odds));
+    faces_draw(scene, area, odds == 0);
+}
+
+static void draw_upper_band(const Scene *scene, Rect band)
+{
+    const Rect log = rect_cut_right(&band, band.width >= LOG_FROM_WIDTH ? LOG_WIDTH : 0);
+    throw_draw_log(scene, log);
+    const int32_t beside = band.width - FACES_LEAST_WIDTH;
+    if (beside >= LEAST_THROW_WIDTH && band.height >= FACES_LEAST_HEIGHT + 2) {
+        int32_t width = int_min(int_min(band.width * 2 / 5, beside), 3 * band.height);
+        if (band.width - FACES_NUMBERED_WIDTH >= USUAL_THROW_WIDTH)
+            width = int_min(width, band.width - FACES_NUMBERED_WIDTH);
+        throw_draw(scene, rect_cut_left(&band, width), rect_is_empty(log));
+        draw_chances(scene, band);
+        return;
+    }
+    if (beside >= 0 && band.height >= 9 + FACES_LEAST_HEIGHT)
+        draw_chances(scene, rect_cut_bottom(&band, int_min(band.height / 2, band.height - 9)));
+    if (band.height < 12 && scene->model->settings.dice != DICE_OFF)
+        dice_pane_draw(scene, band);
+    else
+        throw_draw(scene, band, true);
 }
 
 static void draw_dice(const Scene *scene, Rect area)
 {
     if (!watched_knows(&scene->model->watched, KNOWS_ROLLS)) {
-        area = rect_inset(draw_rule(scene->grid, area, ROLE_HEADING, "the d20", ""), 1, 0);
-        draw_wrapped(scene->grid, area, ROLE_DIM,
-                     "Go has no dice, and this source has logged no roll.");
+        area = draw_pane(scene->grid, area, ROLE_HEADING, "the die", "");
+        const Rect words = rect_cut_bottom(&area, 2);
+        d20_draw(scene->grid, area, (Die){.ink = ROLE_DIM});
+        Pen pen = pen_at(scene->grid, words, 1);
+        pen_centre(&pen, ROLE_TEXT, "Go has no dice, and this source has logged no roll.");
         return;
     }
-    if (!scene->model->watched.on)
-        draw_rules(scene, &area, area.height >= 18);
-    const Rect party = rect_cut_bottom(&area, party_height(scene->model, area));
-    /* From the bottom up, so that each divider finds the rule that it ends on. */
-    draw_party_band(scene, party);
-    draw_top_band(scene, area);
+    draw_lower_band(scene, rect_cut_bottom(&area, lower_height(scene->model, area)));
+    draw_upper_band(scene, area);
 }
 
-static bool write_manual(const ViewState *state, const Model *model, Text *line, Problem *why_not)
-{
-    (void)state, (void)why_not;
-    text_add(line, model->settings.dice == DICE_MANUAL ? "set dice on" : "set dice manual");
-    return true;
-}
-
-// clang-format off
-static const KeyInfo KEYS[] = {
-    {"Right", .setting = SETTING_DC, .step = STEP_UP, .label = "←→",
-        .help = "Dice: lower or raise the DC"},
-    {"Left", .setting = SETTING_DC, .step = STEP_DOWN},
-    {"c", .setting = SETTING_CRIT, .step = STEP_ROUND, .label = "c",
-        .help = "Dice: a natural 20 takes all"},
-    {"f", .setting = SETTING_FUMBLE, .step = STEP_ROUND, .label = "f",
-        .help = "Dice: a natural 1 is a fumble"},
-    {"a", .setting = SETTING_ADVANTAGE, .step = STEP_ROUND, .label = "a",
-        .help = "Dice: advantage, against or neither"},
-    {"y", .write = write_manual, .label = "y", .help = "Dice: you throw, and type the number"},
-    {"]", .setting = SETTING_ROLL_COST, .step = STEP_UP, .label = "[]",
-        .help = "Dice: make a roll quicker or slower"},
-    {"[", .setting = SETTING_ROLL_COST, .step = STEP_DOWN},
-    {0},
-};
-// clang-format on
-
-const ViewInfo DICE_VIEW = {.name = "dice", .draw = draw_dice, .keys = KEYS};
+const ViewInfo DICE_VIEW = {.name = "dice", .draw = draw_dice, .keys = RULES_KEYS};

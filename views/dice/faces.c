@@ -1,9 +1,34 @@
-/* Luck against arithmetic: the faces and their fair line, and the exact odds beside the rates. */
+/* The faces so far as bars, in front of what a fair die would have given, and parted by the DC. */
 #include <math.h>
 
 #include "engine/model/odds.h"
-#include "engine/report/sentence.h"
 #include "views/dice/dice.h"
+
+enum { SCALE_WIDTH = 4, EIGHTHS = 8 };
+
+typedef struct {
+    const Scene *scene;
+    DiceTally tally;
+    Rect bars;
+    int32_t pitch; /* each face has these columns: a gap, then its bar */
+    int32_t dc;    /* 0 if it is not known */
+    double most;   /* the count that the height stands for */
+} Chart;
+
+/* ROLE_DIM where a real program's log leaves open whether the face passes. */
+static Ink ink_of_face(const Model *model, int32_t face)
+{
+    const Watched *log = &model->watched;
+    if (log->on)
+        return (uint32_t)face <= log->highest_failed                            ? ROLE_BAD
+               : log->lowest_passed > 0 && (uint32_t)face >= log->lowest_passed ? ROLE_GOOD
+                                                                                : ROLE_DIM;
+    if (face == DIE_FACES && model->settings.crit)
+        return ROLE_CRIT;
+    if (face == 1 && model->settings.fumble)
+        return ROLE_PREEMPT;
+    return odds_face_passes(&model->settings, face) ? ROLE_GOOD : ROLE_BAD;
+}
 
 /* How often a fair die would have shown the face, each roll under the rule of its moment. Before
  * the first roll, the shape to expect. */
@@ -18,168 +43,190 @@ static double fair_count(const Model *model, const DiceTally *tally, int32_t fac
     return count;
 }
 
-/* The line passes behind the bars. */
-static void draw_fair_mark(Grid *grid, Rect area, double share)
+/* It goes up in round steps, so that most rolls change only one bar. */
+static double scale_for(const Model *model, const DiceTally *tally)
 {
-    static const uint32_t thirds[] = {L'▁', L'─', L'‾'};
-    const int32_t height = int_clamp((int32_t)(share * area.height * 3), 0, area.height * 3 - 1);
-    const int32_t y = rect_bottom(area) - 1 - height / 3;
-    for (int32_t x = area.x; x < rect_right(area) && area.height > 0; x++)
-        if (grid_at(grid, x, y)->character == ' ')
-            grid_put(grid, x, y, thirds[height % 3], ROLE_TEXT);
+    static const double steps[] = {4, 6, 8, 10, 15, 20, 30};
+    double needed = 0;
+    for (int32_t face = 1; face <= DIE_FACES; face++)
+        needed = fmax(needed, fmax((double)tally->faces[face - 1], fair_count(model, tally, face)));
+    if (tally->rolls == 0)
+        return 2.0 / DIE_FACES;
+    double power = 1;
+    while (needed > power * steps[COUNT_OF(steps) - 1])
+        power *= 10;
+    size_t step = 0;
+    while (needed > power * steps[step])
+        step++;
+    return power * steps[step];
 }
 
-/* Where the faces are two columns apart there is room for every other number of two digits. */
-static void draw_face_label(const Scene *scene, Rect slot, int32_t face, Ink ink)
+static Ink fair_ink(void)
 {
-    Pen pen = pen_at(scene->grid, slot, 0);
-    if (slot.width > 2 || face < 10 || face % 2 == 0)
-        pen_format(&pen, ink | (ink == ROLE_GOOD ? INK_UNDERLINE : 0), "%*d",
-                   slot.width > 2 ? 2 : 1, face);
+    return ink_shade(ROLE_DIM, SHADE_FAINT);
 }
 
-static void draw_face(const Scene *scene, Rect slot, int32_t face, const DiceTally *tally,
-                      double most)
+static Rect slot_of(const Chart *chart, int32_t face)
 {
-    enum { FINE = 1000 };
-    const Model *model = scene->model;
-    const Ink ink = dice_ink_of_face(model, face);
-    const uint64_t count = tally->faces[face - 1];
-    if (model->awaiting_roll)
-        grid_add_hotspot(scene->grid, slot, "roll %d", face);
-    draw_face_label(scene, rect_cut_bottom(&slot, 1), face, ink);
-    if (count > 0)
-        draw_column(scene->grid, rect_part(slot, 0, 0, slot.width - 1, slot.height), ink,
-                    (uint64_t)ceil((double)count / most * FINE), FINE);
-    if (!model->watched.on) /* a log leaves rolls out, so no line would be fair */
-        draw_fair_mark(scene->grid, slot, fair_count(model, tally, face) / most);
+    return rect_part(chart->bars, (face - 1) * chart->pitch, 0, chart->pitch, chart->bars.height);
 }
 
-void faces_draw(const Scene *scene, Rect area)
+/* Stacks eighths of a cell from the area's floor. Where the top lies within the lowest `shaded`
+ * rows, the rest of its cell stays shaded. */
+static void stack(Grid *grid, Rect area, Ink ink, Shade shade, int32_t eighths, int32_t shaded)
 {
-    const DiceTally tally = dice_tally(scene, NO_ID);
-    uint64_t tallest = 0;
-    double most = tally.rolls > 0 ? 4 : 0;
-    for (int32_t face = 1; face <= DIE_FACES; face++) {
-        tallest = tally.faces[face - 1] > tallest ? tally.faces[face - 1] : tallest;
-        most = fmax(most, fmax((double)tallest, 1.25 * fair_count(scene->model, &tally, face)));
+    if (grid->flat && shade != SHADE_FULL)
+        eighths = (eighths + EIGHTHS / 2) / EIGHTHS * EIGHTHS;
+    draw_fill(grid, rect_cut_bottom(&area, eighths / EIGHTHS), ink, shade_block(shade));
+    const Ink top = ink_shade(ink, shade);
+    if (eighths % EIGHTHS > 0)
+        draw_fill(grid, rect_cut_bottom(&area, 1),
+                  eighths / EIGHTHS < shaded ? ink_over(top, fair_ink()) : top,
+                  (uint32_t)(L'▁' + eighths % EIGHTHS - 1));
+}
+
+static void draw_face(const Chart *chart, int32_t face)
+{
+    const Model *model = chart->scene->model;
+    Grid *grid = chart->scene->grid;
+    Rect slot = slot_of(chart, face);
+    const Ink ink = ink_of_face(model, face);
+    const double per_roll = slot.height * EIGHTHS / chart->most;
+    /* A log leaves rolls out, so nothing could be called fair. */
+    const int32_t fair =
+        model->watched.on ? 0 : (int32_t)lround(fair_count(model, &chart->tally, face) * per_roll);
+    stack(grid, slot, fair_ink(), SHADE_FAINT, fair, 0);
+    rect_cut_left(&slot, 1);
+    stack(grid, slot, ink, SHADE_FULL,
+          (int32_t)ceil((double)chart->tally.faces[face - 1] * per_roll),
+          grid->flat ? 0 : (fair + 1) / EIGHTHS);
+}
+
+/* In the gap before the DC's bar, with its name on top. */
+static void draw_dc(const Chart *chart, Rect heading)
+{
+    Grid *grid = chart->scene->grid;
+    const int32_t at = chart->bars.x + int_min(chart->dc - 1, DIE_FACES) * chart->pitch;
+    for (int32_t y = heading.y; y < rect_bottom(chart->bars); y++) {
+        const bool shaded =
+            !grid->flat && grid_at(grid, at, y)->character == shade_block(SHADE_FAINT);
+        grid_put(grid, at, y, L'┃', shaded ? ink_over(ROLE_TEXT, fair_ink()) : ROLE_TEXT);
     }
-    char title[MAX_NAME];
+    Rect right = heading;
+    const Rect left = rect_cut_left(&right, at - heading.x - 1);
+    rect_cut_left(&right, 3);
+    char name[MAX_NAME];
+    Text text = TEXT_IN(name);
+    text_addf(&text, "DC %d", chart->dc);
+    const bool name_is_right = right.width >= text_width(name);
+    Pen pen = pen_at(grid, left, 0);
+    if (!name_is_right)
+        pen_right(&pen, ROLE_TEXT | INK_BOLD, name);
+    else if (left.width >= 6)
+        pen_right(&pen, ROLE_BAD, "◄ fail");
+    pen = pen_at(grid, right, 0);
+    if (name_is_right)
+        pen_text(&pen, ROLE_TEXT | INK_BOLD, name);
+    if (pen_room(&pen) >= 8)
+        pen_text(&pen, ROLE_GOOD, "  pass ►");
+}
+
+/* Leaves it out if it would touch a number that is there already. */
+static void put_number(const Chart *chart, Rect axis, int32_t face)
+{
+    Grid *grid = chart->scene->grid;
+    const int32_t width = face < 10 ? 1 : 2;
+    const int32_t column = face * chart->pitch - width - (chart->pitch - 1 - width) / 2;
+    Pen pen = pen_at(grid, axis, axis.height > 1 && face >= 10 ? (face + chart->dc) % 2 : 0);
+    pen_move(&pen, int_min(column, axis.width - width));
+    const Rect around = rect_overlap(pen.clip, (Rect){pen.x - 1, pen.y, width + 2, 1});
+    for (int32_t x = around.x; x < rect_right(around) && !rect_is_empty(around); x++)
+        if (grid_at(grid, x, pen.y)->character != ' ')
+            return;
+    const Ink ink = face == chart->dc ? ROLE_TEXT | INK_BOLD : ROLE_DIM;
+    const Rect drawn = pen_format(&pen, ink, "%d", face);
+    if (chart->scene->model->awaiting_roll)
+        grid_add_hotspot(grid, drawn, "roll %d", face);
+}
+
+/* Where not all numbers fit, the DC comes first, then the ends, then every fifth. */
+static void draw_axis(const Chart *chart, Rect axis)
+{
+    static const int32_t landmarks[] = {DIE_FACES, 1, 10, 5, 15};
+    if (chart->dc >= 1 && chart->dc <= DIE_FACES)
+        put_number(chart, axis, chart->dc);
+    for (size_t i = 0; i < COUNT_OF(landmarks); i++)
+        put_number(chart, axis, landmarks[i]);
+    for (int32_t face = 1; face <= DIE_FACES && (chart->pitch > 2 || axis.height > 1); face++)
+        put_number(chart, axis, face);
+}
+
+static void draw_scale(const Chart *chart, Rect area)
+{
+    if (chart->tally.rolls == 0 || area.width < SCALE_WIDTH)
+        return;
+    const Label most = count_label_short((uint64_t)chart->most);
+    rect_cut_right(&area, text_width(most.text) < area.width ? 1 : 0);
+    Pen pen = pen_at(chart->scene->grid, area, 0);
+    pen_right(&pen, ROLE_DIM, most.text);
+    pen = pen_at(chart->scene->grid, area, area.height - 1);
+    pen_right(&pen, ROLE_DIM, "0");
+}
+
+/* Returns the inside. The title says how the rolls came out, where there is room. */
+static Rect draw_frame(const Chart *chart, Rect box, bool with_odds)
+{
+    const Model *model = chart->scene->model;
+    const DiceTally *tally = &chart->tally;
+    const char *legend = model->watched.on ? "as logged" : "shaded: a fair die";
+    char title[MAX_TEXT];
     Text text = TEXT_IN(title);
-    text_addf(&text, "%s roll%s", count_label(tally.rolls).text, tally.rolls == 1 ? "" : "s");
-    char legend[MAX_NAME];
-    text = TEXT_IN(legend);
-    if (area.width >= 56 && tallest > 0)
-        text_addf(&text, "tallest: %s, ", count_label(tallest).text);
-    text_add(&text, scene->model->awaiting_roll ? "or click a face"
-                    : scene->model->watched.on  ? "as logged"
-                                                : "line: a fair die");
-    area = draw_rule(scene->grid, area, ROLE_HEADING, title, legend);
-    const int32_t pitch = (area.width - 1) / DIE_FACES;
-    const int32_t left = (area.width - pitch * DIE_FACES + 1) / 2;
-    for (int32_t face = 1; face <= DIE_FACES && pitch >= 2 && area.height >= 2; face++)
-        draw_face(scene, rect_part(area, left + (face - 1) * pitch, 0, pitch, area.height), face,
-                  &tally, most);
+    text_addf(&text, "%s roll%s", count_label(tally->rolls).text, tally->rolls == 1 ? "" : "s");
+    const size_t short_length = text.length;
+    text_addf(&text, ": %s failed, %s stole", count_label_short(tally->failed).text,
+              count_label_short(tally->stole).text);
+    if (!model->watched.on)
+        text_addf(&text, ", %s found none", count_label_short(tally->empty).text);
+    if (tally->rolls == 0 || text_width(title) + text_width(legend) + 9 > box.width)
+        title[short_length] = '\0';
+    const Rect inside = draw_pane(chart->scene->grid, box, ROLE_HEADING, title, legend);
+    if (!with_odds || model->watched.on)
+        return inside;
+    Pen pen = dice_footer(chart->scene->grid, box);
+    pen_format(&pen, ROLE_DIM, " odds %s ", share_label(odds_of_roll(&model->settings)).text);
+    if (tally->rolls > 0)
+        pen_format(&pen, ROLE_DIM, " seen %s ",
+                   share_label(1 - (double)tally->failed / (double)tally->rolls).text);
+    return inside;
 }
 
-enum { EXACT_AT = 14, SEEN_AT = 22, COUNTS_AT = 29 };
-
-typedef struct {
-    const char *name;
-    double exact;
-    uint64_t passed, tries;
-    double expected; /* passes, under the rules of each try */
-} Odds;
-
-static void draw_odds_row(const Scene *scene, Rect line, Odds odds)
-{
-    Pen pen = pen_at(scene->grid, line, 0);
-    pen_text(&pen, ROLE_TEXT, odds.name);
-    pen_move(&pen, EXACT_AT);
-    pen_format(&pen, ROLE_TEXT | INK_BOLD, "%6s", share_label(odds.exact).text);
-    if (odds.tries == 0)
-        return;
-    const double tries = (double)odds.tries;
-    pen_move(&pen, SEEN_AT - 1);
-    pen_format(&pen, ROLE_CHART | INK_BOLD, "%6s", share_label((double)odds.passed / tries).text);
-    pen_move(&pen, COUNTS_AT - 1);
-
-    /* Rolls under earlier rules are no test of the present ones, so say what they should give. */
-    const bool mixed = fabs(odds.expected / tries - odds.exact) > 0.0005;
-    char words[MAX_NAME];
-    Text text = TEXT_IN(words);
-    text_addf(&text, "%s of %s", count_label(odds.passed).text, count_label(odds.tries).text);
-    if (text_width(words) + (mixed ? 14 : 0) > pen_room(&pen)) {
-        text = TEXT_IN(words);
-        text_addf(&text, "of %s", count_label_short(odds.tries).text);
-    }
-    if (text_width(words) + (mixed ? 14 : 0) <= pen_room(&pen))
-        pen_format(&pen, ROLE_DIM, "%s%s", words, mixed ? "; " : "");
-    if (mixed)
-        pen_format(&pen, ROLE_DIM, "%s due", share_label(odds.expected / tries).text);
-    if (mixed && pen_room(&pen) >= 18)
-        pen_text(&pen, ROLE_DIM, " under mixed rules");
-}
-
-static void draw_cost(const Scene *scene, Rect area)
+void faces_draw(const Scene *scene, Rect box, bool with_odds)
 {
     const Model *model = scene->model;
-    const Nanos wasted = model_wasted(model, scene_now(scene));
-    Nanos busy = 0;
-    for (int32_t p = 0; p < model->p_count; p++)
-        busy += model_busy(model, p, scene_now(scene));
-    Pen pen = pen_at(scene->grid, area, 0);
-    pen_text(&pen, ROLE_TEXT, "In all, Ps idled ");
-    pen_text(&pen, ROLE_STEAL | INK_BOLD, nanos_label(wasted).text);
-    pen_text(&pen, ROLE_TEXT, " while Gs queued");
-    if (busy <= 0)
+    Chart chart = {.scene = scene,
+                   .tally = dice_tally(scene, NO_ID),
+                   .dc = model->watched.on ? (int32_t)watched_dc(&model->watched)
+                                           : model->settings.dc};
+    chart.most = scale_for(model, &chart.tally);
+    Rect area = draw_frame(&chart, box, with_odds);
+    chart.pitch = int_max(2, (area.width - SCALE_WIDTH) / DIE_FACES);
+    const int32_t spare = area.width - chart.pitch * DIE_FACES;
+    if (spare < 0 || area.height < FACES_LEAST_HEIGHT - 2)
         return;
-    const double share = (double)wasted / ((double)wasted + (double)busy);
-    pen = pen_at(scene->grid, area, 1);
-    pen_bar(&pen, ROLE_STEAL, share, EXACT_AT - 1);
-    pen_format(&pen, ROLE_DIM, " against %s running them", nanos_label(busy).text);
-}
-
-static void draw_what_the_log_shows(const Scene *scene, Rect area)
-{
-    const Watched *log = &scene->model->watched;
-    const DiceTally tally = dice_tally(scene, NO_ID);
-    char words[MAX_TEXT];
-    Text text = TEXT_IN(words);
-    text_addf(&text, "%s failed, %s stole, %s torn.\n", count_label(tally.failed).text,
-              count_label(tally.stole).text, count_label(log->totals.torn).text);
-    if (watched_dc(log))
-        text_addf(&text, "The DC must be %u. ", watched_dc(log));
-    text_add(&text, "No odds: a pass that finds nothing is not logged.");
-    area = draw_rule(scene->grid, area, ROLE_HEADING, "the log", "");
-    draw_wrapped(scene->grid, rect_inset(area, 1, 0), ROLE_TEXT, words);
-}
-
-void odds_draw(const Scene *scene, Rect area)
-{
-    if (scene->model->watched.on) {
-        draw_what_the_log_shows(scene, area);
-        return;
+    const Rect scale = rect_cut_left(&area, int_min(spare, (spare + SCALE_WIDTH) / 2));
+    area.width = chart.pitch * DIE_FACES;
+    const Rect heading = rect_cut_top(&area, 1);
+    /* Whoever throws by hand may click any number, so then all must be there. */
+    const bool two_rows = chart.pitch == 2 && model->settings.dice == DICE_MANUAL;
+    const Rect axis = rect_cut_bottom(&area, two_rows ? 2 : 1);
+    chart.bars = area;
+    for (int32_t face = 1; face <= DIE_FACES; face++) {
+        draw_face(&chart, face);
+        if (model->awaiting_roll)
+            grid_add_hotspot(scene->grid, slot_of(&chart, face), "roll %d", face);
     }
-    const Settings *settings = &scene->model->settings;
-    const DiceTally tally = dice_tally(scene, NO_ID);
-    const bool roomy = area.height >= ODDS_FULL_HEIGHT;
-    Pen pen = pen_at(scene->grid, area, 0);
-    area = draw_rule(scene->grid, area, ROLE_HEADING, "odds", "");
-    pen_move(&pen, EXACT_AT + 1);
-    pen_text(&pen, ROLE_DIM, " exact   seen ");
-    draw_odds_row(scene, rect_inset(rect_cut_top(&area, 1), 1, 0),
-                  (Odds){"one roll", odds_of_roll(settings), tally.rolls - tally.failed,
-                         tally.rolls, tally.expected_passes});
-    draw_odds_row(scene, rect_inset(rect_cut_top(&area, 1), 1, 0),
-                  (Odds){"4-pass search", odds_of_search(settings), tally.searches_passed,
-                         tally.searches, tally.expected_searches_passed});
-    if (roomy) {
-        pen = pen_at(scene->grid, rect_inset(rect_cut_top(&area, 1), 1, 0), 0);
-        pen_format(&pen, ROLE_DIM, "%s failed, %s stole, %s found nothing",
-                   count_label(tally.failed).text, count_label(tally.stole).text,
-                   count_label(tally.empty).text);
-        area = draw_rule(scene->grid, area, ROLE_HEADING, "the cost", "");
-    }
-    draw_cost(scene, rect_inset(area, 1, 0));
+    if (chart.dc > 0)
+        draw_dc(&chart, heading);
+    draw_axis(&chart, axis);
+    draw_scale(&chart, rect_part(scale, 0, 1, scale.width, area.height));
 }

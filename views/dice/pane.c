@@ -57,7 +57,8 @@ static void draw_words(const Scene *scene, Rect area, const ShownRoll *roll)
     pen = pen_at(scene->grid, rect_cut_top(&area, 2 + airy), 0);
     if (roll->stage == ROLL_LANDED)
         pen_fit(&pen, ink_of_event(roll->event), roll_consequence(roll->event), area.width);
-    roll_draw_earlier(scene, rect_cut_top(&area, 1), roll);
+    pen = pen_at(scene->grid, area, 0);
+    roll_put_earlier(&pen, scene->model, roll);
 }
 
 static void draw_words_below(const Scene *scene, Rect area, const ShownRoll *roll)

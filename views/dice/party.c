@@ -1,11 +1,30 @@
-/* The party: a character sheet for each P. */
+/* The party: a row for each P, under as many columns as fit. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "views/dice/dice.h"
 #include "views/widgets/chip.h"
 
-enum { WIDEST_CARD = 42, TALLEST_CARD = 18, ROW_WIDTH = 58, NARROW_ROW = 42 };
+enum { GAP = 2, LEAST_BAR = 4, LONGEST_BAR = 30, LOOT_WIDTH = 4 };
+
+/* One P's row. */
+typedef struct {
+    const Scene *scene;
+    int32_t index;
+    const ModelP *p;
+    DiceTally tally;
+    uint64_t most_loot; /* that any P took or lost */
+    bool packed;        /* there are no gaps between the rows */
+} Member;
+
+typedef struct {
+    const char *heading;
+    int32_t width;
+    int32_t rank; /* the lowest get room first */
+    bool has_bar; /* it takes a share of the columns that are left over */
+    bool in_log;  /* a real program's log has it too */
+    void (*put)(Pen *pen, const Member *member);
+} Column;
 
 /* Earned from the figures. Luck counts once the passes are a standard deviation from their due. */
 static const char *epithet(const ModelP *p, const DiceTally *tally)
@@ -21,138 +40,155 @@ static const char *epithet(const ModelP *p, const DiceTally *tally)
     return tally->rolls > 0 ? "the Hopeful" : "the Untried";
 }
 
+static void put_name(Pen *pen, const Member *member)
+{
+    pen_text(pen, ROLE_TEXT, epithet(member->p, &member->tally));
+}
+
+/* After a figure that takes `width` columns, if there is room. */
+static void put_bar(Pen *pen, const Member *member, int32_t width, Ink ink, uint64_t part,
+                    uint64_t whole)
+{
+    const Rect area = rect_part(pen->clip, width + 1, 0, pen->clip.width, 1);
+    if (area.width >= LEAST_BAR)
+        dice_draw_bar(pen->grid, area, ink, whole > 0 ? (double)part / (double)whole : 0,
+                      member->packed);
+}
+
+enum { PASSED_WIDTH = 9 };
+
+static void put_passed(Pen *pen, const Member *member)
+{
+    const uint64_t passed = member->tally.rolls - member->tally.failed;
+    pen_format(pen, ROLE_GOOD, "%4s", count_label_short(passed).text);
+    pen_format(pen, ROLE_DIM, "/%s", count_label_short(member->tally.rolls).text);
+    put_bar(pen, member, PASSED_WIDTH, ROLE_GOOD, passed, member->tally.rolls);
+}
+
+static void put_loot(Pen *pen, const Member *member)
+{
+    pen_format(pen, ROLE_STEAL, "%*s", LOOT_WIDTH, count_label_short(member->p->loot).text);
+    put_bar(pen, member, LOOT_WIDTH, ROLE_STEAL, member->p->loot, member->most_loot);
+}
+
+static void put_lost(Pen *pen, const Member *member)
+{
+    pen_format(pen, ROLE_TEXT, "%*s", LOOT_WIDTH, count_label_short(member->p->robbed).text);
+    put_bar(pen, member, LOOT_WIDTH, ROLE_DIM, member->p->robbed, member->most_loot);
+}
+
+static bool is_rolling(const Member *member)
+{
+    return scene_die_is_rolling(member->scene) &&
+           member->scene->state->spotlight.note.event.p == member->index;
+}
+
 /* "✓3" for three passes in a row, "✗2" for two failures. A tumbling die is not given away. */
-static void put_streak(Pen *pen, const Scene *scene, int32_t p, int32_t streak)
+static void put_streak(Pen *pen, const Member *member)
 {
-    if (dice_is_rolling_for(scene, p) || streak == 0)
-        pen_text(pen, ROLE_DIM, dice_is_rolling_for(scene, p) ? "…" : "·");
+    const int32_t streak = member->p->streak;
+    if (is_rolling(member) || streak == 0)
+        pen_text(pen, ROLE_DIM, is_rolling(member) ? "…" : "·");
     else
-        pen_format(pen, streak > 0 ? ROLE_GOOD : ROLE_BAD, "%s%d", streak > 0 ? "✓" : "✗",
-                   abs(streak));
+        pen_format(pen, streak > 0 ? ROLE_GOOD : ROLE_BAD, "%s%s", streak > 0 ? "✓" : "✗",
+                   count_label_short((uint64_t)abs(streak)).text);
 }
 
-static void draw_row(const Scene *scene, Rect line, int32_t index)
+static void put_record(Pen *pen, const Member *member)
 {
-    const ModelP *p = &scene->model->ps[index];
-    const DiceTally tally = dice_tally(scene, index);
-    Pen pen = pen_at(scene->grid, line, 0);
-    grid_add_hotspot(scene->grid, line, "select P%d", index);
-    pen.x++;
-    chip_p(&pen, scene, index);
-    pen_move(&pen, 5);
-    pen_format(&pen, ROLE_TEXT, "%5s %6s", count_label_short(tally.rolls).text,
-               count_label_short(tally.rolls - tally.failed).text);
-    if (scene->model->watched.on)
+    if (is_rolling(member) || member->tally.rolls == 0)
+        pen_text(pen, ROLE_DIM, is_rolling(member) ? "…" : "·");
+    else
+        pen_format(pen, ROLE_DIM, "✓%s ✗%s",
+                   count_label_short((uint64_t)member->p->best_streak).text,
+                   count_label_short((uint64_t)abs(member->p->worst_streak)).text);
+}
+
+static const Column COLUMNS[] = {
+    {"", 11, 2, false, false, put_name},
+    {"passed", PASSED_WIDTH, 0, true, true, put_passed},
+    {"loot", LOOT_WIDTH, 0, true, false, put_loot},
+    {"lost", LOOT_WIDTH, 1, true, false, put_lost},
+    {"streak", 6, 3, false, false, put_streak},
+    {"record", 9, 4, false, false, put_record},
+};
+enum { COLUMN_COUNT = COUNT_OF(COLUMNS), LAST_RANK = 4, BARS_BEFORE_RANK = 4 };
+
+/* A column that is left out has no width. */
+static void share_width(const Model *model, int32_t room, int32_t *widths)
+{
+    int32_t bars = 0;
+    for (int32_t rank = 0; rank <= LAST_RANK; rank++) {
+        const int32_t kept = rank >= BARS_BEFORE_RANK ? bars * 4 * LEAST_BAR : 0;
+        for (size_t i = 0; i < COLUMN_COUNT; i++) {
+            const Column *column = &COLUMNS[i];
+            const int32_t gap = i == 0 ? 0 : GAP;
+            if (column->rank != rank || (model->watched.on && !column->in_log) ||
+                column->width + gap > room - kept)
+                continue;
+            widths[i] = column->width;
+            room -= column->width + gap;
+            bars += column->has_bar;
+        }
+    }
+    const int32_t bar = int_min(room / int_max(bars, 1), LONGEST_BAR);
+    for (size_t i = 0; i < COLUMN_COUNT && bar > LEAST_BAR; i++)
+        widths[i] += widths[i] > 0 && COLUMNS[i].has_bar ? bar : 0;
+}
+
+/* Cuts the next column's cell off a line. */
+static Rect cut_cell(Rect *line, const int32_t *widths, size_t column)
+{
+    rect_cut_left(line, column > 0 && widths[column] > 0 ? GAP : 0);
+    return rect_cut_left(line, widths[column]);
+}
+
+/* On the box's top border, where they do not meet its title. */
+static void draw_headings(Grid *grid, Rect line, const int32_t *widths, int32_t title_end)
+{
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        const Rect cell = cut_cell(&line, widths, i);
+        const int32_t x = cell.x + (COLUMNS[i].put == put_passed ? 1 : -1);
+        Pen pen = pen_at(grid, (Rect){x, cell.y, cell.width + 2, 1}, 0);
+        if (widths[i] > 0 && COLUMNS[i].heading[0] && x >= title_end)
+            pen_format(&pen, ROLE_DIM, " %s ", COLUMNS[i].heading);
+    }
+}
+
+void party_draw(const Scene *scene, Rect box)
+{
+    const Model *model = scene->model;
+    const int32_t procs = procs_in_use(model);
+    Rect area = draw_pane(scene->grid, box, ROLE_HEADING, "party", "");
+    if (procs == 0 || rect_is_empty(area))
         return;
-    pen_format(&pen, ROLE_STEAL, " %5s", count_label_short(p->loot).text);
-    pen_format(&pen, ROLE_TEXT, " %5s  ", count_label_short(p->robbed).text);
-    put_streak(&pen, scene, index, p->streak);
-    pen_move(&pen, 38);
-    if (line.width >= NARROW_ROW + 7)
-        pen_fit(&pen, ROLE_DIM, epithet(p, &tally), line.width);
-}
+    const int32_t name_width = chip_width((uint64_t)procs - 1) + 1;
+    int32_t widths[COLUMN_COUNT] = {0};
+    share_width(model, area.width - name_width, widths);
+    draw_headings(scene->grid, (Rect){area.x + name_width, box.y, area.width - name_width, 1},
+                  widths, area.x + text_width(" party "));
 
-static void draw_table(const Scene *scene, Rect area)
-{
-    const int32_t procs = procs_in_use(scene->model);
-    const int32_t columns = int_max(1, area.width / (NARROW_ROW + 8));
-    const int32_t width = int_min(area.width / columns, ROW_WIDTH);
-    const Rect heading = rect_cut_top(&area, 1);
-    const int32_t rows = (procs + columns - 1) / columns;
-    const int32_t chosen = int_max(0, selected_proc(scene->state, scene->model));
-    const int32_t top = cursor_top(chosen / columns, area.height, rows);
-    for (int32_t column = 0; column < columns && column < procs; column++) {
-        Pen pen = pen_at(scene->grid, rect_part(heading, column * width, 0, width, 1), 0);
-        pen_text(&pen, ROLE_DIM,
-                 scene->model->watched.on ? "     rolls  stole"
-                                          : "     rolls passed  loot  lost  streak");
-        for (int32_t row = 0; row < area.height && (top + row) * columns + column < procs; row++)
-            draw_row(scene, rect_part(area, column * width, row, width - 1, 1),
-                     (top + row) * columns + column);
+    uint64_t most_loot = 0;
+    for (int32_t p = 0; p < procs; p++) {
+        const ModelP *each = &model->ps[p];
+        const uint64_t more = each->loot > each->robbed ? each->loot : each->robbed;
+        most_loot = more > most_loot ? more : most_loot;
     }
-    if (area.height > 0)
-        draw_scrollbar(scene->grid, area, top, rows);
-}
-
-/* A name at the left of the area's next row, with the pen left where its figure goes. */
-static Pen card_line(const Scene *scene, Rect *area, const char *name)
-{
-    Pen pen = pen_at(scene->grid, rect_cut_top(area, 1), 0);
-    pen_format(&pen, ROLE_DIM, "%-8s", name);
-    return pen;
-}
-
-static void draw_own_faces(const Scene *scene, Rect area, const DiceTally *tally)
-{
-    uint64_t most = 1;
-    for (int32_t i = 0; i < DIE_FACES; i++)
-        most = tally->faces[i] > most ? tally->faces[i] : most;
-    const int32_t pitch = area.width / DIE_FACES;
-    const int32_t left = (area.width - pitch * DIE_FACES) / 2;
-    for (int32_t i = 0; i < DIE_FACES && pitch > 0; i++)
-        draw_column(scene->grid, rect_part(area, left + i * pitch, 0, pitch, area.height),
-                    dice_ink_of_face(scene->model, i + 1), tally->faces[i], most);
-}
-
-static void draw_card(const Scene *scene, Rect card, int32_t index)
-{
-    const ModelP *p = &scene->model->ps[index];
-    const DiceTally tally = dice_tally(scene, index);
-    const Rect inside = draw_box(scene->grid, card, "");
-    grid_add_hotspot(scene->grid, card, "select P%d", index);
-    Pen pen = pen_at(scene->grid, rect_inset(card, 1, 0), 0);
-    pen_text(&pen, ROLE_TEXT, " ");
-    chip_p(&pen, scene, index);
-    pen_format(&pen, ROLE_HEADING, " %s ", epithet(p, &tally));
-
-    const Rect axis = rect_inset(card, 1 + (inside.width % DIE_FACES) / 2, 0);
-    pen = pen_at(scene->grid, axis, card.height - 1);
-    pen_text(&pen, ROLE_DIM, "1");
-    pen_centre(&pen, ROLE_DIM, " its faces ");
-    pen_right(&pen, ROLE_DIM, "20");
-
-    Rect area = rect_part(inside, 1, 0, inside.width, inside.height);
-    pen = card_line(scene, &area, "passed");
-    pen_format(&pen, ROLE_TEXT | INK_BOLD, "%s/%s",
-               count_label_short(tally.rolls - tally.failed).text,
-               count_label_short(tally.rolls).text);
-    pen = card_line(scene, &area, "loot");
-    pen_format(&pen, ROLE_STEAL | INK_BOLD, "%s", count_label_short(p->loot).text);
-    pen = card_line(scene, &area, "lost");
-    pen_text(&pen, ROLE_TEXT, count_label_short(p->robbed).text);
-    pen = card_line(scene, &area, "streak");
-    put_streak(&pen, scene, index, p->streak);
-    if (!dice_is_rolling_for(scene, index) && tally.rolls > 0) {
-        char record[MAX_NAME];
-        Text text = TEXT_IN(record);
-        text_addf(&text, pen_room(&pen) >= 17 ? "  record ✓%d ✗%d" : " (✓%d ✗%d)", p->best_streak,
-                  -p->worst_streak);
-        pen_text(&pen, ROLE_DIM, text_width(record) <= pen_room(&pen) ? record : "");
+    const int32_t pitch = dice_spread_rows(&area, procs);
+    const int32_t top = cursor_top(selected_proc(scene->state, model), area.height, procs);
+    for (int32_t p = top; p < procs && (p - top) * pitch < area.height; p++) {
+        const Member member = {scene,     p,         &model->ps[p], dice_tally(scene, p),
+                               most_loot, pitch == 1};
+        Rect line = rect_part(area, 0, (p - top) * pitch, area.width, 1);
+        grid_add_hotspot(scene->grid, line, "select P%d", p);
+        Pen pen = pen_at(scene->grid, (Rect){line.x - 1, line.y, name_width + 1, 1}, 0);
+        pen.x++;
+        chip_p(&pen, scene, p);
+        rect_cut_left(&line, name_width);
+        for (size_t i = 0; i < COLUMN_COUNT; i++) {
+            pen = pen_at(scene->grid, cut_cell(&line, widths, i), 0);
+            COLUMNS[i].put(&pen, &member);
+        }
     }
-    pen = card_line(scene, &area, "20s, 1s");
-    pen_format(&pen, ROLE_CRIT, "%s", count_label_short(tally.faces[DIE_FACES - 1]).text);
-    pen_text(&pen, ROLE_DIM, ", ");
-    pen_text(&pen, ROLE_BAD, count_label_short(tally.faces[0]).text);
-    draw_own_faces(scene, rect_part(inside, 0, area.y - inside.y, inside.width, area.height),
-                   &tally);
-}
-
-void party_draw(const Scene *scene, Rect area)
-{
-    const int32_t procs = procs_in_use(scene->model);
-    const bool logged = scene->model->watched.on;
-    area =
-        draw_rule(scene->grid, area, ROLE_HEADING, "the party", logged ? "" : "loot is goroutines");
-    const int32_t across = area.width / CARD_WIDTH;
-    if (procs == 0 || logged || across * (area.height / CARD_HEIGHT) < procs) {
-        draw_table(scene, area);
-        return;
-    }
-    const int32_t rows = (procs + across - 1) / across;
-    const int32_t columns = (procs + rows - 1) / rows;
-    const int32_t width = int_min(area.width / columns, WIDEST_CARD);
-    const int32_t height = int_min(area.height / rows, TALLEST_CARD);
-    for (int32_t p = 0; p < procs; p++)
-        draw_card(scene, rect_part(area, p % columns * width, p / columns * height, width, height),
-                  p);
+    draw_scrollbar(scene->grid, rect_inset(box, 0, 1), top, procs);
 }

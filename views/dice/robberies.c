@@ -1,7 +1,8 @@
 /* Who robbed whom: a table of every pair where it fits, and otherwise the largest hauls. */
 #include "views/dice/dice.h"
+#include "views/widgets/chip.h"
 
-enum { MARGIN = 5, CELL = 5, LIST_WIDTH = 27, MOST_HAULS = 32 };
+enum { MARGIN = 3, CELL = 5, MOST_IN_TABLE = 8, LIST_WIDTH = 30, MOST_HAULS = 32 };
 
 typedef struct {
     int32_t thief, victim;
@@ -13,44 +14,49 @@ static uint32_t loot_of(const Model *model, int32_t thief, int32_t victim)
     return model->ps[thief].loot_from ? model->ps[thief].loot_from[victim] : 0;
 }
 
-static int32_t table_width(const Model *model)
+static bool table_fits(const Model *model, int32_t height)
 {
-    return MARGIN + CELL * procs_in_use(model) + 1;
+    return procs_in_use(model) <= int_min(MOST_IN_TABLE, height - 3);
 }
 
-int32_t robberies_width(const Model *model, int32_t most)
+int32_t robberies_width(const Model *model, int32_t height)
 {
-    const int32_t table = table_width(model);
-    return int_min(most, table <= most && procs_in_use(model) <= 8 ? int_max(table, LIST_WIDTH)
-                                                                   : LIST_WIDTH);
+    return table_fits(model, height) ? int_max(4 + MARGIN + CELL * procs_in_use(model), 23)
+                                     : LIST_WIDTH;
 }
 
-static Ink ink_of_pair(const Scene *scene, int32_t thief, int32_t victim)
+static bool is_fresh(const Scene *scene, int32_t thief, int32_t victim)
 {
     const Note *steal = scene_spotlight(scene, EV_STEAL);
-    const bool fresh = steal && steal->event.p == thief && steal->event.other == victim;
-    return ROLE_STEAL | INK_BOLD | (fresh ? INK_REVERSE : 0);
+    return steal && steal->event.p == thief && steal->event.other == victim &&
+           steal->event.count > 0;
 }
 
-static void draw_table(const Scene *scene, Rect area)
+/* The larger the haul, the stronger its tile. */
+static void draw_table(const Scene *scene, Rect area, uint32_t most)
 {
     const int32_t procs = procs_in_use(scene->model);
-    const int32_t pitch = area.height > 2 * procs ? 2 : 1;
-    Pen pen = pen_at(scene->grid, area, 0);
-    pen_text(&pen, ROLE_DIM, " from");
-    for (int32_t victim = 0; victim < procs; victim++)
-        pen_format(&pen, ROLE_PROC, "   P%d", victim);
+    Pen pen = pen_at(scene->grid, rect_cut_top(&area, 1), 0);
+    for (int32_t victim = 0; victim < procs; victim++) {
+        pen_move(&pen, MARGIN + victim * CELL + 2);
+        pen_format(&pen, ROLE_PROC, "P%d", victim);
+    }
+    const int32_t pitch = dice_spread_rows(&area, procs);
     for (int32_t thief = 0; thief < procs; thief++) {
-        pen = pen_at(scene->grid, area, (thief + 1) * pitch);
-        pen_format(&pen, ROLE_PROC, " P%d", thief);
+        pen = pen_at(scene->grid, area, thief * pitch);
+        pen_format(&pen, ROLE_PROC, "P%d", thief);
         for (int32_t victim = 0; victim < procs; victim++) {
-            Pen cell =
-                pen_at(scene->grid, rect_part(pen.clip, MARGIN + victim * CELL, 0, CELL, 1), 0);
-            const uint32_t loot = loot_of(scene->model, thief, victim);
+            const uint64_t loot = loot_of(scene->model, thief, victim);
+            const Shade shade = is_fresh(scene, thief, victim)  ? SHADE_PALE
+                                : 3 * loot > 2 * (uint64_t)most ? SHADE_FULL
+                                : 3 * loot > most               ? SHADE_STRONG
+                                                                : SHADE_MEDIUM;
+            pen_move(&pen, MARGIN + victim * CELL + 1);
             if (loot > 0)
-                pen_right(&cell, ink_of_pair(scene, thief, victim), count_label_short(loot).text);
+                pen_format(&pen, ink_label_on(ink_shade(ROLE_STEAL, shade)),
+                           loot < 1000 ? "%3s " : "%4s", count_label_short(loot).text);
             else if (thief != victim)
-                pen_right(&cell, ROLE_DIM, "·");
+                pen_text(&pen, ROLE_DIM, "  ·");
         }
     }
 }
@@ -73,31 +79,34 @@ static int32_t largest_hauls(const Model *model, Haul *hauls, int32_t room)
     return count;
 }
 
-static void draw_list(const Scene *scene, Rect area)
+static void draw_list(const Scene *scene, Rect area, const Haul *hauls, int32_t count)
 {
-    Haul hauls[MOST_HAULS];
-    const int32_t count = largest_hauls(scene->model, hauls, int_min(area.height, MOST_HAULS));
+    const int32_t name_width = chip_width((uint64_t)procs_in_use(scene->model) - 1);
     if (count == 0)
         draw_wrapped(scene->grid, area, ROLE_DIM, "No one yet.");
     for (int32_t i = 0; i < count; i++) {
         Pen pen = pen_at(scene->grid, area, i);
-        pen_format(&pen, ROLE_PROC, "P%d", hauls[i].thief);
-        pen_text(&pen, ROLE_DIM, " took ");
-        pen_text(&pen, ink_of_pair(scene, hauls[i].thief, hauls[i].victim),
-                 count_label_short(hauls[i].loot).text);
+        pen_format(&pen, ROLE_PROC, "P%-*d", name_width - 1, hauls[i].thief);
         pen_text(&pen, ROLE_DIM, " from ");
-        pen_format(&pen, ROLE_PROC, "P%d", hauls[i].victim);
+        pen_format(&pen, ROLE_PROC, "P%-*d", name_width - 1, hauls[i].victim);
+        const bool fresh = is_fresh(scene, hauls[i].thief, hauls[i].victim);
+        pen_format(&pen, ROLE_STEAL | (fresh ? INK_BOLD : 0), " %4s ",
+                   count_label_short(hauls[i].loot).text);
+        dice_draw_bar(scene->grid, (Rect){pen.x, pen.y, pen_room(&pen), 1}, ROLE_STEAL,
+                      (double)hauls[i].loot / hauls[0].loot, true);
     }
 }
 
-void robberies_draw(const Scene *scene, Rect area)
+void robberies_draw(const Scene *scene, Rect box)
 {
-    const int32_t procs = procs_in_use(scene->model);
-    const bool table =
-        procs > 1 && table_width(scene->model) <= area.width && procs + 2 <= area.height;
-    area = draw_rule(scene->grid, area, ROLE_HEADING, "who robbed whom", table ? "" : "top");
-    if (table)
-        draw_table(scene, area);
-    else
-        draw_list(scene, rect_inset(area, 1, 0));
+    const Rect area = draw_pane(scene->grid, box, ROLE_HEADING, "who robbed whom", "");
+    Haul hauls[MOST_HAULS];
+    const int32_t count = largest_hauls(scene->model, hauls, int_min(area.height, MOST_HAULS));
+    if (!table_fits(scene->model, box.height)) {
+        draw_list(scene, area, hauls, count);
+        return;
+    }
+    draw_table(scene, area, count > 0 ? hauls[0].loot : 0);
+    Pen pen = dice_footer(scene->grid, box);
+    pen_text(&pen, ROLE_DIM, " thieves at left ");
 }

@@ -32,7 +32,7 @@ Die roll_die(const ShownRoll *roll)
 const char *roll_why_none(const Model *model)
 {
     return model->settings.steal == STEAL_NONE ? "Stealing is off."
-           : procs_in_use(model) == 1          ? "One P has no one to steal from."
+           : procs_in_use(model) == 1          ? "One P has no one to rob."
                                                : NULL;
 }
 
@@ -84,19 +84,18 @@ const char *roll_consequence(const Event *roll)
     return roll->how == ROLL_FAILED ? "no steal" : "finds none";
 }
 
-void roll_draw_earlier(const Scene *scene, Rect line, const ShownRoll *roll)
+void roll_put_face(Pen *pen, const Event *roll)
 {
-    enum { PITCH = 3 };
-    const uint64_t first = roll->stage == ROLL_AWAITED ? 0 : 1;
-    for (int32_t i = 0; i < (line.width + 1) / PITCH; i++) {
-        const Event *earlier = roll_recent(scene->model, first + (uint64_t)i);
-        if (!earlier)
-            break;
-        Pen pen = pen_at(scene->grid, line, 0);
-        const Ink ink = ink_of_event(earlier);
-        pen_move(&pen, i * PITCH);
-        pen_format(&pen,
-                   earlier->how == ROLL_FAILED ? ink : ink_label_on(ink_shade(ink, SHADE_STRONG)),
-                   "%2u", roll_face(earlier));
+    const Ink ink = ink_of_event(roll);
+    pen_format(pen, roll->how == ROLL_FAILED ? ink : ink_label_on(ink_shade(ink, SHADE_STRONG)),
+               "%2u", roll_face(roll));
+}
+
+void roll_put_earlier(Pen *pen, const Model *model, const ShownRoll *roll)
+{
+    uint64_t age = roll->stage == ROLL_AWAITED ? 0 : 1;
+    for (; pen_room(pen) >= 2 && roll_recent(model, age); age++) {
+        roll_put_face(pen, roll_recent(model, age));
+        pen_text(pen, ROLE_TEXT, " ");
     }
 }

@@ -38,5 +38,8 @@ void roll_put_verdict(Pen *pen, const ShownRoll *roll);
 /* What follows from it: "steals", "finds none". */
 const char *roll_consequence(const Event *roll);
 
-/* The faces before the one on show, newest first. Those that passed are filled. */
-void roll_draw_earlier(const Scene *scene, Rect line, const ShownRoll *roll);
+/* Its face in two columns, filled if it passed. */
+void roll_put_face(Pen *pen, const Event *roll);
+
+/* Likewise those before the one on show, newest first; as many as fit. */
+void roll_put_earlier(Pen *pen, const Model *model, const ShownRoll *roll);
