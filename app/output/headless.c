@@ -1,5 +1,7 @@
 #include "app/output/headless.h"
 
+#include <stdlib.h>
+
 #include "app/cli/interrupt.h"
 #include "app/cli/record_option.h"
 #include "app/lessons/playlist.h"
@@ -64,6 +66,15 @@ bool headless_run_failed(const Model *model, const char *file, Problem *problem)
     return why.length > 0;
 }
 
+/* A deadlock's cycle may be longer than a Problem can hold. */
+static void tell_failure(Headless *headless, const Model *model, const Problem *problem)
+{
+    char *ending = sentence_ending_whole(model);
+    text_sink_flush(&headless->text);
+    problem_print_as(problem, model->violation[0] ? problem->message : ending, stderr);
+    free(ending);
+}
+
 /* Only an engine's own run is judged by its ending: a replay of a deadlock has gone well. */
 static void run_over(Sink *sink, const Source *source, LoopEnd end)
 {
@@ -83,7 +94,7 @@ static void run_over(Sink *sink, const Source *source, LoopEnd end)
              "no scheduler can have done what it holds: ", source->model->violation);
     else if ((scenario || end == LOOP_BROKEN) &&
              headless_run_failed(source->model, scenario ? scenario->file : "", &problem))
-        tell(headless, problem.file, problem.line, "", problem.message);
+        tell_failure(headless, source->model, &problem);
     else
         return;
     headless->status = STATUS_FAILED;

@@ -1,6 +1,7 @@
 /* The summary for people: how the run ended, its totals, and a table of its functions. Rows about
  * things that never happened are left out. */
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/output/writers.h"
@@ -94,10 +95,10 @@ static void write_heading(const Page *page, const Summary *summary, const Model 
     }
     write_line(page->stream, buffer, page->ascii);
 
-    text = TEXT_IN(buffer);
-    sentence_ending(&text, model);
-    wrap(buffer);
-    write_line(page->stream, buffer, page->ascii);
+    char *ending = sentence_ending_whole(model);
+    wrap(ending);
+    write_line(page->stream, ending, page->ascii);
+    free(ending);
     if (summary->distorted) {
         text = TEXT_IN(buffer);
         sentence_distortion(&text, model);
@@ -252,15 +253,17 @@ static Label time_cell(Nanos time, uint64_t samples)
 static void write_funcs(const Page *page, const Summary *summary)
 {
     static const Label headings[] = {{"created"},  {"runs"},     {"wait p50"}, {"wait p99"},
-                                     {"wait max"}, {"life p50"}, {"life max"}};
+                                     {"wait max"}, {"life p50"}, {"life max"}, {"blocked"}};
+    size_t columns = COUNT_OF(headings) - 1;
     size_t width = strlen("function");
     for (size_t i = 0; i < summary->func_count; i++) {
+        columns = summary->funcs[i].blocked > 0 ? COUNT_OF(headings) : columns;
         const size_t needed = characters(summary->funcs[i].name);
         width = summary->funcs[i].created + summary->funcs[i].runs > 0 && needed > width ? needed
                                                                                          : width;
     }
     fputc('\n', page->stream);
-    write_cells(page, "function", width, headings, COUNT_OF(headings));
+    write_cells(page, "function", width, headings, columns);
     for (size_t i = 0; i < summary->func_count; i++) {
         const FuncSummary *func = &summary->funcs[i];
         const Label cells[] = {
@@ -271,9 +274,10 @@ static void write_funcs(const Page *page, const Summary *summary)
             time_cell(func->wait.max, func->waits),
             time_cell(func->life.p50, func->lives),
             time_cell(func->life.max, func->lives),
+            time_cell(func->blocked, func->blocked > 0),
         };
         if (func->created + func->runs > 0) {
-            write_cells(page, func->name, width, cells, COUNT_OF(cells));
+            write_cells(page, func->name, width, cells, columns);
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "app/output/text_sink.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/output/writers.h"
@@ -49,13 +50,14 @@ static void write_for_people(TextSink *text, const Model *model, const Event *ev
             narrate(text, event->t, "[part] ", model->part);
     } else if (event->kind == EV_PRINT || event->kind == EV_OUTPUT) {
         write_line(text->stream, event->text ? event->text : "", false);
+    } else if (text->format == FORMAT_LOG && event->kind == EV_END) {
+        char *ending = sentence_ending_whole(model);
+        narrate(text, event->t, "", ending);
+        free(ending);
     } else if (text->format == FORMAT_LOG && event_weight(event) != WEIGHT_QUIET) {
         char buffer[2 * MAX_TEXT];
         Text sentence = TEXT_IN(buffer);
-        if (event->kind == EV_END)
-            sentence_ending(&sentence, model);
-        else
-            sentence_write(&sentence, &model->last, model);
+        sentence_write(&sentence, &model->last, model);
         narrate(text, event->t, "", buffer);
     }
 }

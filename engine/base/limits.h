@@ -4,7 +4,8 @@
 enum {
     MAX_PROCS = 256,
     MAX_THREADS = 1000,
-    MAX_GOROUTINES = 10000000, /* alive at once */
+    MAX_GOROUTINES = 10000000,  /* alive at once */
+    MAX_SYNC_OBJECTS = 1 << 17, /* channels, and mutexes: more than a scenario can declare */
     MAX_SCENARIO_BYTES = 1 << 20,
     MAX_NESTING = 32,
     MAX_RING = 65536,

@@ -60,11 +60,16 @@ bool problem_unknown(Problem *problem, const char *what, const char *word, const
 
 void problem_print(const Problem *problem, FILE *stream)
 {
+    problem_print_as(problem, problem->message, stream);
+}
+
+void problem_print_as(const Problem *problem, const char *message, FILE *stream)
+{
     const char *file = problem->file[0] ? problem->file : "gmpscope";
     if (problem->line > 0)
-        (void)fprintf(stream, "%s:%u: %s\n", file, problem->line, problem->message);
+        (void)fprintf(stream, "%s:%u: %s\n", file, problem->line, message);
     else
-        (void)fprintf(stream, "%s: %s\n", file, problem->message);
+        (void)fprintf(stream, "%s: %s\n", file, message);
 }
 
 static bool same_letter(char a, char b)

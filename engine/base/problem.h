@@ -28,5 +28,8 @@ bool problem_unknown(Problem *problem, const char *what, const char *word, const
 /* Prints "FILE:LINE: message", "FILE: message" or "gmpscope: message". */
 void problem_print(const Problem *problem, FILE *stream);
 
+/* The same with another message, which is printable and may have any length. */
+void problem_print_as(const Problem *problem, const char *message, FILE *stream);
+
 /* The valid word that `word` is most likely a slip for, whatever its case, or NULL. */
 const char *nearest_word(const char *word, const char *const *valid, size_t count);

@@ -47,6 +47,7 @@ typedef enum {
     WAIT_MUTEX,
     WAIT_CHILDREN,
     WAIT_NAMED, /* in a real program */
+    WAIT_SELECT,
     WAIT_REASON_COUNT
 } WaitReason;
 typedef enum {
@@ -60,6 +61,16 @@ typedef enum {
     WAKER_SYSCALL, /* returned, and found no P */
     WAKER_COUNT
 } Waker;
+typedef enum {
+    CHAN_OP_MAKE, /* from here on, every change to its buffer is an event */
+    CHAN_OP_SEEN, /* this is how it stands, and later changes may be no events */
+    CHAN_OP_SEND, /* into the buffer */
+    CHAN_OP_RECV, /* out of the buffer */
+    CHAN_OP_CLOSE,
+    CHAN_OP_SELECT_SEND, /* g, which has parked with WAIT_SELECT, joins the senders */
+    CHAN_OP_SELECT_RECV,
+} ChanOp;
+typedef enum { MUTEX_OP_MAKE, MUTEX_OP_LOCK, MUTEX_OP_UNLOCK, MUTEX_OP_STARVE } MutexOp;
 typedef enum { BY_SIGURG, BY_SAFE_POINT, BY_PROCS /* its P is being removed */ } Preemption;
 typedef enum { SYSCALL_BY_STATEMENT, SYSCALL_BY_BLOCK } SyscallCause;
 typedef enum { SEARCH_NOT_SPINNING, SEARCH_SPINNING } SearchKind;
@@ -237,10 +248,13 @@ static inline bool event_fires_cues(const Event *event)
            !(event->kind == EV_SET && event->how == SET_OPENING);
 }
 
-/* Whether it is a run's START, or one of the names and settings that follow that. */
+/* Whether it is a run's START, or one of the names, channels, mutexes and settings that follow
+ * that. */
 static inline bool event_opens_run(const Event *event)
 {
     return event->kind == EV_START || event->kind == EV_NAME || event->kind == EV_SOURCE ||
+           (event->kind == EV_CHAN && event->how == CHAN_OP_MAKE && event->g == NO_G) ||
+           (event->kind == EV_MUTEX && event->how == MUTEX_OP_MAKE && event->g == NO_G) ||
            (event->kind == EV_SET && event->how == SET_OPENING);
 }
 

@@ -23,7 +23,9 @@
 EVENT_KIND(EV_START, "start", PAYLOAD_TEXT, WEIGHT_QUIET,
     ENGINE(HAS_OTHER, 0, FIELD("index", OTHER, AS_NUMBER), TEXT("part")),
     WATCHED(0, 0, SAME_FIELDS))
-/* how = NameKind; other = its index; text. */
+/* how = NameKind; other = its index; text. A name may come at any time, with the next index of its
+ * kind. A channel or a mutex may instead take the index of one that no G waits for, which is then
+ * forgotten: so a program that makes them without end needs only a few indexes. */
 EVENT_KIND(EV_NAME, "name", PAYLOAD_TEXT, WEIGHT_QUIET,
     ENGINE(HAS_OTHER, NAME_MUTEX,
            WORD("of", HOW, "scenario", "title", "func", "chan", "mutex", "reason"),
@@ -65,10 +67,11 @@ EVENT_KIND(EV_WORK, "work", PAYLOAD_NONE, WEIGHT_QUIET,
 EVENT_KIND(EV_EXIT, "exit", PAYLOAD_NONE, WEIGHT_ROUTINE,
     ENGINE(M_RUNS_G, 0, G_P_M), WATCHED(0, 0, REAL_G_P_M))
 /* g, p, m; how = WaitReason; other = the channel or mutex; line; value = when a sleep or network
- * wait falls due, the G that holds the mutex, or how many children are awaited. */
+ * wait falls due, the G that holds the mutex (NO_G if it is not known), or how many children are
+ * awaited. A WAIT_SELECT has no `other`: a CHAN follows for each of its channels. */
 EVENT_KIND(EV_PARK, "park", PAYLOAD_NONE, WEIGHT_ROUTINE,
-    ENGINE(M_RUNS_G | HAS_OTHER, WAIT_CHILDREN, G_P_M,
-           WORD("reason", HOW, "sleep", "net", "send", "recv", "lock", "wait", "named"),
+    ENGINE(M_RUNS_G | HAS_OTHER, WAIT_SELECT, G_P_M,
+           WORD("reason", HOW, "sleep", "net", "send", "recv", "lock", "wait", "named", "select"),
            FIELD_IF(1 << WAIT_SEND | 1 << WAIT_RECV, "chan", OTHER, AS_CHAN),
            FIELD_IF(1 << WAIT_MUTEX, "mutex", OTHER, AS_MUTEX),
            FIELD_IF(1 << WAIT_SLEEP | 1 << WAIT_NET, "until", VALUE, AS_TIME),
@@ -220,6 +223,23 @@ EVENT_KIND(EV_TORN, "torn", PAYLOAD_NONE, WEIGHT_ROUTINE,
 EVENT_KIND(EV_GC, "gc", PAYLOAD_TEXT, WEIGHT_NOTABLE,
     WATCHED(0, GC_PAUSE_END,
             WORD("step", HOW, "mark-begin", "mark-end", "pause-begin", "pause-end"), TEXT("text")))
+
+/* --- Channels and mutexes --- */
+
+/* how = ChanOp; other = the channel; value = the items in its buffer afterwards; extra = its
+ * capacity; g, p, m and line, if a G did it. It is emitted under the channel's lock, as a PARK is.
+ * An item that goes to or comes from a parked G leaves the buffer as it was, and is only a READY. */
+EVENT_KIND(EV_CHAN, "chan", PAYLOAD_NONE, WEIGHT_QUIET,
+    ENGINE(HAS_OTHER, CHAN_OP_SELECT_RECV, G_P_M, FIELD("chan", OTHER, AS_CHAN),
+           WORD("op", HOW, "make", "seen", "send", "recv", "close", "select-send", "select-recv"),
+           FIELD("buffered", VALUE, AS_NUMBER), FIELD("capacity", EXTRA, AS_NUMBER), THE_LINE))
+/* how = MutexOp; other = the mutex; extra = whether it starves afterwards; value = the waiter that
+ * an unlock hands it to, or NO_G; g, p, m and line, if a G did it. Once a mutex has had one make,
+ * lock or unlock, all its locks and unlocks must be events. */
+EVENT_KIND(EV_MUTEX, "mutex", PAYLOAD_NONE, WEIGHT_QUIET,
+    ENGINE(HAS_OTHER, MUTEX_OP_STARVE, G_P_M, FIELD("mutex", OTHER, AS_MUTEX),
+           WORD("op", HOW, "make", "lock", "unlock", "starve"), FIELD("starving", EXTRA, AS_FLAG),
+           FIELD("to", VALUE, AS_COUNT), THE_LINE))
 
 #undef EVENT_KIND
 #undef ENGINE

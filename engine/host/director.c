@@ -73,10 +73,17 @@ static void emit_opening(M *m)
     emit_name(m, NAME_TITLE, 0, scenario->title);
     for (size_t i = 0; i < scenario->func_count; i++)
         emit_name(m, NAME_FUNC, i, scenario->funcs[i].name);
-    for (size_t i = 0; i < scenario->chan_count; i++)
+    for (size_t i = 0; i < scenario->chan_count; i++) {
         emit_name(m, NAME_CHAN, i, scenario->chans[i].name);
-    for (size_t i = 0; i < scenario->mutex_count; i++)
+        emit(m, (Event){.kind = EV_CHAN,
+                        .how = CHAN_OP_MAKE,
+                        .other = (int32_t)i,
+                        .extra = scenario->chans[i].capacity});
+    }
+    for (size_t i = 0; i < scenario->mutex_count; i++) {
         emit_name(m, NAME_MUTEX, i, scenario->mutexes[i]);
+        emit(m, (Event){.kind = EV_MUTEX, .how = MUTEX_OP_MAKE, .other = (int32_t)i});
+    }
     for (SettingId id = 0; id < SETTING_COUNT; id++)
         if (!setting_info(id)->screen)
             emit(m, (Event){.kind = EV_SET,

@@ -241,7 +241,7 @@ static bool lock(M *m, G *g, const Op *op)
 
 static bool unlock(M *m, G *g, const Op *op)
 {
-    const UnlockResult result = mutex_unlock(m, g, &host_of(m)->mutexes[op->target]);
+    const UnlockResult result = mutex_unlock(m, g, &host_of(m)->mutexes[op->target], op->line);
     if (result == UNLOCK_NOT_LOCKED)
         return panic(m, g, op, "unlock of unlocked mutex",
                      host_of(m)->scenario->mutexes[op->target]);
@@ -313,8 +313,9 @@ static bool step(M *m, G *g, const Op *op)
                finish_chan_write(m, g, op, chansend(m, g, chan_of(m, op), op->line),
                                  "send on closed channel");
     case OP_CLOSE:
-        return begin_call(m, g, op) && finish_chan_write(m, g, op, closechan(m, g, chan_of(m, op)),
-                                                         "close of closed channel");
+        return begin_call(m, g, op) &&
+               finish_chan_write(m, g, op, closechan(m, g, chan_of(m, op), op->line),
+                                 "close of closed channel");
     case OP_RECV:
         return begin_call(m, g, op) && receive(m, g, op, g->pc + 1);
     case OP_RANGE:

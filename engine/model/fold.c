@@ -47,6 +47,8 @@ static Fold *const FOLDS[EV_KIND_COUNT][PRODUCER_COUNT] = {
     [EV_OUTPUT] = {NULL, fold_output},
     [EV_TORN] = {NULL, fold_torn},
     [EV_GC] = {NULL, fold_gc},
+    [EV_CHAN] = {fold_chan, NULL},
+    [EV_MUTEX] = {fold_mutex, NULL},
 };
 
 bool fold_refuse(Model *model, const Event *event, const char *format, ...)
@@ -183,6 +185,10 @@ bool model_apply(Model *model, const Event *event)
         return apply_as(model, event, EV_WORK, PRODUCER_ENGINE);
     case EV_STEAL:
         return apply_as(model, event, EV_STEAL, PRODUCER_ENGINE);
+    case EV_CHAN:
+        return apply_as(model, event, EV_CHAN, PRODUCER_ENGINE);
+    case EV_MUTEX:
+        return apply_as(model, event, EV_MUTEX, PRODUCER_ENGINE);
     case EV_SOURCE:
         return apply_watched(model, event);
     }

@@ -20,9 +20,20 @@ Fold fold_search, fold_roll, fold_steal, fold_contend, fold_ask_roll;
 /* fold_threads.c */
 Fold fold_thread, fold_acquire, fold_release, fold_handoff, fold_sleep, fold_block, fold_unblock;
 /* fold_watched.c */
-Fold fold_source, fold_sample, fold_output, fold_torn, fold_gc, fold_logged_roll;
+Fold fold_source, fold_sample, fold_torn, fold_gc, fold_logged_roll;
+/* fold_sync.c: channels and mutexes. */
+Fold fold_name_sync, fold_chan, fold_mutex;
+/* fold_output.c */
+Fold fold_output;
 /* fold_seen.c */
 Fold fold_seen_spawn, fold_seen_move, fold_seen_g, fold_seen_thread, fold_seen_m, fold_seen_pairing;
+
+/* A G has parked on a channel or a mutex, or in a select; and the event ends that wait. */
+void fold_begin_blocking(Model *model, const Event *event, Slot slot);
+void fold_end_blocking(Model *model, const Event *event, Slot slot);
+
+/* Adds a PRINT's or an OUTPUT's text to `model->output`. */
+void fold_keep_output(Model *model, const Event *event);
 
 /* Takes away a real program's Ps beyond `procs`. */
 void fold_remove_procs(Model *model);
@@ -71,6 +82,16 @@ size_t life_kept(const Model *model);
  * and whether all of its lives are. */
 bool model_could_have_folded(const Model *model, const Event *event);
 bool life_is_sound(const Model *model);
+
+/* The channel or mutex that is the event's `other`; or NULL, and the event is refused. */
+static inline ModelSync *fold_find_sync(Model *model, const Event *event, const SyncTable *table)
+{
+    if ((uint32_t)event->other < table->count)
+        return &table->items[event->other];
+    fold_refuse(model, event, "there is no %s %d", table == &model->chans ? "channel" : "mutex",
+                event->other);
+    return NULL;
+}
 
 /* Whether the P exists and has no G. */
 static inline bool p_is_vacant(PState state)

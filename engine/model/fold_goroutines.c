@@ -2,6 +2,7 @@
  * refusing if it is not there, and puts it in exactly one other. */
 #include "engine/model/fold.h"
 #include "engine/model/g_table.h"
+#include "engine/model/wait_lines.h"
 
 /* Puts a G that is in no place at the tail of p's ring, or of the global queue for NO_ID. */
 static inline void append(Model *model, Slot slot, int32_t p)
@@ -119,9 +120,14 @@ bool fold_spawn(Model *model, const Event *event)
 }
 
 /* Ends a wait. The G could have run since its time fell due, whenever that was noticed. */
-static inline void stop_waiting(Model *model, Slot slot)
+static inline void stop_waiting(Model *model, const Event *event, Slot slot)
 {
     ModelG *g = &model->gs[slot];
+    if (wait_is_on_sync(g->reason)) {
+        blocked_change(&model->funcs[g->func].blocked, model->now, -1);
+        if (g->reason == WAIT_MUTEX || model->detail == MODEL_FULL)
+            fold_end_blocking(model, event, slot);
+    }
     g_list_remove(model->gs, &model->waiting[g->reason], slot);
     const bool timed = g->reason == WAIT_SLEEP || g->reason == WAIT_NET;
     g->since = timed ? nanos_min(nanos_max(g->wait_value, g->since), model->now) : model->now;
@@ -140,7 +146,7 @@ static inline bool claim(Model *model, const Event *event, Slot slot)
     if (event->how == FROM_NET) {
         if (model->gs[slot].place != G_WAITING)
             return false;
-        stop_waiting(model, slot);
+        stop_waiting(model, event, slot);
     } else if (take(model, slot, event->how == FROM_GLOBAL ? NO_ID : event->p)) {
         model->queued--;
     } else {
@@ -222,6 +228,7 @@ bool fold_work(Model *model, const Event *event)
 bool fold_print(Model *model, const Event *event)
 {
     running_g(model, event);
+    fold_keep_output(model, event);
     return true;
 }
 
@@ -232,8 +239,24 @@ bool fold_exit(Model *model, const Event *event)
     return true;
 }
 
+/* A G parks on a channel only if its buffer is full, or empty; and names a mutex's true holder. */
+static inline bool may_block(Model *model, const Event *event)
+{
+    const bool locks = event->how == WAIT_MUTEX;
+    const ModelSync *sync = fold_find_sync(model, event, locks ? &model->mutexes : &model->chans);
+    if (!sync || !sync->exact)
+        return sync != NULL;
+    if (locks ? event->value == NO_G || event->value == sync->holder
+              : !sync->closed && sync->buffered == (event->how == WAIT_SEND ? sync->capacity : 0))
+        return true;
+    return fold_refuse(model, event, "%s is not as G%u found it", sync->name, event->g);
+}
+
 bool fold_park(Model *model, const Event *event)
 {
+    const bool blocks = wait_is_on_sync(event->how);
+    if (blocks && event->how != WAIT_SELECT && !may_block(model, event))
+        return false;
     const Slot slot = stop_running(model, event);
     ModelG *g = &model->gs[slot];
     g->place = G_WAITING;
@@ -241,6 +264,11 @@ bool fold_park(Model *model, const Event *event)
     g->object = model->last.object = event->other;
     g->wait_value = event->value;
     g_list_append(model->gs, &model->waiting[event->how], slot);
+    if (blocks) {
+        blocked_change(&model->funcs[g->func].blocked, model->now, 1);
+        if (event->how == WAIT_MUTEX || model->detail == MODEL_FULL)
+            fold_begin_blocking(model, event, slot);
+    }
     return true;
 }
 
@@ -273,7 +301,7 @@ bool fold_ready(Model *model, const Event *event)
         abandon_syscall(model, event->m);
         g->since = model->now;
     } else {
-        stop_waiting(model, slot);
+        stop_waiting(model, event, slot);
     }
     enqueue(model, slot, (Queue)event->how, event->p);
     return true;

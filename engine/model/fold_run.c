@@ -32,22 +32,15 @@ bool fold_start(Model *model, const Event *event)
     return true;
 }
 
-static bool add_name(Model *model, const Event *event)
+static bool add_func(Model *model, const Event *event)
 {
-    Names *names = event->how == NAME_CHAN ? &model->chans : &model->mutexes;
-    const size_t count = event->how == NAME_FUNC ? model->func_count : names->count;
+    const size_t count = model->func_count;
     if (event->other < 0 || (size_t)event->other != count)
         return fold_refuse(model, event, "name %d came where %zu was due", event->other, count);
     char name[MAX_NAME];
     fold_copy_text(name, sizeof name, event);
-    if (event->how == NAME_FUNC) {
-        model->funcs =
-            memory_reserve(model->funcs, &model->func_room, count + 1, sizeof *model->funcs);
-        model->funcs[model->func_count++].name = memory_copy_text(name);
-    } else {
-        names->items = memory_reserve(names->items, &names->capacity, count + 1, sizeof(char *));
-        names->items[names->count++] = memory_copy_text(name);
-    }
+    model->funcs = memory_reserve(model->funcs, &model->func_room, count + 1, sizeof *model->funcs);
+    model->funcs[model->func_count++].name = memory_copy_text(name);
     return true;
 }
 
@@ -66,8 +59,10 @@ bool fold_name(Model *model, const Event *event)
         fold_copy_text(model->title, sizeof model->title, event);
         return true;
     }
+    if (event->how == NAME_CHAN || event->how == NAME_MUTEX)
+        return fold_name_sync(model, event);
     if (event->how != NAME_SCENARIO)
-        return event->how == NAME_REASON ? add_reason(model, event) : add_name(model, event);
+        return event->how == NAME_REASON ? add_reason(model, event) : add_func(model, event);
     fold_copy_text(model->scenario, sizeof model->scenario, event);
     /* With --part, another lesson may start at a later part than the last one did. */
     while (model->earlier_count > 0 && strcmp(model->earlier[0].scenario, model->scenario) != 0)

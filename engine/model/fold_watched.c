@@ -41,18 +41,6 @@ bool fold_sample(Model *model, const Event *event)
     return true;
 }
 
-bool fold_output(Model *model, const Event *event)
-{
-    static const char CUT[] = "…";
-    Watched *watched = &model->watched;
-    OutputLine *line = &watched->output[watched->totals.output_lines++ % OUTPUT_KEPT];
-    *line = (OutputLine){.on_stderr = event->how == OUTPUT_STDERR};
-    fold_copy_text(line->text, sizeof line->text - strlen(CUT), event);
-    if (event->text && strlen(line->text) < strnlen(event->text, sizeof line->text))
-        memcpy(line->text + strlen(line->text), CUT, sizeof CUT);
-    return true;
-}
-
 bool fold_torn(Model *model, const Event *event)
 {
     if (event->how == TORN_DROPPED)

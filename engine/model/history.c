@@ -96,7 +96,8 @@ void history_record(Model *model, const Event *event)
         share_pieces(model);
     for (int32_t p = 0; new_ps && p < model->p_count; p++)
         record_p(model, p, NULL);
-    if (event->kind == EV_START || event->kind == EV_WORK || event->kind == EV_PRINT)
+    if (event->kind == EV_START || event->kind == EV_WORK || event->kind == EV_PRINT ||
+        event->kind == EV_CHAN || event->kind == EV_MUTEX)
         return;
     const Span cause = marks_of(event);
     if (event->p != NO_ID)

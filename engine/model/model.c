@@ -23,6 +23,7 @@ static void begin_run(Model *model)
     model->lane_limit = MAX_PIECES;
     model->last.func = model->last.object = NO_ID;
     g_table_init(model);
+    model->waiters = (Waiters){memory_alloc(1, sizeof(Waiter)), .count = 1, .capacity = 1};
     fold_add_procs(model, 1);
 }
 
@@ -71,9 +72,9 @@ const char *model_func_name(const Model *model, int32_t func)
     return func >= 0 && (size_t)func < model->func_count ? model->funcs[func].name : "?";
 }
 
-static const char *name_at(const Names *names, int32_t index)
+static const char *name_at(const SyncTable *table, int32_t index)
 {
-    return index >= 0 && (size_t)index < names->count ? names->items[index] : "?";
+    return index >= 0 && (size_t)index < table->count ? table->items[index].name : "?";
 }
 
 const char *model_chan_name(const Model *model, int32_t chan)

@@ -8,9 +8,9 @@
 #include "engine/event/settings.h"
 #include "engine/model/histogram.h"
 #include "engine/model/lane.h"
+#include "engine/model/output.h"
+#include "engine/model/sync.h"
 #include "engine/model/watched.h"
-
-typedef uint32_t Slot; /* an index into Model.gs; 0 is none */
 
 typedef enum {
     G_FREE,
@@ -133,6 +133,7 @@ typedef struct {
     uint64_t found; /* of `created`: in a real program, those whose creation was not seen */
     uint8_t homes;  /* a bit for each ModelG.home that it has had, modulo 8 */
     Histogram wait, life;
+    Blocked blocked;
 } ModelFunc;
 
 typedef struct {
@@ -179,18 +180,13 @@ typedef struct {
     uint64_t count;
 } Notes;
 
-typedef struct {
-    char **items;
-    size_t count, capacity;
-} Names;
-
 typedef struct Summary Summary;
 typedef struct Happening Happening;
 
 typedef enum {
     MODEL_FIGURES, /* state, invariants and totals: enough for a summary, and fast */
     MODEL_NOTES,   /* and `last`, for a sentence */
-    MODEL_FULL,    /* and what the views need: notes, lanes, series and the lives of goroutines */
+    MODEL_FULL,    /* and what the views need: notes, lanes, series, lives, lines and output */
 } ModelDetail;
 
 typedef struct Model {
@@ -216,7 +212,9 @@ typedef struct Model {
 
     ModelFunc *funcs;
     size_t func_count;
-    Names chans, mutexes;
+    SyncTable chans, mutexes;
+    Waiters waiters;
+    Output output;
 
     ModelG *gs;
     size_t g_capacity; /* every slot below it may be read; those not in use are G_FREE */

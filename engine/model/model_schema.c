@@ -11,7 +11,7 @@
 #include "engine/model/schema.h"
 #include "engine/model/summary.h"
 
-_Static_assert(NOTES_KEPT == 64 && ROLLS_KEPT == 64 && OUTPUT_KEPT == 64 && LIFE_KEPT == 4096,
+_Static_assert(NOTES_KEPT == 64 && ROLLS_KEPT == 64 && LIFE_KEPT == 4096,
                "recordings hold item i of a ring at i % its size: another size needs a migration");
 
 static size_t bucket_count(const void *model)
@@ -52,6 +52,12 @@ static bool dice_are_sound(const void *item)
            dice->expected_searches_passed <= (double)faces + 1;
 }
 
+static bool output_is_sound(const void *item)
+{
+    const Output *output = item;
+    return output->size > 0 || output->count == 0;
+}
+
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression): the arguments are types
 #define OF(Type, x) (((Type *)NULL)->x)
@@ -81,11 +87,9 @@ static bool dice_are_sound(const void *item)
 
 #define PLAIN(Type) SCHEMA(Type, ROWS({"", .kind = MEMBER_NUMBER, .size = sizeof(Type), \
     .is_signed = IS_SIGNED((Type)0), .least = INT64_MIN, .most = INT64_MAX}))
-typedef char *Name;
 PLAIN(uint8_t);
 PLAIN(uint32_t);
 PLAIN(uint64_t);
-SCHEMA(Name, ROWS({"", .kind = MEMBER_TEXT, .size = MAX_NAME, .is_pointer = true}));
 
 #define T Settings
 #define SETTING_ROW(id, x, type) {NUMBER(x)},
@@ -146,8 +150,36 @@ SCHEMA(Histogram, ROWS({NUMBER(count)}, {RANGE(min, 0, NEVER)}, {NUMBER(max)}, {
     {FIXED(rows, HistogramRows)}), .is_sound = histogram_is_sound);
 #undef T
 
-#define T Names
-SCHEMA(Names, ROWS({NUMBER(count)}, {ARRAY(items, Name, count)}, {CAPACITY(capacity)}));
+#define T Blocked
+SCHEMA(Blocked, ROWS({RANGE(total, 0, NEVER)}, {PAST(since)}, {NUMBER(count)}));
+#undef T
+
+#define T Waiter
+SCHEMA(Waiter, ROWS({INDEX(g, 0, g_capacity)}, {NUMBER(object)}, {INDEX(prev, 0, waiters.count)},
+    {INDEX(next, 0, waiters.count)}, {NUMBER(sibling)}, {NUMBER(reason)}));
+#undef T
+
+#define T Waiters
+SCHEMA(Waiters, ROWS({RANGE(count, 1, UINT32_MAX), .initial = 1}, {ARRAY(items, Waiter, count)},
+    {CAPACITY(capacity)}, {NUMBER(free)}, {NUMBER(g_count)}, {ARRAY(of_g, uint32_t, g_count)},
+    {CAPACITY(g_capacity)}));
+#undef T
+
+#define T WaitLine
+SCHEMA(WaitLine, ROWS({INDEX(head, 0, waiters.count)}, {NUMBER(tail)}, {NUMBER(length)}));
+#undef T
+
+#define T ModelSync /* in format 1, it was a name and no more */
+SCHEMA(ModelSync, ROWS({NAME(name), .former_name = ""}, {NUMBER(exact)}, {NUMBER(measured)},
+    {NUMBER(closed)}, {NUMBER(capacity)}, {NUMBER(buffered)}, {NUMBER(locked)}, {NUMBER(starving)},
+    {NUMBER(holder)}, {NUMBER(holder_func)}, {NUMBER(holder_home)}, {NUMBER(holder_line)},
+    {PAST(held_since)}, {NUMBER(woken)}, {FIXED(senders, WaitLine)}, {FIXED(receivers, WaitLine)},
+    {FIXED(lockers, WaitLine)}, {FIXED(blocked, Blocked)}, {NUMBER(uses)}, {PAST(used_at)}));
+#undef T
+
+#define T SyncTable
+SCHEMA(SyncTable, ROWS({RANGE(count, 0, MAX_SYNC_OBJECTS)}, {ARRAY(items, ModelSync, count)},
+    {CAPACITY(capacity)}));
 #undef T
 
 #define T DiceTally
@@ -204,7 +236,8 @@ SCHEMA(ModelM, ROWS({RANGE(state, 0, M_RETIRED)}, {PAST(since)}, {NUMBER(until)}
 
 #define T ModelFunc
 SCHEMA(ModelFunc, ROWS({NAME(name)}, {NUMBER(created)}, {NUMBER(finished)}, {NUMBER(runs)},
-    {NUMBER(found)}, {NUMBER(homes)}, {FIXED(wait, Histogram)}, {FIXED(life, Histogram)}));
+    {NUMBER(found)}, {NUMBER(homes)}, {FIXED(wait, Histogram)}, {FIXED(life, Histogram)},
+    {FIXED(blocked, Blocked)}));
 #undef T
 
 #define T Sample
@@ -217,7 +250,13 @@ SCHEMA(Reason, ROWS({TEXT(name)}, {NUMBER(waiting)}));
 #undef T
 
 #define T OutputLine
-SCHEMA(OutputLine, ROWS({TEXT(text)}, {NUMBER(on_stderr)}));
+SCHEMA(OutputLine, ROWS({TEXT(text)}, {PAST(t)}, {NUMBER(g)}, {NUMBER(func)}, {NUMBER(home)},
+    {NUMBER(on_stderr)}));
+#undef T
+
+#define T Output /* in format 1, its size was always 64 */
+SCHEMA(Output, ROWS({RANGE(count, 0, INT64_MAX)}, {RANGE(size, 0, OUTPUT_KEPT), .initial = 64},
+    {ARRAY(ring, OutputLine, size)}, {CAPACITY(capacity)}), .is_sound = output_is_sound);
 #undef T
 
 #define T WatchedTotals
@@ -230,7 +269,7 @@ SCHEMA(WatchedTotals, ROWS({NUMBER(samples)}, {NUMBER(torn)}, {NUMBER(dropped_by
 #define T Watched
 SCHEMA(Watched, ROWS({NUMBER(on)}, {NUMBER(knows)}, {TEXT(what)}, {FIXED(totals, WatchedTotals)},
     {FIXED(sample, Sample)}, {NUMBER(widest_thread)}, {FIXED(reasons, Reason)},
-    {RANGE(reason_count, 0, MAX_REASONS)}, {FIXED(output, OutputLine)}, {NUMBER(highest_failed)},
+    {RANGE(reason_count, 0, MAX_REASONS)}, {.name = "output"}, {NUMBER(highest_failed)},
     {NUMBER(lowest_passed)}, {NUMBER(marking)}, {NUMBER(paused)}, {PAST(marking_since)},
     {PAST(paused_since)}, {FIXED(collector, Lane)}));
 #undef T
@@ -241,7 +280,8 @@ SCHEMA(Spread, ROWS({NUMBER(p50)}, {NUMBER(p99)}, {NUMBER(max)}, {NUMBER(mean)})
 
 #define T FuncSummary
 SCHEMA(FuncSummary, ROWS({TEXT(name)}, {NUMBER(created)}, {NUMBER(finished)}, {NUMBER(runs)},
-    {NUMBER(found)}, {NUMBER(waits)}, {NUMBER(lives)}, {FIXED(wait, Spread)}, {FIXED(life, Spread)}));
+    {NUMBER(found)}, {NUMBER(waits)}, {NUMBER(lives)}, {FIXED(wait, Spread)}, {FIXED(life, Spread)},
+    {RANGE(blocked, 0, NEVER)}));
 #undef T
 
 #define T Summary
@@ -264,7 +304,8 @@ const Schema SCHEMA_Model = {"Model", sizeof(Model), ROWS(
     {NUMBER(awaiting_roll)}, {FIXED(asked_roll, Event)}, {FIXED(settings, Settings)},
     {NUMBER(earlier_count)}, {ARRAY(earlier, Summary, earlier_count)}, {FIXED(fired, uint64_t)},
     {NUMBER(func_count)}, {ARRAY(funcs, ModelFunc, func_count)}, {CAPACITY(func_room)},
-    {FIXED(chans, Names)}, {FIXED(mutexes, Names)},
+    {FIXED(waiters, Waiters)}, {FIXED(chans, SyncTable)}, {FIXED(mutexes, SyncTable)},
+    {FIXED(output, Output)},
     {ARRAY(gs, ModelG, g_capacity)}, {CAPACITY(g_room)}, {INDEX(free_slots, 0, g_capacity)},
     {NUMBER(bucket_mask)}, {OWNED(buckets, uint32_t), .length = bucket_count},
     {ARRAY(ps, ModelP, p_count)}, {ARRAY(ms, ModelM, m_count)},

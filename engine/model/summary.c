@@ -16,6 +16,7 @@ static Spread spread_of(const Histogram *histogram)
 static void sum_up_funcs(Summary *summary, const Model *model)
 {
     Histogram waits = {0};
+    const Nanos end = model->started + summary->elapsed;
     summary->func_count = model->func_count;
     summary->funcs = memory_alloc(model->func_count + 1, sizeof *summary->funcs);
     for (size_t i = 0; i < model->func_count; i++) {
@@ -27,7 +28,8 @@ static void sum_up_funcs(Summary *summary, const Model *model)
                                           .finished = func->finished,
                                           .runs = func->runs,
                                           .wait = spread_of(&func->wait),
-                                          .life = spread_of(&func->life)};
+                                          .life = spread_of(&func->life),
+                                          .blocked = blocked_time(&func->blocked, end)};
         text_copy(summary->funcs[i].name, MAX_NAME, func->name);
         histogram_merge(&waits, &func->wait);
     }

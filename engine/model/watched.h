@@ -6,7 +6,7 @@
 #include "engine/event/event.h"
 #include "engine/model/lane.h"
 
-enum { MAX_REASONS = 64, REASON_SIZE = 40, OUTPUT_KEPT = 64, OUTPUT_SIZE = 240 };
+enum { MAX_REASONS = 64, REASON_SIZE = 40 };
 
 /* The latest sample. A figure that it left out is NOT_SAMPLED. */
 typedef struct {
@@ -19,11 +19,6 @@ typedef struct {
     char name[REASON_SIZE]; /* in Go's words: "chan receive" */
     uint32_t waiting;       /* goroutines, now */
 } Reason;
-
-typedef struct {
-    char text[OUTPUT_SIZE]; /* ends in "…" if it was cut to fit */
-    bool on_stderr;
-} OutputLine;
 
 typedef struct {
     uint64_t samples, torn, dropped_bytes, output_lines;
@@ -43,7 +38,6 @@ typedef struct {
 
     Reason reasons[MAX_REASONS];
     uint32_t reason_count;
-    OutputLine output[OUTPUT_KEPT]; /* line i is output[i % OUTPUT_KEPT], of output_lines */
 
     /* The DC lies above the one and at or below the other; 0 where there was no such roll. */
     uint32_t highest_failed, lowest_passed;

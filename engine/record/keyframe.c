@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/base/memory.h"
+#include "engine/model/wait_lines.h"
 #include "engine/record/codec.h"
 
 Keyframe keyframe_copy(const Model *model, const ActiveCues *cues)
@@ -42,6 +43,8 @@ Keyframe keyframe_read(const uint8_t *bytes, size_t size)
         keyframe.result = COLUMNS_UNSOUND;
     if (keyframe.result == COLUMNS_UNSOUND || keyframe.result == COLUMNS_NEWER)
         keyframe_free(&keyframe);
+    if (keyframe.result == COLUMNS_OLDER && keyframe.model->waiters.count == 1)
+        wait_lines_rebuild(keyframe.model);
     decoder_free(&decoder);
     free(migrated.bytes);
     return keyframe;

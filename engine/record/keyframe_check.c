@@ -3,6 +3,7 @@
  */
 #include "engine/model/fold.h"
 #include "engine/model/g_table.h"
+#include "engine/model/wait_lines.h"
 #include "engine/record/keyframe.h"
 #include "engine/report/summary.h"
 
@@ -146,5 +147,5 @@ bool keyframe_check(const Model *model)
            model->threads_held <= (uint32_t)model->m_count && model->roll_odds >= 0 &&
            model->roll_odds <= 1 && model->search_odds >= 0 && model->search_odds <= 1 &&
            check_partners(&model->watched.collector, 0) && check_index(model) &&
-           check_places(model) && check_kept_events(model);
+           check_places(model) && wait_lines_are_sound(model) && check_kept_events(model);
 }

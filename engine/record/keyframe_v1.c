@@ -119,9 +119,10 @@ SCHEMA(Sample, 3104, N64(t, 0), FIXED(figures, 8, uint32_t, 6), FIXED(lists[0], 
     FIXED(lists[1], 1056, uint32_t, 256), FIXED(lists[2], 2080, uint32_t, 256));
 SCHEMA(Reason, 44, TEXT(name, 0, 40), U32(waiting, 40));
 SCHEMA(OutputLine, 241, TEXT(text, 0, 240), U8(on_stderr, 240));
+SCHEMA(Output, 21584, N64(count, 96), FIXED(ring, 6108, OutputLine, 64)); /* within Watched */
 SCHEMA(Watched, 21584, U8(on, 0), U32(knows, 4), TEXT(what, 8, 64),
     FIXED(totals, 72, WatchedTotals, 1), FIXED(sample, 176, Sample, 1), N64(widest_thread, 3280),
-    FIXED(reasons, 3288, Reason, 64), U32(reason_count, 6104), FIXED(output, 6108, OutputLine, 64),
+    FIXED(reasons, 3288, Reason, 64), U32(reason_count, 6104),
     U32(highest_failed, 21532), U32(lowest_passed, 21536), U8(marking, 21540), U8(paused, 21541),
     N64(marking_since, 21544), N64(paused_since, 21552), FIXED(collector, 21560, Lane, 1));
 SCHEMA(Happening, 64, N64(t, 0), N64(duration, 8), N64(value, 16), U32(about, 24), U32(g, 28),
@@ -145,7 +146,7 @@ SCHEMA(Model, 65000, U32(detail, 0), N64(events, 8), N64(now, 16), TEXT(violatio
     ARRAY(gs, 4024, ModelG, N64(, 4032)), OWNED(buckets, 64928, uint32_t, .length = index_length),
     FIXED(global_queue, 64840, Series, 1), FIXED(threads_in_use, 64864, Series, 1),
     FIXED(alive, 64888, Series, 1), FIXED(watched, 4568, Watched, 1),
-    OWNED(lives, 64976, Happening, .length = lives_length));
+    FIXED(output, 4568, Output, 1), OWNED(lives, 64976, Happening, .length = lives_length));
 // clang-format on
 
 typedef struct {

@@ -73,6 +73,19 @@ static bool are_equal(const Event *a, const Event *b)
            strcmp(a->text ? a->text : "", b->text) == 0;
 }
 
+/* The engine's event to compare with the entry. gmpscope 0.1.0 had no CHAN and no MUTEX, so those
+ * that the tape lacks are passed over. */
+static const Event *peek_counterpart(Engine *engine, const Event *entry)
+{
+    const Event *event = engine_peek(engine, entry->t);
+    while (event && event->kind != entry->kind &&
+           (event->kind == EV_CHAN || event->kind == EV_MUTEX)) {
+        engine_pop(engine);
+        event = engine_peek(engine, entry->t);
+    }
+    return event;
+}
+
 /* Runs the engine beside the tape until `limit`, and leaves in *boundary the last boundary that it
  * passed. Returns how many events that took, or 0 if one differed. */
 static uint64_t run_and_compare(Engine *engine, const Rerun *rerun, const RunInputs *inputs,
@@ -83,7 +96,7 @@ static uint64_t run_and_compare(Engine *engine, const Rerun *rerun, const RunInp
     reader_start(&reader, rerun->tape, rerun->tip, rerun->start);
     for (const Event *entry; (entry = reader_peek(&reader)) && reader.position < limit;) {
         if (entry_is_event(entry)) {
-            const Event *event = engine_peek(engine, entry->t);
+            const Event *event = peek_counterpart(engine, entry);
             if (!event || !are_equal(event, entry)) {
                 problem_set(problem,
                             "cannot fork: run again, this goes another way at %s; perhaps another "

@@ -10,6 +10,11 @@
 
 enum { MAX_PATH = 3 * MAX_NAME };
 
+typedef struct {
+    char **items;
+    size_t count, capacity;
+} Names;
+
 /* An event's fields, and those that only a cue has: its time, and how many Gs it moves. */
 static size_t cue_fields(const Event *event, const Model *model, Field fields[MAX_FIELDS + 3])
 {

@@ -16,9 +16,16 @@ void sentence_state(Text *out, const ModelG *g, const Model *model, Nanos now);
 /* Adds just what a waiting goroutine waits for, with no time. */
 void sentence_wait(Text *out, const ModelG *g, const Model *model);
 
+/* The same, with the verb for one G or for several. */
+void sentence_wait_of(Text *out, const ModelG *g, const Model *model, bool several);
+
 /* Adds how the run ended, in a sentence or two: the result, who was cut off, or who waits for
- * what. */
+ * what. A deadlock's cycle is never cut: it takes a shorter form where `out` has too little room.
+ */
 void sentence_ending(Text *out, const Model *model);
+
+/* The same in its fullest form, however long. Release it with free(). */
+char *sentence_ending_whole(const Model *model);
 
 /* Adds the warning for a run for which model_is_distorted holds. Its first sentence fits 68
  * columns. */

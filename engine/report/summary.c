@@ -72,6 +72,7 @@ const Figure func_figures[] = {
     FUNC("life_ns.p99", TIME, life.p99),
     FUNC("life_ns.max", TIME, life.max),
     FUNC("life_ns.mean", TIME, life.mean),
+    FUNC("blocked_ns", TIME, blocked),
     {0},
 };
 
@@ -102,6 +103,8 @@ static bool starts_with(const char *text, const char *start)
 
 bool summary_knows_of_func(const Summary *summary, const FuncSummary *func, const char *path)
 {
-    return !summary->is_watched || !((starts_with(path, "wait_ns.") && func->waits == 0) ||
+    /* A trace gives a wait for a mutex and one for a WaitGroup the same reason. */
+    return !summary->is_watched || !(starts_with(path, "blocked_ns") ||
+                                     (starts_with(path, "wait_ns.") && func->waits == 0) ||
                                      (starts_with(path, "life_ns.") && func->lives == 0));
 }

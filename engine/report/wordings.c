@@ -61,8 +61,9 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         PUSHED_OUT,
         WHEN(WAKER_TIMER, "G{g}'s sleep is over" GOES_TO),
         WHEN(WAKER_NET, "The network has data for G{g}" GOES_TO),
-        WHEN(WAKER_CHAN, "G{waker} woke G{g} through {its_chan}" GOES_TO),
-        WHEN(WAKER_CLOSE, "G{waker} woke G{g} by closing {its_chan}" GOES_TO),
+        WHEN(WAKER_CHAN, "G{waker} woke G{g}[ through {its_chan}]" GOES_TO),
+        WHEN_IF(WAKER_CLOSE, "its_chan", "G{waker} woke G{g} by closing {its_chan}" GOES_TO),
+        WHEN(WAKER_CLOSE, "G{waker} woke G{g} by closing a channel" GOES_TO),
         WHEN(WAKER_UNLOCK, "G{waker} woke G{g} by unlocking {its_mutex}" GOES_TO),
         WHEN(WAKER_STARVING, "G{g} was starving, so G{waker} handed it {its_mutex}" GOES_TO),
         WHEN(WAKER_CHILDREN, "G{g}'s goroutines have all finished" GOES_TO),
@@ -177,6 +178,20 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(GC_MARK_END, "The collector finished marking after {duration}."),
         WHEN(GC_PAUSE_BEGIN, "The world stops for {text}."),
         WHEN(GC_PAUSE_END, "The world restarts after a pause of {duration}.")),
+
+    [EV_CHAN] = LIST(
+        WHEN(CHAN_OP_MAKE, "The channel {chan} has room for {capacity,}."),
+        WHEN(CHAN_OP_SEEN, "The channel {chan} was seen to hold {buffered,} of {capacity,}."),
+        WHEN(CHAN_OP_SEND, "G{g} sent on {chan}, whose buffer now holds {buffered,} of {capacity,}."),
+        WHEN(CHAN_OP_RECV, "G{g} received from {chan}, whose buffer now holds {buffered,} of {capacity,}."),
+        WHEN(CHAN_OP_CLOSE, "G{g} closed {chan}."),
+        WHEN(CHAN_OP_SELECT_SEND, "G{g}'s select waits to send on {chan}."),
+        WHEN(CHAN_OP_SELECT_RECV, "G{g}'s select waits to receive from {chan}.")),
+    [EV_MUTEX] = LIST(
+        WHEN(MUTEX_OP_MAKE, "The mutex {mutex} is free."),
+        WHEN(MUTEX_OP_LOCK, "G{g} locked {mutex}."),
+        WHEN(MUTEX_OP_UNLOCK, "G{g} unlocked {mutex}[, which goes straight to G{to}]."),
+        WHEN(MUTEX_OP_STARVE, "G{g} has waited over 1ms, so {mutex} starves: newcomers must queue.")),
 };
 
 const Wording *const WATCHED_WORDINGS[EV_KIND_COUNT] = {

@@ -9,6 +9,18 @@ static ChanResult take_wake_reason(G *g)
     return closed ? CHAN_CLOSED : CHAN_DONE;
 }
 
+/* With the channel's lock held. */
+static ALWAYS_INLINE void emit_chan(M *m, const G *g, const Chan *chan, ChanOp op, uint32_t line)
+{
+    emit(m, (Event){.kind = EV_CHAN,
+                    .how = (uint8_t)op,
+                    .g = g->id,
+                    .other = chan->id,
+                    .value = chan->buffered,
+                    .extra = chan->capacity,
+                    .line = line});
+}
+
 static void wake(M *m, G *waiter, WakeReason woken, const G *waker)
 {
     waiter->woken = (uint8_t)woken;
@@ -26,6 +38,7 @@ ChanResult chansend(M *m, G *g, Chan *chan, uint32_t line)
         result = CHAN_CLOSED;
     } else if (!receiver && chan->buffered < chan->capacity) {
         chan->buffered++;
+        emit_chan(m, g, chan, CHAN_OP_SEND, line);
     } else if (!receiver) {
         gopark(m, g, (Event){.how = WAIT_SEND, .other = chan->id, .line = line});
         gqueue_push(&chan->senders, g);
@@ -46,6 +59,7 @@ ChanResult chanrecv(M *m, G *g, Chan *chan, uint32_t line)
     G *sender = gqueue_pop(&chan->senders); /* its item takes the place of the one received */
     if (!sender && chan->buffered > 0) {
         chan->buffered--;
+        emit_chan(m, g, chan, CHAN_OP_RECV, line);
     } else if (!sender && chan->closed) {
         result = CHAN_CLOSED;
     } else if (!sender) {
@@ -59,11 +73,13 @@ ChanResult chanrecv(M *m, G *g, Chan *chan, uint32_t line)
     return result;
 }
 
-ChanResult closechan(M *m, const G *g, Chan *chan)
+ChanResult closechan(M *m, const G *g, Chan *chan, uint32_t line)
 {
     m_lock(m, &chan->lock);
     const bool was_closed = chan->closed;
     chan->closed = true;
+    if (!was_closed)
+        emit_chan(m, g, chan, CHAN_OP_CLOSE, line);
     /* Go gathers the waiters on a stack, so the one that came last is woken first. */
     GQueue waiters = {0};
     while (chan->receivers.head)

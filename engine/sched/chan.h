@@ -22,4 +22,4 @@ ChanResult chansend(M *m, G *g, Chan *chan, uint32_t line);
 ChanResult chanrecv(M *m, G *g, Chan *chan, uint32_t line);
 
 /* CHAN_CLOSED if it was closed already. */
-ChanResult closechan(M *m, const G *g, Chan *chan);
+ChanResult closechan(M *m, const G *g, Chan *chan, uint32_t line);

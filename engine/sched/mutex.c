@@ -7,6 +7,16 @@
 
 static const Nanos STARVATION = MILLISECOND;
 
+/* With the mutex's own lock held. */
+static ALWAYS_INLINE void emit_mutex(M *m, const G *g, const Mutex *mutex, Event event)
+{
+    event.kind = EV_MUTEX;
+    event.g = g->id;
+    event.other = mutex->id;
+    event.extra = mutex->starving;
+    emit_from(m, m->p, m, &event);
+}
+
 bool mutex_lock(M *m, G *g, Mutex *mutex, uint32_t line)
 {
     const WakeReason woken = g->woken;
@@ -25,8 +35,12 @@ bool mutex_lock(M *m, G *g, Mutex *mutex, uint32_t line)
         mutex->locked = true;
         mutex->holder = g->id;
         g->left = 0;
+        emit_mutex(m, g, mutex, (Event){.how = MUTEX_OP_LOCK, .line = line});
     } else {
-        mutex->starving |= starved;
+        if (starved && !mutex->starving) {
+            mutex->starving = true;
+            emit_mutex(m, g, mutex, (Event){.how = MUTEX_OP_STARVE, .line = line});
+        }
         gopark(
             m, g,
             (Event){.how = WAIT_MUTEX, .other = mutex->id, .value = mutex->holder, .line = line});
@@ -39,7 +53,7 @@ bool mutex_lock(M *m, G *g, Mutex *mutex, uint32_t line)
     return won;
 }
 
-UnlockResult mutex_unlock(M *m, const G *g, Mutex *mutex)
+UnlockResult mutex_unlock(M *m, const G *g, Mutex *mutex, uint32_t line)
 {
     m_lock(m, &mutex->lock);
     const bool was_locked = mutex->locked;
@@ -50,6 +64,10 @@ UnlockResult mutex_unlock(M *m, const G *g, Mutex *mutex)
         mutex->holder = waiter->id;
     else if (waiter)
         mutex->woken = true;
+    if (was_locked) {
+        const GId heir = hand_over ? waiter->id : NO_G;
+        emit_mutex(m, g, mutex, (Event){.how = MUTEX_OP_UNLOCK, .value = heir, .line = line});
+    }
     lock_release(&mutex->lock);
 
     if (waiter) {

@@ -24,4 +24,4 @@ typedef enum {
     UNLOCK_NOT_LOCKED,
 } UnlockResult;
 
-UnlockResult mutex_unlock(M *m, const G *g, Mutex *mutex);
+UnlockResult mutex_unlock(M *m, const G *g, Mutex *mutex, uint32_t line);

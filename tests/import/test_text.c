@@ -174,7 +174,7 @@ TEST(escape_codes_never_reach_an_event)
 {
     Imported imported = imported_text(
         "\x1b]0;title\a\x1b[2Ja\x1b(Bb\x1bPq\x1b\\c\b\xc2\x9b\x9b\n\x1b]never ends\n" SAMPLE(1));
-    assert_string_equal(imported.model->watched.output[0].text,
+    assert_string_equal(imported.model->output.ring[0].text,
                         "abc\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbd");
     assert_int_equal(totals(&imported)->samples, 1);
     imported_free(&imported);
@@ -183,8 +183,8 @@ TEST(escape_codes_never_reach_an_event)
 TEST(tabs_keep_their_columns)
 {
     Imported imported = imported_text(SAMPLE(1) "\tmain.go:5\nµs\tok\t1\n");
-    assert_string_equal(imported.model->watched.output[0].text, "        main.go:5");
-    assert_string_equal(imported.model->watched.output[1].text, "µs      ok      1");
+    assert_string_equal(imported.model->output.ring[0].text, "        main.go:5");
+    assert_string_equal(imported.model->output.ring[1].text, "µs      ok      1");
     imported_free(&imported);
 }
 

@@ -77,7 +77,7 @@ TEST(a_wait_starts_when_a_sleep_falls_due_or_a_channel_wakes)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Model *model = script_model(MODEL_FIGURES, 1);
         script_run(model, 0, 1);
-        PLAY(model, EV_PARK, .g = 1, ON(0), .how = cases[i].reason, .value = 30);
+        PLAY(model, EV_PARK, .g = 1, ON(0), .how = cases[i].reason, .other = 0, .value = 30);
         PLAY(model, EV_READY, .t = 90, .g = 1, .how = QUEUE_GLOBAL, .other = WAKER_NET);
         PLAY(model, EV_RUN, .t = 100, .g = 1, ON(0), .how = FROM_GLOBAL);
         assert_int_equal(model->funcs[FUNC_WORKER].wait.max, cases[i].wait);

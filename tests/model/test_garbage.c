@@ -2,6 +2,7 @@
 
 #include "engine/base/random.h"
 #include "engine/model/life.h"
+#include "engine/model/wait_lines.h"
 #include "engine/report/fields.h"
 #include "engine/report/figures.h"
 #include "engine/report/sentence.h"
@@ -44,6 +45,13 @@ static Event garbage(Random *random, const Model *model, GId *gs)
         event.m = (int16_t)model->ps[event.p].m;
         event.g = model->ps[event.p].g ? model->ps[event.p].g : event.g;
     }
+    const bool on_sync = event.kind == EV_CHAN || event.kind == EV_MUTEX || event.kind == EV_PARK;
+    if (on_sync && random_below(random, 2)) {
+        event.other = 0;
+        event.how = (uint8_t)random_below(random, 8);
+    }
+    if (event.kind == EV_CHAN && model->waiting[WAIT_SELECT].head)
+        event.g = model->gs[model->waiting[WAIT_SELECT].head].id;
     const ModelG *g = model_g(model, event.g);
     if (event.kind == EV_RUN && g && g->place >= G_GLOBAL && random_below(random, 2)) {
         static const uint8_t froms[] = {
@@ -84,6 +92,7 @@ static void assert_sound(const Model *model)
         assert_true(p->m == NO_ID || model->ms[p->m].p == id);
         assert_true(p->g == NO_G || model->ms[p->m].g == p->g);
     }
+    assert_true(wait_lines_are_sound(model));
     assert_int_equal(found, model->queued);
     assert_int_equal(running, model->running);
     for (int32_t id = 0; id < model->m_count; id++) {

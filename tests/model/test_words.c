@@ -54,10 +54,11 @@ TEST(every_variant_reads_differently_and_fits_68_columns)
         [EV_PARK] = 6,    [EV_READY] = 3,   [EV_YIELD] = 3, [EV_SIGNAL] = 3, [EV_PREEMPT] = 3,
         [EV_SYSCALL] = 2, [EV_ROLL] = 3,    [EV_STEAL] = 4, [EV_SPILL] = 2,  [EV_ACQUIRE] = 6,
         [EV_RELEASE] = 3, [EV_HANDOFF] = 4, [EV_SLEEP] = 5, [EV_BURST] = 2,  [EV_SET] = 2,
+        [EV_CHAN] = 7,    [EV_MUTEX] = 4,
     };
     Model *model = script_model(MODEL_FIGURES, 1);
     for (size_t kind = 0; kind < EV_KIND_COUNT; kind++) {
-        char told[6][MAX_TEXT];
+        char told[7][MAX_TEXT];
         for (uint8_t how = 0; how == 0 || how < variants[kind]; how++) {
             Note note = {.event = {.kind = (uint8_t)kind,
                                    .how = how,

@@ -127,8 +127,8 @@ static void what_an_older_build_lacked_has_its_initial_value(void **state)
     Run *run = RUN(BUSY, .seed = 3);
     Model *model = model_after(run, run->count / 2);
     Build older = another_build();
-    static const char *const lacked[] = {"settings.dc", "gs.line",     "ps.look.victim",
-                                         "ps.lane",     "chans.items", "scenario"};
+    static const char *const lacked[] = {"settings.dc", "gs.line",    "ps.look.victim",
+                                         "ps.lane",     "funcs.name", "scenario"};
     for (size_t i = 0; i < COUNT_OF(lacked); i++)
         row(older.root, lacked[i])->kind = MEMBER_IGNORED;
     row(older.root, "fired")->count = EV_RUN;
@@ -141,13 +141,37 @@ static void what_an_older_build_lacked_has_its_initial_value(void **state)
     assert_true(model->gs[1].line > 0 && got->gs[1].line == 0 && got->gs[1].id == 1);
     for (int32_t p = 0; p < got->p_count; p++)
         assert_true(got->ps[p].look.victim == NO_ID && got->ps[p].lane.count == 0);
-    assert_string_equal(model_chan_name(got, 0), "");
+    assert_string_equal(model_func_name(got, 0), "");
     assert_string_equal(model_mutex_name(got, 0), "m");
     assert_string_equal(got->scenario, "");
     assert_true(got->fired[EV_SPAWN] == 10 && got->fired[EV_RUN] == 0);
     for (size_t i = model->events; i < run->count; i++)
         assert_true(model_apply(read.model, &run->events[i]));
     assert_int_equal(got->totals.finished, 10);
+    keyframe_free(&read);
+    free(out.bytes);
+    build_free(&older);
+    model_free(model);
+    run_free(run);
+}
+
+static void the_lines_that_an_older_build_lacked_are_rebuilt(void **state)
+{
+    (void)state;
+    Run *run = RUN("chan c\nfunc w\n recv c\nend\nfunc main\n go w x5\n sleep 2ms\n close c\nend");
+    Model *model = model_after(run, (size_t)(run_first_of(run, EV_READY, 1) - run->events));
+    Build older = another_build();
+    static const char *const lacked[] = {"waiters", "funcs.blocked", "chans.items.receivers",
+                                         "chans.items.blocked"};
+    for (size_t i = 0; i < COUNT_OF(lacked); i++)
+        row(older.root, lacked[i])->kind = MEMBER_IGNORED;
+    const ByteWriter out = written_by(&older, model);
+    Keyframe read = keyframe_read(out.bytes, out.size);
+    assert_int_equal(read.model->chans.items[0].receivers.length, 5);
+    for (size_t i = model->events; i < run->count; i++)
+        assert_true(model_apply(read.model, &run->events[i]));
+    assert_int_equal(read.model->chans.items[0].receivers.length, 0);
+    assert_int_equal(read.model->funcs[0].blocked.total, run->model->funcs[0].blocked.total);
     keyframe_free(&read);
     free(out.bytes);
     build_free(&older);
@@ -364,6 +388,7 @@ int main(void)
         cmocka_unit_test(the_model_after_every_event_of_a_run_is_read_back_the_same),
         cmocka_unit_test(a_model_of_thousands_of_goroutines_is_read_back_the_same),
         cmocka_unit_test(what_an_older_build_lacked_has_its_initial_value),
+        cmocka_unit_test(the_lines_that_an_older_build_lacked_are_rebuilt),
         cmocka_unit_test(a_renamed_member_is_found_and_a_removed_one_passed_over),
         cmocka_unit_test(a_seek_folds_the_events_rather_than_use_an_older_builds_keyframe),
         cmocka_unit_test(a_newer_builds_keyframe_is_passed_over_or_asks_for_an_upgrade),

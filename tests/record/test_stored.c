@@ -3,7 +3,8 @@
  *
  * release-1/ has files of gmpscope 0.1.0. In trimmed/, NAME-N.gmprec is of format N and starts at a
  * keyframe, as when it is saved after history was dropped. Beside each are the summary and the
- * events that 0.1.0 printed for it; a later release may add fields to those. */
+ * events that 0.1.0 printed for it; a later release may add fields to those, and a run's
+ * events have gained `chan` and `mutex`. */
 #include <jansson.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -51,8 +52,10 @@ static void assert_prints(const char *arguments, const char *format, const char 
     size_t number = 0;
     while (gzgets(file, recorded_line, sizeof recorded_line)) {
         number++;
-        if (!fgets(line, sizeof line, output))
-            line[0] = '\0';
+        do {
+            if (!fgets(line, sizeof line, output))
+                line[0] = '\0';
+        } while (strstr(line, "\"ev\":\"chan\"") || strstr(line, "\"ev\":\"mutex\""));
         json_t *actual = json_loads(line, 0, NULL);
         json_t *recorded = json_loads(recorded_line, 0, NULL);
         json_object_del(recorded, "version");
@@ -84,6 +87,7 @@ static void the_first_releases_recordings_give_their_results(void **state)
 {
     (void)state;
     assert_results("replay", "release-1", "presented", ".gmprec");
+    assert_results("replay", "release-1", "sync", ".gmprec");
     assert_results("replay", "release-1", "trace", ".gmprec");
     assert_results("replay", "release-1", "trimmed", ".gmprec");
 }

@@ -298,6 +298,24 @@ static void a_fork_keeps_the_commands_before_it_and_drops_those_after(void **sta
     driver_free(driver);
 }
 
+static void a_recording_with_no_chan_or_mutex_events_forks(void **state)
+{
+    (void)state;
+    Driver *driver = driver_for_recording("tests/record/release-1/sync.gmprec", true);
+    driver_do(driver, "seek end");
+    const Nanos blocked = MODEL->funcs[0].blocked.total;
+    assert_true(blocked > 0 && !MODEL->chans.items[0].measured);
+    for (size_t i = 0; i < 2; i++) { /* the second time, its history has some of those events */
+        driver_do(driver, i == 0 ? "seek 3ms" : "seek 11ms");
+        driver_do(driver, "fork");
+        driver_do(driver, "step end");
+        assert_string_equal(MODEL->violation, "");
+        assert_int_equal(MODEL->funcs[0].blocked.total, blocked);
+        assert_int_equal(MODEL->chans.items[0].capacity, 2);
+    }
+    driver_free(driver);
+}
+
 /* A recording of PLAIN's first 5ms, with cues added at its first roll and later events delayed. */
 static Driver *driver_for_forgery(void **state, const char *const *cues, Nanos delay)
 {
@@ -494,6 +512,7 @@ int main(void)
         cmocka_unit_test(any_roll_can_be_tried_again_with_another_dc),
         cmocka_unit_test(a_fork_that_changes_nothing_has_the_same_future_and_the_same_cues),
         cmocka_unit_test(a_fork_keeps_the_commands_before_it_and_drops_those_after),
+        cmocka_unit_test(a_recording_with_no_chan_or_mutex_events_forks),
         cmocka_unit_test(a_fork_is_refused_if_the_run_would_go_another_way),
         cmocka_unit_test(a_cue_finds_the_source_view_just_after_a_return_to_the_present),
         cmocka_unit_test(a_recording_cannot_write_open_or_load_a_file),

@@ -37,7 +37,7 @@ static void check_lists_every_mistake_in_order(void **state)
                                  "sed 's/.*gmp:\\([0-9]*\\):.*/\\1/' err | xargs; cat err >&2");
     assert_string_equal(result->out, "2\n3 5 6 7 8 9 11 13 18 20 22 23 24 25 26\n");
     assert_non_null(strstr(result->err, ":23: 'send' is a statement, not an event; try"));
-    assert_non_null(strstr(result->err, "blocked'; try funcs.producer.created, funcs.producer."));
+    assert_non_null(strstr(result->err, "parked'; try funcs.producer.created, funcs.producer."));
 }
 
 static void a_mistake_is_blamed_on_its_own_line_alone(void **state)

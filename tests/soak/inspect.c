@@ -95,6 +95,37 @@ static const char *check_model_agrees(const Sched *sched, const Model *model)
     return NULL;
 }
 
+static bool is_same_line(const Model *model, const WaitLine *line, const GQueue *queue)
+{
+    const G *g = queue->head;
+    WaiterId id = line->head;
+    for (; g && id && model->gs[model->waiters.items[id].g].id == g->id; g = g->link)
+        id = model->waiters.items[id].next;
+    return model->detail != MODEL_FULL || (!g && !id);
+}
+
+static const char *check_sync_agrees(const Sched *sched, const Model *model)
+{
+    const Host *host = host_of(sched->sysmon);
+    for (size_t i = 0; i < model->chans.count && model_is_up_to_date(sched); i++) {
+        const Chan *chan = &host->chans[i];
+        const ModelSync *shown = &model->chans.items[i];
+        if (shown->buffered != chan->buffered || shown->closed != chan->closed ||
+            !is_same_line(model, &shown->senders, &chan->senders) ||
+            !is_same_line(model, &shown->receivers, &chan->receivers))
+            return "the events give the wrong state for a channel";
+    }
+    for (size_t i = 0; i < model->mutexes.count && model_is_up_to_date(sched); i++) {
+        const Mutex *mutex = &host->mutexes[i];
+        const ModelSync *shown = &model->mutexes.items[i];
+        if (shown->holder != (mutex->locked ? mutex->holder : NO_G) ||
+            shown->starving != mutex->starving ||
+            !is_same_line(model, &shown->lockers, &mutex->waiters))
+            return "the events give the wrong state for a mutex";
+    }
+    return NULL;
+}
+
 static const char *check_sysmon_acts(const Sched *sched, const Inspection *inspection, Nanos now)
 {
     const Settings *settings = &sched->settings;
@@ -129,6 +160,7 @@ void inspect_scheduler(void *context, const Sched *sched)
         check_ps(sched),
         check_ms(sched),
         check_model_agrees(sched, inspection->model),
+        check_sync_agrees(sched, inspection->model),
         check_work_is_sought(sched),
         check_sysmon_acts(sched, inspection, now),
         check_timers_are_watched(sched, inspection, now),

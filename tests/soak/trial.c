@@ -239,7 +239,8 @@ static void check_ending(Trial *trial)
 
 static void begin(Trial *trial)
 {
-    trial->model = model_new(MODEL_FIGURES);
+    /* Only a full model has the lines at channels and mutexes, and it is slower. */
+    trial->model = model_new(trial->scenario->settings.seed % 4 == 0 ? MODEL_FULL : MODEL_FIGURES);
     trial->inspection = (Inspection){.model = trial->model, .unwatched_since = NEVER};
     trial->engine_options.inspector_context = &trial->inspection;
     trial->engine = engine_start(trial->scenario, &trial->engine_options);

@@ -3,9 +3,9 @@
 #include "views/widgets/chip.h"
 
 static const char *const REASONS[WAIT_REASON_COUNT] = {
-    [WAIT_SLEEP] = "sleep",  [WAIT_NET] = "net",     [WAIT_SEND] = "send",
-    [WAIT_RECV] = "receive", [WAIT_MUTEX] = "mutex", [WAIT_CHILDREN] = "WaitGroup",
-    [WAIT_NAMED] = "other",
+    [WAIT_SLEEP] = "sleep",  [WAIT_NET] = "net",       [WAIT_SEND] = "send",
+    [WAIT_RECV] = "receive", [WAIT_MUTEX] = "mutex",   [WAIT_CHILDREN] = "WaitGroup",
+    [WAIT_NAMED] = "other",  [WAIT_SELECT] = "select",
 };
 
 static Rect counted_rule(const Scene *scene, Rect area, Pane pane, const char *name, uint64_t count)
