@@ -41,7 +41,7 @@ static const Flag FLAGS[] = {
      .help = "How many run at once (one for each core)"},
 
     {"--every", .value = "DUR", .groups = FLAGS_WATCH, FIELD(FLAG_DURATION, every),
-     .help = "How often to sample the program; 100ms if not given"},
+     .help = "How often to sample: 100ms, or down to about 10ms"},
     {"--process", .value = "N", .groups = FLAGS_WATCH, FIELD(FLAG_NUMBER, process), .max = 1000000,
      .help = "Which to follow, if several processes give samples"},
 

@@ -6,6 +6,8 @@
 #include "app/player/dashboard.h"
 #include "app/watch/watch.h"
 
+static const Nanos SYSMONS_LONGEST_SLEEP = 10 * MILLISECOND;
+
 static bool check_operands(const Options *options, Problem *problem)
 {
     const size_t files = options->operands.count - options->after_dashes;
@@ -33,6 +35,11 @@ Status watch_main(const Options *options)
         settled.headless ? headless_run(source, &settled) : dashboard_play(source, &settled);
     if (shown == STATUS_USAGE)
         return shown;
+    if (options->every > 0 && options->every < SYSMONS_LONGEST_SLEEP)
+        fprintf(stderr,
+                "gmpscope: warning: --every asks for more than Go gives: sysmon takes the samples, "
+                "and sleeps for up to %s at a time\n",
+                nanos_label(SYSMONS_LONGEST_SLEEP).text);
     if (outcome.warning.message[0] != '\0')
         problem_print(&outcome.warning, stderr);
     if (outcome.problem.message[0] != '\0')

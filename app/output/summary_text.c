@@ -210,14 +210,40 @@ static void write_sampled(const Page *page, const Summary *summary)
     }
 }
 
-static void write_watched(const Page *page, const Summary *summary, const Watched *watched)
+static void write_stopping(const Page *page, const Model *model)
 {
+    enum { MOST_NAMED = 3 };
+    const Watched *watched = &model->watched;
+    char buffer[MAX_TEXT];
+    Text awaited = TEXT_IN(buffer);
+    int32_t count = 0;
+    for (int32_t p = 0; p < model->settings.procs; p++) {
+        if (!sample_awaits(&watched->sample, p) || count++ >= MOST_NAMED)
+            continue;
+        text_addf(&awaited, "%sP%d", count > 1 ? ", " : "", p);
+        if (model->ps[p].g != NO_G)
+            text_addf(&awaited, " and G%u", model->ps[p].g);
+    }
+    if (count > MOST_NAMED)
+        text_addf(&awaited, ", and %d more", count - MOST_NAMED);
+    row(page, "the world", "was stopped, or being stopped, in %s of the samples",
+        count_label(watched->totals.stopping_samples).text);
+    if (count > 0)
+        row(page, "", "in the last it waits for %s", buffer);
+}
+
+static void write_watched(const Page *page, const Summary *summary, const Model *model)
+{
+    const Watched *watched = &model->watched;
     const DiceTally *dice = &summary->totals.dice;
     if (summary->knows & KNOWS_CHANGES) {
         write_traced(page, summary);
     }
     if (summary->knows & KNOWS_SAMPLES) {
         write_sampled(page, summary);
+    }
+    if (summary->watched.stopping_samples > 0) {
+        write_stopping(page, model);
     }
     if (summary->knows & KNOWS_ROLLS) {
         row(page, "rolls", "%s logged: %s failed, %s stole", count_label(dice->rolls).text,
@@ -288,7 +314,7 @@ void write_summary_text(FILE *stream, const Model *model, bool ascii)
     Summary summary = summary_of(model, model->now);
     write_heading(&page, &summary, model);
     if (summary.is_watched) {
-        write_watched(&page, &summary, &model->watched);
+        write_watched(&page, &summary, model);
     } else {
         write_settings(&page, &summary.settings);
         write_totals(&page, &summary);

@@ -134,6 +134,7 @@ typedef enum {
 } SampleFigure;
 #define NOT_SAMPLED UINT32_MAX
 typedef enum { SAMPLED_IDLE, SAMPLED_RUNNING, SAMPLED_SYSCALL, SAMPLED_STOPPED } SampledStatus;
+typedef enum { WORLD_RUNS, WORLD_STOPS /* or has stopped */ } SampledWorld;
 typedef enum { LIST_LOCAL, LIST_TICKS, LIST_STATUSES, SAMPLE_LISTS } SampleList;
 
 typedef struct {

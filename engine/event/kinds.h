@@ -195,14 +195,14 @@ EVENT_KIND(EV_COMMAND, "command", PAYLOAD_TEXT, WEIGHT_NOTABLE,
 EVENT_KIND(EV_SOURCE, "source", PAYLOAD_TEXT, WEIGHT_QUIET,
     WATCHED(0, 0, TEXT("text"), FIELD("knows", EXTRA, AS_NUMBER)))
 /* other = procs; value = its own time; extra = the sum of the local queues; gs holds numbers, not
- * goroutines: see SampleFigure. It follows the SEENs that belong to it. */
+ * goroutines: see SampleFigure; how = SampledWorld. It follows the SEENs that belong to it. */
 EVENT_KIND(EV_SAMPLE, "sample", PAYLOAD_GS, WEIGHT_NOTABLE,
-    WATCHED(0, 0, FIELD("procs", OTHER, AS_NUMBER), FIGURE("threads", SAMPLE_THREADS),
+    WATCHED(0, WORLD_STOPS, FIELD("procs", OTHER, AS_NUMBER), FIGURE("threads", SAMPLE_THREADS),
             FIGURE("global", SAMPLE_GLOBAL), LIST("local", LIST_LOCAL),
             FIELD("uptime", VALUE, AS_TIME), FIGURE("idle_procs", SAMPLE_IDLE_PROCS),
             FIGURE("spinning", SAMPLE_SPINNING), FIGURE("need_spinning", SAMPLE_NEED_SPINNING),
             FIGURE("idle_threads", SAMPLE_IDLE_THREADS), LIST("ticks", LIST_TICKS),
-            LIST("statuses", LIST_STATUSES)))
+            LIST("statuses", LIST_STATUSES), WORD("world", HOW, [WORLD_STOPS] = "stopping")))
 /* g is in the state how = Seen, however it got there; p, m; other = its reason or NO_ID; value =
  * its function. */
 EVENT_KIND(EV_SEEN_G, "seen-g", PAYLOAD_NONE, WEIGHT_QUIET,

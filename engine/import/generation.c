@@ -77,6 +77,7 @@ static bool file_batch(Generation *generation, Batch batch)
     const uint8_t *start = generation->bytes + batch.start;
     Bytes bytes = {start, start + batch.size, false};
     if (takes_byte(&bytes, GO_STRINGS)) {
+        generation->has_strings = true;
         read_strings(generation, &bytes);
     } else if (takes_byte(&bytes, GO_STACKS)) {
         read_stacks(generation, &bytes);
@@ -134,11 +135,6 @@ static Framing frame_batch(Generation *generation)
     return experimental || file_batch(generation, batch) ? FRAME_TAKEN : FRAME_BAD;
 }
 
-static bool has_tables(const Generation *generation)
-{
-    return generation->frequency != 0 && generation->strings.count > 0;
-}
-
 static bool refuse_cut(const Generation *generation)
 {
     return reporter_fail(generation->reporter, END_CUT,
@@ -149,7 +145,8 @@ static bool refuse_cut(const Generation *generation)
                                                : "before any part of it is whole");
 }
 
-/* Before Go 1.26 nothing marks a generation's end but the next one's start, or the file's end. */
+/* Before Go 1.26 nothing marks a generation's end but the next one's start, or the file's end
+ * after the table of strings, which is written last. */
 bool generation_gather(Generation *generation, bool at_end)
 {
     Framing framing = FRAME_TAKEN;
@@ -158,14 +155,15 @@ bool generation_gather(Generation *generation, bool at_end)
     if (framing == FRAME_BAD)
         return generation_refuse(generation, generation->framed, "no batch of events starts there");
     if (framing == FRAME_LAST)
-        return has_tables(generation) ||
-               generation_refuse(generation, generation->framed, "a generation lacks its tables");
+        return generation->frequency != 0 ||
+               generation_refuse(generation, generation->framed, "a generation lacks its clock");
     if (generation->framed > LARGEST_GENERATION)
         return reporter_fail(generation->reporter, END_LIMIT,
                              "one generation of the trace is over the limit of 1 GiB");
     if (!at_end || (generation->size == 0 && generation->count > 0))
         return false;
-    return (generation->version < 26 && has_tables(generation)) || refuse_cut(generation);
+    return (generation->version < 26 && generation->frequency != 0 && generation->has_strings) ||
+           refuse_cut(generation);
 }
 
 void generation_drop(Generation *generation)
@@ -175,6 +173,7 @@ void generation_drop(Generation *generation)
     generation->position += generation->framed;
     generation->framed = generation->batch_count = 0;
     generation->number = generation->frequency = 0;
+    generation->has_strings = false;
     generation->count++;
     id_map_free(&generation->strings);
     id_map_free(&generation->stacks);

@@ -102,6 +102,7 @@ typedef struct {
 
     uint64_t number; /* 0 before its first batch */
     uint64_t frequency;
+    bool has_strings; /* a table of them has come, if only an empty one */
     Batch *batches;
     size_t batch_count, batch_capacity;
     IdMap strings; /* number = where it starts; stamp = its length */

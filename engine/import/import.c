@@ -113,9 +113,12 @@ void importer_finish(Importer *importer, Ending ending, const char *why, Nanos a
     importer->finished = true;
     importer->ending = ending;
     importer->finished_at = at;
-    text_copy(importer->why, sizeof importer->why, why);
     if (importer->text && !importer->reporter.failed)
         text_reader_finish(importer->text);
+    const char *crash = importer->text ? text_reader_crash(importer->text) : "";
+    Text text = TEXT_IN(importer->why);
+    text_addf(&text, "%s%s%s", crash, crash[0] && why[0] ? " (" : "", why);
+    text_add(&text, crash[0] && why[0] ? ")" : "");
 }
 
 /* For when the outbox is empty. */

@@ -41,7 +41,8 @@ void importer_free(Importer *importer);
 
 void importer_feed(Importer *importer, Chunk chunk);
 
-/* No more will come. An END follows what is left, with this ending and text, at `at` or later. */
+/* No more will come. An END follows what is left, with this ending and text, at `at` or later.
+ * If the program crashed, the runtime's reason goes before that text. */
 void importer_finish(Importer *importer, Ending ending, const char *why, Nanos at);
 
 /* The next event, valid until the next call, or NULL if more must be fed or none is left. */

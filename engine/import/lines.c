@@ -1,5 +1,7 @@
 #include "engine/import/lines.h"
 
+#include <string.h>
+
 enum { PLAIN, AFTER_ESCAPE, IN_CONTROL, IN_STRING };
 enum { ESCAPE = 0x1b, BELL = 0x07 };
 
@@ -18,8 +20,9 @@ static uint8_t escape_after(uint8_t state, uint8_t byte)
     return byte == '[' ? IN_CONTROL : byte < '0' ? AFTER_ESCAPE : PLAIN;
 }
 
-static const char *take(Lines *lines)
+static const char *take(Lines *lines, bool is_cut)
 {
+    lines->was_cut = is_cut;
     lines->text[lines->length] = '\0';
     lines->length = 0;
     return lines->text;
@@ -33,16 +36,18 @@ const char *lines_next(Lines *lines, const char **cursor, const char *end)
         const uint8_t byte = (uint8_t) * *cursor;
         const bool continues = (byte & 0xc0) == 0x80;
         if (lines->length >= LONGEST_LINE + (continues ? 4U : 0U))
-            return take(lines);
+            return take(lines, true);
         ++*cursor;
         const bool after_return = lines->after_return;
         lines->after_return = byte == '\r' && (after_return || lines->length > 0);
         if (byte == '\r' || byte == '\n') {
             lines->escape = PLAIN;
             if (lines->length > 0 || (byte == '\n' && !after_return))
-                return take(lines);
+                return take(lines, false);
         } else if (byte == ESCAPE || lines->escape != PLAIN) {
             lines->escape = escape_after(lines->escape, byte);
+        } else if (byte == 0xa0 && lines->length > 0 && lines->text[lines->length - 1] == '\xc2') {
+            lines->text[lines->length - 1] = ' '; /* a no-break space, as web pages have */
         } else if (byte != '\0') {
             lines->text[lines->length++] = (char)byte;
         }
@@ -50,7 +55,13 @@ const char *lines_next(Lines *lines, const char **cursor, const char *end)
     return NULL;
 }
 
+void lines_put_back(Lines *lines, const char *tail)
+{
+    lines->length = strlen(tail);
+    memmove(lines->text, tail, lines->length);
+}
+
 const char *lines_flush(Lines *lines)
 {
-    return lines->length > 0 ? take(lines) : NULL;
+    return lines->length > 0 ? take(lines, false) : NULL;
 }

@@ -213,6 +213,7 @@ static void report_figures(const Sampler *sampler, Reporter *reporter)
             numbers[event.count++] = lists[list][p];
     for (size_t p = 0; p < procs; p++)
         event.extra += head->local[p];
+    event.how = head->numbers[KEY_STOPPING] == 1 ? WORLD_STOPS : WORLD_RUNS;
     event.gs = numbers;
     event.other = reporter->procs;
     event.value = sampler_uptime(sampler);

@@ -1,5 +1,6 @@
 #include "engine/import/sched_line.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static const struct {
@@ -16,11 +17,12 @@ static const struct {
     {"needspinning=", KEY_NEED_SPINNING},
     {"idlethreads=", KEY_IDLE_THREADS},
     {"runqueue=", KEY_GLOBAL},
-    {"gcwaiting=", KEY_UNUSED},
+    {"gcwaiting=", KEY_STOPPING},
+    {"nmspinning=", KEY_SPINNING_THREADS},
     {"nmidlelocked=", KEY_UNUSED},
     {"stopwait=", KEY_UNUSED},
     {"sysmonwait=", KEY_LAST},
-    {"schedticks=", KEY_UNUSED},
+    {"schedticks=", KEY_TICKS},
     {"schedtick=", KEY_TICK},
     {"syscalltick=", KEY_UNUSED},
     {"runqsize=", KEY_QUEUE},
@@ -30,7 +32,7 @@ static const struct {
     {"curg=", KEY_UNUSED},
     {"mallocing=", KEY_UNUSED},
     {"throwing=", KEY_UNUSED},
-    {"preemptoff=", KEY_UNUSED},
+    {"preemptoff=", KEY_WORDS},
     {"locks=", KEY_UNUSED},
     {"dying=", KEY_UNUSED},
     {"spinning=", KEY_SPINNING},
@@ -95,80 +97,146 @@ static Key read_known_key(const char **cursor)
     return KEY_COUNT;
 }
 
-static Key read_key(const char **cursor)
+/* Steps over "SCHED 70ms:", "P0:" and the like, and gives the first letter; or gives 0. */
+static char read_opening(const char **cursor, uint64_t *id)
 {
-    const Key key = read_known_key(cursor);
-    const size_t length = strspn(*cursor, "abcdefghijklmnopqrstuvwxyz");
-    if (key != KEY_COUNT || length == 0 || (*cursor)[length] != '=')
-        return key;
-    *cursor += length + 1;
-    return KEY_UNUSED;
+    const char letter = **cursor;
+    const char *at = *cursor;
+    const bool opens =
+        letter == 'S' ? read_word(&at, "SCHED ") && read_digits(&at, id) && read_word(&at, "ms:")
+                      : (letter == 'P' || letter == 'M' || letter == 'G') && *++at &&
+                            read_digits(&at, id) && read_word(&at, ": ");
+    *cursor = opens ? at : *cursor;
+    return opens ? letter : '\0';
 }
 
-/* Reads KEY=VALUE up to the end or a list, and sets a bit in *seen for each. False on junk. */
-static bool read_pairs(SchedLine *line, const char **cursor, uint32_t *seen)
+/* Whether one of the runtime's lines starts here, with its usual first field. */
+static bool starts_line(const char *cursor)
 {
-    for (skip_spaces(cursor); !is_end(*cursor) && **cursor != '['; skip_spaces(cursor)) {
-        if (read_word(cursor, "preemptoff=")) { /* any words, or none */
-            const char *next = strstr(*cursor, " locks=");
-            if (!next)
-                return false;
-            *cursor = next;
-            continue;
-        }
-        const Key key = read_key(cursor);
-        if (key == KEY_COUNT || !read_value(cursor, &line->numbers[key]) ||
-            (*seen >> key & 1 && key != KEY_UNUSED))
-            return false;
-        *seen |= 1U << key;
-        const char *close = key == KEY_STATUS && **cursor == '(' ? strstr(*cursor, ") m=") : NULL;
-        if (close) {
-            line->reason = *cursor + 1;
-            line->reason_length = (size_t)(close - line->reason);
-            *cursor = close + 1;
-        }
-        if (**cursor != ' ' && !is_end(*cursor))
-            return false;
-    }
-    return true;
+    uint64_t number = 0;
+    const char letter = read_opening(&cursor, &number);
+    if (letter == 'S' || letter == '\0')
+        return letter == 'S';
+    return read_word(&cursor, letter == 'M' ? "p=" : "status=") && read_value(&cursor, &number);
+}
+
+/* Where the next of them starts, or NULL. */
+static const char *find_line(const char *text)
+{
+    const char *at = strpbrk(text, "SPMG");
+    while (at && !starts_line(at))
+        at = strpbrk(at + 1, "SPMG");
+    return at;
+}
+
+/* Steps to the next space that is outside all brackets. False if one is left open. */
+static bool skip_value(const char **cursor)
+{
+    size_t depth = 0;
+    for (; !is_end(*cursor) && (depth > 0 || (**cursor != ' ' && !starts_line(*cursor))); ++*cursor)
+        if (strchr("[({", **cursor))
+            depth++;
+        else if (depth > 0 && strchr("])}", **cursor))
+            depth--;
+    return depth == 0;
+}
+
+typedef enum { FIELD_READ, FIELD_ABSENT, FIELD_UNFINISHED, FIELD_TORN } Reading;
+
+static Reading skip_unknown_field(const char **cursor)
+{
+    size_t length = 0;
+    while (isalnum((uint8_t)(*cursor)[length]) || (*cursor)[length] == '_')
+        length++;
+    if (length == 0 || (*cursor)[length] != '=')
+        return FIELD_ABSENT;
+    *cursor += length + 1;
+    return skip_value(cursor) ? FIELD_READ : FIELD_UNFINISHED;
 }
 
 /* "[1 2]" or "[ 1 2 ]", with a number for each P. */
-static LineKind read_list(const char **cursor, uint32_t *list, uint64_t procs)
+static Reading read_list(const char **cursor, uint32_t *list, uint64_t procs)
 {
     uint64_t count = 0;
     uint64_t number = 0;
     if (!read_word(cursor, "["))
-        return **cursor == '\0' ? LINE_UNFINISHED : LINE_TORN;
+        return **cursor == '\0' ? FIELD_UNFINISHED : FIELD_TORN;
     for (skip_spaces(cursor); read_digits(cursor, &number); skip_spaces(cursor)) {
         if (number > UINT32_MAX)
-            return LINE_TORN;
+            return FIELD_TORN;
         if (count++ < MAX_PROCS)
             list[count - 1] = (uint32_t)number;
     }
     if (**cursor == '\0')
-        return LINE_UNFINISHED;
-    const bool whole = read_word(cursor, "]") && count == procs;
-    skip_spaces(cursor);
-    return whole ? LINE_HEAD : LINE_TORN;
+        return FIELD_UNFINISHED;
+    return read_word(cursor, "]") && count == procs ? FIELD_READ : FIELD_TORN;
+}
+
+/* A G's status has its reason after it, as in "4(sleep)"; an old P's queue its room: "3/128". */
+static Reading read_number(SchedLine *line, const char **cursor, Key key)
+{
+    uint64_t room = 0;
+    if (!read_value(cursor, &line->numbers[key]) ||
+        (key == KEY_QUEUE && read_word(cursor, "/") && !read_digits(cursor, &room)))
+        return FIELD_TORN;
+    if (key != KEY_STATUS || **cursor != '(')
+        return FIELD_READ;
+    line->reason = *cursor + 1;
+    if (!skip_value(cursor) || (*cursor)[-1] != ')')
+        return FIELD_TORN;
+    line->reason_length = (size_t)(*cursor - 1 - line->reason);
+    return FIELD_READ;
+}
+
+/* Reads one KEY=VALUE, or the list of queues, which has no key. Sets its bit in *seen. */
+static Reading read_field(SchedLine *line, const char **cursor, uint32_t *seen)
+{
+    const bool is_queues = **cursor == '[' && !(*seen >> KEY_QUEUES & 1);
+    const Key key = is_queues ? KEY_QUEUES : read_known_key(cursor);
+    if (key == KEY_COUNT)
+        return skip_unknown_field(cursor);
+    if (*seen >> key & 1 && key != KEY_UNUSED)
+        return FIELD_TORN;
+    *seen |= 1U << key;
+    if (key == KEY_QUEUES || key == KEY_TICKS)
+        return read_list(cursor, is_queues ? line->local : line->ticks, line->numbers[KEY_PROCS]);
+    if (key != KEY_WORDS)
+        return read_number(line, cursor, key);
+    while (!is_end(*cursor) && strncmp(*cursor, " locks=", strlen(" locks=")) != 0)
+        ++*cursor;
+    return FIELD_READ;
+}
+
+/* Reads up to the line's end, or to the last field if another line follows. */
+static Reading read_fields(SchedLine *line, const char *cursor, uint32_t *seen)
+{
+    for (skip_spaces(&cursor);; skip_spaces(&cursor)) {
+        const Reading reading = read_field(line, &cursor, seen);
+        if (reading == FIELD_ABSENT) {
+            line->next = !is_end(cursor) && find_line(cursor) ? cursor : NULL;
+            return is_end(cursor) || line->next ? FIELD_READ : FIELD_TORN;
+        }
+        if (reading != FIELD_READ)
+            return reading;
+        if (*cursor != ' ' && !is_end(cursor) && !starts_line(cursor))
+            return FIELD_TORN;
+    }
 }
 
 static LineKind read_head(SchedLine *line, const char *cursor)
 {
     const uint64_t *numbers = line->numbers;
     uint32_t seen = 0;
-    if (!read_pairs(line, &cursor, &seen))
-        return LINE_TORN;
+    const Reading reading = read_fields(line, cursor, &seen);
     line->detailed = seen >> KEY_LAST & 1;
-    LineKind kind =
-        line->detailed ? LINE_HEAD : read_list(&cursor, line->local, numbers[KEY_PROCS]);
-    line->has_ticks = kind == LINE_HEAD && read_word(&cursor, "schedticks=");
-    if (line->has_ticks)
-        kind = read_list(&cursor, line->ticks, numbers[KEY_PROCS]);
-    const bool sound = is_end(cursor) && numbers[KEY_PROCS] > 0 &&
-                       numbers[KEY_PROCS] < UINT32_MAX && numbers[KEY_THREADS] < UINT32_MAX &&
-                       numbers[KEY_GLOBAL] < UINT32_MAX;
-    return kind == LINE_HEAD && !sound ? LINE_TORN : kind;
+    line->has_ticks = seen >> KEY_TICKS & 1;
+    if (reading != FIELD_READ)
+        return reading == FIELD_UNFINISHED ? LINE_UNFINISHED : LINE_TORN;
+    if (!line->detailed && !(seen >> KEY_QUEUES & 1))
+        return line->next ? LINE_TORN : LINE_UNFINISHED;
+    const bool sound = numbers[KEY_PROCS] > 0 && numbers[KEY_PROCS] < UINT32_MAX &&
+                       numbers[KEY_THREADS] < UINT32_MAX && numbers[KEY_GLOBAL] < UINT32_MAX;
+    return sound ? LINE_HEAD : LINE_TORN;
 }
 
 static LineKind read_detail(SchedLine *line, const char *cursor, char letter)
@@ -178,7 +246,7 @@ static LineKind read_detail(SchedLine *line, const char *cursor, char letter)
                           : letter == 'G' ? 1U << KEY_STATUS | 1U << KEY_M
                                           : 1U << KEY_STATUS | 1U << KEY_TICK | 1U << KEY_QUEUE);
     uint32_t seen = 0;
-    if (!read_pairs(line, &cursor, &seen) || !is_end(cursor) || (seen & needed) != needed)
+    if (read_fields(line, cursor, &seen) != FIELD_READ || (seen & needed) != needed)
         return LINE_TORN;
     return letter == 'P' ? LINE_P : letter == 'M' ? LINE_M : LINE_G;
 }
@@ -187,21 +255,16 @@ static LineKind read_detail(SchedLine *line, const char *cursor, char letter)
 static LineKind read_from(SchedLine *line, const char *at, bool starts_word)
 {
     const char *cursor = at;
-    if (read_word(&cursor, "SCHED ") && read_digits(&cursor, &line->id)) {
-        if (read_word(&cursor, "ms:"))
-            return read_head(line, cursor);
-        return *cursor == '\0' || strcmp(cursor, "m") == 0 || strcmp(cursor, "ms") == 0
-                   ? LINE_TORN
-                   : LINE_OTHER;
-    }
-    cursor = at + 1;
-    if (*at == 'S' || !starts_word || !read_digits(&cursor, &line->id) || !read_word(&cursor, ": "))
-        return LINE_OTHER;
-    const char *value = cursor;
-    uint64_t number = 0;
-    if (!read_word(&value, *at == 'M' ? "p=" : "status=") || !read_value(&value, &number))
-        return LINE_OTHER;
-    return read_detail(line, cursor, *at);
+    memset(line, 0, offsetof(SchedLine, local));
+    for (size_t key = 0; key < KEY_COUNT; key++)
+        line->numbers[key] = NO_NUMBER;
+    const char letter = read_opening(&cursor, &line->id);
+    if (letter == 'S')
+        return read_head(line, cursor);
+    if (read_word(&cursor, "SCHED ") && read_digits(&cursor, &line->id))
+        return strncmp(cursor, "ms:", strlen(cursor)) == 0 ? LINE_TORN : LINE_OTHER;
+    const LineKind kind = letter && starts_word ? read_detail(line, cursor, letter) : LINE_OTHER;
+    return kind == LINE_TORN && !starts_line(at) ? LINE_OTHER : kind;
 }
 
 bool sched_line_is_leftover(const char *text)
@@ -229,17 +292,20 @@ static const char *stray_text(const char *text)
 
 void sched_line_parse(SchedLine *line, const char *text)
 {
-    memset(line, 0, offsetof(SchedLine, local));
-    for (size_t key = 0; key < KEY_COUNT; key++)
-        line->numbers[key] = NO_NUMBER;
-    for (const char *at = strpbrk(text, "SPMG"); at && line->kind == LINE_OTHER;
+    LineKind kind = LINE_OTHER;
+    for (const char *at = strpbrk(text, "SPMG"); at && kind == LINE_OTHER;
          at = strpbrk(at + 1, "SPMG")) {
-        line->kind = read_from(line, at, at == text || at[-1] == ' ');
+        kind = read_from(line, at, at == text || at[-1] == ' ');
         line->prefix = (size_t)(at - text);
     }
-    if (line->kind == LINE_OTHER)
+    if (kind == LINE_OTHER)
         line->prefix = 0;
-    for (size_t i = 0; i < COUNT_OF(RUNTIME_WORDS) && line->kind == LINE_OTHER; i++)
-        line->kind = strstr(text, RUNTIME_WORDS[i]) ? LINE_REST : LINE_OTHER;
-    line->stray = line->kind >= LINE_TORN ? stray_text(text + line->prefix) : "";
+    for (size_t i = 0; i < COUNT_OF(RUNTIME_WORDS) && kind == LINE_OTHER; i++)
+        kind = strstr(text, RUNTIME_WORDS[i]) ? LINE_REST : LINE_OTHER;
+    line->kind = kind;
+    line->stray = kind >= LINE_TORN ? stray_text(text + line->prefix) : "";
+    if (kind == LINE_OTHER || kind >= LINE_UNFINISHED) {
+        const char *next = kind == LINE_OTHER ? NULL : find_line(text + line->prefix + 1);
+        line->next = next && next[-1] == ' ' ? next : NULL;
+    }
 }

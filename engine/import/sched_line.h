@@ -1,6 +1,6 @@
 /* One line of what GODEBUG=schedtrace prints. Its keys come and go between Go's versions, so they
- * are read by name. The runtime writes a line in many pieces, and anything may land between two of
- * them: a line counts only if every piece is in its place. */
+ * are read by name, and unknown ones are skipped. The runtime writes a line in many pieces, and
+ * anything may land between two of them: a line counts only if every piece is in its place. */
 #pragma once
 
 #include <stddef.h>
@@ -34,7 +34,11 @@ typedef enum {
     KEY_P,
     KEY_M,
     KEY_SPINNING,
-    KEY_LAST, /* the key that closes a line of detail */
+    KEY_STOPPING,
+    KEY_QUEUES, /* these two are lists */
+    KEY_TICKS,
+    KEY_WORDS, /* any words, or none */
+    KEY_LAST,  /* the key that closes a line of detail */
     KEY_UNUSED,
     KEY_COUNT
 } Key;
@@ -47,6 +51,7 @@ typedef struct {
     uint64_t numbers[KEY_COUNT];
     const char *reason; /* a G's, in the line, whatever its status */
     size_t reason_length;
+    const char *next;  /* where a log has lost its line ends: the rest of the text; or NULL */
     const char *stray; /* in a torn line or a rest: what someone else wrote, perhaps "" */
 
     /* A head's. The lists are filled in as far as MAX_PROCS. */

@@ -25,6 +25,9 @@ struct TextReader {
     bool in_torn_line;                      /* the rest of a counted line is still to come */
     uint64_t torn;
     bool saw_go;
+    size_t log_prefix;    /* the length of the one before the latest sample */
+    char crash[MAX_TEXT]; /* the line on which the runtime said why the program died, or "" */
+    int32_t samples_since_crash;
 
     /* Events that wait for the run to begin, or for the sample that came before them. */
     Outbox held;
@@ -53,6 +56,7 @@ TextReader *text_reader_new(Reporter *reporter, const ImportOptions *options)
     TextReader *reader = memory_alloc(1, sizeof *reader);
     reader->reporter = reporter;
     reader->options = *options;
+    reader->line_number = 1;
     if (options->launched) {
         reporter_begin(reporter, "");
         learn(reader, 0);
@@ -222,9 +226,31 @@ static bool take_rolls(TextReader *reader, const char *text)
         reader->saw_go = true;
         post(reader, event);
     }
-    if (*text != '\0')
+    if (text[strspn(text, " \t")] != '\0')
         post_output(reader, text, strlen(text));
     return true;
+}
+
+/* The stacks that follow such a line can push it out of the output that is kept. */
+static void note_crash(TextReader *reader, const char *text)
+{
+    const char *const starts[] = {text, text + strnlen(text, reader->log_prefix)};
+    for (size_t i = 0; i < COUNT_OF(starts) && reader->crash[0] == '\0'; i++) {
+        const char *cursor = starts[i];
+        if (read_word(&cursor, "fatal error: ") || read_word(&cursor, "panic: ")) {
+            Text crash = TEXT_IN(reader->crash);
+            text_add_printable(&crash, starts[i], strlen(starts[i]));
+            reader->samples_since_crash = 0;
+        }
+    }
+}
+
+/* A runtime that dies takes one last sample. After more, the crash was not the end. */
+static void note_sample(TextReader *reader, const SchedLine *head)
+{
+    reader->log_prefix = reader->options.launched ? 0 : head->prefix;
+    if (reader->crash[0] != '\0' && ++reader->samples_since_crash > 1)
+        reader->crash[0] = '\0';
 }
 
 static void take_torn_line(TextReader *reader, const SchedLine *line, const char *text)
@@ -236,6 +262,7 @@ static void take_torn_line(TextReader *reader, const SchedLine *line, const char
         post_torn(reader, TORN_SAMPLE);
     reader->sampler.lost_a_line = true;
     reader->in_torn_line = line->kind != LINE_REST || line->stray[0] != '\0';
+    note_crash(reader, line->stray);
     if (line->stray[0] != '\0' && !take_rolls(reader, line->stray))
         post_output(reader, line->stray, strlen(line->stray));
 }
@@ -243,6 +270,7 @@ static void take_torn_line(TextReader *reader, const SchedLine *line, const char
 static void take_parsed(TextReader *reader, const SchedLine *line, const char *text)
 {
     if (line->kind == LINE_OTHER) {
+        note_crash(reader, text);
         if (reader->in_torn_line && sched_line_is_leftover(text))
             reader->in_torn_line = false;
         else if (!take_rolls(reader, text))
@@ -266,6 +294,7 @@ static void take_parsed(TextReader *reader, const SchedLine *line, const char *t
         return;
     }
     sampler_begin(&reader->sampler, line);
+    note_sample(reader, line);
     reader->saw_go = reader->sampling = true;
     reader->sampled_at = reader->chunk.at;
     if (!line->detailed)
@@ -298,15 +327,23 @@ static bool continues_unfinished(TextReader *reader, const char *text)
     return line.kind == LINE_HEAD || line.kind == LINE_UNFINISHED;
 }
 
-static void take_line(TextReader *reader, const char *text)
+static void take_line(TextReader *reader, Lines *lines, const char *text)
 {
-    reader->line_number++;
+    SchedLine line;
+    const char *const start = text;
     if (continues_unfinished(reader, text))
         return;
     take_unfinished_as_torn(reader);
-    SchedLine line;
-    sched_line_parse(&line, text);
-    if (line.kind == LINE_UNFINISHED && !reader->options.launched)
+    for (sched_line_parse(&line, text); line.next; sched_line_parse(&line, text)) {
+        char first[sizeof lines->text];
+        text_copy(first, (size_t)(line.next - text) + 1, text);
+        text = line.next;
+        sched_line_parse(&line, first);
+        take_parsed(reader, &line, first);
+    }
+    if (lines->was_cut && text != start)
+        lines_put_back(lines, text);
+    else if (line.kind == LINE_UNFINISHED && !reader->options.launched)
         memcpy(reader->unfinished, text, strlen(text) + 1);
     else
         take_parsed(reader, &line, text);
@@ -336,10 +373,12 @@ void text_reader_feed(TextReader *reader, Chunk chunk)
         return;
     }
     const char *end = chunk.bytes + chunk.size;
+    Lines *lines = &reader->lines[chunk.on_stderr];
     for (const char *text;
-         !reader->reporter->failed &&
-         (text = lines_next(&reader->lines[chunk.on_stderr], &chunk.bytes, end)) != NULL;)
-        take_line(reader, text);
+         !reader->reporter->failed && (text = lines_next(lines, &chunk.bytes, end)) != NULL;) {
+        take_line(reader, lines, text);
+        reader->line_number += !lines->was_cut;
+    }
 }
 
 static void refuse_text(TextReader *reader)
@@ -365,12 +404,17 @@ void text_reader_finish(TextReader *reader)
         const char *text = lines_flush(&reader->lines[stream]);
         reader->chunk.on_stderr = stream == 1;
         if (text)
-            take_line(reader, text);
+            take_line(reader, &reader->lines[stream], text);
     }
     take_unfinished_as_torn(reader);
     close_sample(reader);
     if (reader->reporter->runs == 0)
         refuse_text(reader);
+}
+
+const char *text_reader_crash(const TextReader *reader)
+{
+    return reader->crash;
 }
 
 ImportFindings text_reader_findings(const TextReader *reader)

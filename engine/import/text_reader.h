@@ -14,4 +14,7 @@ void text_reader_feed(TextReader *reader, Chunk chunk);
 /* Reports what is left, or tells the reporter that the text held nothing to watch. */
 void text_reader_finish(TextReader *reader);
 
+/* The line "fatal error: ..." or "panic: ..." with which the program ended, or "". */
+const char *text_reader_crash(const TextReader *reader);
+
 ImportFindings text_reader_findings(const TextReader *reader);

@@ -145,8 +145,6 @@ static bool open_cursors(TraceReader *reader)
 {
     Generation *generation = &reader->generation;
     const Batch *batches = generation->batches;
-    if (generation->batch_count > 0)
-        qsort(generation->batches, generation->batch_count, sizeof(Batch), by_thread);
     const size_t room =
         1 + (generation->batch_count < MOST_CURSORS ? generation->batch_count : MOST_CURSORS);
     reader->cursors = memory_resize(reader->cursors, room, sizeof(Cursor));
@@ -168,22 +166,37 @@ static bool open_cursors(TraceReader *reader)
     return true;
 }
 
-static bool open_generation(TraceReader *reader)
+static bool begin_run(TraceReader *reader)
 {
     Generation *generation = &reader->generation;
-    if (!open_cursors(reader))
-        return false;
-    reader->open = true;
-    if (generation->count > 0)
-        return true;
-    reader->first_tick = reader->count > 0 ? reader->order[reader->count - 1]->event.tick : 0;
-    reader->tick_length = (double)SECOND / (double)generation->frequency;
     char what[MAX_NAME];
     (void)snprintf(what, sizeof what, "Go 1.%u%s trace", generation->version,
                    later_versions(generation->version));
     reporter_begin(generation->reporter, "");
     reporter_learn(generation->reporter, KNOWS_TIME | KNOWS_STATES | KNOWS_CHANGES, what);
     generation_number_own_funcs(generation);
+    for (size_t i = 0; i < generation->batch_count && !generation->reporter->failed;) {
+        Cursor cursor = {.next_batch = i, .thread = {.id = generation->batches[i].thread}};
+        while (step(generation, &cursor))
+            trace_foresee(&reader->state, &cursor.event);
+        i = cursor.next_batch;
+    }
+    return !generation->reporter->failed;
+}
+
+static bool open_generation(TraceReader *reader)
+{
+    Generation *generation = &reader->generation;
+    const bool is_first = generation->count == 0;
+    if (generation->batch_count > 0)
+        qsort(generation->batches, generation->batch_count, sizeof(Batch), by_thread);
+    if ((is_first && !begin_run(reader)) || !open_cursors(reader))
+        return false;
+    if (is_first) {
+        reader->first_tick = reader->count > 0 ? reader->order[reader->count - 1]->event.tick : 0;
+        reader->tick_length = (double)SECOND / (double)generation->frequency;
+    }
+    reader->open = true;
     return true;
 }
 

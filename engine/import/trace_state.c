@@ -167,8 +167,8 @@ static void on_create(const Step *step)
     }
 }
 
-/* A status that a later generation repeats gives no event. */
-static void on_status(const Step *step)
+/* A G whose creation the trace did not see, or NULL. It is on the step's thread if it is `mine`. */
+static IdEntry *find_g(const Step *step, bool mine)
 {
     static const uint8_t SEEN[] = {[G_IS_RUNNABLE] = SEEN_RUNNABLE,
                                    [G_IS_RUNNING] = SEEN_RUNNING,
@@ -176,35 +176,54 @@ static void on_status(const Step *step)
                                    [G_IS_WAITING] = SEEN_WAITING};
     TraceState *state = step->state;
     const uint64_t *args = step->event->args;
-    const uint64_t status = args[2];
-    IdEntry *g = id_map_find(&state->gs, reporter_g(args[0]));
-    const bool known = g != NULL;
-    if (status < G_IS_RUNNABLE || status > G_IS_WAITING || (known && g->state != status)) {
-        refuse(step, "a goroutine's status contradicts its past");
-        return;
-    }
-    g = known ? g : add_g(step, (uint8_t)status);
+    IdEntry *g = add_g(step, (uint8_t)args[2]);
     if (!g)
-        return;
-    g->stamp = trace_generation(state);
-    g->number = 0;
-    const bool mine =
-        status == G_IS_RUNNING || (status == G_IS_IN_SYSCALL && args[1] == step->thread->id);
-    if (mine)
-        step->thread->g = (GId)g->id;
-    else if (status == G_IS_IN_SYSCALL && !known)
-        trace_thread_suspend(state, &(TraceThread){.id = args[1], .g = (GId)g->id});
-    if (known)
-        return;
+        return NULL;
     const int32_t func = step->event->type == GO_STATUS_STACK
                              ? generation_func(state->generation, args[3])
                              : UNKNOWN_FUNC;
     g->flag = func != UNKNOWN_FUNC;
-    const bool elsewhere = !mine && status == G_IS_IN_SYSCALL;
+    const bool elsewhere = !mine && g->state == G_IS_IN_SYSCALL;
+    if (elsewhere)
+        trace_thread_suspend(state, &(TraceThread){.id = args[1], .g = (GId)g->id});
     const int16_t m = (int16_t)(elsewhere ? reporter_thread(state->reporter, args[1]) : NO_ID);
-    Event *event = emit_seen(step, g, (Seen)SEEN[status], func, mine);
+    Event *event = emit_seen(step, g, (Seen)SEEN[g->state], func, mine);
     if (elsewhere)
         event->m = m;
+    return g;
+}
+
+/* A status that is known already gives no event. */
+static void on_status(const Step *step)
+{
+    const uint64_t *args = step->event->args;
+    const uint64_t status = args[2];
+    IdEntry *g = id_map_find(&step->state->gs, reporter_g(args[0]));
+    if (status < G_IS_RUNNABLE || status > G_IS_WAITING || (g && g->state != status)) {
+        refuse(step, "a goroutine's status contradicts its past");
+        return;
+    }
+    const bool mine =
+        status == G_IS_RUNNING || (status == G_IS_IN_SYSCALL && args[1] == step->thread->id);
+    g = g ? g : find_g(step, mine);
+    if (!g)
+        return;
+    g->stamp = trace_generation(step->state);
+    g->number = 0;
+    if (mine)
+        step->thread->g = (GId)g->id;
+}
+
+void trace_foresee(TraceState *state, const GoEvent *event)
+{
+    const uint64_t status = event->args[2];
+    if ((event->type != GO_STATUS && event->type != GO_STATUS_STACK) ||
+        (status != G_IS_RUNNABLE && status != G_IS_IN_SYSCALL && status != G_IS_WAITING) ||
+        id_map_find(&state->gs, reporter_g(event->args[0])))
+        return;
+    IdEntry *g = find_g(&(Step){state, &(TraceThread){.p = NO_ID}, event}, false);
+    if (g)
+        g->stamp = 0; /* nothing may happen to it until that event has had its turn */
 }
 
 /* The thread's own G, which must have this status, or NULL. */

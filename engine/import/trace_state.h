@@ -67,6 +67,10 @@ uint32_t trace_numbers_of(uint8_t type);
 TraceThread trace_thread_resume(TraceState *state, uint64_t id);
 void trace_thread_suspend(TraceState *state, const TraceThread *thread);
 
+/* For each event of the first generation, before any is applied. Go states a G's status only when
+ * it first touches that G, or else at the generation's end; but it has held since the start. */
+void trace_foresee(TraceState *state, const GoEvent *event);
+
 /* False if some other thread's event must come first. */
 bool trace_can_happen(const TraceState *state, const TraceThread *thread, const GoEvent *event);
 

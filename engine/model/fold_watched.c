@@ -19,13 +19,24 @@ static void raise_to(uint64_t *peak, uint32_t value)
     *peak = value != NOT_SAMPLED && value > *peak ? value : *peak;
 }
 
+/* Of the Ps that a stop of the world waits for, the note names the first. */
+static void note_awaited(Model *model)
+{
+    for (int32_t p = model->settings.procs; p-- > 0;) {
+        if (sample_awaits(&model->watched.sample, p)) {
+            model->last.object = p;
+            model->last.held = model->ps[p].g;
+        }
+    }
+}
+
 bool fold_sample(Model *model, const Event *event)
 {
     if (event->other != model->settings.procs || !sample_is_whole(event))
         return fold_refuse(model, event, "it does not hold %d Ps", model->settings.procs);
     Watched *watched = &model->watched;
     Sample *sample = &watched->sample;
-    *sample = (Sample){.t = event->t};
+    *sample = (Sample){.t = event->t, .stopping = event->how == WORLD_STOPS};
     memcpy(sample->figures, event->gs, sizeof sample->figures);
     for (int32_t p = 0; p < event->other; p++) {
         for (SampleList list = 0; list < SAMPLE_LISTS; list++) {
@@ -35,6 +46,8 @@ bool fold_sample(Model *model, const Event *event)
         raise_to(&watched->totals.peak_local, sample->lists[LIST_LOCAL][p]);
     }
     watched->totals.samples++;
+    watched->totals.stopping_samples += sample->stopping;
+    note_awaited(model);
     raise_to(&watched->totals.peak_threads, sample->figures[SAMPLE_THREADS]);
     if (sample->figures[SAMPLE_GLOBAL] > model->totals.peak_global)
         model->totals.peak_global = sample->figures[SAMPLE_GLOBAL];

@@ -242,7 +242,7 @@ SCHEMA(ModelFunc, ROWS({NAME(name)}, {NUMBER(created)}, {NUMBER(finished)}, {NUM
 
 #define T Sample
 SCHEMA(Sample, ROWS({PAST(t)}, {FIXED(figures, uint32_t)}, {FIXED(lists[0], uint32_t)},
-    {FIXED(lists[1], uint32_t)}, {FIXED(lists[2], uint32_t)}));
+    {FIXED(lists[1], uint32_t)}, {FIXED(lists[2], uint32_t)}, {NUMBER(stopping)}));
 #undef T
 
 #define T Reason
@@ -263,7 +263,7 @@ SCHEMA(Output, ROWS({RANGE(count, 0, INT64_MAX)}, {RANGE(size, 0, OUTPUT_KEPT), 
 SCHEMA(WatchedTotals, ROWS({NUMBER(samples)}, {NUMBER(torn)}, {NUMBER(dropped_bytes)},
     {NUMBER(output_lines)}, {NUMBER(found)}, {NUMBER(threads)}, {NUMBER(peak_threads)},
     {NUMBER(peak_local)}, {NUMBER(gc_cycles)}, {NUMBER(pauses)}, {PAST(mark_time)}, {PAST(pause_time)},
-    {NUMBER(longest_pause)}));
+    {NUMBER(stopping_samples)}, {NUMBER(longest_pause)}));
 #undef T
 
 #define T Watched

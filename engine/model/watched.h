@@ -13,7 +13,14 @@ typedef struct {
     Nanos t;
     uint32_t figures[SAMPLE_FIGURES];
     uint32_t lists[SAMPLE_LISTS][MAX_PROCS];
+    bool stopping; /* the world is being stopped, or has stopped */
 } Sample;
+
+/* Whether the world is being stopped, and waits for this P. */
+static inline bool sample_awaits(const Sample *sample, int32_t p)
+{
+    return sample->stopping && sample->lists[LIST_STATUSES][p] == SAMPLED_RUNNING;
+}
 
 typedef struct {
     char name[REASON_SIZE]; /* in Go's words: "chan receive" */
@@ -24,6 +31,7 @@ typedef struct {
     uint64_t samples, torn, dropped_bytes, output_lines;
     uint64_t found; /* goroutines whose creation was not seen; Totals.created includes them */
     uint64_t threads, peak_threads, peak_local;
+    uint64_t stopping_samples;
     uint64_t gc_cycles, pauses;
     Nanos mark_time, pause_time, longest_pause; /* of those that have ended */
 } WatchedTotals;

@@ -102,6 +102,7 @@ static Field note_field(const char *name, const Note *note, const Model *model)
         {"moved_in_all", FIELD_NUMBER, (int64_t)((uint64_t)note->repeats * event->count), NULL},
         {"several", FIELD_FLAG, event->value != 1, NULL},
         {"first_thread", FIELD_FLAG, event->m == 0, NULL},
+        {"awaited", FIELD_ID, note->object, NULL},
         {"all_local", FIELD_NUMBER, event->extra, NULL},
     };
     for (size_t i = 0; i < COUNT_OF(values); i++)

@@ -83,6 +83,7 @@ const Figure watched_figures[] = {
     RUN("watch.output_lines", COUNT, watched.output_lines, KNOWS_OUTPUT),
     RUN("watch.goroutines_found", COUNT, watched.found, KNOWS_STATES),
     RUN("watch.local_peak", COUNT, watched.peak_local, KNOWS_SAMPLES),
+    RUN("watch.stopping_samples", COUNT, watched.stopping_samples, KNOWS_SAMPLES),
     RUN("watch.gc.cycles", COUNT, watched.gc_cycles, KNOWS_CHANGES),
     RUN("watch.gc.mark_ns", TIME, watched.mark_time, KNOWS_CHANGES),
     RUN("watch.pauses.count", COUNT, watched.pauses, KNOWS_CHANGES),

@@ -157,8 +157,11 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
     [EV_COMMAND] = LIST(IF("refused", "Refused: {text}"), ALWAYS("Command: {text}")),
 
     [EV_SOURCE] = LIST(ALWAYS("The source is: {text}.")),
-    [EV_SAMPLE] = LIST(ALWAYS("Sampled {threads} threads[, {idle_procs} of {procs} Ps idle]; "
-                              "queued: {all_local} local, {global} global.")),
+    [EV_SAMPLE] = LIST(
+        WHEN_IF(WORLD_STOPS, "awaited", "The world is being stopped, and waits for P{awaited}[ and G{held}]."),
+        WHEN(WORLD_STOPS, "The world is stopped; queued: {all_local} local, {global} global."),
+        ALWAYS("Sampled {threads} threads[, {idle_procs} of {procs} Ps idle]; "
+               "queued: {all_local} local, {global} global.")),
     [EV_SEEN_G] = LIST(
         WHEN(SEEN_RUNNABLE, REAL_G " was seen runnable" ON_P "."),
         WHEN(SEEN_RUNNING, REAL_G " was seen running" ON_P "."),

@@ -86,7 +86,8 @@ TEST(detail_gives_real_ids_and_only_true_wait_reasons)
         "\"p\":1,\"m\":7,\"state\":\"spinning\"",
         "\"g\":40,\"p\":null,\"m\":null,\"state\":\"gone\"",
         "\"p\":null,\"m\":7,\"state\":\"gone\"",
-        "\"ticks\":[31,17],\"statuses\":[1,1]}\n{\"t\":500000000,\"ev\":\"output\",\"text\":"
+        "\"ticks\":[31,17],\"statuses\":[1,1],\"world\":null}\n{\"t\":500000000,\"ev\":\"output\","
+        "\"text\":"
         "\"halfway\""};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_holds(imported.events, parts[i]);

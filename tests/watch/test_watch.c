@@ -1,11 +1,4 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/support/test.h"
 
 #include <limits.h>
 
@@ -24,9 +17,8 @@ static const Result *run(const char *command)
     return shell(command);
 }
 
-static void a_program_is_sampled_and_its_output_and_status_are_passed_on(void **state)
+TEST(a_program_is_sampled_and_its_output_and_status_are_passed_on)
 {
-    (void)state;
     const Result *result = run(
         "echo fed | GODEBUG=gctrace=1 \"$binary\" watch -- \"$go\" 'cat; echo $GODEBUG; exit 7'");
     assert_int_equal(result->status, 7);
@@ -37,9 +29,8 @@ static void a_program_is_sampled_and_its_output_and_status_are_passed_on(void **
     assert_int_equal(run("gmpscope watch -- \"$go\" 'kill -TERM $$'")->status, 143);
 }
 
-static void escape_codes_reach_neither_stream_in_any_format(void **state)
+TEST(escape_codes_reach_neither_stream_in_any_format)
 {
-    (void)state;
     const Result *result =
         run("for f in text log json events; do gmpscope watch --format $f -- \"$go\" "
             "\"printf 'a\\033[2Jb\\033]0;x\\007c\\n'\" \"#$(printf '\\033')\"; done");
@@ -49,9 +40,8 @@ static void escape_codes_reach_neither_stream_in_any_format(void **state)
 }
 
 /* Like the real one, this `go` does not pass its low descriptors on. */
-static void go_run_shows_the_program_and_not_the_toolchain(void **state)
+TEST(go_run_shows_the_program_and_not_the_toolchain)
 {
-    (void)state;
     const Result *result =
         run("printf '%s\\n' '#!/bin/sh' 'echo \"toolchain: ${GODEBUG-none}\"' "
             "'exec 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&-' "
@@ -63,9 +53,8 @@ static void go_run_shows_the_program_and_not_the_toolchain(void **state)
 }
 
 /* The program and its child hold a named pipe open, so `cat` ends only when both have gone. */
-static void nothing_outlives_us_even_when_we_are_killed(void **state)
+TEST(nothing_outlives_us_even_when_we_are_killed)
 {
-    (void)state;
     const Result *result =
         run("mkfifo held; \"$binary\" watch -- \"$go\" 'trap \"\" TERM INT HUP; exec >held; "
             "sleep 600 & echo up; sleep 600' >/dev/null & "
@@ -73,9 +62,8 @@ static void nothing_outlives_us_even_when_we_are_killed(void **state)
     assert_string_equal(result->out, "up and gone\n");
 }
 
-static void what_the_program_leaves_behind_ends_with_it(void **state)
+TEST(what_the_program_leaves_behind_ends_with_it)
 {
-    (void)state;
 #ifndef __linux__
     skip();
 #endif
@@ -85,9 +73,8 @@ static void what_the_program_leaves_behind_ends_with_it(void **state)
     assert_string_equal(result->out, "gone\n");
 }
 
-static void an_interrupt_is_passed_on_and_summed_up(void **state)
+TEST(an_interrupt_is_passed_on_and_summed_up)
 {
-    (void)state;
     const Result *result =
         run("mkfifo out; \"$binary\" watch -- \"$go\" 'echo up; exec sleep 600' >out & "
             "{ read up; kill -TERM $!; cat; } <out; wait $!");
@@ -96,9 +83,8 @@ static void an_interrupt_is_passed_on_and_summed_up(void **state)
     assert_in_range(result->status, 129, 160);
 }
 
-static void for_stops_a_program_or_a_file(void **state)
+TEST(for_stops_a_program_or_a_file)
 {
-    (void)state;
     const Result *result = run("gmpscope watch --for 50ms --format json -- \"$go\" exec sleep 600");
     assert_holds(result->out, "\"ended\": \"time\", \"elapsed_ns\": 50000000,");
     result =
@@ -107,9 +93,8 @@ static void for_stops_a_program_or_a_file(void **state)
     assert_int_equal(result->status, 0);
 }
 
-static void a_file_of_several_processes_shows_the_last_and_says_so(void **state)
+TEST(a_file_of_several_processes_shows_the_last_and_says_so)
 {
-    (void)state;
     const Result *result = run("printf '" SAMPLE(0) SAMPLE(100) SAMPLE(0) SAMPLE(201) SAMPLE(
         102) SAMPLE(302) "' >log; gmpscope watch log; gmpscope watch log --process 1");
     assert_holds(result->out, "after 102ms.\n\n  samples       2;");
@@ -117,9 +102,23 @@ static void a_file_of_several_processes_shows_the_last_and_says_so(void **state)
     assert_holds(result->err, "log: warning: 2 processes gave samples at once");
 }
 
-static void each_refusal_names_its_cause(void **state)
+TEST(an_interval_that_go_cannot_keep_gets_a_warning)
 {
-    (void)state;
+    const Result *result = run("gmpscope watch --every 2ms -- \"$go\"");
+    assert_holds(result->err, "sleeps for up to 10ms");
+    assert_int_equal(result->status, 0);
+    assert_string_equal(run("gmpscope watch --every 10ms -- \"$go\"")->err, "");
+}
+
+TEST(the_summary_says_why_the_program_died)
+{
+    const Result *result = run("gmpscope watch -- \"$go\" 'echo panic: boom >&2; exit 2'");
+    assert_holds(result->out, ": panic: boom (the program");
+    assert_int_equal(result->status, 2);
+}
+
+TEST(each_refusal_names_its_cause)
+{
     static const struct {
         const char *command, *cause;
         int status;
@@ -144,20 +143,4 @@ static void each_refusal_names_its_cause(void **state)
         assert_holds(result->err, cases[i].cause);
         assert_int_equal(result->status, cases[i].status);
     }
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_program_is_sampled_and_its_output_and_status_are_passed_on),
-        cmocka_unit_test(escape_codes_reach_neither_stream_in_any_format),
-        cmocka_unit_test(go_run_shows_the_program_and_not_the_toolchain),
-        cmocka_unit_test(nothing_outlives_us_even_when_we_are_killed),
-        cmocka_unit_test(what_the_program_leaves_behind_ends_with_it),
-        cmocka_unit_test(an_interrupt_is_passed_on_and_summed_up),
-        cmocka_unit_test(for_stops_a_program_or_a_file),
-        cmocka_unit_test(a_file_of_several_processes_shows_the_last_and_says_so),
-        cmocka_unit_test(each_refusal_names_its_cause),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }
