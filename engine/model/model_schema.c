@@ -1,6 +1,8 @@
 /* Every member of the model, and of each struct in it, has one row here; a test fails if one has
  * none. Recordings store members by name, so rows can be added and moved freely.
  *
+ * - The macros below make the rows, of the struct that T names: `{NUMBER(runs)}`, or for an array
+ *   `{NUMBER(x_count)}, {ARRAY(xs, X, x_count)}, {CAPACITY(x_room)}`.
  * - Give an enum or an index its range, because a recording may hold any number. A row comes after
  *   the row of the count that it names.
  * - Where an older recording lacks a member it is 0, an empty text, or an index's least value, and

@@ -73,7 +73,7 @@ static size_t walk_member(Walk walk, const Member *member, uint8_t *owner)
 {
     uint8_t *data = owner + member->offset;
     if (member->is_pointer)
-        memcpy(&data, data, sizeof data);
+        memcpy(&data, owner + member->offset, sizeof data);
     if (!data)
         return 0;
     const size_t count = member->of ? member_length(member, owner) : 0;

@@ -34,12 +34,14 @@ static void drop_chunks_before(Tape *tape, Locator locator)
 {
     const size_t count = locator - tape->first;
     for (size_t i = 0; i < count; i++) {
-        tape->bytes -= sizeof(TapeChunk) + tape->chunks[i].size;
-        if (tape->chunks[i].keyframe)
-            keyframe_free(tape->chunks[i].keyframe);
-        free(tape->chunks[i].keyframe);
-        free(tape->chunks[i].bytes);
-        tape->chunks[i] = (TapeChunk){0};
+        TapeChunk *chunk = &tape->chunks[i];
+        tape->bytes -= sizeof *chunk + chunk->size;
+        if (chunk->keyframe)
+            keyframe_free(chunk->keyframe);
+        free(chunk->keyframe);
+        free(chunk->bytes);
+        chunk->keyframe = NULL;
+        chunk->bytes = NULL;
     }
     tape->first = locator;
     if (count > 0)

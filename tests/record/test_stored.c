@@ -109,7 +109,7 @@ static void trimmed_recordings_of_every_format_give_their_results(void **state)
         }
 }
 
-static uint64_t digest_of_start(const char *name, int32_t format, const char *caption)
+static uint64_t digest_of_start(const char *name, int32_t format)
 {
     char path[256];
     Problem problem;
@@ -119,8 +119,10 @@ static uint64_t digest_of_start(const char *name, int32_t format, const char *ca
     assert_true(tape &&
                 moment_seek(&moment, tape, tape_tip(tape, NO_POSITION).position, (Spot){0, 0}));
     assert_true(moment.at.position > 0);
-    if (caption)
-        assert_non_null(strstr(moment.cues.items[moment.cues.count - 1].text, caption));
+    bool has_caption = false;
+    for (size_t i = 0; i < moment.cues.count; i++)
+        has_caption |= strstr(moment.cues.items[i].text, "has stolen.") != NULL;
+    assert_int_equal(has_caption, strcmp(name, "parts") == 0);
     const uint64_t digest = model_digest(moment.model);
     moment_free(&moment);
     tape_free(tape);
@@ -131,11 +133,8 @@ static uint64_t digest_of_start(const char *name, int32_t format, const char *ca
 static void a_migrated_start_draws_like_the_same_start_in_format_2(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < COUNT_OF(TRIMMED); i++) {
-        const char *caption = strcmp(TRIMMED[i], "parts") == 0 ? "has stolen." : NULL;
-        assert_int_equal(digest_of_start(TRIMMED[i], 1, caption),
-                         digest_of_start(TRIMMED[i], 2, caption));
-    }
+    for (size_t i = 0; i < COUNT_OF(TRIMMED); i++)
+        assert_int_equal(digest_of_start(TRIMMED[i], 1), digest_of_start(TRIMMED[i], 2));
 }
 
 int main(void)
