@@ -223,6 +223,24 @@ static int32_t count_in_row(const ViewTest *screen, int32_t y, uint32_t characte
     return count;
 }
 
+/* Each holds the lock for 10ms, so they are blocked for 0, 10 and 20ms. A wait counts while it
+ * lasts: at 5ms two have been blocked for all but the first few µs. */
+TEST(the_stats_set_the_time_blocked_beside_the_waits_for_a_p)
+{
+    ViewTest *screen = view_test_open("mutex m\nfunc w\n lock m\n cpu 10ms\n unlock m\nend\n"
+                                      "func main\n go w x3\n wait\nend\n");
+    view_test_command(screen, "view stats");
+    view_test_run_to(screen, 5 * MILLISECOND);
+    view_test_draw(screen, 80, 24);
+    assert_int_equal(find(screen, "▒  9.98ms │").y, find(screen, " w  ").y);
+    view_test_run_to(screen, SECOND);
+    view_test_draw(screen, 80, 24);
+    const Rect total = find(screen, "▒    30ms │");
+    assert_int_equal(rect_right(total), rect_right(find(screen, "blocked │")));
+    assert_int_equal(count_in_row(screen, find(screen, " main  ").y, L'▒'), 0);
+    view_test_close(screen);
+}
+
 TEST(a_goroutines_strip_is_as_long_as_it_queued_and_ran)
 {
     ViewTest *screen = view_test_open(THREE_IN_TURN);

@@ -3,7 +3,8 @@
 
 #include "views/scene.h"
 
-/* Each function's waits for a P, as percentiles and as a histogram on one scale for all. */
+/* Each function's waits for a P, as percentiles and as a histogram on one scale for all; and their
+ * sum beside the time that it was blocked on channels and mutexes. */
 void waits_draw(const Scene *scene, Rect area);
 
 /* How many functions it lists: those that have had a goroutine. */

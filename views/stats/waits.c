@@ -10,11 +10,11 @@ enum {
     ROOMY_WIDTH = 70,
     LEAST_CHART = 13,
     MOST_BINS = 160,
-    TALLEST_ROW = 5,
+    TALLEST_ROW = 4,
     OTHER_ROWS = 3, /* the box and the headings */
 };
 
-static const Ink TAIL = ROLE_CAPTION;
+static const Ink FOR_A_P = ROLE_STEAL, BLOCKED = ROLE_BAD, TAIL = ROLE_CAPTION;
 
 /* Waits run from nanoseconds to seconds, so each power of ten gets the same room. The first bin has
  * all under a microsecond. */
@@ -79,6 +79,8 @@ typedef struct {
     int32_t ends[COUNT_OF(FIGURES)]; /* 0 for one that is left out */
     int32_t chart_at;
     Scale scale;
+    int32_t sums_width; /* at the right */
+    double most_summed; /* of any function */
 } Table;
 
 int32_t waits_count(const Model *model)
@@ -110,6 +112,18 @@ int32_t waits_height(const Model *model, int32_t most)
                    most);
 }
 
+static Nanos time_blocked(const Scene *scene, const ModelFunc *func)
+{
+    const Model *model = scene->model;
+    return blocked_time(&func->blocked, model->started + model_elapsed(model, scene_now(scene)));
+}
+
+/* Decided by what the program declares, so that the table holds still. */
+static bool can_block(const Model *model)
+{
+    return model->chans.count + model->mutexes.count > 0;
+}
+
 static Table lay_out(const Scene *scene, int32_t width)
 {
     const Model *model = scene->model;
@@ -120,7 +134,11 @@ static Table lay_out(const Scene *scene, int32_t width)
         if (func->created > 0)
             table.name_width = int_clamp(text_width(func->name), table.name_width, width / 5);
         longest = nanos_max(longest, func->wait.max);
+        table.most_summed =
+            fmax(table.most_summed, func->wait.sum + (double)time_blocked(scene, func));
     }
+    table.sums_width = can_block(model) && width >= 50 ? int_clamp(width * 3 / 8, 22, 60) : 0;
+    width -= table.sums_width > 0 ? table.sums_width + GUTTER : 0;
     int32_t end = 1 + table.name_width;
     for (size_t i = 0; i < COUNT_OF(FIGURES); i++) {
         const int32_t next = end + FIGURES[i].width + (width >= ROOMY_WIDTH);
@@ -150,6 +168,12 @@ static void draw_headings(const Scene *scene, Rect line, const Table *table)
     static const char CHART[] = "how many waited how long";
     if (table->scale.bins >= text_width(CHART))
         pen_text(&pen, ROLE_DIM, CHART);
+    if (table->sums_width == 0)
+        return;
+    pen = pen_at(scene->grid, rect_cut_right(&line, table->sums_width), 0);
+    pen_text(&pen, FOR_A_P, "for a P");
+    pen_right(&pen, BLOCKED,
+              table->sums_width >= 40 ? "blocked on channels and mutexes" : "blocked");
 }
 
 /* The first bin holds all that is shorter than the first time named. */
@@ -188,6 +212,30 @@ static void draw_histogram(const Scene *scene, Rect area, const Scale *scale,
     }
 }
 
+/* One bar of two parts, with each part's time at its side. */
+static void draw_sums(const Scene *scene, Rect area, const Table *table, const ModelFunc *func)
+{
+    Grid *grid = scene->grid;
+    const Nanos blocked = time_blocked(scene, func);
+    Pen pen = pen_at(grid, area, area.height - 1);
+    put_before(&pen, FIGURE_WIDTH, FOR_A_P,
+               nanos_label(llround(fmin(func->wait.sum, (double)(NEVER / 2)))).text);
+    pen_right(&pen, blocked > 0 ? BLOCKED | INK_BOLD : ROLE_DIM,
+              blocked > 0 ? nanos_label(blocked).text : "·");
+    area = rect_inset(area, FIGURE_WIDTH + 1, 0);
+    const double scale = area.width / fmax(1, table->most_summed);
+    const int32_t first = (int32_t)lround(func->wait.sum * scale);
+    const int32_t both = (int32_t)lround((func->wait.sum + (double)blocked) * scale);
+    const int32_t height = chart_band_height(grid, area.height);
+    chart_fill_up(grid, rect_cut_left(&area, first), FOR_A_P, height);
+    Rect second = rect_cut_left(&area, both - first);
+    if (grid->flat)
+        draw_fill(grid, rect_cut_bottom(&second, int_max(1, second.height - 1)), BLOCKED, L'▒');
+    else
+        chart_fill_up(grid, second, BLOCKED, height);
+    chart_fill_up(grid, area, ROLE_BORDER, 1);
+}
+
 static void draw_func(const Scene *scene, Rect area, const Table *table, size_t index, bool chosen)
 {
     const ModelFunc *func = &scene->model->funcs[index];
@@ -199,6 +247,8 @@ static void draw_func(const Scene *scene, Rect area, const Table *table, size_t 
         put_before(&pen, table->ends[i], FIGURES[i].ink, FIGURES[i].of(func).text);
     draw_histogram(scene, rect_part(area, table->chart_at, 0, area.width, area.height),
                    &table->scale, &func->wait, ink);
+    if (table->sums_width > 0)
+        draw_sums(scene, rect_cut_right(&area, table->sums_width), table, func);
 }
 
 static void draw_funcs(const Scene *scene, Rect area, const Table *table)
@@ -226,7 +276,7 @@ void waits_draw(const Scene *scene, Rect area)
     const bool known = watched_knows(&model->watched, KNOWS_CHANGES);
     const Table table = lay_out(scene, box.width - 4);
     area = draw_pane(scene->grid, box, ROLE_HEADING, "waits for a P",
-                     "from when a G could run until it did");
+                     table.sums_width > 0 ? "" : "from when a G could run until it did");
     if (waits_count(model) == 0 || !known) {
         draw_wrapped(scene->grid, area, ROLE_DIM,
                      known ? "No goroutine has started yet." : "This source does not show waits.");
@@ -234,6 +284,11 @@ void waits_draw(const Scene *scene, Rect area)
     }
     if (rect_is_empty(area))
         return;
+    if (table.sums_width > 0) {
+        Pen pen = pen_at(scene->grid, box, 0);
+        pen_move(&pen, box.width - 3 - table.sums_width);
+        pen_text(&pen, ROLE_HEADING, " all waits, added up ");
+    }
     draw_scale(scene, (Rect){area.x, rect_bottom(area), area.width, 1}, &table);
     draw_headings(scene, rect_cut_top(&area, area.height > 1), &table);
     draw_funcs(scene, area, &table);
