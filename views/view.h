@@ -90,12 +90,13 @@ typedef struct {
     /* Changed by view_apply. */
     ViewKind view;
     Overlay overlay;
-    int32_t overlay_row; /* its selection, or how far it is scrolled */
-    uint32_t panes;      /* a bit for each Pane that may be shown */
-    int32_t selected_p;  /* NO_ID on a screen with no selection */
-    Target selected;     /* the P above, or an M or G that was chosen instead */
-    ModelG followed;     /* the selected G as it was when it was chosen, for when it is forgotten */
-    int32_t row; /* the chosen function or line of the view, from 1; 0 leaves it to the view */
+    int32_t overlay_row;   /* its selection, or how far it is scrolled */
+    uint32_t panes;        /* a bit for each Pane that may be shown */
+    uint32_t needed_panes; /* those that must be, as for an export that crops to one */
+    int32_t selected_p;    /* NO_ID on a screen with no selection */
+    Target selected;       /* the P above, or an M or G that was chosen instead */
+    ModelG followed; /* the selected G as it was when it was chosen, for when it is forgotten */
+    int32_t row;     /* the chosen function or line of the view, from 1; 0 leaves it to the view */
     Target pointed;
     Nanos timeline_span; /* how much time is on screen; 0 picks one to suit */
     Nanos timeline_end;  /* NEVER follows the playhead */

@@ -235,7 +235,7 @@ Rect frames_draw(Frames *frames)
         view.overlay = OVERLAY_NONE;
     }
     if (job->pane != PANE_COUNT)
-        view.panes |= 1U << job->pane;
+        view.needed_panes = 1U << job->pane;
     /* The keys that ended a presentation would stay up for as long as the last frame is held. */
     if (strcmp(view.pressed, "q quit") == 0 ||
         strncmp(view.pressed, ": save", strlen(": save")) == 0)

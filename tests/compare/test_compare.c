@@ -362,7 +362,7 @@ static void the_screen_is_whole_at_every_usual_size(void **state)
     const Nanos wall = play(shown, 0, SECOND);
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         for (const char *const *words = LIST("A: procs=2", "B: procs=4", " P3 ", " of 21 Gs",
-                                             "queue", "P99 wait", "q quit");
+                                             "global", "P99 wait", "q quit");
              *words; words++)
             assert_says(screen(shown, sizes[i][0], sizes[i][1]), *words);
     play(shown, wall, NEVER);

@@ -9,7 +9,7 @@ static void a_still_shows_all_that_has_happened_by_its_moment_and_no_more(void *
     Workdir *workdir = *state;
     workdir_write("a.gmp", "set speed 1\nset op-cost 1ns\nfunc main\ncpu 7ms\nprint one\ncpu 1ms\n"
                            "print two\ncpu 1s\nend\n");
-    EXPORT(workdir, "a.gmp", "-o", "a.txt", "--at", "7.5ms");
+    EXPORT(workdir, "a.gmp", "-o", "a.txt", "--at", "7.5ms", "--do", "panes story");
     const char *text = workdir_read(workdir, "a.txt");
     assert_holds(text, " 7.5ms\n");
     assert_holds(text, "printed: one");
@@ -40,8 +40,8 @@ static void the_chosen_view_wins_over_the_lesson(void **state)
     workdir_write("a.gmp", POOL "at 5ms view source\n");
     EXPORT(workdir, "a.gmp", "-o", "a.txt");
     EXPORT(workdir, "a.gmp", "-o", "b.txt", "--view", "overview");
-    assert_null(strstr(workdir_read(workdir, "a.txt"), "global queue"));
-    assert_holds(workdir_read(workdir, "b.txt"), "global queue");
+    assert_null(strstr(workdir_read(workdir, "a.txt"), "who ran when"));
+    assert_holds(workdir_read(workdir, "b.txt"), "who ran when");
 }
 
 static void a_crop_holds_one_pane_and_nothing_else(void **state)
@@ -50,11 +50,11 @@ static void a_crop_holds_one_pane_and_nothing_else(void **state)
     workdir_write("a.gmp", POOL);
     EXPORT(workdir, "a.gmp", "-o", "a.txt", "--pane", "totals");
     const char *text = workdir_read(workdir, "a.txt");
-    assert_memory_equal(text, "─ totals ", strlen("─ totals "));
+    assert_memory_equal(text, "╭─ totals ", strlen("╭─ totals "));
     assert_holds(text, "9 of 9");
     assert_null(strstr(text, "P0"));
     EXPORT_SAYS(workdir, 2, "pane is not on the screen", "a.gmp", "-o", "b.txt", "--pane", "source",
-                "--size", "80x24");
+                "--size", "30x8");
     EXPORT(workdir, "a.gmp", "-o", "c.txt", "--pane", "totals", "--do", "panes procs");
     assert_holds(workdir_read(workdir, "c.txt"), "9 of 9");
 }
@@ -67,7 +67,7 @@ static void each_caption_gets_a_numbered_still(void **state)
     assert_int_equal(workdir_count_files(), 4);
     assert_holds(workdir_read(workdir, "a-01.txt"), "Eight start.");
     assert_holds(workdir_read(workdir, "a-02.txt"), "One thief.");
-    assert_holds(workdir_read(workdir, "a-02.txt"), "◄─ stole");
+    assert_holds(workdir_read(workdir, "a-02.txt"), " stole ");
     assert_holds(workdir_read(workdir, "a-03.txt"), "Over.");
 
     unlink("a-01.txt");

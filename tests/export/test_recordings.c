@@ -37,9 +37,9 @@ static void later_catches_a_steal_in_flight(void **state)
     EXPORT(workdir, "a.gmp", "-o", "c.txt", "--at", "loot");
     assert_string_not_equal(workdir_read(workdir, "a.txt"), workdir_read(workdir, "b.txt"));
     assert_string_not_equal(workdir_read(workdir, "b.txt"), workdir_read(workdir, "c.txt"));
-    assert_holds(workdir_read(workdir, "b.txt"), "─G2 G3 G4 G5─");
+    assert_holds(workdir_read(workdir, "b.txt"), "━█G2██━█G3██━█G4██━█G5██━");
     EXPORT(workdir, "a.gmp", "-o", "d.txt", "--at", "loot", "--later", "900ms");
-    assert_holds(workdir_read(workdir, "d.txt"), "◄─ stole");
+    assert_holds(workdir_read(workdir, "d.txt"), " stole ");
 }
 
 static void record(Workdir *workdir, const char *scenario)
@@ -100,7 +100,7 @@ static void a_presentation_is_exported_with_the_presenter_s_keys(void **state)
     pty_key(pty, "Space");
     pty_wait_for(pty, "PAUSED");
     pty_type(pty, "g");
-    pty_wait_for(pty, " 100  G2 G3");
+    pty_wait_for(pty, " 100 ▊▊▊");
     pty_signal(pty, SIGTERM);
     pty_wait_exit(pty);
     pty_free(pty);
@@ -136,10 +136,10 @@ static void a_presenter_s_mark_is_what_the_audience_saw_when_she_set_it(void **s
     present();
     EXPORT(workdir, "a.gmprec", "-o", "a.txt", "--at", "one");
     const char *text = workdir_read(workdir, "a.txt");
-    assert_true(strstr(text, "First.") && strstr(text, "global queue") && !strstr(text, "Marked"));
+    assert_true(strstr(text, "First.") && strstr(text, "who ran when") && !strstr(text, "Marked"));
     EXPORT(workdir, "a.gmprec", "-o", "b.txt", "--at", "two");
     text = workdir_read(workdir, "b.txt");
-    assert_true(strstr(text, "First.") && !strstr(text, "global queue"));
+    assert_true(strstr(text, "First.") && !strstr(text, "who ran when"));
     EXPORT(workdir, "a.gmprec", "-o", "c.txt", "--at", "three");
     assert_holds(workdir_read(workdir, "c.txt"), "Last.");
     EXPORT(workdir, "a.gmprec", "-o", "a.cast", "--from", "one", "--to", "three");
@@ -163,7 +163,7 @@ static void a_still_is_exact_at_a_time_that_the_presenter_hurried_past(void **st
     const char *text = workdir_read(workdir, "a.txt");
     assert_holds(text, " 12.0ms\n");
     assert_holds(text, "Last.");
-    assert_true(!strstr(text, "global queue") && !strstr(text, "Exploring"));
+    assert_true(!strstr(text, "who ran when") && !strstr(text, "Exploring"));
     EXPORT_SAYS(workdir, 0, "runs in lockstep", "steal", "-o", "b.txt", "--live");
 }
 

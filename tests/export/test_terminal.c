@@ -16,8 +16,11 @@ static bool shows(Pty *pty, const void *screen)
 
 static void shot_writes_the_screen_without_the_prompt_and_keeps_an_old_file(void **state)
 {
-    Pty *pty = *state = pty_start((PtyOptions){
-        .args = WORDS("run", "-", "--lockstep"), .input = POOL, .width = 90, .height = 26});
+    Pty *pty = *state = pty_start((PtyOptions){.args = WORDS("run", "-", "--lockstep"),
+                                               .input = POOL,
+                                               .width = 90,
+                                               .height = 26,
+                                               .env = WORDS("NO_COLOR=1")});
     pty_wait_for(pty, "Eight start.");
     pty_key(pty, "Space");
     pty_wait_for(pty, "PAUSED");

@@ -33,7 +33,7 @@ static void a_burst_lands_on_one_p_while_paused_and_is_stolen_apart(void **state
     pty_key(pty, "Space");
     pty_wait_for(pty, "PAUSED");
     pty_type(pty, "g");
-    pty_wait_for(pty, " 100  G2 G3");
+    pty_wait_for(pty, " 100 ▊▊▊");
     pty_type(pty, ":step steal\r");
     pty_wait_for(pty, "stole 50");
 }
@@ -43,9 +43,9 @@ static void a_blocked_thread_loses_its_p_and_comes_back(void **state)
     Pty *pty = *state = start_quiet("1");
     pty_type(pty, ":burst 3 hog\r");
     pty_type(pty, "m");
-    pty_wait_for(pty, "M0►M1");
+    pty_wait_for(pty, "without a P: M0");
     pty_type(pty, "m");
-    pty_wait_until_gone(pty, "M0►M1");
+    pty_wait_until_gone(pty, "without a P: M0");
 }
 
 static void the_mouse_selects_a_p_and_presses_keys(void **state)

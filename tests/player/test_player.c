@@ -269,9 +269,10 @@ static void a_cue_leaves_a_view_to_whoever_has_just_chosen_it(void **state)
 
 static void floods_are_summed_up(void **state)
 {
-    Driver *driver = *state = driver_for_text("set procs 1\nset pace off\nfunc w\ncpu 1ms\nend\n"
-                                              "func main\ngo w x2000\nwait\nend\n",
-                                              false);
+    Driver *driver = *state =
+        driver_for_text("set procs 1\nset pace off\nfunc w\ncpu 1ms\nend\n"
+                        "func main\ngo w x2000\nwait\nend\nat 0 panes story\n",
+                        false);
     driver_wait(driver, 100 * MILLISECOND);
     assert_int_equal(model(driver)->totals.spills, 14);
     assert_non_null(strstr(driver_screen(driver), "spilled 14 times: 1,806 Gs went"));
@@ -281,7 +282,7 @@ static void floods_are_summed_up(void **state)
 
     driver = *state =
         driver_for_text("set procs 1\nset pace off\nfunc main\nrepeat 30\nprint x\nend\n"
-                        "cpu 1s\nend\n",
+                        "cpu 1s\nend\nat 0 panes story\n",
                         false);
     driver_wait(driver, 100 * MILLISECOND);
     assert_non_null(strstr(driver_screen(driver), "ms: 30 prints."));

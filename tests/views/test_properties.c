@@ -185,16 +185,15 @@ static void a_caption_of_up_to_three_rows_moves_nothing(void **state)
     view_test_close(screen);
 }
 
-static void a_queue_of_100000_shows_its_length_its_oldest_and_its_newest(void **state)
+static void a_queue_of_100000_shows_its_length_and_its_scale(void **state)
 {
     (void)state;
     ViewTest *screen = view_test_open("set procs 1\nfunc main\n spin 1s\nend\n");
     view_test_run_to(screen, MILLISECOND);
     view_test_command(screen, "burst 100000 on global");
     view_test_draw(screen, 80, 24);
-    assert_shows(screen, "global queue: 100,000");
-    assert_shows(screen, " G2 G3 ");
-    assert_shows(screen, "… G100001");
+    assert_shows(screen, "100k ▊▊▊");
+    assert_shows(screen, "▊ = 5,000 Gs");
     view_test_command(screen, "point G50000");
     view_test_draw(screen, 80, 24);
     assert_shows(screen, "►G50000");
@@ -219,41 +218,94 @@ static void stolen_goroutines_travel_from_the_victims_row_to_the_thiefs(void **s
     int32_t moves = 0;
     for (int32_t i = 0; i <= 10; i++) {
         screen->state.spotlight.progress = i * SPOTLIGHT_DONE / 10;
-        view_test_draw(screen, 80, 13);
+        view_test_draw(screen, 200, 13);
         seen[i] = view_test_find(screen, name);
         assert_false(rect_is_empty(seen[i]));
         moves += i > 0 && memcmp(&seen[i], &seen[i - 1], sizeof(Rect)) != 0;
     }
-    assert_int_equal(seen[10].y - seen[0].y, steal->p - steal->other);
+    char row[16];
+    (void)snprintf(row, sizeof row, "P%d M", steal->other);
+    assert_int_equal(seen[0].y, view_test_find(screen, row).y);
+    (void)snprintf(row, sizeof row, "steals from P%d", steal->other);
+    assert_int_equal(seen[10].y, view_test_find(screen, row).y);
     assert_int_equal(seen[10].x, seen[0].x);
     assert_true(moves >= 5);
     view_test_close(screen);
 }
 
-static void between_columns_of_ps_a_path_leads_from_the_victim_to_the_thief(void **state)
+static void assert_base_shows(const ViewTest *screen, const char *sign, int32_t p)
+{
+    const Rect base = view_test_find(screen, sign);
+    char action[MAX_NAME];
+    (void)snprintf(action, sizeof action, "select P%d", p);
+    assert_false(rect_is_empty(base));
+    assert_string_equal(grid_action_at(&screen->grid, base.x, base.y), action);
+}
+
+static void among_towers_the_victim_and_the_thief_are_marked(void **state)
+{
+    (void)state;
+    static const char *const runs[] = {"set procs 16\n", "set procs 40\n", "set procs 256\n"};
+    for (size_t run = 0; run < COUNT_OF(runs); run++) {
+        char text[MAX_TEXT];
+        (void)snprintf(text, sizeof text, "%sfunc w\n cpu 9ms\nend\nat 0 burst 200 w on P0\n",
+                       runs[run]);
+        ViewTest *screen = view_test_open(text);
+        for (int32_t i = 0; i < 12; i++) {
+            const Event steal = *view_test_run_until(screen, EV_STEAL);
+            view_test_draw(screen, 80, 24);
+            assert_base_shows(screen, "▲", steal.other);
+            assert_base_shows(screen, "▼", steal.p);
+        }
+        view_test_close(screen);
+    }
+}
+
+static int32_t count_in_row(const Grid *grid, int32_t y, uint32_t character)
+{
+    int32_t count = 0;
+    for (int32_t x = 0; x < grid->width; x++)
+        count += grid_at(grid, x, y)->character == character;
+    return count;
+}
+
+static void queues_are_drawn_to_one_scale(void **state)
 {
     (void)state;
     ViewTest *screen =
-        view_test_open("set procs 40\nfunc w\n cpu 9ms\nend\nat 0 burst 200 w on P0\n");
-    int32_t straight = 0, arched = 0;
-    for (int32_t i = 0; i < 25; i++) {
-        const Event steal = *view_test_run_until(screen, EV_STEAL);
-        view_test_draw(screen, 80, 24);
-        char label[MAX_NAME];
-        (void)snprintf(label, sizeof label, "►P%d ", steal.p);
-        const Rect thief = view_test_find(screen, label);
-        (void)snprintf(label, sizeof label, "╰P%d ", steal.other);
-        Rect victim = view_test_find(screen, label);
-        (void)snprintf(label, sizeof label, "╭P%d ", steal.other);
-        victim = rect_is_empty(victim) ? view_test_find(screen, label) : victim;
-        if (rect_is_empty(thief) || rect_is_empty(victim))
-            fail_msg("no path from P%d to P%d in:\n%s", steal.other, steal.p, screen->text);
-        if (thief.x != victim.x)
-            assert_shows(screen, "╮");
-        straight += thief.x == victim.x;
-        arched += thief.x != victim.x;
+        view_test_open("set procs 3\nset steal none\nfunc w\n cpu 9ms\nend\n"
+                       "at 0 burst 9 w on P0\nat 0 burst 61 w on P1\nat 0 burst 31 w on P2\n");
+    view_test_run_to(screen, MILLISECOND);
+    static const char *const rows[] = {"  8 ▊", " 60 ▊", " 30 ▊"};
+    static const int32_t blocks[] = {4, 30, 15};
+    view_test_draw(screen, 80, 24);
+    assert_shows(screen, "▊ = 2 Gs");
+    for (size_t p = 0; p < COUNT_OF(rows); p++)
+        assert_int_equal(count_in_row(&screen->grid, view_test_find(screen, rows[p]).y, L'▊'),
+                         blocks[p]);
+    view_test_close(screen);
+}
+
+static void a_pane_that_is_asked_for_is_shown_or_named_as_left_out(void **state)
+{
+    (void)state;
+    const Keywords names = view_keywords(COMMAND_POINT);
+    ViewTest *screen = view_test_open(MIXED_RUN);
+    view_test_run_to(screen, 5 * MILLISECOND);
+    Random random = {11};
+    for (int32_t round = 0; round < 3000; round++) {
+        screen->state.panes = 1 + random_below(&random, ALL_PANES - 1);
+        view_test_draw(screen, 64 + (int32_t)random_below(&random, 100),
+                       18 + (int32_t)random_below(&random, 30));
+        const char *missing = strstr(screen->text, "no room for:");
+        for (Pane pane = 0; pane < PANE_COUNT; pane++)
+            if (screen->state.panes >> pane & 1 && rect_is_empty(screen->grid.panes[pane]) &&
+                !(missing && strstr(missing, names.words[pane])))
+                fail_msg("no %s in:\n%s", names.words[pane], screen->text);
     }
-    assert_true(straight > 0 && arched > 0);
+    view_test_command(screen, "panes procs source");
+    view_test_draw(screen, 80, 24);
+    assert_false(rect_is_empty(screen->grid.panes[PANE_SOURCE]));
     view_test_close(screen);
 }
 
@@ -271,7 +323,9 @@ static void the_result_takes_its_row_without_dropping_a_pane(void **state)
         screen->state.play = PLAY_ENDED;
         view_test_draw(screen, 80, height);
         assert_shows(screen, "all 21 goroutines finished");
-        assert_int_equal(view_test_find(screen, "who ran when").y, before.y);
+        assert_int_equal(rect_is_empty(view_test_find(screen, "who ran when")),
+                         rect_is_empty(before));
+        assert_shows(screen, "what happened");
     }
     view_test_close(screen);
 }
@@ -305,10 +359,10 @@ static void a_path_goes_once_the_run_has_moved_on(void **state)
     (void)state;
     ViewTest *screen = view_test_open(STEAL_RUN);
     view_test_run_until(screen, EV_STEAL);
-    assert_non_null(strstr(view_test_draw(screen, 120, 36), "◄─ stole"));
+    assert_non_null(strstr(view_test_draw(screen, 120, 36), "━ stole "));
     view_test_run_to(screen, MILLISECOND);
     screen->state.spotlight.on = true;
-    assert_null(strstr(view_test_draw(screen, 120, 36), "◄"));
+    assert_null(strstr(view_test_draw(screen, 120, 36), "◄━"));
     view_test_close(screen);
 }
 
@@ -429,9 +483,11 @@ int main(void)
         cmocka_unit_test(every_p_the_caption_and_the_keys_are_there_from_64x18_up),
         cmocka_unit_test(far_too_small_says_so),
         cmocka_unit_test(a_caption_of_up_to_three_rows_moves_nothing),
-        cmocka_unit_test(a_queue_of_100000_shows_its_length_its_oldest_and_its_newest),
+        cmocka_unit_test(a_queue_of_100000_shows_its_length_and_its_scale),
         cmocka_unit_test(stolen_goroutines_travel_from_the_victims_row_to_the_thiefs),
-        cmocka_unit_test(between_columns_of_ps_a_path_leads_from_the_victim_to_the_thief),
+        cmocka_unit_test(among_towers_the_victim_and_the_thief_are_marked),
+        cmocka_unit_test(queues_are_drawn_to_one_scale),
+        cmocka_unit_test(a_pane_that_is_asked_for_is_shown_or_named_as_left_out),
         cmocka_unit_test(the_result_takes_its_row_without_dropping_a_pane),
         cmocka_unit_test(a_run_far_shorter_than_a_column_still_shows_in_its_lane),
         cmocka_unit_test(a_title_that_does_not_fit_is_cut_at_its_colon),

@@ -3,21 +3,17 @@
 #include "views/compare/compare.h"
 
 #include "views/frame/frame.h"
-#include "views/overview/overview.h"
+#include "views/overview/panes.h"
+#include "views/overview/stage.h"
+#include "views/widgets/chip.h"
 #include "views/widgets/lanes.h"
 
 /* From the top. */
-typedef enum {
-    BAND_BANNER,
-    BAND_PROCS,
-    BAND_PLACES,
-    BAND_LANES,
-    BAND_FIGURES,
-    BAND_STORY,
-    BAND_COUNT
-} Band;
+typedef enum { BAND_BANNER, BAND_PROCS, BAND_LANES, BAND_FIGURES, BAND_STORY, BAND_COUNT } Band;
 
 enum { FIGURE_WIDTH = 19, MARGIN = 3, ROOMY_HEIGHT = 26 };
+
+static const StageOptions SIDE_STAGE = {.panes = 1U << PANE_PROCS | 1U << PANE_GLOBAL};
 
 /* What both sides are drawn from. */
 typedef struct {
@@ -84,24 +80,6 @@ static void draw_banner(const Scene *scene, Rect area, const Standing *standing,
     pen_text(&pen, ROLE_TEXT, count);
 }
 
-static void draw_places(Overview *overview, Rect area)
-{
-    const Scene *scene = overview->scene;
-    if (area.height >= 4) {
-        global_draw(overview, rect_cut_top(&area, 2));
-        waiting_draw(overview, area);
-        return;
-    }
-    uint64_t waiting = 0;
-    for (WaitReason reason = 0; reason < WAIT_REASON_COUNT; reason++)
-        waiting += scene->model->waiting[reason].length;
-    Pen pen = pen_at(scene->grid, rect_inset(area, 1, 0), 0);
-    pen_text(&pen, ROLE_DIM, area.width >= 36 ? "global queue " : "global ");
-    pen_format(&pen, ROLE_TEXT | INK_BOLD, "%-4s ", count_label(scene->model->global.length).text);
-    pen_text(&pen, ROLE_DIM, "waiting ");
-    pen_text(&pen, ROLE_TEXT | INK_BOLD, count_label(waiting).text);
-}
-
 static void draw_lanes(const Scene *scene, Rect area, Window window)
 {
     const int32_t procs = procs_in_use(scene->model);
@@ -153,17 +131,20 @@ static void draw_side(Grid *grid, Rect area, const int32_t *rows, const Standing
     draw_banner(&scene, bands[BAND_BANNER], standing, side);
     if (procs_in_use(scene.model) == 0)
         return;
-    Overview overview = {.scene = &scene, .flight = flight_plan(&scene)};
+    StageOptions options = SIDE_STAGE;
+    for (int32_t other = 0; other < SIDES; other++) {
+        const uint32_t peak =
+            stage_peak(&(Scene){grid, standing->comparison->sides[other].model, &state, 0});
+        options.least_peak = peak > options.least_peak ? peak : options.least_peak;
+    }
     if (rows[BAND_PROCS] > 0)
-        procs_draw(&overview, bands[BAND_PROCS]);
-    if (rows[BAND_PLACES] > 0)
-        draw_places(&overview, bands[BAND_PLACES]);
+        stage_draw(&scene, bands[BAND_PROCS], options, (Rect){0});
     if (rows[BAND_LANES] > 0)
         draw_lanes(&scene, bands[BAND_LANES], standing->window);
     if (rows[BAND_FIGURES] > 0)
         draw_figures(grid, bands[BAND_FIGURES], &standing->measures, side);
     if (rows[BAND_STORY] > 0)
-        story_draw(&overview, bands[BAND_STORY]);
+        story_draw(&scene, bands[BAND_STORY]);
 }
 
 /* As in the overview, a band grows to a wish's height if there are rows enough for all of it. Once
@@ -172,11 +153,13 @@ static void share_rows(const Standing *standing, Rect area, int32_t *rows)
 {
     const Comparison *comparison = standing->comparison;
     const bool over = comparison_is_over(comparison);
-    const int32_t most = int_max(2, int_min(area.height - 3, int_max(area.height / 2, 5)));
     const int32_t procs =
         int_max(procs_in_use(comparison->sides[0].model), procs_in_use(comparison->sides[1].model));
-    const int32_t queues = int_max(procs_height(comparison->sides[0].model, area.width, most),
-                                   procs_height(comparison->sides[1].model, area.width, most));
+    const Scene widest = {
+        .model = comparison->sides[procs_in_use(comparison->sides[1].model) == procs].model,
+        .state = standing->state};
+    const StageHeights stage = stage_heights(&widest, area.width, SIDE_STAGE);
+    const int32_t queues = stage.least;
     const int32_t columns = figure_columns(area.width);
     const int32_t figures = 1 + ((int32_t)standing->measures.count + columns) / columns;
     const bool rows_are_plenty = area.height > 20;
@@ -187,22 +170,19 @@ static void share_rows(const Standing *standing, Rect area, int32_t *rows)
     } wishes[] = {
         {BAND_BANNER, 2},
         {lanes_first ? BAND_LANES : BAND_PROCS, lanes_first ? procs + 2 : queues},
-        {BAND_PLACES, lanes_first ? 0 : 1},
         {BAND_FIGURES, 2},
         {BAND_FIGURES, 3},
         {BAND_FIGURES, 4},
         {BAND_LANES, procs + 2},
         {BAND_FIGURES, figures - 1},
         {BAND_PROCS, queues},
-        {BAND_PLACES, 1},
         {BAND_FIGURES, figures},
         {BAND_BANNER, rows_are_plenty ? 3 : 0},
         {BAND_STORY, 3},
         {BAND_BANNER, rows_are_plenty ? 4 : 0},
-        {BAND_PLACES, 4},
         {BAND_LANES, 2 * procs + 2},
         {BAND_STORY, 5},
-        {BAND_PROCS, queues == procs + 1 ? 2 * procs + 2 : 0},
+        {BAND_PROCS, stage.good},
     };
     int32_t left = area.height;
     for (size_t i = 0; i < COUNT_OF(wishes); i++) {

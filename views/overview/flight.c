@@ -1,49 +1,20 @@
-/* The spotlight's animation: goroutines, threads and probes travel between the panes. */
-#include "views/overview/overview.h"
-#include "views/widgets/chip.h"
+/* The spotlight's animation: goroutines, threads and looks travel across the stage. */
+#include <math.h>
+
+#include "views/overview/stage_internal.h"
 #include "views/widgets/route.h"
 
-/* The convoy is seen where it stood, travels, and is then seen where it came to. */
-enum { DEPARTS = 150, ARRIVES = 750, CONVOY_GS = 3, LABEL_ROOM = 20 };
+/* What moves is seen where it stood, travels, and is then seen where it came to. */
+enum { DEPARTS = 150, ARRIVES = 750, LABEL_ROOM = 19 };
 
-static const GList *queue_of(const Model *model, int32_t place)
+static GList list_of(const Model *model, int32_t place)
 {
-    return place == PLACE_GLOBAL ? &model->global : &model->ps[place].local;
+    return place == PLACE_GLOBAL ? model->global : model->ps[place].local;
 }
 
 static bool is_proc(const Model *model, int32_t p)
 {
     return p >= 0 && p < procs_in_use(model);
-}
-
-/* The goroutines that a note moves: the first few, and how many there are. */
-static uint32_t movers(const Note *note, const GId **gs)
-{
-    const bool many = event_payload(note->event.kind) == PAYLOAD_GS;
-    *gs = many ? note->gs : &note->event.g;
-    return many ? note->event.count : 1;
-}
-
-/* Draws the convoy, and returns its width; a pen with no room only measures. */
-static int32_t put_convoy(Pen *pen, const Note *note)
-{
-    const int32_t start = pen->x;
-    const GId *gs = NULL;
-    const uint32_t count = movers(note, &gs);
-    const uint32_t named = count <= CONVOY_GS + 1 ? count : CONVOY_GS;
-    if (note->event.kind == EV_HANDOFF) {
-        pen_format(pen, ROLE_SYSCALL | INK_REVERSE | INK_BOLD, " M%d ", note->event.m);
-        return pen->x - start;
-    }
-    for (uint32_t i = 0; i < named; i++) {
-        pen_text(pen, ROLE_TEXT, i ? " " : "");
-        pen_format(pen, ROLE_STEAL | INK_REVERSE | INK_BOLD, "G%u", gs[i]);
-    }
-    if (named < count) {
-        pen_text(pen, ROLE_TEXT, " ");
-        pen_format(pen, ink_of_event(&note->event) | INK_REVERSE | INK_BOLD, "+%u", count - named);
-    }
-    return pen->x - start;
 }
 
 /* A spotlight may rest on its event while the run goes on. Its path would then lead nowhere. */
@@ -61,21 +32,17 @@ Flight flight_plan(const Scene *scene)
     const Model *model = scene->model;
     const Spotlight *spotlight = &scene->state->spotlight;
     const Event *event = &spotlight->note.event;
-    Flight flight = {.from = NO_ID,
-                     .to = NO_ID,
-                     .departed = spotlight->progress >= DEPARTS,
+    Flight flight = {NULL, NO_ID, NO_ID, .departed = spotlight->progress >= DEPARTS,
                      .arrived = spotlight->progress >= ARRIVES};
-    if (!is_current(scene))
+    const bool has_victim = event->kind == EV_STEAL || event->kind == EV_ROLL;
+    if (!is_current(scene) || (has_victim && !is_proc(model, event->other)))
         return flight;
-    Pen ruler = {0};
-    flight.width = put_convoy(&ruler, &spotlight->note);
-    if (event->kind == EV_STEAL && is_proc(model, event->other)) {
-        flight.from = event->other;
+
+    flight.event = event;
+    if (event->kind == EV_STEAL || event->kind == EV_REFILL) {
+        flight.from = event->kind == EV_STEAL ? event->other : PLACE_GLOBAL;
         flight.to = event->p;
-        flight.from_ring = event->how != LOOT_RUNNEXT;
-    } else if (event->kind == EV_REFILL) {
-        flight.from = PLACE_GLOBAL;
-        flight.to = event->p;
+        flight.from_ring = event->kind == EV_REFILL || event->how != LOOT_RUNNEXT;
     } else if (event->kind == EV_SPILL || event->kind == EV_PREEMPT ||
                (event->kind == EV_YIELD && event->how == QUEUE_GLOBAL)) {
         flight.from = event->p;
@@ -84,267 +51,283 @@ Flight flight_plan(const Scene *scene)
     } else {
         return flight;
     }
+
     /* Once the model has moved them on again, there is nothing to hold back. */
-    const GId *gs = NULL;
-    const uint32_t count = movers(&spotlight->note, &gs);
-    const GId last = count > 1 ? spotlight->note.last_g : gs[0];
-    const GList *goal = queue_of(model, flight.to);
-    if (count > 0 && goal->length >= count && model->gs[goal->tail].id == last)
+    const bool many = event_payload(event->kind) == PAYLOAD_GS;
+    const uint32_t count = many ? event->count : 1;
+    const GId last = !many ? event->g : count > 1 ? spotlight->note.last_g : spotlight->note.gs[0];
+    const GList goal = list_of(model, flight.to);
+    if (count > 0 && goal.length >= count && model->gs[goal.tail].id == last)
         flight.count = count;
     return flight;
 }
 
-const Event *flight_handoff(const Overview *overview, int32_t p)
+/* --- The queues --- */
+
+static uint32_t still_to_leave(const Flight *flight, int32_t place)
 {
-    const Note *note = scene_spotlight(overview->scene, EV_HANDOFF);
-    return note && note->event.p == p && is_current(overview->scene) ? &note->event : NULL;
+    return place == flight->from && flight->from_ring && !flight->departed ? flight->count : 0;
 }
 
-bool flight_leaves_seat(const Overview *overview, int32_t p)
+static uint32_t still_to_come(const Flight *flight, int32_t place)
 {
-    const Flight *flight = &overview->flight;
-    const Event *handoff = flight_handoff(overview, p);
-    if (handoff)
-        return handoff->other != NO_ID;
-    return flight->from == p && flight->to == PLACE_GLOBAL && !flight->from_ring &&
-           flight->count > 0;
+    return place == flight->to && !flight->arrived ? flight->count : 0;
 }
 
-uint32_t flight_queue_length(const Overview *overview, int32_t place)
+uint32_t flight_queue_length(const Stage *stage, int32_t place)
 {
-    const Flight *flight = &overview->flight;
-    uint32_t length = queue_of(overview->scene->model, place)->length;
-    if (place == flight->to && !flight->arrived)
-        length -= flight->count;
-    if (place == flight->from && flight->from_ring && !flight->departed)
-        length += flight->count;
-    return length;
+    return list_of(stage->scene->model, place).length + still_to_leave(&stage->flight, place) -
+           still_to_come(&stage->flight, place);
 }
 
-void flight_draw_queue(Overview *overview, Anchor *anchor, int32_t place)
+static QueueRun movers(const Stage *stage)
 {
-    const Flight *flight = &overview->flight;
-    QueueChips chips = {.list = *queue_of(overview->scene->model, place)};
-    if (place == flight->to && flight->arrived)
-        chips.fresh = flight->count;
-    else if (place == flight->to)
-        chips.unseen = flight->count;
-    Rect area = anchor->queue;
-    if (place == flight->from && flight->from_ring && flight->count && !flight->departed)
-        rect_cut_left(&area, flight->width + 1);
-    anchor->last = chip_queue(overview->scene, area, chips);
+    const Model *model = stage->scene->model;
+    const Flight *flight = &stage->flight;
+    return (QueueRun){queue_slot_from_end(model, list_of(model, flight->to), flight->count),
+                      flight->count, flight->count, stage->close};
 }
 
-static double share_flown(const Overview *overview)
+void flight_draw_queue(const Stage *stage, Rect area, int32_t place)
 {
-    return (double)(overview->scene->state->spotlight.progress - DEPARTS) / (ARRIVES - DEPARTS);
+    const Flight *flight = &stage->flight;
+    const GList list = list_of(stage->scene->model, place);
+    if (still_to_leave(flight, place) > 0)
+        rect_cut_left(&area, queue_draw(stage->scene, area, stage->scale, movers(stage)));
+    queue_draw(stage->scene, area, stage->scale,
+               (QueueRun){list.head, list.length - still_to_come(flight, place),
+                          place == flight->to && flight->arrived ? flight->count : 0,
+                          stage->close});
 }
 
-static void draw_convoy_at(const Overview *overview, Rect at)
+/* --- Paths --- */
+
+static const Fields *fields_of(const Stage *stage, int32_t place)
 {
-    Grid *grid = overview->scene->grid;
-    if (overview->flight.arrived)
+    return place == PLACE_GLOBAL ? &stage->global : &stage->ps[place];
+}
+
+static double share_flown(const Stage *stage)
+{
+    return (double)(stage->scene->state->spotlight.progress - DEPARTS) / (ARRIVES - DEPARTS);
+}
+
+static bool is_in_the_air(const Stage *stage)
+{
+    return stage->flight.departed && !stage->flight.arrived;
+}
+
+/* The column after so many goroutines of a queue. */
+static int32_t column_after(const Stage *stage, int32_t place, uint32_t length)
+{
+    const Rect queue = fields_of(stage, place)->queue;
+    return int_min(queue.x + queue_columns(stage->scale, length), rect_right(queue) - 2);
+}
+
+static int32_t tail_of(const Stage *stage, int32_t place)
+{
+    return column_after(stage, place, flight_queue_length(stage, place));
+}
+
+/* From the end of one queue to the end of another, around all those between. */
+static Route route_between(const Stage *stage, int32_t from, int32_t to)
+{
+    const Model *model = stage->scene->model;
+    const Rect start = fields_of(stage, from)->queue;
+    const Rect goal = fields_of(stage, to)->queue;
+    int32_t bend =
+        int_max(column_after(stage, from, list_of(model, from).length + stage->flight.count),
+                column_after(stage, to, list_of(model, to).length));
+    for (int32_t p = 0; p < procs_in_use(model); p++)
+        if ((stage->ps[p].queue.y - start.y) * (stage->ps[p].queue.y - goal.y) < 0)
+            bend = int_max(bend, tail_of(stage, p));
+    const int32_t labelled = column_after(stage, stage->flight.event->p,
+                                          model->ps[stage->flight.event->p].local.length) +
+                             LABEL_ROOM;
+    return (Route){tail_of(stage, from), middle_row(start),
+                   int_min(int_max(bend + 3, labelled), rect_right(start)), tail_of(stage, to),
+                   middle_row(goal)};
+}
+
+/* On the arm that is in the row of the P that acts, as near the bend as it goes. */
+static void label_route(const Stage *stage, Route route, Ink ink, const char *longer,
+                        const char *shorter)
+{
+    const bool at_start = route.from_y == middle_row(stage->ps[stage->flight.event->p].queue);
+    const int32_t room = route.bend_x - (at_start ? route.from_x : route.to_x) - 2;
+    const char *label = text_width(longer) + 2 <= room ? longer : shorter;
+    if (text_width(label) + 2 <= room)
+        draw_badge(stage->scene->grid,
+                   route.bend_x - text_width(label) - 2 - int_min(2, room - text_width(label) - 2),
+                   at_start ? route.from_y : route.to_y, ink, label);
+}
+
+/* The goroutines travel in a line, in an arc from where they stood to where they will stand. */
+static void draw_movers(const Stage *stage, Rect from, int32_t furthest)
+{
+    const Flight *flight = &stage->flight;
+    if (flight->count == 0 || flight->arrived || (!flight->departed && flight->from_ring))
         return;
-    at.width = overview->flight.width;
-    at.x = int_clamp(at.x, 0, grid->width - at.width);
-    /* A name that the convoy would half cover reads as another name, so all of it goes. */
-    for (int32_t side = -1; side <= 1; side += 2) {
-        for (int32_t x = side < 0 ? at.x - 1 : rect_right(at); x >= 0 && x < grid->width;
-             x += side) {
-            const uint32_t character = grid_at(grid, x, at.y)->character;
-            if (character != 'G' && character != L'…' && (character < '0' || character > '9'))
-                break;
-            grid_put(grid, x, at.y, ' ', ROLE_TEXT);
-        }
-    }
-    Pen pen = pen_at(grid, at, 0);
-    put_convoy(&pen, &overview->scene->state->spotlight.note);
+    const Rect goal = fields_of(stage, flight->to)->queue;
+    const int32_t width = queue_columns(stage->scale, flight->count);
+    const int32_t to_x = tail_of(stage, flight->to);
+    const Route course = {from.x, from.y, int_max(int_min(from.x, to_x), furthest - width), to_x,
+                          goal.y};
+    const Rect at = route_point(course, share_flown(stage));
+    queue_draw(stage->scene, rect_overlap(stage->inside, (Rect){at.x, at.y, width, goal.height}),
+               stage->scale, movers(stage));
 }
 
-/* `course` is that of the convoy's first cell. */
-static void draw_convoy(const Overview *overview, Route course)
+static void draw_transfer(const Stage *stage, const char *verb)
 {
-    draw_convoy_at(overview, route_point(course, share_flown(overview)));
-}
-
-/* The first free column after what a queue holds. */
-static int32_t after_queue(const Anchor *anchor)
-{
-    return rect_right(anchor->last) + (anchor->last.width > 0 ? 1 : 0);
-}
-
-/* A column to the right of every queue from one P to another. */
-static int32_t bend_between(const Overview *overview, int32_t a, int32_t b)
-{
-    const Model *model = overview->scene->model;
-    const Rect queue = overview->ps[a].queue;
-    int64_t longest = 0;
-    for (int32_t p = int_min(a, b); p <= int_max(a, b); p++)
-        longest = model->ps[p].local.length > longest ? model->ps[p].local.length : longest;
-    const int64_t needed =
-        (longest + CONVOY_GS) * (chip_width(model->totals.created) + 1) + LABEL_ROOM;
-    return needed > queue.width ? rect_right(queue) + PATH_WIDTH - 1 : queue.x + (int32_t)needed;
-}
-
-static Route route_between(const Overview *overview, int32_t from, int32_t to)
-{
-    const Anchor *ps = overview->ps;
-    return (Route){after_queue(&ps[from]), ps[from].queue.y, bend_between(overview, from, to),
-                   after_queue(&ps[to]), ps[to].queue.y};
-}
-
-/* A heat map has no room for a path or for names: both Ps light up, and a dot flies straight over
- * the others. */
-static void draw_crowded(const Overview *overview, int32_t from, int32_t to, Ink ink)
-{
-    const Rect start = overview->ps[from].name;
-    const Rect goal = overview->ps[to].name;
-    grid_paint(overview->scene->grid, start, ink | INK_UNDERLINE | INK_BOLD);
-    grid_paint(overview->scene->grid, goal, ink | INK_REVERSE | INK_BOLD);
-    if (overview->flight.count > 0 && !overview->flight.arrived) {
-        const Rect at =
-            route_point((Route){start.x, start.y, goal.x, goal.x, goal.y}, share_flown(overview));
-        grid_put(overview->scene->grid, at.x, at.y, L'●', ink | INK_BOLD);
-    }
-}
-
-/* Between columns of Ps the path runs in the margins, before their names. */
-static void draw_between_columns(const Overview *overview, const Event *event, Ink ink)
-{
-    const Scene *scene = overview->scene;
-    const Rect victim = overview->ps[event->other].name;
-    const Rect thief = overview->ps[event->p].name;
-    const bool loot = event->kind == EV_STEAL && event->count > 0;
-    const Rect from = loot ? victim : thief;
-    const Rect to = loot ? thief : victim;
-    const Arch arch = {from.x, from.y, overview->heading.y, to.x, to.y};
-    grid_paint(scene->grid, victim, ink | INK_UNDERLINE | INK_BOLD);
-    grid_paint(scene->grid, thief, ink | INK_REVERSE | INK_BOLD);
-    arch_draw(scene->grid, arch, ink);
-    if (overview->flight.count > 0) {
-        Rect at = arch_point(arch, share_flown(overview));
-        at.x += at.y == arch.top ? 0 : from.width + 1;
-        draw_convoy_at(overview, at);
-    } else if (!loot && scene->state->spotlight.progress < DIE_LANDS) {
-        const Rect at = arch_point(arch, (double)scene->state->spotlight.progress / DIE_LANDS);
-        grid_put(scene->grid, at.x, at.y, '?', ink | INK_REVERSE | INK_BOLD);
-    }
-}
-
-static void draw_steal(const Overview *overview, const Event *steal)
-{
+    const Flight *flight = &stage->flight;
+    const Ink ink = ink_of_event(flight->event);
+    const Route route = route_between(stage, flight->from, flight->to);
     char label[MAX_NAME];
     Text text = TEXT_IN(label);
-    text_addf(&text, "stole %u", steal->count);
-    const Route route = route_between(overview, steal->other, steal->p);
-    const Flight *flight = &overview->flight;
-    const int32_t x = overview->ps[steal->p].queue.x;
-    const Route course = {x, route.from_y, int_max(x, route.bend_x - flight->width), x, route.to_y};
-    const bool on_label = flight->count > 0 && !flight->arrived &&
-                          route_point(course, share_flown(overview)).y == route.to_y;
-    route_draw(overview->scene->grid, route, ROLE_STEAL, on_label ? "" : label);
-    if (flight->count > 0)
-        draw_convoy(overview, course);
+    text_addf(&text, "%s %u", verb, flight->event->count);
+    route_draw(stage->scene->grid, route, ink);
+    if (!is_in_the_air(stage) || flight->count == 0)
+        label_route(stage, route, ink, label, count_label(flight->event->count).text);
+    const Fields *from = fields_of(stage, flight->from);
+    draw_movers(stage, flight->from_ring || from->next.width == 0 ? from->queue : from->next,
+                route.bend_x);
 }
 
 /* A thief reaches for a queue: with a roll, or with a look that finds nothing. */
-static void draw_probe(const Overview *overview, const Event *event)
+static void draw_reach(const Stage *stage, const Event *event)
 {
-    const Scene *scene = overview->scene;
+    const Scene *scene = stage->scene;
     const bool under_way = scene->state->spotlight.progress < DIE_LANDS;
-    const Route route = route_between(overview, event->p, event->other);
+    const Route route = route_between(stage, event->p, event->other);
+    const Ink ink = event->kind == EV_ROLL && under_way ? ROLE_DIE : ink_of_event(event);
+    const char *sign = event->kind == EV_STEAL || event->how == ROLL_FAILED ? "✗" : "✓";
     char label[MAX_NAME];
     Text text = TEXT_IN(label);
     if (event->kind == EV_STEAL)
-        text_add(&text, under_way ? "" : "✗ nothing here");
-    else if (!under_way)
-        text_addf(&text, "%s rolled %u", event->how == ROLL_FAILED ? "✗" : "✓", roll_face(event));
-    const Ink ink = event->kind == EV_ROLL && under_way ? ROLE_DIE : ink_of_event(event);
-    route_draw(scene->grid, route, ink, label);
+        text_add(&text, "✗ nothing here");
+    else
+        text_addf(&text, "%s rolled %u", sign, roll_face(event));
+    route_draw(scene->grid, route, ink);
     if (under_way) {
         const Rect at = route_point(route, (double)scene->state->spotlight.progress / DIE_LANDS);
-        grid_put(scene->grid, at.x, at.y, '?', ink | INK_REVERSE | INK_BOLD);
+        grid_put(scene->grid, at.x, at.y, '?', ink_label_on(ink) | INK_BOLD);
+    } else {
+        label_route(stage, route, ink, label, sign);
     }
 }
 
-/* Down the gap after the running goroutines, to the global queue. */
-static void draw_to_global(const Overview *overview, const Event *event)
+/* From the running goroutine's place, down the gap after it, to the global queue. */
+static void draw_giving_way(const Stage *stage, const Event *event)
 {
-    const Anchor *proc = &overview->ps[event->p];
-    const Anchor *global = &overview->global;
-    const bool spills = event->kind == EV_SPILL;
-    Route route = {spills ? proc->queue.x : proc->running.x, proc->queue.y, proc->gap,
-                   after_queue(global), global->last.y};
-    const int32_t landing = route.to_x;
-    if (route.to_x >= route.bend_x) {
-        route.to_x = route.bend_x;
-        route.to_y = global->name.y;
-    }
-    if (overview->one_column)
-        route_draw(overview->scene->grid, route, ink_of_event(event),
-                   spills                    ? "spilled"
-                   : event->kind == EV_YIELD ? "yielded"
-                                             : "preempted");
-    if (overview->flight.count > 0)
-        draw_convoy(overview,
-                    (Route){route.from_x, route.from_y, route.bend_x, landing, global->last.y});
+    const Fields *proc = &stage->ps[event->p];
+    const Ink ink = event->kind == EV_YIELD ? ROLE_CHART : ROLE_PREEMPT;
+    const int32_t gap =
+        rect_right(proc->running) +
+        (proc->name.width > 0 ? 0 : int_min(2, proc->next.x - rect_right(proc->running) - 1));
+    const Route route = {rect_right(proc->running), middle_row(proc->running), gap,
+                         int_max(gap, stage->global.length.x), middle_row(stage->global.queue)};
+    const char *label = event->kind == EV_YIELD ? "yielded" : "↯ preempted";
+    route_draw(stage->scene->grid, route, ink);
+    if (gap - text_width(label) - 2 >
+        stage->inside.x + text_width(stage->global.queue.height > 1 ? "global queue" : "global"))
+        draw_badge(stage->scene->grid, gap - text_width(label) - 2, route.to_y, ink, label);
+    draw_movers(stage, proc->running, gap);
 }
 
-static void draw_from_global(const Overview *overview, const Event *event)
+/* The blocked thread leaves its P for the threads that have none. */
+static void draw_handoff(const Stage *stage, const Event *event)
 {
-    const Anchor *proc = &overview->ps[event->p];
-    const Rect global = overview->global.queue;
-    if (overview->one_column)
-        route_draw(overview->scene->grid,
-                   (Route){global.x, global.y, proc->gap, proc->queue.x, proc->queue.y},
-                   ink_of_event(event), "");
-    if (overview->flight.count > 0)
-        draw_convoy(overview, (Route){global.x, global.y, proc->gap, proc->queue.x, proc->queue.y});
+    const Rect running = stage->ps[event->p].running;
+    const Route route = {running.x - 1, middle_row(running), running.x - 1, running.x - 1,
+                         stage->threads.y - 1};
+    char label[MAX_NAME];
+    Text text = TEXT_IN(label);
+    text_addf(&text, "M%d", event->m);
+    if (route.to_y > route.from_y)
+        route_draw(stage->scene->grid, route, ROLE_SYSCALL);
+    if (is_in_the_air(stage))
+        draw_badge(stage->scene->grid, running.x - 3, route_point(route, share_flown(stage)).y,
+                   ROLE_SYSCALL, label);
 }
 
-/* The blocked thread leaves its P's row for the threads that have none. */
-static void draw_handoff(const Overview *overview, const Event *event)
+/* A woken goroutine flies straight from where it waited to the runnext. */
+static void draw_wake_up(const Stage *stage, const Event *event, Rect from)
 {
-    const Anchor *proc = &overview->ps[event->p];
-    const Rect list = overview->threads.queue;
-    Route route = {rect_right(proc->name) + 1, proc->name.y, proc->gap, list.x - 1, list.y};
-    if (route.to_x <= route.bend_x) {
-        route.to_x = route.bend_x;
-        route.to_y--;
-    }
-    if (overview->one_column)
-        route_draw(overview->scene->grid, route, ROLE_SYSCALL, "");
-    route.to_x = list.x - 1;
-    route.to_y = list.y;
-    draw_convoy(overview, route);
-}
-
-void flight_draw(const Overview *overview)
-{
-    const Scene *scene = overview->scene;
-    const Event *event = &scene->state->spotlight.note.event;
-    const Flight *flight = &overview->flight;
-    if (!is_current(scene) || rect_is_empty(overview->ps[event->p].name))
+    const Rect next = stage->ps[event->p].next;
+    const Slot slot = stage->scene->model->ps[event->p].runnext;
+    if (stage->flight.arrived || next.width == 0 || !slot ||
+        stage->scene->model->gs[slot].id != event->g)
         return;
-    const bool in_rows = !rect_is_empty(overview->ps[event->p].running);
-    const bool to_global = in_rows && !rect_is_empty(overview->global.queue);
-    if (event->kind == EV_STEAL || event->kind == EV_ROLL) {
-        if (!is_proc(scene->model, event->other) || rect_is_empty(overview->ps[event->other].name))
-            return;
-        const Ink ink = scene_die_is_rolling(scene) ? ROLE_DIE : ink_of_event(event);
-        if (rect_is_empty(overview->heading))
-            draw_crowded(overview, event->other, event->p, ink);
-        else if (!overview->one_column || rect_is_empty(overview->ps[event->p].queue))
-            draw_between_columns(overview, event, ink);
-        else if (event->kind == EV_STEAL && event->count > 0)
-            draw_steal(overview, event);
-        else
-            draw_probe(overview, event);
-    } else if (flight->to == PLACE_GLOBAL && to_global) {
-        draw_to_global(overview, event);
-    } else if (flight->from == PLACE_GLOBAL && to_global) {
-        draw_from_global(overview, event);
-    } else if (event->kind == EV_HANDOFF && in_rows && !rect_is_empty(overview->threads.queue)) {
-        draw_handoff(overview, event);
+    const double share = rect_is_empty(from) ? 1 : fmax(share_flown(stage), 0);
+    const Rect at = {from.x + (int32_t)lround(share * (next.x - from.x)),
+                     from.y + (int32_t)lround(share * (middle_row(next) - from.y)), next.width, 1};
+    queue_draw(stage->scene, at, (QueueScale){next.width, 1, 1, true, false},
+               (QueueRun){slot, 1, 1, false});
+}
+
+/* The row just above a tower. */
+static int32_t above_tower(const Grid *grid, Rect tower)
+{
+    int32_t y = rect_bottom(tower) - 1;
+    while (y > tower.y && grid_at(grid, tower.x, y)->character != ' ')
+        y--;
+    return y;
+}
+
+/* The two bases light up. Within a band the path is an arch over the towers; from one band to
+ * another it would cross too much, and only what travels shows. */
+static void draw_between_towers(const Stage *stage, const Event *event)
+{
+    Grid *grid = stage->scene->grid;
+    const bool loot = event->kind == EV_STEAL && event->count > 0;
+    const Ink ink = scene_die_is_rolling(stage->scene) ? ROLE_DIE : ink_of_event(event);
+    const Fields *from = &stage->ps[loot ? event->other : event->p];
+    const Fields *to = &stage->ps[loot ? event->p : event->other];
+    const int32_t from_x = from->name.x + from->name.width / 2;
+    const int32_t to_x = to->name.x + to->name.width / 2;
+    Route route = {from_x, from->name.y, to_x, to_x, to->name.y};
+    if (from->name.y == to->name.y && from->queue.height > 2) {
+        route = (Route){from_x, from->queue.y, to_x, to_x,
+                        int_max(above_tower(grid, to->queue), to->queue.y + 1)};
+        for (int32_t y = above_tower(grid, from->queue); y > route.from_y; y--)
+            grid_put(grid, from_x, y, L'┃', ink | INK_BOLD);
+        grid_put(grid, from_x, route.from_y, to_x > from_x ? L'┏' : L'┓', ink | INK_BOLD);
+        route_draw(grid, route, ink);
+    }
+    draw_fill(grid, from->name, ink, L'█');
+    draw_fill(grid, to->name, ink, L'█');
+    grid_put(grid, from_x, from->name.y, L'▲', ink_label_on(ink));
+    grid_put(grid, to_x, to->name.y, L'▼', ink_label_on(ink));
+    if (loot && is_in_the_air(stage)) {
+        const Rect at = route_point(route, share_flown(stage));
+        grid_put(grid, at.x, at.y, L'█', ink);
+    }
+}
+
+void flight_draw(const Stage *stage, Rect woken)
+{
+    const Flight *flight = &stage->flight;
+    const Event *event = flight->event;
+    if (!event ||
+        rect_is_empty(stage->towers ? stage->ps[event->p].name : stage->ps[event->p].queue))
+        return;
+    const bool between_ps = event->kind == EV_STEAL || event->kind == EV_ROLL;
+    const bool has_global = !rect_is_empty(stage->global.queue);
+    if (stage->towers) {
+        if (between_ps && !rect_is_empty(stage->ps[event->other].name))
+            draw_between_towers(stage, event);
+    } else if (event->kind == EV_STEAL && event->count > 0) {
+        draw_transfer(stage, "stole");
+    } else if (between_ps) {
+        draw_reach(stage, event);
+    } else if (has_global && flight->from_ring) {
+        draw_transfer(stage, event->kind == EV_SPILL ? "spilled" : "took");
+    } else if (has_global && flight->to == PLACE_GLOBAL) {
+        draw_giving_way(stage, event);
+    } else if (event->kind == EV_HANDOFF && !rect_is_empty(stage->threads)) {
+        draw_handoff(stage, event);
+    } else if (event->kind == EV_READY) {
+        draw_wake_up(stage, event, rect_is_empty(woken) ? stage->waiting : woken);
     }
 }

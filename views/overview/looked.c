@@ -1,6 +1,6 @@
 /* One line on the selection: where a P last looked for work, or what an M or a G is doing. */
 #include "engine/report/sentence.h"
-#include "views/overview/overview.h"
+#include "views/overview/stage_internal.h"
 #include "views/widgets/chip.h"
 
 static const char *const PLACES[] = {
@@ -18,7 +18,7 @@ static void put_place(Pen *pen, From place, Ink ink, const char *sign)
 {
     pen_format(pen, ink == ROLE_BAD ? ROLE_DIM : ink | INK_BOLD, " %s ", PLACES[place]);
     pen_text(pen, ink, sign);
-    pen->x += pen->clip.width >= 76 ? 1 : 0;
+    pen_text(pen, ROLE_DIM, pen->clip.width >= 72 ? " " : "");
 }
 
 /* Every place before the one where the search stands was tried in vain. */
@@ -30,7 +30,7 @@ static void put_search(Pen *pen, const Settings *settings, const Look *look)
         if (found && place == look->from) {
             put_place(pen, place, ROLE_GOOD, "✓");
             if (place == FROM_STEAL && look->victim != NO_ID)
-                pen_format(pen, ROLE_DIM, "%sP%d", pen->clip.width >= 76 ? "from " : " ",
+                pen_format(pen, ROLE_DIM, "%sP%d", pen->clip.width >= 72 ? "from " : " ",
                            look->victim);
             return;
         }
@@ -47,7 +47,7 @@ static void put_proc(Pen *pen, const Scene *scene, int32_t p)
 {
     const ModelP *proc = &scene->model->ps[p];
     const Look *look = &proc->look;
-    chip_p(pen, scene, p);
+    pen_format(pen, ROLE_PROC, "P%d", p);
     if (look->state == LOOK_NONE) {
         pen_text(pen, ROLE_DIM, " has not looked for work yet");
     } else if (look->state == LOOK_UNDER_WAY && !look->stealing) {
@@ -64,11 +64,8 @@ static void put_proc(Pen *pen, const Scene *scene, int32_t p)
         pen_text(pen, ROLE_DIM, " looked:");
         put_search(pen, &scene->model->settings, look);
     }
-    char tick[MAX_NAME];
-    Text text = TEXT_IN(tick);
-    text_addf(&text, "tick %u ", proc->tick);
-    if (text_width(tick) < pen_room(pen))
-        pen_right(pen, ROLE_DIM, tick);
+    if (target_is(scene->state->pointed, TARGET_PANE, PANE_LOOKED) && !look->fairness)
+        pen_format(pen, ROLE_DIM, " tick %u", proc->tick);
 }
 
 static void write_g(Text *out, const Scene *scene, GId id)
@@ -104,14 +101,14 @@ static Target subject_of(const Scene *scene)
     return named && !chip_is_on_screen(scene->grid, pointed) ? pointed : scene->state->selected;
 }
 
-void looked_draw(Overview *overview, Rect area)
+int32_t looked_draw(const Scene *scene, Rect line)
 {
-    const Scene *scene = overview->scene;
     const Target selected = subject_of(scene);
-    Pen pen = pen_at(scene->grid, area, 0);
+    Pen pen = pen_at(scene->grid, line, 0);
     if (target_is(scene->state->pointed, TARGET_PANE, PANE_LOOKED))
         pen_text(&pen, ROLE_POINTED, " ►► ");
-    pen.x++;
+    pen_text(&pen, ROLE_TEXT, " ");
+
     char words[MAX_TEXT];
     Text text = TEXT_IN(words);
     if (selected.kind == TARGET_G) {
@@ -123,5 +120,7 @@ void looked_draw(Overview *overview, Rect area)
     } else {
         put_proc(&pen, scene, selected_proc(scene->state, scene->model));
     }
-    pen_fit(&pen, ROLE_TEXT, words, area.width);
+    pen_fit(&pen, ROLE_TEXT, words, line.width);
+    pen_text(&pen, ROLE_TEXT, " ");
+    return int_min(pen.x - line.x, line.width);
 }

@@ -1,239 +1,246 @@
-/* The overview: shares the screen out among its panes. */
-#include <string.h>
-
+/* The overview: the stage, the program beside it, and bands of boxes below. Nothing that changes
+ * from event to event has a say in the layout, so it holds still. */
 #include "views/dice/pane.h"
-#include "views/overview/overview.h"
+#include "views/overview/panes.h"
+#include "views/overview/stage.h"
+#include "views/source/pane.h"
 
-static void last_roll_draw(Overview *overview, Rect area)
-{
-    dice_pane_draw(overview->scene, area);
-}
-
-static PaneDraw *const PANES[PANE_COUNT] = {
-    [PANE_PROCS] = procs_draw,     [PANE_GLOBAL] = global_draw,  [PANE_WAITING] = waiting_draw,
-    [PANE_THREADS] = threads_draw, [PANE_DICE] = last_roll_draw, [PANE_QUEUES] = charts_draw,
-    [PANE_TOTALS] = totals_draw,   [PANE_STORY] = story_draw,    [PANE_LOOKED] = looked_draw,
-    [PANE_SOURCE] = source_draw,
+enum {
+    HISTORY = PANE_COUNT, /* the lanes have no name: they come with `procs`, where there is room */
+    MOST_BANDS = 4,
+    MOST_BOXES = 8,
+    LEAST_BAND = 4, /* rows, with the borders */
+    LEAST_STAGE_WIDTH = 38,
 };
-
-/* The screen is a stack of bands, from the top. */
-typedef enum {
-    BAND_PROCS,
-    BAND_PLACES, /* where else goroutines and threads can be */
-    BAND_HISTORY,
-    BAND_FIGURES,
-    BAND_STORY,
-    BAND_LOOKED,
-    BAND_COUNT
-} Band;
-
-static const uint32_t BAND_PANES[BAND_COUNT] = {
-    [BAND_PROCS] = 1U << PANE_PROCS,
-    [BAND_PLACES] = 1U << PANE_GLOBAL | 1U << PANE_WAITING | 1U << PANE_THREADS,
-    [BAND_HISTORY] = 1U << PANE_PROCS,
-    [BAND_FIGURES] = 1U << PANE_DICE | 1U << PANE_QUEUES | 1U << PANE_TOTALS,
-    [BAND_STORY] = 1U << PANE_STORY,
-    [BAND_LOOKED] = 1U << PANE_LOOKED,
-};
-
-enum { SOURCE_FROM_WIDTH = 120, TOTALS_WIDTH = 23, LEAST_CHART_WIDTH = 16 };
-
-static bool is_shown(const Scene *scene, Pane pane)
-{
-    return PANES[pane] && (scene->state->panes >> pane & 1);
-}
-
-/* A band that a caption points at is served first, so that it is there on a small screen too. */
-static bool is_pointed_at(const Scene *scene, Band band)
-{
-    const Target pointed = scene->state->pointed;
-    return band != BAND_HISTORY && pointed.kind == TARGET_PANE && pointed.id < PANE_COUNT &&
-           (BAND_PANES[band] >> pointed.id & 1);
-}
-
-/* Rows that no band wished for go to the one that can best use them. */
-static void give_away(int32_t *rows, int32_t spare)
-{
-    static const Band takers[] = {BAND_STORY, BAND_FIGURES, BAND_HISTORY, BAND_PLACES, BAND_PROCS};
-    for (size_t i = 0; i < COUNT_OF(takers); i++) {
-        if (rows[takers[i]] > 0) {
-            rows[takers[i]] += spare;
-            return;
-        }
-    }
-}
-
-/* Rows go out in the order of a wish list: a band grows to a wish's height if there are rows enough
- * for all of it. Nothing that changes from event to event has a say, so the layout holds still. */
-static void share_rows(const Scene *scene, Rect area, int32_t *rows)
-{
-    const uint32_t panes = scene->state->panes;
-    const int32_t procs = procs_in_use(scene->model);
-    const bool alone =
-        (panes & ALL_PANES & ~(1U << PANE_LOOKED | 1U << PANE_SOURCE)) == 1U << PANE_PROCS;
-    const int32_t most =
-        alone ? area.height - 1 : int_max(area.height * 3 / 5, int_min(area.height, 9));
-    const int32_t tight = procs_height(scene->model, area.width, most);
-    const int32_t airy = tight == 1 + procs ? 2 + 2 * procs : tight;
-    const int32_t lanes = procs <= 16 ? int_max(procs, 2) : area.height;
-    const struct {
-        Band band;
-        int32_t rows;
-    } wishes[] = {
-        {BAND_PROCS, int_min(tight, area.height)},
-        {BAND_LOOKED, 1},
-        {BAND_PLACES, 2},
-        {BAND_STORY, 2},
-        {BAND_FIGURES, 4},
-        {BAND_PLACES, 4},
-        {BAND_STORY, 3},
-        {BAND_FIGURES, 6},
-        {BAND_STORY, 4},
-        {BAND_HISTORY, 1 + lanes},
-        {BAND_PROCS, airy - 2},
-        {BAND_FIGURES, 8},
-        {BAND_STORY, 5},
-        {BAND_PROCS, airy},
-        {BAND_PLACES, 5},
-        {BAND_HISTORY, 2 + lanes},
-        {BAND_STORY, 6},
-        {BAND_HISTORY, 2 + 2 * lanes},
-        {BAND_FIGURES, 10},
-        {BAND_FIGURES, 13},
-        {BAND_PLACES, 6},
-        {BAND_STORY, 8},
-        {BAND_PLACES, 8},
-    };
-    int32_t left = area.height;
-    for (int32_t round = 0; round < 2; round++) {
-        for (size_t i = 0; i < COUNT_OF(wishes); i++) {
-            const Band band = wishes[i].band;
-            const int32_t more = wishes[i].rows - rows[band];
-            const bool urgent = i == 0 || (is_pointed_at(scene, band) && wishes[i].rows <= 4);
-            if ((round == 1 || urgent) && (panes & BAND_PANES[band]) && more > 0 && more <= left) {
-                rows[band] += more;
-                left -= more;
-            }
-        }
-    }
-    give_away(rows, left);
-}
-
-/* Sharing out fewer rows afresh could drop a whole band just as the class looks for the result. */
-static bool take_back(int32_t *rows, int32_t wanted)
-{
-    static const struct {
-        Band band;
-        int32_t keeps;
-    } givers[] = {
-        {BAND_STORY, 2}, {BAND_LOOKED, 0}, {BAND_PLACES, 4}, {BAND_FIGURES, 4}, {BAND_PLACES, 2}};
-    for (size_t i = 0; i < COUNT_OF(givers); i++) {
-        const int32_t given = int_clamp(rows[givers[i].band] - givers[i].keeps, 0, wanted);
-        rows[givers[i].band] -= given;
-        wanted -= given;
-    }
-    return wanted == 0;
-}
 
 typedef struct {
-    Rect panes[PANE_COUNT];
-    Rect history;
-    Rect dividers[PANE_COUNT];
-    size_t divider_count;
+    uint32_t pane; /* or HISTORY */
+    int32_t width; /* the least; a box that `grows` shares what is left over */
+    bool grows;
+    int32_t height; /* that it would like */
+} Box;
+
+typedef struct {
+    Box boxes[MOST_BOXES];
+    int32_t count, width, height;
+} Band;
+
+typedef struct {
+    const Scene *scene;
+    uint32_t needed; /* panes that were asked for by name, or are pointed at */
+    uint32_t placed;
+    bool counters; /* the totals are a part of the lanes' box */
+    Band bands[MOST_BANDS];
+    int32_t band_count;
 } Layout;
 
-/* Cuts a pane off the left of a band, and a divider after it; the last one takes all. */
-static Rect cut_pane(Layout *layout, Rect *band, int32_t width, bool last)
+static bool holds(uint32_t panes, uint32_t pane)
 {
-    const Rect pane = rect_cut_left(band, last ? band->width : width);
-    if (!last)
-        layout->dividers[layout->divider_count++] = rect_cut_left(band, 1);
-    return pane;
+    return panes >> pane & 1;
 }
 
-static void lay_out_places(const Scene *scene, Layout *layout, Rect band)
+/* The boxes that have something to show or are needed, the most telling first. */
+static size_t list_boxes(const Layout *layout, Rect area, Box boxes[MOST_BOXES])
 {
-    const bool global = is_shown(scene, PANE_GLOBAL);
-    const bool threads = is_shown(scene, PANE_THREADS);
-    const bool stacks = band.height >= 4;
-    const bool waiting = is_shown(scene, PANE_WAITING) &&
-                         (stacks || !global || !threads || band.width >= 76 ||
-                          target_is(scene->state->pointed, TARGET_PANE, PANE_WAITING));
-    if (global || waiting) {
-        const int32_t width =
-            global && waiting && !stacks ? band.width * 3 / 5 : band.width / 2 + 1;
-        Rect left = cut_pane(layout, &band, width, !threads);
-        if (global && stacks)
-            layout->panes[PANE_GLOBAL] =
-                rect_cut_top(&left, waiting ? left.height / 2 : left.height);
-        else if (global)
-            layout->panes[PANE_GLOBAL] = cut_pane(layout, &left, left.width / 2, !waiting);
-        layout->panes[PANE_WAITING] = left;
+    const Scene *scene = layout->scene;
+    const uint32_t allowed = scene->state->panes | layout->needed;
+    const int32_t procs = procs_in_use(scene->model);
+    const int32_t die = int_clamp(area.height * 9 / 20, LEAST_BAND + 1, 20);
+    const bool rolls = scene->model->settings.dice != DICE_OFF;
+    const Box all[] = {
+        {PANE_DICE, dice_pane_width(scene, die), false, rolls ? die : 0},
+        {HISTORY, 36, true,
+         holds(allowed, PANE_PROCS) ? history_height(scene, layout->counters) : 0},
+        {PANE_STORY, holds(layout->needed, PANE_STORY) ? 40 : 72, true, 6},
+        {PANE_DICE, dice_pane_width(scene, die), false, !rolls && procs > 1 ? 6 : 0},
+        {PANE_QUEUES, 26, true, 2 + int_min(procs + 1, 7)},
+        {PANE_TOTALS, 27, false, layout->counters ? 0 : 8},
+        {PANE_SOURCE, 30, true, 0},
+    };
+    size_t count = 0;
+    uint32_t listed = layout->placed;
+    for (int32_t round = 0; round < 2; round++) {
+        for (const Box *box = all; box < all + COUNT_OF(all); box++) {
+            const bool wanted =
+                round == 0 ? holds(layout->needed, box->pane)
+                           : box->height > 0 && (box->pane == HISTORY || holds(allowed, box->pane));
+            if (wanted && !holds(listed, box->pane) && count < MOST_BOXES)
+                boxes[count++] = (Box){box->pane, int_min(box->width, area.width), box->grows,
+                                       int_max(box->height, box->height > 0 ? LEAST_BAND : 6)};
+            listed |= (uint32_t)wanted << box->pane;
+        }
     }
-    layout->panes[PANE_THREADS] = band;
+    return count;
 }
 
-static void lay_out_figures(const Scene *scene, Layout *layout, Rect band)
+static bool add_to_band(Band *band, Box box, int32_t width)
 {
-    const Target pointed = scene->state->pointed;
-    const int32_t dice_width = int_min(dice_pane_width(scene, band.height), band.width * 3 / 5);
-    const bool dice = is_shown(scene, PANE_DICE) && dice_width > 0;
-    const int32_t room = band.width - (dice ? dice_width + 1 : 0);
-    bool charts = is_shown(scene, PANE_QUEUES) && room >= LEAST_CHART_WIDTH;
-    bool totals = is_shown(scene, PANE_TOTALS) && room >= TOTALS_WIDTH;
-    if (charts && totals && room <= TOTALS_WIDTH + LEAST_CHART_WIDTH) {
-        totals = target_is(pointed, TARGET_PANE, PANE_TOTALS);
-        charts = !totals;
-    }
-    if (dice)
-        layout->panes[PANE_DICE] = cut_pane(layout, &band, dice_width, !charts && !totals);
-    const int32_t totals_width = band.width >= 4 * TOTALS_WIDTH ? TOTALS_WIDTH + 6 : TOTALS_WIDTH;
-    if (charts)
-        layout->panes[PANE_QUEUES] =
-            cut_pane(layout, &band, band.width - totals_width - 1, !totals);
-    layout->panes[PANE_TOTALS] = band;
+    if (band->width + box.width > width)
+        return false;
+    band->boxes[band->count++] = box;
+    band->width += box.width;
+    band->height = int_max(band->height, box.height);
+    return true;
 }
 
-static Layout lay_out(const Scene *scene, Rect area)
+/* A box that is needed gets a band of its own if there are rows for the least of one; any other
+ * only if the stage keeps its good height. */
+static void fill_bands(Layout *layout, Rect area, StageHeights stage)
 {
-    Layout layout = {0};
-    if (is_shown(scene, PANE_SOURCE) && scene->state->source_text &&
-        area.width >= SOURCE_FROM_WIDTH) {
-        layout.panes[PANE_SOURCE] = rect_cut_right(&area, area.width * 3 / 10);
-        layout.dividers[layout.divider_count++] = rect_cut_right(&area, 1);
+    Box boxes[MOST_BOXES];
+    const size_t count = list_boxes(layout, area, boxes);
+    for (const Box *box = boxes; box < boxes + count; box++) {
+        int32_t taken = 0;
+        bool added = false;
+        for (Band *band = layout->bands; band < layout->bands + layout->band_count; band++) {
+            added = added || add_to_band(band, *box, area.width);
+            taken += band->height;
+        }
+        const bool first =
+            layout->band_count == 0 && area.height - stage.least > LEAST_BAND &&
+            (area.height - stage.good >= LEAST_BAND || box->pane != HISTORY || layout->counters);
+        const bool has_rows =
+            holds(layout->needed, box->pane)
+                ? area.height - stage.least >= (layout->band_count + 1) * LEAST_BAND
+                : first || area.height - taken - box->height >= (stage.good + stage.most) / 2;
+        if (!added && has_rows && layout->band_count < MOST_BANDS)
+            added = add_to_band(&layout->bands[layout->band_count++], *box, area.width);
+        layout->placed |= (uint32_t)added << box->pane;
     }
-    int32_t rows[BAND_COUNT] = {0};
-    share_rows(scene, (Rect){.width = area.width, .height = area.height + scene->lent_rows}, rows);
-    if (!take_back(rows, scene->lent_rows)) {
-        memset(rows, 0, sizeof rows);
-        share_rows(scene, area, rows);
+}
+
+/* Returns the stage's rows. What it cannot use goes to the bands, and what it needs comes from the
+ * tallest of them. */
+static int32_t share_rows(Layout *layout, int32_t rows, StageHeights stage)
+{
+    Band *const end = layout->bands + layout->band_count;
+    for (const Band *band = layout->bands; band < end; band++)
+        rows -= band->height;
+    for (int32_t round = 0; round < 2; round++) {
+        const int32_t floor = round == 0 ? 2 * LEAST_BAND : LEAST_BAND;
+        while (rows < (round == 0 ? stage.good : stage.least) && layout->band_count > 0) {
+            Band *tallest = layout->bands;
+            for (Band *band = layout->bands; band < end; band++)
+                tallest = band->height >= tallest->height ? band : tallest;
+            if (tallest->height <= floor)
+                break;
+            tallest->height--;
+            rows++;
+        }
     }
-    layout.panes[PANE_PROCS] = rect_cut_top(&area, rows[BAND_PROCS]);
-    lay_out_places(scene, &layout, rect_cut_top(&area, rows[BAND_PLACES]));
-    layout.history = rect_cut_top(&area, rows[BAND_HISTORY]);
-    lay_out_figures(scene, &layout, rect_cut_top(&area, rows[BAND_FIGURES]));
-    layout.panes[PANE_STORY] = rect_cut_top(&area, rows[BAND_STORY]);
-    layout.panes[PANE_LOOKED] = rect_cut_top(&area, rows[BAND_LOOKED]);
-    return layout;
+    for (int32_t i = 0; rows > stage.most && layout->band_count > 0; i++, rows--)
+        layout->bands[i % layout->band_count].height++;
+    return rows;
+}
+
+/* Returns where a woken goroutine was drawn, if this box has that. */
+static Rect draw_box_of(const Layout *layout, uint32_t pane, Rect area)
+{
+    static void (*const draws[PANE_COUNT])(const Scene *,
+                                           Rect) = {[PANE_DICE] = dice_pane_draw,
+                                                    [PANE_QUEUES] = queues_draw,
+                                                    [PANE_TOTALS] = totals_draw,
+                                                    [PANE_STORY] = story_draw,
+                                                    [PANE_SOURCE] = source_pane_draw};
+    if (pane == HISTORY) {
+        history_draw(layout->scene, area, layout->counters);
+        return (Rect){0};
+    }
+    layout->scene->grid->panes[pane] = area;
+
+    draws[pane](layout->scene, area);
+    return (Rect){0};
+}
+
+static Rect draw_band(const Layout *layout, const Band *band, Rect area)
+{
+    Rect woken = {0};
+    int32_t spare = area.width - band->width;
+    int32_t growing = 0;
+    for (int32_t i = 0; i < band->count; i++)
+        growing += band->boxes[i].grows;
+    for (int32_t i = 0; i < band->count; i++) {
+        const Box *box = &band->boxes[i];
+        const int32_t more = box->grows ? spare / growing-- : 0;
+        spare -= more;
+        const Rect drawn =
+            draw_box_of(layout, box->pane,
+                        rect_cut_left(&area, i + 1 < band->count ? box->width + more : area.width));
+        woken = rect_is_empty(drawn) ? woken : drawn;
+    }
+    return woken;
+}
+
+/* The columns of the program beside the stage, or 0. Unasked, it comes only where few Ps or a very
+ * wide screen leave room for it. */
+static int32_t source_width(const Layout *layout, Rect area)
+{
+    const Scene *scene = layout->scene;
+    const int32_t wanted = source_pane_width(scene);
+    if (holds(layout->needed, PANE_SOURCE))
+        return area.width >= LEAST_STAGE_WIDTH + 24
+                   ? int_clamp(wanted, 24,
+                               int_min(area.width * 2 / 5, area.width - LEAST_STAGE_WIDTH))
+                   : 0;
+    const bool roomy = area.width >= (procs_in_use(scene->model) <= 2 ? 110 : 160);
+    return roomy && holds(scene->state->panes, PANE_SOURCE) ? int_min(wanted, area.width / 3) : 0;
+}
+
+static void tell_of_missing(const Scene *scene, Rect line, uint32_t missing)
+{
+    const Keywords names = view_keywords(COMMAND_POINT);
+    char words[MAX_TEXT];
+    Text text = TEXT_IN(words);
+    for (Pane pane = 0; pane < PANE_COUNT; pane++)
+        if (holds(missing, pane))
+            text_addf(&text, "%s%s", text.length > 0 ? ", " : " no room for: ", names.words[pane]);
+    text_add(&text, " ");
+    Pen pen = pen_at(scene->grid, rect_inset(line, 1, 0), 0);
+    if (missing)
+        pen_right(&pen, ROLE_BAD | INK_BOLD, words);
 }
 
 static void draw_overview(const Scene *scene, Rect area)
 {
+    const ViewState *state = scene->state;
     if (procs_in_use(scene->model) == 0)
         return;
-    Overview overview = {.scene = scene, .flight = flight_plan(scene)};
-    const Layout layout = lay_out(scene, area);
-    for (Pane pane = 0; pane < PANE_COUNT; pane++) {
-        if (!is_shown(scene, pane) || rect_is_empty(layout.panes[pane]))
-            continue;
-        PANES[pane](&overview, layout.panes[pane]);
-        scene->grid->panes[pane] = layout.panes[pane];
+    Layout layout = {scene, .needed = (state->panes == ALL_PANES ? 0 : state->panes) |
+                                      state->needed_panes};
+    if (state->pointed.kind == TARGET_PANE && state->pointed.id < PANE_COUNT)
+        layout.needed |= state->panes & 1U << state->pointed.id;
+    layout.counters = state->panes == ALL_PANES && !holds(state->needed_panes, PANE_TOTALS);
+    layout.needed &= ~((uint32_t)layout.counters << PANE_TOTALS);
+
+    const StageOptions options = {.panes = (state->panes | layout.needed) & STAGE_PANES};
+    const int32_t side = options.panes ? source_width(&layout, area) : 0;
+    StageHeights stage =
+        options.panes ? stage_heights(scene, area.width - side, options) : (StageHeights){0};
+    if (side > 0) {
+        stage.good = int_max(stage.good, int_min(source_pane_height(scene), area.height * 3 / 5));
+        stage.most = int_max(stage.most, int_min(source_pane_height(scene), area.height * 7 / 10));
     }
-    if (!rect_is_empty(layout.history))
-        history_draw(&overview, layout.history);
-    for (size_t i = 0; i < layout.divider_count; i++)
-        draw_divider(scene->grid, layout.dividers[i]);
-    flight_draw(&overview);
+    layout.placed = options.panes | (uint32_t)(side > 0) << PANE_SOURCE;
+
+    /* Sharing out fewer rows afresh could drop a whole band just as the class looks for the result.
+     */
+    const bool can_lend = area.height - stage.least >= MOST_BANDS * LEAST_BAND / 2;
+    fill_bands(
+        &layout,
+        (Rect){.width = area.width, .height = area.height + (can_lend ? scene->lent_rows : 0)},
+        stage);
+    const Rect last_line = rect_part(area, 0, area.height - 1, area.width, 1);
+    Rect top = rect_cut_top(&area, share_rows(&layout, area.height, stage));
+    Rect woken = {0};
+    for (const Band *band = layout.bands; band < layout.bands + layout.band_count; band++) {
+        const Rect drawn = draw_band(&layout, band, rect_cut_top(&area, band->height));
+        woken = rect_is_empty(drawn) ? woken : drawn;
+    }
+    if (side > 0)
+        draw_box_of(&layout, PANE_SOURCE, rect_cut_right(&top, side));
+    if (options.panes)
+        stage_draw(scene, top, options, woken);
+    tell_of_missing(scene, last_line, layout.needed & ~layout.placed);
 }
 
 const ViewInfo OVERVIEW_VIEW = {.name = "overview", .draw = draw_overview};

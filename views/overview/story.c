@@ -1,5 +1,5 @@
 /* What happened: a sentence for each notable event, the newest last. */
-#include "views/overview/overview.h"
+#include "views/overview/panes.h"
 #include "views/widgets/chip.h"
 
 typedef struct {
@@ -19,7 +19,7 @@ static Sentence sentence_of(const Scene *scene, const Note *note)
 /* The newest sentence may wrap over the whole pane; older ones wrap only where rows are plenty. */
 static int32_t rows_for(const Sentence *sentence, uint32_t age, Rect words)
 {
-    const int32_t most = age == 0 ? words.height : words.height >= 7 ? 2 : 1;
+    const int32_t most = age == 0 ? words.height : words.height >= 7 || words.width < 40 ? 3 : 1;
     return int_clamp(wrap_height(sentence->text, words.width), 1, most);
 }
 
@@ -98,9 +98,8 @@ static void write_untold(Text *out, const Model *model)
         text_addf(out, "and %s routine steps since", count_label(untold).text);
 }
 
-void story_draw(Overview *overview, Rect area)
+void story_draw(const Scene *scene, Rect area)
 {
-    const Scene *scene = overview->scene;
     const Model *model = scene->model;
     const bool stepping = scene->state->play == PLAY_PAUSED;
     const Notes *notes = stepping ? &model->steps : &model->story;
@@ -110,26 +109,32 @@ void story_draw(Overview *overview, Rect area)
         text_add(&text, "every step");
     else
         write_untold(&text, model);
-    area = pane_rule(scene, area, PANE_STORY, "what happened", buffer);
+    area = pane_box(scene, area, PANE_STORY, "what happened", buffer);
     text = TEXT_IN(buffer);
     if (!stepping && area.height >= 2 && write_flood(&text, scene)) {
-        Pen pen = pen_at(scene->grid, rect_inset(rect_cut_top(&area, 1), 1, 0), 0);
+        Pen pen = pen_at(scene->grid, rect_cut_top(&area, 1), 0);
         pen_fit(&pen, ROLE_HEADING, buffer, pen_room(&pen));
     }
     const int32_t stamp = text_width(scene_stamp(scene, model->now).text);
-    Rect margin = rect_cut_left(&area, int_max(stamp, 7) + 4);
+    Rect margin = rect_cut_left(&area, int_max(stamp, 6) + 3);
     if (rect_is_empty(area))
         return;
 
+    /* Without a caption, the spotlight's sentence is at the top of the screen already. */
+    const Note *newest = notes_recent(notes, 0);
+    const ViewState *state = scene->state;
+    const uint32_t told = newest && state->spotlight.on && !state->caption[0] &&
+                          state->play != PLAY_ENDED &&
+                          newest->number == state->spotlight.note.number;
     int32_t heights[NOTES_KEPT];
-    uint32_t count = 0;
-    for (int32_t left = area.height; left > 0 && count < NOTES_KEPT && notes_recent(notes, count);
-         count++) {
-        const Sentence sentence = sentence_of(scene, notes_recent(notes, count));
-        heights[count] = int_min(left, rows_for(&sentence, count, area));
-        left -= heights[count];
+    uint32_t age = told;
+    for (int32_t left = area.height; left > 0 && age < NOTES_KEPT && notes_recent(notes, age);
+         age++) {
+        const Sentence sentence = sentence_of(scene, notes_recent(notes, age));
+        heights[age] = int_min(left, rows_for(&sentence, age - told, area));
+        left -= heights[age];
     }
-    while (count-- > 0)
-        draw_note(scene, rect_cut_top(&margin, heights[count]), rect_cut_top(&area, heights[count]),
-                  notes_recent(notes, count), count == 0);
+    while (age-- > told)
+        draw_note(scene, rect_cut_top(&margin, heights[age]), rect_cut_top(&area, heights[age]),
+                  notes_recent(notes, age), age == 0);
 }

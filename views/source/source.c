@@ -5,7 +5,7 @@
 
 #include "views/goroutines/life.h"
 #include "views/goroutines/rows.h"
-#include "views/overview/overview.h"
+#include "views/source/pane.h"
 #include "views/widgets/chip.h"
 
 enum { MOST_ROWS = 128, NAMED = 24, LEAST_CROWD = 9, LIFE_FROM_WIDTH = 120, WORDS_FROM_WIDTH = 28 };
@@ -252,10 +252,20 @@ static void draw_text(const Scene *scene, Rect area, bool in_pane)
     draw_scrollbar(scene->grid, area, top, outline.count);
 }
 
-void source_draw(Overview *overview, Rect area)
+void source_pane_draw(const Scene *scene, Rect area)
 {
-    if (overview->scene->state->source_text)
-        draw_text(overview->scene, area, true);
+    if (scene->state->source_text)
+        draw_text(scene, area, true);
+}
+
+int32_t source_pane_width(const Scene *scene)
+{
+    return scene->state->source_text ? 36 : 0;
+}
+
+int32_t source_pane_height(const Scene *scene)
+{
+    return scene->state->source_text ? 24 : 0;
 }
 
 static void draw_source(const Scene *scene, Rect area)

@@ -1,5 +1,5 @@
 /* A real program's totals, and its chart of the work that waited. */
-#include "views/overview/overview.h"
+#include "views/overview/panes.h"
 #include "views/watched/watched.h"
 #include "views/widgets/chart.h"
 
@@ -62,11 +62,11 @@ void watched_draw_totals(const Scene *scene, Rect area)
 void watched_draw_chart(const Scene *scene, Rect area)
 {
     const Model *model = scene->model;
-    Overview overview = {.scene = scene};
+
     if (rect_is_empty(area))
         return;
     if (model->watched.knows & KNOWS_SAMPLES) {
-        charts_draw(&overview, area);
+        queues_draw(scene, area);
         return;
     }
     const bool traced = model->watched.knows & KNOWS_CHANGES;

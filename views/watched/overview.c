@@ -1,5 +1,5 @@
 /* A real program's overview: shares the screen out among the panes that its source can fill. */
-#include "views/overview/overview.h"
+#include "views/overview/panes.h"
 #include "views/watched/watched.h"
 
 typedef enum { BAND_PROCS, BAND_PLACES, BAND_HISTORY, BAND_FIGURES, BAND_WORDS, BAND_COUNT } Band;
@@ -82,18 +82,17 @@ static void draw_figures(const Scene *scene, Rect band)
 
 static void draw_history(const Scene *scene, Rect band)
 {
-    Overview overview = {.scene = scene};
-    history_draw(&overview, band);
+    history_draw(scene, band, false);
 }
 
 static void draw_words(const Scene *scene, Rect band)
 {
-    Overview overview = {.scene = scene};
+
     as_pane(scene, PANE_STORY, band);
     if (scene->model->watched.knows & KNOWS_OUTPUT)
         watched_draw_output(scene, band);
     else
-        story_draw(&overview, band);
+        story_draw(scene, band);
 }
 
 static void draw_overview(const Scene *scene, Rect area)

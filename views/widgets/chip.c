@@ -115,3 +115,11 @@ Rect pane_box(const Scene *scene, Rect area, Pane pane, const char *title, const
     text_addf(&text, pointed ? "▼ %s ▼" : "%s", title);
     return draw_pane(scene->grid, area, pointed ? ROLE_POINTED : ROLE_HEADING, marked, figure);
 }
+
+Rect part_label(Pen *pen, const Scene *scene, Pane pane, const char *name)
+{
+    const bool pointed = target_is(scene->state->pointed, TARGET_PANE, pane);
+    if (pointed && !rect_is_empty(pen->clip))
+        grid_put(pen->grid, pen->x - 1, pen->y, L'►', ROLE_POINTED);
+    return pen_text(pen, pointed ? ROLE_POINTED : ROLE_HEADING, name);
+}

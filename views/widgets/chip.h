@@ -30,3 +30,6 @@ Rect pane_rule(const Scene *scene, Rect area, Pane pane, const char *title, cons
 
 /* As draw_pane, for one of the overview's panes: it is marked if a caption points at it. */
 Rect pane_box(const Scene *scene, Rect area, Pane pane, const char *title, const char *figure);
+
+/* The name of a pane that is a part of another's box, marked likewise. */
+Rect part_label(Pen *pen, const Scene *scene, Pane pane, const char *name);

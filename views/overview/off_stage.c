@@ -1,0 +1,211 @@
+/* What no P holds: goroutines that wait, and threads that are stuck in the kernel or have no work.
+ */
+#include "views/overview/stage_internal.h"
+#include "views/widgets/chip.h"
+
+enum { LEAST_CROWD = 6 }; /* columns */
+
+/* --- Goroutines --- */
+
+static const char *const REASONS[WAIT_REASON_COUNT] = {
+    [WAIT_SLEEP] = "sleep",  [WAIT_NET] = "net",     [WAIT_SEND] = "send",
+    [WAIT_RECV] = "receive", [WAIT_MUTEX] = "mutex", [WAIT_CHILDREN] = "WaitGroup",
+    [WAIT_NAMED] = "other",
+};
+
+/* "sleep G4 G9" where the chips fit, else "sleep 120" and blocks. Returns the columns. */
+static int32_t draw_reason(const Scene *scene, Rect area, WaitReason reason)
+{
+    const GList list = scene->model->waiting[reason];
+    Pen pen = pen_at(scene->grid, area, 0);
+    pen_format(&pen, ROLE_DIM, "%s ", REASONS[reason]);
+    if (list.length <= 4 &&
+        (int32_t)list.length * (chip_width(scene->model->totals.created) + 1) - 1 <=
+            pen_room(&pen)) {
+        for (Slot slot = list.head; slot; slot = scene->model->gs[slot].next, pen.x++)
+            chip_g(&pen, scene, scene->model->gs[slot].id, 0);
+        return pen.x - area.x;
+    }
+    pen_format(&pen, ROLE_CAPTION, "%s ", count_label(list.length).text);
+    const int32_t used = pen.x - area.x;
+    return used +
+           (pen_room(&pen) >= LEAST_CROWD
+                ? queue_draw_crowd(scene, rect_part(area, used, 0, area.width, area.height), list)
+                : 0);
+}
+
+void waiting_draw(const Scene *scene, Rect area)
+{
+    const GList *waiting = scene->model->waiting;
+    WaitReason reasons[WAIT_REASON_COUNT];
+    int32_t count = 0;
+    if (rect_is_empty(area))
+        return;
+
+    /* The shortest lists go first, and leave what they do not need to the longer ones. */
+    for (WaitReason reason = 0; reason < WAIT_REASON_COUNT; reason++) {
+        int32_t i = count;
+        for (; waiting[reason].length > 0 && i > 0 &&
+               waiting[reasons[i - 1]].length > waiting[reason].length;
+             i--)
+            reasons[i] = reasons[i - 1];
+        if (waiting[reason].length > 0)
+            reasons[i] = reason, count++;
+    }
+    Pen pen = pen_at(scene->grid, area, 0);
+    rect_cut_left(&area, part_label(&pen, scene, PANE_WAITING, "waiting:").width + 1);
+    if (count == 0)
+        pen_text(&pen, ROLE_DIM, " none");
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t least = text_width(REASONS[reasons[i]]) + 1 +
+                              text_width(count_label(waiting[reasons[i]].length).text);
+        const int32_t width = int_max(least, area.width / (count - i) - (i + 1 < count));
+        if (area.width >= least)
+            rect_cut_left(
+                &area,
+                draw_reason(scene, rect_part(area, 0, 0, width, area.height), reasons[i]) + 1);
+    }
+}
+
+/* --- Threads --- */
+
+typedef enum { GROUP_STUCK, GROUP_POLLING, GROUP_PARKED, GROUP_RETIRED, GROUP_COUNT } Group;
+
+static const char *const GROUP_NAMES[GROUP_COUNT] = {"in syscalls", "polling", "parked", "retired"};
+
+/* GROUP_COUNT for a thread that has a P, or is being handed one. */
+static Group group_of(const Scene *scene, int32_t id)
+{
+    const ModelM *m = &scene->model->ms[id];
+    const Note *handoff = scene_spotlight(scene, EV_HANDOFF);
+    const bool taking_over =
+        handoff && handoff->event.other == id && handoff->number == scene->model->events;
+    if (m->p != NO_ID || taking_over)
+        return GROUP_COUNT;
+    if (m->blocked || m->state == M_SYSCALL)
+        return GROUP_STUCK;
+    return m->state == M_POLLING   ? GROUP_POLLING
+           : m->state == M_RETIRED ? GROUP_RETIRED
+                                   : GROUP_PARKED;
+}
+
+void thread_write_state(Text *out, const Scene *scene, int32_t m)
+{
+    static const char *const states[] = {
+        [M_PARKED] = "parked",
+        [M_LOOKING] = "choosing a goroutine",
+        [M_SEARCHING] = "searching for work",
+        [M_RUNNING] = "running",
+        [M_SYSCALL] = "in a syscall",
+        [M_POLLING] = "polling timers and the net",
+        [M_RESTING] = "resting from the dice",
+        [M_RETIRING] = "about to retire",
+        [M_RETIRED] = "retired",
+    };
+    const ModelM *thread = &scene->model->ms[m];
+    text_add(out, thread->blocked ? "blocked" : states[thread->state]);
+    if (group_of(scene, m) == GROUP_STUCK) {
+        const Nanos since = thread->blocked ? thread->blocked_since : thread->since;
+        text_addf(out, " for %s", nanos_label(scene_now(scene) - since).text);
+    }
+}
+
+/* "M0 G37 in a syscall for 2ms". Returns the columns. */
+static int32_t draw_stuck(const Scene *scene, Rect line, int32_t m)
+{
+    const ModelM *thread = &scene->model->ms[m];
+
+    Pen pen = pen_at(scene->grid, line, 0);
+    chip_m(&pen, scene, m);
+    pen.x++;
+    if (thread->g != NO_G) {
+        pen_text(&pen, ROLE_DIM, line.width >= 34 ? "with " : "");
+        chip_g(&pen, scene, thread->g, 0);
+        pen.x++;
+    }
+    char state[MAX_NAME];
+    Text text = TEXT_IN(state);
+    thread_write_state(&text, scene, m);
+    pen_fit(&pen, ROLE_SYSCALL,
+            text_width(state) <= pen_room(&pen) ? state
+            : thread->blocked                   ? "blocked"
+            : pen_room(&pen) >= 12              ? "in a syscall"
+                                                : "syscall",
+            line.width);
+    return pen.x - line.x;
+}
+
+/* "parked M4 M5", or "parked 12" and a block for each. Returns the columns. */
+static int32_t draw_group(const Scene *scene, Rect area, Group group, int32_t count)
+{
+    const Ink ink = group == GROUP_STUCK ? ROLE_SYSCALL : ROLE_DIM;
+    Pen pen = pen_at(scene->grid, area, 0);
+    if (area.width < text_width(GROUP_NAMES[group]) + chip_width((uint64_t)count))
+        return 0;
+    pen_text(&pen, ink, GROUP_NAMES[group]);
+    if (count <= 8 && count * (chip_width(model_widest_m(scene->model)) + 1) <= pen_room(&pen)) {
+        for (int32_t m = 0; m < scene->model->m_count; m++) {
+            pen.x += group_of(scene, m) == group;
+            if (group_of(scene, m) == group)
+                chip_m(&pen, scene, m);
+        }
+        return pen.x - area.x;
+    }
+    pen_format(&pen, ROLE_CAPTION, " %d", count);
+    const int32_t used = pen.x - area.x;
+    const Rect blocks = rect_part(area, used + 1, 0, area.width, area.height);
+    if (count > blocks.width * blocks.height)
+        return used;
+    for (int32_t i = 0; i < count; i++)
+        grid_put(scene->grid, blocks.x + i % blocks.width, blocks.y + i / blocks.width, L'■', ink);
+    return used + 1 + int_min(count, blocks.width);
+}
+
+/* sysmon shows when it acts, or when a caption points here. */
+static void draw_sysmon(const Scene *scene, Rect line)
+{
+    const Model *model = scene->model;
+    const bool acts = scene_spotlight(scene, EV_SIGNAL) != NULL;
+    char state[MAX_NAME];
+    Text text = TEXT_IN(state);
+    if (model->ended || model->sysmon_sleep == NEVER)
+        text_add(&text, "sysmon sleeps");
+    else if (acts || model->sysmon_sleep <= 0)
+        text_add(&text, acts ? " sysmon ↯ " : "sysmon keeps watch");
+    else
+        text_addf(&text, "sysmon looks every %s", nanos_label(model->sysmon_sleep).text);
+    Pen pen = pen_at(scene->grid, line, 0);
+    if ((acts || target_is(scene->state->pointed, TARGET_PANE, PANE_THREADS)) &&
+        text_width(state) <= line.width)
+        pen_text(&pen, acts ? ink_label_on(ROLE_PREEMPT) | INK_BOLD : ROLE_DIM, state);
+}
+
+void threads_draw(const Scene *scene, Rect area)
+{
+    enum { STUCK_WIDTH = 18, ROOMY_STUCK = 40 };
+    int32_t counts[GROUP_COUNT + 1] = {0};
+    if (rect_is_empty(area))
+        return;
+    for (int32_t m = 0; m < scene->model->m_count; m++)
+        counts[group_of(scene, m)]++;
+    Pen pen = pen_at(scene->grid, area, 0);
+    rect_cut_left(&area, part_label(&pen, scene, PANE_THREADS,
+                                    area.width >= 70 ? "threads without a P:" : "without a P:")
+                                 .width +
+                             1);
+    rect_cut_right(&area, 1);
+    if (counts[GROUP_COUNT] == scene->model->m_count && pen_room(&pen) > 10)
+        rect_cut_left(&area, pen_text(&pen, ROLE_DIM, " none").width + 1);
+
+    const int32_t each = counts[GROUP_STUCK] > 0 ? area.width / counts[GROUP_STUCK] : 0;
+    for (int32_t m = 0; m < scene->model->m_count && each >= STUCK_WIDTH; m++)
+        if (group_of(scene, m) == GROUP_STUCK)
+            rect_cut_left(
+                &area,
+                draw_stuck(scene, rect_part(area, 0, 0, int_min(each - 2, ROOMY_STUCK), 1), m) + 2);
+    for (Group group = each >= STUCK_WIDTH ? GROUP_POLLING : GROUP_STUCK; group < GROUP_COUNT;
+         group++)
+        if (counts[group] > 0)
+            rect_cut_left(&area, draw_group(scene, area, group, counts[group]) + 2);
+    draw_sysmon(scene, area);
+}
