@@ -120,7 +120,7 @@ static const KeyInfo RUN_KEYS[] = {
 static const KeyInfo SCREEN_KEYS[] = {
     {"Down", KEY_IN_VIEW,
         .line = "select next", .label = "↑↓", .hint = "select", .rank = 35, .rank_at_end = 35,
-     .help = "Select a P; or click a P, an M or a G"},
+     .help = "Select a P, or move in a list; also j, k"},
     {"Up", KEY_IN_VIEW, .line = "select previous"},
     {"Right", KEY_IN_VIEW, .line = "select next"},
     {"Left", KEY_IN_VIEW, .line = "select previous"},
@@ -201,11 +201,17 @@ KeyList keys_list(const ViewState *state)
     return list;
 }
 
+/* j and k move wherever the arrows do. */
+static const char *arrow_for(const char *key)
+{
+    return strcmp(key, "j") == 0 ? "Down" : strcmp(key, "k") == 0 ? "Up" : key;
+}
+
 bool key_command(const char *key, const ViewState *state, const Model *model, Text *line,
                  Problem *why_not)
 {
     const KeyList list = keys_list(state);
-    const KeyInfo *info = find(&list, key);
+    const KeyInfo *info = find(&list, arrow_for(key));
     problem_set(why_not, "%s", "");
     if (!info) {
         const bool picks_view =

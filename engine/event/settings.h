@@ -97,7 +97,7 @@ typedef enum { VALUE_CHOICE, VALUE_NUMBER, VALUE_DURATION, VALUE_SPEED } ValueKi
 
 typedef struct {
     const char *name;
-    const char *help;           /* one line, at most 70 columns */
+    const char *help;           /* one line, at most 62 columns */
     const char *const *choices; /* VALUE_CHOICE: the word for each value from 0 to max */
     /* What Go does, as a clause: "a time slice is 10ms". That is the initial value, and any other
      * departs from Go. NULL where Go has no such rule. */

@@ -6,9 +6,9 @@
 
 #include <cmocka.h>
 
+#include "engine/base/literal.h"
 #include "engine/base/random.h"
 #include "engine/base/text.h"
-#include "engine/base/literal.h"
 #include "engine/event/settings.h"
 #include "tests/support/refusal.h"
 
@@ -90,7 +90,7 @@ static void the_defaults_are_those_of_go(void **state)
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
         text_addf(&text, "%s=%s ", setting_info(id)->name,
                   setting_label(id, settings_get(&settings, id)).text);
-        assert_in_range(strlen(setting_info(id)->help), 1, 70);
+        assert_in_range(strlen(setting_info(id)->help), 1, 62);
     }
     assert_string_equal(
         buffer, "clock=live seed=drawn speed=1/50 procs=4 steal=half idle=park "

@@ -198,3 +198,52 @@ TEST(a_notice_of_one_line_covers_only_the_keys)
     free(before);
     view_test_close(screen);
 }
+
+TEST(j_and_k_move_wherever_the_arrows_do)
+{
+    static const char *const places[] = {"view overview", "view goroutines", "view source",
+                                         "settings",      "lessons",         "help"};
+    ViewTest *screen = view_test_open(DICE_RUN);
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        char lines[MAX_TEXT];
+        Text text = TEXT_IN(lines);
+        Problem why_not;
+        view_test_command(screen, places[i]);
+        assert_true(key_command("j", &screen->state, screen->model, &text, &why_not));
+        assert_true(key_command("k", &screen->state, screen->model, &text, &why_not));
+        assert_string_equal(lines, "select nextselect previous");
+    }
+    view_test_close(screen);
+}
+
+TEST(no_key_table_has_a_j_or_a_k_that_the_arrows_would_hide)
+{
+    const KeyList keys = keys_list(NULL);
+    for (size_t i = 0; i < keys.count; i++) {
+        assert_string_not_equal(keys.items[i]->key, "j");
+        assert_string_not_equal(keys.items[i]->key, "k");
+    }
+}
+
+TEST(at_120_columns_the_settings_show_every_description_whole_and_gos_values)
+{
+    ViewTest *screen = view_test_open("set slice 2ms\n" DICE_RUN);
+    view_test_command(screen, "settings");
+    view_test_draw(screen, 120, 36);
+    for (SettingId id = 0; id < SETTING_COUNT; id++)
+        assert_shows(screen->text, setting_info(id)->help);
+    assert_shows(screen->text, "slice        ◆ ◄ 2ms ► (Go: 10ms)");
+    assert_shows(screen->text, "steal          ● half (Go)");
+    view_test_close(screen);
+}
+
+TEST(the_help_opens_on_what_go_does_in_place_of_each_house_rule)
+{
+    ViewTest *screen = view_test_open("set handoff off\n" DICE_RUN);
+    view_test_command(screen, "help");
+    view_test_draw(screen, 80, 24);
+    assert_shows(screen->text, setting_info(SETTING_DICE)->in_go);
+    assert_shows(screen->text, setting_info(SETTING_HANDOFF)->in_go);
+    assert_lacks(screen->text, setting_info(SETTING_SLICE)->in_go);
+    view_test_close(screen);
+}

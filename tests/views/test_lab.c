@@ -173,18 +173,19 @@ static void the_settings_panel_changes_a_run_by_keys_and_clicks(void **state)
     (void)state;
     Driver *driver = driver_for_text(MIXED_RUN, true);
     driver_type(driver, "s");
-    assert_holds(driver_screen(driver), "all as in Go");
+    assert_holds(driver_screen(driver), "every rule is Go's");
     driver_press(driver, "Right");
     assert_int_equal(driver->player->state->view.speed, SECOND / 20);
     click(driver, "cooperative");
     assert_int_equal(settings_of(driver)->preempt, PREEMPT_COOPERATIVE);
-    assert_holds(driver_screen(driver), "◆ Go: async");
+    assert_holds(driver_screen(driver), "◆ ○ async (Go) ● cooperative");
     assert_holds(driver_screen(driver), setting_info(SETTING_PREEMPT)->help);
     driver_press(driver, "Backspace");
     assert_int_equal(settings_of(driver)->preempt, PREEMPT_ASYNC);
     driver_press(driver, "Left");
     assert_int_equal(settings_of(driver)->preempt, PREEMPT_OFF);
 
+    driver_type(driver, "kkk"); /* at 80x24 the first group has scrolled away */
     click(driver, "procs");
     driver_press(driver, "Enter");
     driver_type(driver, "7");

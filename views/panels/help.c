@@ -1,6 +1,7 @@
 /* The help: how to read the screen, then the tables of keys and commands. */
+#include "views/house_rules.h"
 #include "views/keys.h"
-#include "views/scene.h"
+#include "views/panels/panels.h"
 
 /* A heading has no text, and a gap has neither term nor text. */
 typedef struct {
@@ -12,8 +13,9 @@ typedef struct {
 } Entry;
 
 enum {
-    MOST_ENTRIES = 32 + MAX_KEYS_LISTED + COMMAND_KIND_COUNT,
-    COLUMN_WIDTH = 78,
+    MOST_ENTRIES = 40 + SETTING_COUNT + MAX_KEYS_LISTED + COMMAND_KIND_COUNT,
+    COLUMN_WIDTH = 56,
+    GUTTER = 4,
     PAGE = 8,
     TERM = 12,
     USAGE = 30
@@ -26,6 +28,9 @@ static const Entry PRIMER[] = {
     {"P", NULL, "A processor: a queue of Gs, and the right to run them. An M needs one.", ROLE_PROC,
      4},
     {0},
+};
+
+static const Entry READING[] = {
     {"Reading the screen", .ink = ROLE_HEADING},
     {"P0 M0 G7", NULL, "Each row is a P, with its thread and the G that it runs.", ROLE_PROC, TERM},
 };
@@ -52,11 +57,31 @@ static const Entry OF_GO_PROGRAMS[] = {
     {"▌", NULL, "The program wrote this line to stderr. View 6 has more lines.", ROLE_TEXT, TERM},
 };
 
+static size_t list_house_rules(Entry *entries, const Model *model)
+{
+    SettingId ids[SETTING_COUNT];
+    const size_t rules = house_rules_list(house_rules_of(model), ids);
+    if (rules == 0)
+        return 0;
+    size_t count = 0;
+    entries[count++] = (Entry){"This run has house rules. In real Go", .ink = ROLE_HEADING};
+    for (size_t i = 0; i < rules; i++) {
+        const SettingInfo *info = setting_info(ids[i]);
+        if (info->in_go)
+            entries[count++] = (Entry){info->name, NULL, info->in_go, ROLE_DIE, TERM};
+    }
+    entries[count++] = (Entry){0};
+    return count;
+}
+
 static size_t list_entries(Entry *entries, const Model *model)
 {
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(PRIMER); i++)
         entries[count++] = PRIMER[i];
+    count += list_house_rules(entries + count, model);
+    for (size_t i = 0; i < COUNT_OF(READING); i++)
+        entries[count++] = READING[i];
     const bool watched = model->watched.on;
     for (size_t i = 0; i < (watched ? COUNT_OF(OF_GO_PROGRAMS) : COUNT_OF(OF_SCENARIOS)); i++)
         entries[count++] = watched ? OF_GO_PROGRAMS[i] : OF_SCENARIOS[i];
@@ -100,32 +125,36 @@ static void draw_entry(Grid *grid, Rect area, const Entry *entry)
 {
     if (!entry->term)
         return;
+    if (!entry->text) {
+        panel_draw_heading(grid, area, entry->term);
+        return;
+    }
     Pen pen = pen_at(grid, area, 0);
-    pen_text(&pen, entry->ink | INK_BOLD | (entry->text ? 0 : INK_UNDERLINE), entry->term);
+    pen_text(&pen, entry->ink | INK_BOLD, entry->term);
     pen.x++;
     if (entry->args)
         pen_fit(&pen, ROLE_DIM, entry->args, area.width);
-    if (entry->text)
-        draw_wrapped(grid,
-                     rect_part(area, indent_of(entry, area.width), text_row(entry, area.width),
-                               area.width, area.height),
-                     ROLE_TEXT, entry->text);
+    draw_wrapped(grid,
+                 rect_part(area, indent_of(entry, area.width), text_row(entry, area.width),
+                           area.width, area.height),
+                 ROLE_TEXT, entry->text);
 }
 
 static void draw_help(const Scene *scene, Rect area)
 {
     Entry entries[MOST_ENTRIES];
     const size_t count = list_entries(entries, scene->model);
-    const Rect inside = rect_inset(draw_box(scene->grid, area, "help"), 1, 0);
-    const int32_t columns = int_max(1, inside.width / COLUMN_WIDTH);
-    const int32_t pitch = (inside.width + 2) / columns;
+    const Rect inside =
+        rect_inset(panel_draw_box(scene->grid, area, area.width, area.height, "help"), 2, 1);
+    const int32_t columns = int_max(1, (inside.width + GUTTER) / (COLUMN_WIDTH + GUTTER));
+    const int32_t pitch = (inside.width + GUTTER) / columns;
     size_t next = (size_t)int_clamp(scene->state->overlay_row, 0, (int32_t)count - 1);
     const bool more_above = next > 0;
     for (int32_t i = 0; i < columns; i++) {
-        Rect column = rect_part(inside, i * pitch, 0, pitch - 2, inside.height);
+        Rect column = rect_part(inside, i * pitch, 0, pitch - GUTTER, inside.height);
         for (; next < count; next++) {
             const int32_t height = entry_height(&entries[next], column.width);
-            const int32_t needed = entries[next].text ? height : height + 1;
+            const int32_t needed = entries[next].text ? height : height + 2;
             if (needed > column.height && column.height < inside.height)
                 break;
             draw_entry(scene->grid, rect_cut_top(&column, height), &entries[next]);

@@ -3,7 +3,7 @@
 
 #include "views/panels/panels.h"
 
-enum { PANEL_WIDTH = 76, LEAST_NAME = 12, MOST_NAME = 24 };
+enum { PANEL_WIDTH = 72, LEAST_NAME = 12, MOST_NAME = 24, NOTE_ROWS = 2 };
 
 static int32_t chosen_row(const ViewState *state)
 {
@@ -11,12 +11,23 @@ static int32_t chosen_row(const ViewState *state)
 }
 
 /* File names are other people's text. */
-static void put_printable(Pen *pen, Ink ink, const char *raw, int32_t width)
+static void put_printable(Pen *pen, Ink ink, const char *raw, size_t length, int32_t width)
 {
     char clean[MAX_TEXT];
     Text text = TEXT_IN(clean);
-    text_add_printable(&text, raw, strlen(raw));
+    text_add_printable(&text, raw, length);
     pen_fit(pen, ink, clean, width);
+}
+
+/* What comes before a colon is the subject, and stands out. */
+static void put_title(Pen *pen, const LessonEntry *lesson, int32_t width)
+{
+    const char *title = lesson->title;
+    const char *colon = strstr(title, ": ");
+    const size_t subject = lesson->broken ? 0 : colon ? (size_t)(colon - title) : strlen(title);
+    const int32_t end = pen->x + width;
+    put_printable(pen, ROLE_TEXT | INK_BOLD, title, subject, width);
+    put_printable(pen, ROLE_DIM, title + subject, strlen(title + subject), end - pen->x);
 }
 
 static void draw_row(const Scene *scene, Rect line, int32_t row, int32_t name_width)
@@ -26,11 +37,10 @@ static void draw_row(const Scene *scene, Rect line, int32_t row, int32_t name_wi
     const bool open = strcmp(lesson->name, scene->model->scenario) == 0;
     const char *tag = open ? "● open" : lesson->broken ? "✗ broken" : lesson->path ? "yours" : "";
     Pen pen = pen_at(scene->grid, line, 0);
-    pen_text(&pen, ROLE_TEXT, chosen ? "› " : "  ");
-    put_printable(&pen, ROLE_PROC, lesson->name, name_width);
-    pen_move(&pen, name_width + 4);
-    put_printable(&pen, lesson->broken ? ROLE_DIM : ROLE_TEXT, lesson->title,
-                  pen_room(&pen) - text_width(tag) - 1);
+    pen_text(&pen, ROLE_TEXT, chosen ? "›" : " ");
+    put_printable(&pen, ROLE_PROC, lesson->name, strlen(lesson->name), name_width);
+    pen_move(&pen, name_width + 3);
+    put_title(&pen, lesson, pen_room(&pen) - text_width(tag) - 1);
     pen_right(&pen, open ? ROLE_GOOD : lesson->broken ? ROLE_BAD : ROLE_DIM, tag);
     if (chosen)
         grid_paint(scene->grid, line, ROLE_SELECTED);
@@ -57,9 +67,9 @@ static void draw_lessons(const Scene *scene, Rect area)
 {
     const ViewState *state = scene->state;
     const int32_t chosen = chosen_row(state);
-    const Panel panel = panel_open(
-        scene->grid, area,
-        (PanelPlan){"lessons", "", PANEL_WIDTH, int_max(1, state->lesson_count), chosen});
+    const Panel panel = panel_open(scene->grid, area,
+                                   (PanelPlan){"lessons", " in teaching order ", PANEL_WIDTH,
+                                               int_max(1, state->lesson_count), NOTE_ROWS, chosen});
     if (state->lesson_count == 0) {
         draw_wrapped(scene->grid, panel.list, ROLE_DIM, " There are no lessons to pick from.");
         return;
@@ -68,7 +78,7 @@ static void draw_lessons(const Scene *scene, Rect area)
     for (int32_t i = 0; i < state->lesson_count; i++)
         name_width = int_clamp(text_width(state->lessons[i].name), name_width, MOST_NAME);
     for (int32_t i = 0; i < panel.list.height; i++)
-        draw_row(scene, rect_part(panel.list, 0, i, panel.list.width - 1, 1), panel.top + i,
+        draw_row(scene, rect_part(panel.list, 0, i, panel.list.width, 1), panel.top + i,
                  name_width);
     draw_note(scene, panel.note, &state->lessons[chosen]);
 }

@@ -1,4 +1,5 @@
 /* The settings panel: every setting with its value, what it does, and how it stands to Go. */
+#include "views/house_rules.h"
 #include "views/panels/panels.h"
 #include "views/setting_steps.h"
 
@@ -12,26 +13,47 @@ static const SettingId ORDER[] = {
 };
 _Static_assert(COUNT_OF(ORDER) == SETTING_COUNT, "every setting has a row");
 
-enum { VALUE_AT = 16, MARK_AT = 46, HELP_AT = 64, HELP_WIDTH = 70 };
+/* The heading above each group's first setting. */
+static const char *const HEADINGS[SETTING_COUNT] = {
+    [SETTING_SPEED] = "the run",        [SETTING_DICE] = "the dice",
+    [SETTING_STEAL] = "the scheduler",  [SETTING_OP_COST] = "the engine",
+    [SETTING_RING] = "fixed for a run",
+};
+
+enum { VALUE_AT = 16, REMARK_AT = 52, HELP_WIDTH = 62, NARROW_WIDTH = 70 };
 
 static int32_t chosen_row(const ViewState *state)
 {
     return int_clamp(state->overlay_row, 0, SETTING_COUNT - 1);
 }
 
-static bool departs_from_go(const Scene *scene, SettingId id)
+/* A row's line in the list, which also has the headings. For SETTING_COUNT, how many there are. */
+static int32_t line_of(int32_t row)
 {
-    const SettingInfo *info = setting_info(id);
-    return info->in_go && setting_now(scene->state, scene->model, id) != info->initial;
+    int32_t line = row;
+    for (int32_t above = 0; above <= row && above < SETTING_COUNT; above++)
+        line += HEADINGS[ORDER[above]] != NULL;
+    return line;
 }
 
-static void put_choices(Pen *pen, int32_t row, int64_t value)
+static bool is_house_rule(const Scene *scene, SettingId id)
+{
+    return house_rules_hold(house_rules_of(scene->model), id);
+}
+
+static Ink value_ink(const Scene *scene, SettingId id)
+{
+    return (is_house_rule(scene, id) ? HOUSE_RULE_INK : ROLE_TEXT) | INK_BOLD;
+}
+
+static void put_choices(Pen *pen, const Scene *scene, int32_t row, int64_t value)
 {
     const SettingInfo *info = setting_info(ORDER[row]);
     for (int64_t choice = 0; choice <= info->max; choice++) {
         const bool held = choice == value;
-        const Rect drawn = pen_format(pen, held ? ROLE_TEXT | INK_BOLD : ROLE_DIM, "%s %s",
-                                      held ? "●" : "○", info->choices[choice]);
+        const Rect drawn = pen_format(pen, held ? value_ink(scene, ORDER[row]) : ROLE_DIM,
+                                      "%s %s%s", held ? "●" : "○", info->choices[choice],
+                                      info->in_go && choice == info->initial ? " (Go)" : "");
         grid_add_hotspot(pen->grid, drawn, "select %d\nset %s %s", row + 1, info->name,
                          info->choices[choice]);
         pen->x++;
@@ -41,20 +63,27 @@ static void put_choices(Pen *pen, int32_t row, int64_t value)
 static void put_value(Pen *pen, const Scene *scene, int32_t row)
 {
     const SettingId id = ORDER[row];
+    const SettingInfo *info = setting_info(id);
     const int64_t value = setting_now(scene->state, scene->model, id);
-    if (setting_info(id)->fixed) {
-        pen_format(pen, ROLE_DIM, "  %s", value < 0 ? "unknown" : setting_label(id, value).text);
-    } else if (setting_info(id)->kind == VALUE_CHOICE) {
-        put_choices(pen, row, value);
+    const Label label = setting_label(id, value);
+    if (info->fixed) {
+        pen->x += 2;
+        pen_text(pen, value_ink(scene, id), value < 0 ? "unknown" : label.text);
+    } else if (info->kind == VALUE_CHOICE) {
+        put_choices(pen, scene, row, value);
+        return;
     } else {
         grid_add_hotspot(pen->grid, pen_text(pen, ROLE_HEADING, "◄ "), "select %d\nkey Left",
                          row + 1);
-        grid_add_hotspot(
-            pen->grid, pen_format(pen, ROLE_TEXT | INK_BOLD, "%-5s", setting_label(id, value).text),
-            "select %d\nkey Enter", row + 1);
+        grid_add_hotspot(pen->grid, pen_text(pen, value_ink(scene, id), label.text),
+                         "select %d\nkey Enter", row + 1);
         grid_add_hotspot(pen->grid, pen_text(pen, ROLE_HEADING, " ►"), "select %d\nkey Right",
                          row + 1);
     }
+    if (info->in_go && value == info->initial)
+        pen_text(pen, ROLE_DIM, " (Go)");
+    else if (info->in_go)
+        pen_format(pen, ROLE_DIM, " (Go: %s)", setting_label(id, info->initial).text);
 }
 
 static void draw_row(const Scene *scene, Rect line, int32_t row)
@@ -64,68 +93,68 @@ static void draw_row(const Scene *scene, Rect line, int32_t row)
     const bool chosen = row == chosen_row(scene->state);
     grid_add_hotspot(scene->grid, line, "select %d", row + 1);
     Pen pen = pen_at(scene->grid, line, 0);
-    pen_format(&pen,
-               chosen        ? ROLE_SELECTED
-               : info->fixed ? ROLE_DIM
-                             : ROLE_TEXT,
-               "%s %-13s", chosen ? "›" : " ", info->name);
+    pen_format(&pen, chosen ? ROLE_SELECTED : ROLE_TEXT, "%s%-12s ", chosen ? "›" : " ",
+               info->name);
+    pen_text(&pen, ROLE_DIE, is_house_rule(scene, id) ? "◆" : "");
     pen_move(&pen, VALUE_AT);
     put_value(&pen, scene, row);
-    pen_move(&pen, int_max(MARK_AT, pen.x - line.x));
-    if (info->fixed)
-        pen_text(&pen, ROLE_DIM, "fixed ");
-    if (departs_from_go(scene, id)) {
-        char mark[MAX_NAME];
-        Text text = TEXT_IN(mark);
-        text_addf(&text, "◆ Go: %s", setting_label(id, info->initial).text);
-        pen_text(&pen, ROLE_STEAL, text_width(mark) <= pen_room(&pen) ? mark : "◆");
-    }
-    pen_move(&pen, HELP_AT + 1);
-    if (line.width >= HELP_AT + HELP_WIDTH / 2)
-        pen_fit(&pen, chosen ? ROLE_TEXT : ROLE_DIM, info->help, line.width);
+    pen_move(&pen, REMARK_AT);
+    if (pen_room(&pen) >= HELP_WIDTH)
+        pen_fit(&pen, chosen ? ROLE_CAPTION : ROLE_DIM, info->help, line.width);
 }
 
-static void draw_note(const Scene *scene, Rect area, SettingId id)
+static void draw_note(const Scene *scene, Rect area, SettingId id, bool with_help)
 {
     const SettingInfo *info = setting_info(id);
-    rect_cut_top(&area, draw_wrapped(scene->grid, area, ROLE_CAPTION, info->help));
-    Pen pen = pen_at(scene->grid, area, 0);
+    if (with_help)
+        rect_cut_top(&area, draw_wrapped(scene->grid, area, ROLE_CAPTION, info->help));
+    char note[MAX_TEXT];
+    Text text = TEXT_IN(note);
     if (info->in_go)
-        pen_format(&pen, departs_from_go(scene, id) ? ROLE_STEAL : ROLE_DIM,
-                   departs_from_go(scene, id) ? "Unlike Go, where it is %s. " : "As in Go: %s. ",
-                   setting_label(id, info->initial).text);
+        text_addf(&text, "In Go, %s. ", info->in_go);
+    else if (!info->fixed)
+        text_addf(&text, "The default is %s.", setting_label(id, info->initial).text);
     if (info->fixed)
-        pen_format(&pen, ROLE_DIM, "Fixed for a run: start with --set %s=VALUE.", info->name);
-    else if (!info->in_go)
-        pen_format(&pen, ROLE_DIM, "The default is %s.", setting_label(id, info->initial).text);
+        text_addf(&text, "Start with --set %s=VALUE.", info->name);
+    draw_wrapped(scene->grid, area, ROLE_TEXT, note);
+}
+
+static void draw_refusal(const Scene *scene, Rect area)
+{
+    static const char words[] = "This is a real Go program: its scheduler cannot be set from "
+                                "here. + and - change the speed.";
+    const int32_t width = int_min(area.width, NARROW_WIDTH);
+    const Rect box =
+        panel_draw_box(scene->grid, area, width, wrap_height(words, width - 4) + 2, "settings");
+    draw_wrapped(scene->grid, rect_inset(box, 2, 1), ROLE_TEXT, words);
 }
 
 static void draw_settings(const Scene *scene, Rect area)
 {
     if (scene->model->watched.on) {
-        const Panel panel =
-            panel_open(scene->grid, area, (PanelPlan){"settings", "", HELP_WIDTH, 2, 0});
-        draw_wrapped(scene->grid, rect_inset(panel.list, 1, 0), ROLE_TEXT,
-                     "This is a real Go program: its scheduler cannot be set from here. + and - "
-                     "change the speed.");
+        draw_refusal(scene, area);
         return;
     }
-    int32_t departures = 0;
-    for (SettingId id = 0; id < SETTING_COUNT; id++)
-        departures += departs_from_go(scene, id);
-    char legend[MAX_NAME];
-    Text text = TEXT_IN(legend);
-    if (departures > 0)
-        text_addf(&text, " ◆ %d unlike Go ", departures);
-    else
-        text_add(&text, " all as in Go ");
     const int32_t chosen = chosen_row(scene->state);
-    const Panel panel = panel_open(
-        scene->grid, area,
-        (PanelPlan){"settings", legend, HELP_AT + HELP_WIDTH + 1, SETTING_COUNT, chosen});
-    for (int32_t i = 0; i < panel.list.height; i++)
-        draw_row(scene, rect_part(panel.list, 0, i, panel.list.width, 1), panel.top + i);
-    draw_note(scene, panel.note, ORDER[chosen]);
+    const bool wide = area.width >= REMARK_AT + HELP_WIDTH + 3;
+    const PanelPlan plan = {.title = "settings",
+                            .legend = house_rules_of(scene->model) ? " ◆ house rule "
+                                                                   : " every rule is Go's ",
+                            .width = wide ? REMARK_AT + HELP_WIDTH : NARROW_WIDTH,
+                            .rows = line_of(SETTING_COUNT),
+                            .note_rows = wide                        ? 1
+                                         : area.width < NARROW_WIDTH ? 3
+                                                                     : 2,
+                            .chosen = line_of(chosen)};
+    const Panel panel = panel_open(scene->grid, area, plan);
+    for (int32_t row = 0; row < SETTING_COUNT; row++) {
+        const int32_t y = line_of(row) - panel.top;
+        if (HEADINGS[ORDER[row]])
+            panel_draw_heading(scene->grid, rect_part(panel.list, 1, y - 1, area.width, 1),
+                               HEADINGS[ORDER[row]]);
+        draw_row(scene, rect_part(panel.list, 0, y, area.width, 1), row);
+    }
+    draw_note(scene, panel.note, ORDER[chosen], !wide);
 }
 
 static bool apply_settings(ViewState *state, const Model *model, const Command *command)
