@@ -91,7 +91,7 @@ Style fallback_style(const Theme *theme, Role role, ColourDepth depth)
     const uint8_t *foregrounds = dark ? on_black : on_white;
     if (depth == DEPTH_NONE || all_grey(theme))
         return (Style){foregrounds[WHITE], background, plain_looks[role]};
-    if (panels[role].bg != BLACK)
+    if (role_is_a_panel(role))
         return panels[role];
 
     const uint8_t foreground =

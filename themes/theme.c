@@ -197,6 +197,23 @@ static uint8_t label_on(uint8_t fill, Style text)
     return best;
 }
 
+static bool is_grey(uint8_t colour)
+{
+    return colour_rgb(colour) == (colour_rgb(colour) & 0xff) * 0x010101;
+}
+
+/* `good = black on green` is a green role, and its shapes must not be black. */
+static uint8_t shape_colour(const Theme *theme, Role role)
+{
+    const Style style = theme->styles[role];
+    const uint8_t screen = theme->styles[ROLE_TEXT].bg;
+    if (style.bg == screen || role_is_a_panel(role))
+        return style.fg;
+    const bool stands_out = colour_contrast(colour_rgb(style.bg), colour_rgb(screen)) >
+                            colour_contrast(colour_rgb(style.fg), colour_rgb(screen));
+    return stands_out || (is_grey(style.fg) && !is_grey(style.bg)) ? style.bg : style.fg;
+}
+
 static void fill_shades(Theme *theme)
 {
     static const double kept[SHADE_COUNT] = {
@@ -204,7 +221,7 @@ static void fill_shades(Theme *theme)
     const Style text = theme->styles[ROLE_TEXT];
     for (Role role = 0; role < ROLE_COUNT; role++) {
         uint8_t *shades = theme->shades[role];
-        const uint8_t own = shades[SHADE_FULL] = theme->styles[role].fg;
+        const uint8_t own = shades[SHADE_FULL] = shape_colour(theme, role);
         shades[SHADE_PALE] = colour_mix(own, 0xffffff, kept[SHADE_PALE], own, text.bg);
         for (Shade shade = SHADE_STRONG; shade <= SHADE_FAINT; shade++)
             shades[shade] = colour_mix(own, colour_rgb(text.bg), kept[shade],

@@ -33,6 +33,13 @@ typedef enum {
     ROLE_COUNT = ROLE_GOROUTINE + GOROUTINE_COLOURS
 } Role;
 
+/* Whether the role is meant to have a background of its own. */
+static inline bool role_is_a_panel(Role role)
+{
+    return role == ROLE_BAR || role == ROLE_BAR_KEY || role == ROLE_SELECTED ||
+           role == ROLE_POINTED || role == ROLE_PAUSED;
+}
+
 enum { LOOK_BOLD = 1, LOOK_REVERSE = 2, LOOK_UNDERLINE = 4 };
 
 typedef struct {
@@ -43,7 +50,8 @@ typedef struct {
 enum { LIGHT_LEVELS = 6 };
 
 typedef enum {
-    /* A role's colour as it is; paler; and three steps on the way to the screen's background. */
+    /* The colour of a role's shapes; paler; and three steps on the way to the screen's background.
+     */
     SHADE_FULL,
     SHADE_PALE,
     SHADE_STRONG,

@@ -122,6 +122,34 @@ static void goroutine_colours_are_far_apart(void **state)
             assert_goroutines_differ(*name, eyes[0], 25);
 }
 
+/* Its marks are drawn on lanes, which mostly have the first two. */
+static void a_steal_is_far_from_the_first_goroutine_colours(void **state)
+{
+    (void)state;
+    for (const char *const *name = theme_names(); *name; name++) {
+        const Theme theme = load(*name);
+        for (Role role = ROLE_GOROUTINE; role < ROLE_GOROUTINE + 2; role++) {
+            const double gap =
+                difference(eyes[0], theme.styles[ROLE_STEAL].fg, theme.styles[role].fg);
+            if (gap < 22 && strcmp(*name, "mono") != 0)
+                fail_msg("%s: steal and %s are %.1f apart", *name, role_name(role), gap);
+        }
+    }
+}
+
+static void the_projector_has_no_pure_green_cyan_or_yellow(void **state)
+{
+    (void)state;
+    const Theme theme = load("projector");
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const uint32_t colours[] = {colour_rgb(theme.styles[role].fg),
+                                    colour_rgb(theme.styles[role].bg)};
+        for (size_t i = 0; i < COUNT_OF(colours); i++)
+            if (colours[i] == 0x00ff00 || colours[i] == 0x00ffff || colours[i] == 0xffff00)
+                fail_msg("%s has #%06x", role_name(role), colours[i]);
+    }
+}
+
 static void the_colourblind_theme_holds_with_any_cone_missing(void **state)
 {
     (void)state;
@@ -200,6 +228,8 @@ int main(void)
         cmocka_unit_test(colours_and_contrast_match_their_published_values),
         cmocka_unit_test(all_text_has_a_contrast_of_4_5_and_on_a_projector_of_7),
         cmocka_unit_test(goroutine_colours_are_far_apart),
+        cmocka_unit_test(a_steal_is_far_from_the_first_goroutine_colours),
+        cmocka_unit_test(the_projector_has_no_pure_green_cyan_or_yellow),
         cmocka_unit_test(the_colourblind_theme_holds_with_any_cone_missing),
         cmocka_unit_test(bars_selection_and_badges_stand_out_at_every_depth),
         cmocka_unit_test(eight_colours_stay_readable_and_keep_their_meaning),

@@ -55,7 +55,9 @@ static void put_entry(Pen *pen, Ink ink, const char *name, int32_t width)
 {
     if (3 + int_min(text_width(name), LONGEST_NAME) + 1 > width - (pen->x - pen->clip.x))
         return;
-    pen_text(pen, ink, " ■ ");
+    pen_text(pen, ROLE_DIM, " ");
+    pen_text(pen, ink, "■");
+    pen_text(pen, ROLE_DIM, " ");
     pen_fit(pen, ROLE_DIM, name, LONGEST_NAME);
     pen_text(pen, ROLE_DIM, " ");
 }
