@@ -8,8 +8,8 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "engine/base/descriptor.h"
 #include "engine/base/fatal.h"
+#include "engine/base/nanos.h"
 #include "engine/base/text.h"
 #include "engine/base/thread.h"
 
@@ -82,14 +82,16 @@ static void restore_at_once(void)
     /* The drawing thread may be in mid-frame. The rest of it must not land on the shell. */
     dup2(device.null, device.screen);
 
-    if (!descriptor_await_room(device.spare, DRAIN_TIME))
-        tcflush(device.spare, TCOFLUSH);
-
-    /* Until a write that was blocked has ended, the terminal refuses ours, though it has room. */
+    /* Until a write that was blocked has ended, the terminal refuses ours. If nobody reads it, what
+     * waits there is thrown away, as often as that write fills it again. */
     const int flags = fcntl(device.spare, F_GETFL);
     fcntl(device.spare, F_SETFL, flags | O_NONBLOCK);
     const char *rest = device.reset;
-    for (Nanos waited = 0; *rest && waited < DRAIN_TIME; waited += RETRY_TIME) {
+    for (Nanos waited = 0; *rest && waited < 2 * DRAIN_TIME; waited += RETRY_TIME) {
+        if (waited >= DRAIN_TIME) {
+            tcflush(device.spare, TCOFLUSH);
+            rest = device.reset;
+        }
         const ssize_t written = write(device.spare, rest, strlen(rest));
         if (written < 0 && errno != EAGAIN)
             break;
