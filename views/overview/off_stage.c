@@ -154,11 +154,16 @@ static int32_t draw_group(const Scene *scene, Rect area, Group group, int32_t co
     pen_format(&pen, ROLE_CAPTION, " %d", count);
     const int32_t used = pen.x - area.x;
     const Rect blocks = rect_part(area, used + 1, 0, area.width, area.height);
-    if (count > blocks.width * blocks.height)
+    const int32_t rows = int_max(1, blocks.height);
+    const int32_t across = (count + rows - 1) / rows;
+    const int32_t pitch = rows > 1 ? int_clamp(blocks.width * 3 / 4 / across, 1, 3) : 1;
+    if (across > blocks.width)
         return used;
     for (int32_t i = 0; i < count; i++)
-        grid_put(scene->grid, blocks.x + i % blocks.width, blocks.y + i / blocks.width, L'■', ink);
-    return used + 1 + int_min(count, blocks.width);
+        draw_fill(scene->grid,
+                  rect_part(blocks, i / rows * pitch, i % rows, int_max(1, pitch - 1), 1), ink,
+                  pitch > 1 ? L'▆' : L'■');
+    return used + 1 + across * pitch;
 }
 
 /* sysmon shows when it acts, or when a caption points here. */

@@ -212,10 +212,14 @@ static void draw_overview(const Scene *scene, Rect area)
     layout.counters = state->panes == ALL_PANES && !holds(state->needed_panes, PANE_TOTALS);
     layout.needed &= ~((uint32_t)layout.counters << PANE_TOTALS);
 
-    const StageOptions options = {.panes = (state->panes | layout.needed) & STAGE_PANES};
+    const StageOptions options = {.panes = (state->panes | layout.needed) & STAGE_PANES,
+                                  .named = state->panes != ALL_PANES};
     const int32_t side = options.panes ? source_width(&layout, area) : 0;
     StageHeights stage =
         options.panes ? stage_heights(scene, area.width - side, options) : (StageHeights){0};
+    /* Once all have finished, the past is the picture. */
+    if (scene->model->ended && scene->model->totals.finished == scene->model->totals.created)
+        stage.most = stage.good;
     if (side > 0) {
         stage.good = int_max(stage.good, int_min(source_pane_height(scene), area.height * 3 / 5));
         stage.most = int_max(stage.most, int_min(source_pane_height(scene), area.height * 7 / 10));

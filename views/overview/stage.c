@@ -11,6 +11,7 @@ enum {
     DIAGRAM_WIDTH = 42,
     THICKEST = 9,
     MOST_OFF_STAGE = 4, /* rows for the threads, and for the waiters */
+    CROWD = 16,         /* of either, which is worth those rows */
 };
 
 /* How the rows inside the box are shared out. */
@@ -19,6 +20,7 @@ typedef struct {
     bool global, threads, waiting;
     int32_t thickness, gap; /* of a P's row, and after it */
     bool diagram, towers;
+    bool many_threads, many_waiting;
     int32_t off_stage; /* rows for the threads and the waiters together */
 } Plan;
 
@@ -46,7 +48,16 @@ static Plan tightest_plan(const Scene *scene, int32_t width, StageOptions option
                  .thickness = 1};
     plan.off_stage =
         width >= SHARED_LINE ? plan.threads || plan.waiting : plan.threads + plan.waiting;
+    /* These counts only grow, so the layout does not come and go. */
+    plan.many_threads = plan.threads && scene->model->m_count > plan.procs + CROWD;
+    plan.many_waiting = plan.waiting && options.named && scene->model->totals.created > CROWD;
     return plan;
+}
+
+/* The rows that crowds off the stage would like, beyond the least. */
+static int32_t crowd_rows(const Plan *plan)
+{
+    return (plan->many_threads + plan->many_waiting) * (MOST_OFF_STAGE - 1);
 }
 
 static Plan plan_for(const Scene *scene, Rect inside, StageOptions options)
@@ -58,6 +69,8 @@ static Plan plan_for(const Scene *scene, Rect inside, StageOptions options)
                  {3, 0, true},        {5, 2, false}, {5, 1, false}, {3, 2, false},
                  {3, 1, false},       {2, 1, false}, {1, 1, false}, {1, 0, false}};
     Plan plan = tightest_plan(scene, inside.width, options);
+    plan.off_stage +=
+        int_clamp((inside.height - plan.off_stage - queue_rows(&plan)) / 2, 0, crowd_rows(&plan));
     const int32_t room = inside.height - plan.off_stage;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         plan.thickness = sizes[i].thickness;
@@ -80,9 +93,11 @@ StageHeights stage_heights(const Scene *scene, int32_t width, StageOptions optio
     Plan plan = tightest_plan(scene, width - 4, options);
     const int32_t fixed = BORDERS + plan.off_stage;
     const int32_t towers = towers_least_height(scene->model, width - 4);
-    StageHeights heights = {.least = int_max(BORDERS + 1, fixed + int_min(queue_rows(&plan), towers))};
+    StageHeights heights = {.least =
+                                int_max(BORDERS + 1, fixed + int_min(queue_rows(&plan), towers))};
     plan.gap = plan.procs <= 8;
-    heights.good = int_max(heights.least, fixed + (plan.procs <= 16 ? queue_rows(&plan) : towers + 6));
+    heights.good =
+        int_max(heights.least, fixed + (plan.procs <= 16 ? queue_rows(&plan) : towers + 6));
     plan.diagram = plan.procs > 0 && plan.procs <= 2 && width - 4 >= DIAGRAM_WIDTH;
     plan.thickness = plan.procs == 1 ? THICKEST : plan.procs == 2 ? 5 : plan.procs <= 8 ? 3 : 1;
     plan.gap = 1;
@@ -140,7 +155,11 @@ static void draw_off_stage(Stage *stage, Rect area, const Plan *plan)
     if (plan->threads && plan->waiting && area.height == 1)
         stage->threads = rect_cut_left(&area, area.width * 10 / 19);
     else if (plan->threads)
-        stage->threads = rect_cut_top(&area, plan->waiting ? area.height / 2 : area.height);
+        stage->threads =
+            rect_cut_top(&area, !plan->waiting                             ? area.height
+                                : plan->many_threads == plan->many_waiting ? area.height / 2
+                                : plan->many_threads                       ? area.height - 1
+                                                                           : 1);
     stage->waiting = plan->waiting ? area : (Rect){0};
     threads_draw(scene, scene->grid->panes[PANE_THREADS] = stage->threads);
     waiting_draw(scene, scene->grid->panes[PANE_WAITING] = stage->waiting);

@@ -13,6 +13,7 @@ enum {
 
 typedef struct {
     uint32_t panes;      /* a bit for each of STAGE_PANES to show */
+    bool named;          /* they were asked for, and are not just all that there are */
     const char *title;   /* NULL for the usual one */
     uint32_t least_peak; /* stages that share a scale all give the greatest stage_peak */
 } StageOptions;

@@ -101,7 +101,7 @@ static void write_untold(Text *out, const Model *model)
 void story_draw(const Scene *scene, Rect area)
 {
     const Model *model = scene->model;
-    const bool stepping = scene->state->play == PLAY_PAUSED;
+    const bool stepping = scene->state->play == PLAY_PAUSED || model->story.count == 0;
     const Notes *notes = stepping ? &model->steps : &model->story;
     char buffer[MAX_TEXT];
     Text text = TEXT_IN(buffer);

@@ -2,7 +2,6 @@
 
 #include "views/widgets/chip.h"
 #include "views/widgets/palette.h"
-#include "views/widgets/window.h"
 
 /* Past so many of a queue's goroutines, the blocks are not coloured. */
 enum { MOST_WALKED = 2048, NAMED_WIDTH = 10, TALL = 3 };
@@ -15,6 +14,16 @@ static uint32_t blocks_for(QueueScale scale, uint32_t length)
 int32_t queue_columns(QueueScale scale, uint32_t length)
 {
     return (int32_t)blocks_for(scale, length) * (scale.width + scale.gap);
+}
+
+/* The next of 1, 2, 3, 4, 5, 8, 10, 15, 20, 30 and so on. */
+static uint32_t round_share_up(uint32_t least)
+{
+    static const uint32_t tenths[] = {10, 15, 20, 30, 40, 50, 80};
+    for (uint64_t power = 1;; power *= 10)
+        for (size_t i = 0; i < COUNT_OF(tenths); i++)
+            if (tenths[i] * power / 10 >= least)
+                return (uint32_t)(tenths[i] * power / 10);
 }
 
 QueueScale queue_scale(const Model *model, uint32_t longest, int32_t columns, int32_t rows)
@@ -31,16 +40,19 @@ QueueScale queue_scale(const Model *model, uint32_t longest, int32_t columns, in
     for (size_t i = 0; i < COUNT_OF(scales); i++)
         if ((int64_t)longest * (scales[i].width + 1) - 1 <= columns)
             return scales[i];
-    const Nanos least = ((Nanos)longest + int_max(columns, 1) - 1) / int_max(columns, 1);
-    return (QueueScale){1, 0, (uint32_t)(least <= 4 ? least : round_duration_up(least)), false,
-                        false};
+    const uint32_t room = (uint32_t)int_max(columns, 1);
+    return (QueueScale){1, 0, round_share_up(longest / room + (longest % room != 0)), false, false};
 }
 
 static void draw_labels(const Scene *scene, Rect block, const ModelG *g, Ink ink, bool named)
 {
     char label[MAX_NAME];
     Text text = TEXT_IN(label);
-    text_addf(&text, "G%u", g->id);
+    const bool pointed = target_is(scene->state->pointed, TARGET_G, g->id);
+    const bool arrow_fits = chip_width(g->id) < block.width;
+    text_addf(&text, "%sG%u", pointed && arrow_fits ? "►" : "", g->id);
+    if (pointed && !arrow_fits)
+        grid_put(scene->grid, block.x - 1, block.y + (block.height - 1) / 2, L'►', ROLE_POINTED);
     const int32_t row = (block.height - 1 - named) / 2 + (named && block.height == TALL);
     Pen pen =
         pen_at(scene->grid, block, row - (named && block.height == TALL && scene->grid->flat));
@@ -68,9 +80,6 @@ static void draw_block(const Scene *scene, Rect block, QueueScale scale, const M
         if (block.height > 1 && scene->grid->flat)
             grid_paint(scene->grid, block, ink);
         draw_labels(scene, block, g, label, scale.named);
-        if (pointed)
-            grid_put(scene->grid, block.x - 1, block.y + (block.height - 1) / 2, L'►',
-                     ROLE_POINTED);
     } else {
         const uint32_t solid = close ? L'▆' : scale.gap > 0 ? L'█' : L'▊';
         draw_fill(scene->grid, block, pointed ? ROLE_POINTED : ink,
