@@ -193,7 +193,7 @@ static void a_queue_of_100000_shows_its_length_and_its_scale(void **state)
     view_test_command(screen, "burst 100000 on global");
     view_test_draw(screen, 80, 24);
     assert_shows(screen, "100k ▊▊▊");
-    assert_shows(screen, "▊ = 5,000 Gs");
+    assert_shows(screen, "▊ = 4,000 Gs");
     view_test_command(screen, "point G50000");
     view_test_draw(screen, 80, 24);
     assert_shows(screen, "►G50000");

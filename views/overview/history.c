@@ -11,9 +11,11 @@ void queues_draw(const Scene *scene, Rect area)
 
 enum { MOST_LANES = 16, THICKEST_LANE = 4 };
 
-int32_t history_height(const Scene *scene, bool counters)
+int32_t history_height(const Scene *scene, bool counters, int32_t room)
 {
-    return 2 + int_clamp(procs_in_use(scene->model), 2, MOST_LANES / 2) + (counters ? 2 : 1);
+    const int32_t lanes = int_clamp(procs_in_use(scene->model), 1, MOST_LANES / 2);
+    const int32_t around = counters ? 4 : 3;
+    return around + int_max(2, int_max(1, (room - around) / lanes) * lanes);
 }
 
 /* Of too many Ps, it shows the selected one and its neighbours. */
@@ -43,7 +45,7 @@ void history_draw(const Scene *scene, Rect area, bool counters)
     const int32_t first =
         int_clamp(selected_proc(scene->state, model) / shown * shown, 0, procs - shown);
     const int32_t pitch =
-        int_min(area.height / shown, procs <= 2 ? 2 * THICKEST_LANE : THICKEST_LANE);
+        int_min(area.height / shown, procs <= 2 ? 3 * THICKEST_LANE : THICKEST_LANE);
     rect_cut_top(&area, (area.height - pitch * shown + 1) / 2);
     for (int32_t p = first; p < first + shown; p++)
         lane_draw(scene, rect_cut_top(&area, pitch), p, window);

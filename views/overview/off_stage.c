@@ -4,6 +4,7 @@
 #include "views/widgets/chip.h"
 
 enum { LEAST_CROWD = 6 }; /* columns */
+enum { MOST_NAMED = 8 };  /* threads */
 
 /* --- Goroutines --- */
 
@@ -135,7 +136,7 @@ static int32_t draw_stuck(const Scene *scene, Rect line, int32_t m)
     return pen.x - line.x;
 }
 
-/* "parked M4 M5", or "parked 12" and a block for each. Returns the columns. */
+/* "parked M4 M5", or "parked 12". Returns the columns. */
 static int32_t draw_group(const Scene *scene, Rect area, Group group, int32_t count)
 {
     const Ink ink = group == GROUP_STUCK ? ROLE_SYSCALL : ROLE_DIM;
@@ -143,7 +144,8 @@ static int32_t draw_group(const Scene *scene, Rect area, Group group, int32_t co
     if (area.width < text_width(GROUP_NAMES[group]) + chip_width((uint64_t)count))
         return 0;
     pen_text(&pen, ink, GROUP_NAMES[group]);
-    if (count <= 8 && count * (chip_width(model_widest_m(scene->model)) + 1) <= pen_room(&pen)) {
+    if (count <= MOST_NAMED &&
+        count * (chip_width(model_widest_m(scene->model)) + 1) <= pen_room(&pen)) {
         for (int32_t m = 0; m < scene->model->m_count; m++) {
             pen.x += group_of(scene, m) == group;
             if (group_of(scene, m) == group)
@@ -152,18 +154,24 @@ static int32_t draw_group(const Scene *scene, Rect area, Group group, int32_t co
         return pen.x - area.x;
     }
     pen_format(&pen, ROLE_CAPTION, " %d", count);
-    const int32_t used = pen.x - area.x;
-    const Rect blocks = rect_part(area, used + 1, 0, area.width, area.height);
-    const int32_t rows = int_max(1, blocks.height);
-    const int32_t across = (count + rows - 1) / rows;
-    const int32_t pitch = rows > 1 ? int_clamp(blocks.width * 3 / 4 / across, 1, 3) : 1;
-    if (across > blocks.width)
-        return used;
-    for (int32_t i = 0; i < count; i++)
-        draw_fill(scene->grid,
-                  rect_part(blocks, i / rows * pitch, i % rows, int_max(1, pitch - 1), 1), ink,
-                  pitch > 1 ? L'▆' : L'■');
-    return used + 1 + across * pitch;
+    return pen.x - area.x;
+}
+
+/* A block for each thread, in columns from the left, or for as many as there is room for. */
+static void draw_crowd(const Scene *scene, Rect area, const int32_t counts[GROUP_COUNT + 1])
+{
+    const int32_t all = scene->model->m_count - counts[GROUP_COUNT];
+    if (rect_is_empty(area) || all <= MOST_NAMED)
+        return;
+    const int32_t pitch = int_clamp(area.width / ((all + area.height - 1) / area.height), 1, 5);
+    for (int32_t i = 0; i < int_min(all, area.width * area.height); i++)
+        draw_fill(
+            scene->grid,
+            rect_part(area, i / area.height * pitch, i % area.height, int_max(1, pitch - 1), 1),
+            i < counts[GROUP_STUCK] ? ROLE_SYSCALL : ROLE_DIM,
+            i >= counts[GROUP_STUCK] ? L'▄'
+            : pitch > 1              ? L'▆'
+                                     : L'■');
 }
 
 /* sysmon shows when it acts, or when a caption points here. */
@@ -193,6 +201,7 @@ void threads_draw(const Scene *scene, Rect area)
         return;
     for (int32_t m = 0; m < scene->model->m_count; m++)
         counts[group_of(scene, m)]++;
+    draw_crowd(scene, rect_part(area, 0, 1, area.width, area.height), counts);
     Pen pen = pen_at(scene->grid, area, 0);
     rect_cut_left(&area, part_label(&pen, scene, PANE_THREADS,
                                     area.width >= 70 ? "threads without a P:" : "without a P:")

@@ -39,6 +39,25 @@ static bool holds(uint32_t panes, uint32_t pane)
     return panes >> pane & 1;
 }
 
+/* Once all goroutines have finished, the past is the picture. */
+static bool is_over(const Model *model)
+{
+    return model->ended && model->totals.finished == model->totals.created;
+}
+
+static Box history_box(const Layout *layout, Rect area)
+{
+    enum { TALL_SCREEN = 26 };
+    const Scene *scene = layout->scene;
+    const int32_t least = history_height(scene, layout->counters, 0);
+    if (!holds(scene->state->panes | layout->needed, PANE_PROCS))
+        return (Box){HISTORY, 0, true, 0};
+    if (!is_over(scene->model) || area.height < TALL_SCREEN)
+        return (Box){HISTORY, 36, true, least};
+    return (Box){HISTORY, area.width, true,
+                 int_max(least, history_height(scene, layout->counters, area.height * 2 / 5))};
+}
+
 /* The boxes that have something to show or are needed, the most telling first. */
 static size_t list_boxes(const Layout *layout, Rect area, Box boxes[MOST_BOXES])
 {
@@ -49,8 +68,7 @@ static size_t list_boxes(const Layout *layout, Rect area, Box boxes[MOST_BOXES])
     const bool rolls = scene->model->settings.dice != DICE_OFF;
     const Box all[] = {
         {PANE_DICE, dice_pane_width(scene, die), false, rolls ? die : 0},
-        {HISTORY, 36, true,
-         holds(allowed, PANE_PROCS) ? history_height(scene, layout->counters) : 0},
+        history_box(layout, area),
         {PANE_STORY, holds(layout->needed, PANE_STORY) ? 40 : 72, true, 6},
         {PANE_DICE, dice_pane_width(scene, die), false, !rolls && procs > 1 ? 6 : 0},
         {PANE_QUEUES, 26, true, 2 + int_min(procs + 1, 7)},
@@ -89,6 +107,8 @@ static void fill_bands(Layout *layout, Rect area, StageHeights stage)
 {
     Box boxes[MOST_BOXES];
     const size_t count = list_boxes(layout, area, boxes);
+    const int32_t kept =
+        is_over(layout->scene->model) ? stage.least : (stage.good + stage.most) / 2;
     for (const Box *box = boxes; box < boxes + count; box++) {
         int32_t taken = 0;
         bool added = false;
@@ -102,7 +122,7 @@ static void fill_bands(Layout *layout, Rect area, StageHeights stage)
         const bool has_rows =
             holds(layout->needed, box->pane)
                 ? area.height - stage.least >= (layout->band_count + 1) * LEAST_BAND
-                : first || area.height - taken - box->height >= (stage.good + stage.most) / 2;
+                : first || area.height - taken - box->height >= kept;
         if (!added && has_rows && layout->band_count < MOST_BANDS)
             added = add_to_band(&layout->bands[layout->band_count++], *box, area.width);
         layout->placed |= (uint32_t)added << box->pane;
@@ -217,9 +237,6 @@ static void draw_overview(const Scene *scene, Rect area)
     const int32_t side = options.panes ? source_width(&layout, area) : 0;
     StageHeights stage =
         options.panes ? stage_heights(scene, area.width - side, options) : (StageHeights){0};
-    /* Once all have finished, the past is the picture. */
-    if (scene->model->ended && scene->model->totals.finished == scene->model->totals.created)
-        stage.most = stage.good;
     if (side > 0) {
         stage.good = int_max(stage.good, int_min(source_pane_height(scene), area.height * 3 / 5));
         stage.most = int_max(stage.most, int_min(source_pane_height(scene), area.height * 7 / 10));

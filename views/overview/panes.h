@@ -5,7 +5,7 @@
 
 /* Who ran when; with `counters`, the five streams' counts stand below the lanes. */
 void history_draw(const Scene *scene, Rect area, bool counters);
-int32_t history_height(const Scene *scene, bool counters);
+int32_t history_height(const Scene *scene, bool counters, int32_t room); /* the least, if 0 */
 
 void queues_draw(const Scene *scene, Rect area);
 void story_draw(const Scene *scene, Rect area);

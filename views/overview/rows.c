@@ -188,8 +188,7 @@ static void draw_length(Grid *grid, Rect field, uint32_t length)
 static void draw_queue(const Stage *stage, const Fields *fields, int32_t place, uint32_t unlisted)
 {
     draw_length(stage->scene->grid, fields->length, flight_queue_length(stage, place) + unlisted);
-    if (!stage->close)
-        queue_draw_slots(stage->scene->grid, fields->queue, stage->scale);
+    queue_draw_slots(stage->scene->grid, fields->queue, stage->scale, stage->close);
     flight_draw_queue(stage, fields->queue, place);
 }
 
@@ -204,8 +203,7 @@ static void draw_next(const Stage *stage, const Fields *fields, int32_t p)
                               stage->scale.named && fields->next.width >= 7};
     if (fields->next.x - rect_right(fields->running) >= 3)
         grid_put(scene->grid, fields->next.x - 2, middle_row(fields->next), L'◄', ROLE_BORDER);
-    if (!stage->close)
-        queue_draw_slots(scene->grid, fields->next, scale);
+    queue_draw_slots(scene->grid, fields->next, scale, stage->close);
     if (next && (!woken || stage->flight.arrived))
         queue_draw(scene, fields->next, scale, (QueueRun){next, 1, woken, stage->close});
 }

@@ -50,14 +50,15 @@ static Plan tightest_plan(const Scene *scene, int32_t width, StageOptions option
         width >= SHARED_LINE ? plan.threads || plan.waiting : plan.threads + plan.waiting;
     /* These counts only grow, so the layout does not come and go. */
     plan.many_threads = plan.threads && scene->model->m_count > plan.procs + CROWD;
-    plan.many_waiting = plan.waiting && options.named && scene->model->totals.created > CROWD;
+    plan.many_waiting =
+        plan.waiting && options.named && !plan.many_threads && scene->model->totals.created > CROWD;
     return plan;
 }
 
 /* The rows that crowds off the stage would like, beyond the least. */
 static int32_t crowd_rows(const Plan *plan)
 {
-    return (plan->many_threads + plan->many_waiting) * (MOST_OFF_STAGE - 1);
+    return plan->many_threads ? 2 * MOST_OFF_STAGE : plan->many_waiting ? MOST_OFF_STAGE : 0;
 }
 
 static Plan plan_for(const Scene *scene, Rect inside, StageOptions options)
@@ -69,8 +70,9 @@ static Plan plan_for(const Scene *scene, Rect inside, StageOptions options)
                  {3, 0, true},        {5, 2, false}, {5, 1, false}, {3, 2, false},
                  {3, 1, false},       {2, 1, false}, {1, 1, false}, {1, 0, false}};
     Plan plan = tightest_plan(scene, inside.width, options);
-    plan.off_stage +=
-        int_clamp((inside.height - plan.off_stage - queue_rows(&plan)) / 2, 0, crowd_rows(&plan));
+    plan.off_stage += int_clamp((inside.height - plan.off_stage - queue_rows(&plan)) *
+                                    (plan.many_threads ? 3 : 2) / 4,
+                                0, crowd_rows(&plan));
     const int32_t room = inside.height - plan.off_stage;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         plan.thickness = sizes[i].thickness;
@@ -82,7 +84,7 @@ static Plan plan_for(const Scene *scene, Rect inside, StageOptions options)
     }
     plan.towers = queue_rows(&plan) > room && plan.procs > 1;
     const int32_t spare = plan.towers ? 0 : room - queue_rows(&plan);
-    const int32_t most = (plan.threads + plan.waiting) * MOST_OFF_STAGE;
+    const int32_t most = int_max(plan.off_stage, (plan.threads + plan.waiting) * MOST_OFF_STAGE);
     plan.off_stage = int_clamp(plan.off_stage + spare - (plan.gap > 0), plan.off_stage,
                                plan.procs > 0 ? most : most * inside.height);
     return plan;
@@ -152,6 +154,7 @@ static void draw_rows(Stage *stage, Rect area, const Plan *plan, uint32_t peak)
 static void draw_off_stage(Stage *stage, Rect area, const Plan *plan)
 {
     const Scene *scene = stage->scene;
+    rect_cut_top(&area, plan->procs > 0 && area.height > MOST_OFF_STAGE);
     if (plan->threads && plan->waiting && area.height == 1)
         stage->threads = rect_cut_left(&area, area.width * 10 / 19);
     else if (plan->threads)

@@ -115,10 +115,11 @@ int32_t queue_draw(const Scene *scene, Rect area, QueueScale scale, QueueRun run
     return draw_some(scene, area, scale, &run, &walked);
 }
 
-void queue_draw_slots(Grid *grid, Rect area, QueueScale scale)
+void queue_draw_slots(Grid *grid, Rect area, QueueScale scale, bool close)
 {
     for (int32_t x = 0; !grid->flat && x + scale.width <= area.width; x += scale.width + scale.gap)
-        draw_fill(grid, rect_part(area, x, 0, scale.width, area.height), ROLE_BORDER, L'░');
+        draw_fill(grid, rect_part(area, x, 0, scale.width, area.height),
+                  close ? ink_shade(ROLE_BORDER, SHADE_FAINT) : ROLE_BORDER, close ? L'▆' : L'░');
 }
 
 int32_t queue_draw_crowd(const Scene *scene, Rect area, GList list)

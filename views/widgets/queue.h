@@ -29,7 +29,7 @@ typedef struct {
 int32_t queue_draw(const Scene *scene, Rect area, QueueScale scale, QueueRun run);
 
 /* Faint places for blocks, to draw a queue on. */
-void queue_draw_slots(Grid *grid, Rect area, QueueScale scale);
+void queue_draw_slots(Grid *grid, Rect area, QueueScale scale, bool close);
 
 /* For a list that has a scale of its own: flows over the area's rows, at the largest scale that
  * holds all. Returns the columns that its widest row took. */
