@@ -49,6 +49,8 @@ static void samples_show_real_ids_reasons_and_output_and_say_what_they_are(void 
                                         "Sampled: steals"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         assert_holds(screen, parts[i]);
+    assert_holds(screen, "1 overview");
+    assert_holds(drawn(&imported, VIEW_SOURCE), "6 output");
     assert_null(strstr(screen, "burst"));
     assert_null(strstr(screen, "preemptions"));
     assert_holds(drawn(&imported, VIEW_SOURCE), " halfway");

@@ -94,4 +94,4 @@ static bool apply_view(ViewState *state, const Model *model, const Command *comm
     return true;
 }
 
-const ViewInfo WATCHED_OUTPUT_VIEW = {.draw = draw_view, .apply = apply_view};
+const ViewInfo WATCHED_OUTPUT_VIEW = {.name = "output", .draw = draw_view, .apply = apply_view};

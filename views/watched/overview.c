@@ -107,4 +107,4 @@ static void draw_overview(const Scene *scene, Rect area)
             DRAW[band](scene, rect_cut_bottom(&area, rows[band]));
 }
 
-const ViewInfo WATCHED_OVERVIEW = {.draw = draw_overview};
+const ViewInfo WATCHED_OVERVIEW = {.name = "overview", .draw = draw_overview};
