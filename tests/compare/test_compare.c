@@ -374,6 +374,64 @@ static void the_screen_is_whole_at_every_usual_size(void **state)
     close_screen(shown);
 }
 
+static int32_t occurrences(const char *text, const char *words)
+{
+    int32_t count = 0;
+    for (; (text = strstr(text, words)); text++)
+        count++;
+    return count;
+}
+
+static void a_race_with_dice_shows_each_sides_die(void **state)
+{
+    (void)state;
+    static const int32_t sizes[][2] = {{64, 18}, {80, 24}, {120, 36}, {200, 50}};
+    Screen *shown = open_screen("set dice on\n" JOBS, "dc=2,19");
+    play(shown, 0, 2 * SECOND);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const char *text = screen(shown, sizes[i][0], sizes[i][1]);
+        assert_int_equal(occurrences(text, "the die"), 2);
+        assert_says(text, "needs 2 ");
+        assert_says(strstr(text, "needs 2 "), "needs 19");
+        assert_int_equal(occurrences(text, "╭"), occurrences(text, "╯"));
+    }
+    close_screen(shown);
+}
+
+static void a_short_queue_is_drawn_on_the_scale_of_the_other_sides_long_one(void **state)
+{
+    (void)state;
+    Screen *shown = open_screen("param n 1\nset steal none\nfunc job\ncpu 10ms\nend\n"
+                                "func main\ngo job x{n}\nwait\nend\n",
+                                "n=9,90");
+    play(shown, 0, SECOND / 10);
+    const char *text = screen(shown, 120, 36);
+    const char *found = strstr(text, "▊ = ");
+    assert_non_null(found);
+    char *scale = strndup(found, strcspn(found, "G"));
+    assert_int_equal(occurrences(text, scale), 2);
+    free(scale);
+    close_screen(shown);
+}
+
+static void a_figures_bars_are_in_proportion(void **state)
+{
+    (void)state;
+    Screen *shown = open_screen(JOBS, "procs=2,4");
+    play(shown, 0, NEVER);
+    const char *text = screen(shown, 120, 36);
+    const char *name = strstr(text, "2   threads    4");
+    assert_non_null(name);
+    int32_t cells[SIDES] = {0};
+    for (const char *at = name; *at != '\n'; at--)
+        cells[0] += strncmp(at, "▆", strlen("▆")) == 0;
+    for (const char *at = name; *at != '\n'; at++)
+        cells[1] += strncmp(at, "▆", strlen("▆")) == 0;
+    assert_in_range(cells[1], 30, 60);
+    assert_int_equal(cells[0], (cells[1] + 1) / 2);
+    close_screen(shown);
+}
+
 static void any_size_and_any_number_of_ps_can_be_drawn(void **state)
 {
     (void)state;
@@ -410,6 +468,9 @@ int main(void)
         cmocka_unit_test(a_burst_reaches_both_sides_at_one_moment_or_neither),
         cmocka_unit_test(a_comparison_takes_the_dashboards_commands),
         cmocka_unit_test(the_screen_is_whole_at_every_usual_size),
+        cmocka_unit_test(a_race_with_dice_shows_each_sides_die),
+        cmocka_unit_test(a_short_queue_is_drawn_on_the_scale_of_the_other_sides_long_one),
+        cmocka_unit_test(a_figures_bars_are_in_proportion),
         cmocka_unit_test(any_size_and_any_number_of_ps_can_be_drawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,248 +1,199 @@
-/* Shares the screen out between the two sides. Each is drawn with the overview's own panes, in
- * bands of the same height, so that the eye can go straight across. */
+/* Shares the screen out. The sides have bands of the same height, so that the eye can go straight
+ * across, and below them are the figures, between the two dice. */
 #include "views/compare/compare.h"
 
+#include "views/compare/standing.h"
+#include "views/dice/pane.h"
 #include "views/frame/frame.h"
-#include "views/overview/panes.h"
-#include "views/overview/stage.h"
-#include "views/widgets/chip.h"
-#include "views/widgets/lanes.h"
 
 /* From the top. */
-typedef enum { BAND_BANNER, BAND_PROCS, BAND_LANES, BAND_FIGURES, BAND_STORY, BAND_COUNT } Band;
+typedef enum { BAND_BANNER, BAND_STAGE, BAND_LANES, BAND_FIGURES, BAND_COUNT } Band;
 
-enum { FIGURE_WIDTH = 19, MARGIN = 3, ROOMY_HEIGHT = 26 };
+enum { BORDERS = 2, MARGIN = 2, ROOMY_HEIGHT = 26, LEAST_FIGURES_WIDTH = 24, MOST_LANES = 16 };
 
-static const StageOptions SIDE_STAGE = {.panes = 1U << PANE_PROCS | 1U << PANE_GLOBAL};
+static bool has_dice(const Standing *standing)
+{
+    return standing->scenes[0].model->settings.dice != DICE_OFF ||
+           standing->scenes[1].model->settings.dice != DICE_OFF;
+}
 
-/* What both sides are drawn from. */
+static StageHeights shared_stage_heights(const Standing *standing, int32_t width)
+{
+    const StageHeights a = side_stage_heights(standing, 0, width);
+    const StageHeights b = side_stage_heights(standing, 1, width);
+    return (StageHeights){int_max(a.least, b.least), int_max(a.good, b.good),
+                          int_max(a.most, b.most)};
+}
+
+static int32_t die_width(const Standing *standing, int32_t height)
+{
+    return int_max(dice_pane_width(&standing->scenes[0], height),
+                   dice_pane_width(&standing->scenes[1], height));
+}
+
+/* The most rows, up to `most`, that the dice have the columns to fill; 0 without dice. */
+static int32_t die_height(const Standing *standing, int32_t width, int32_t most)
+{
+    enum { LEAST_DIE = 7 };
+    while (most > LEAST_DIE && 2 * die_width(standing, most) + LEAST_FIGURES_WIDTH > width)
+        most--;
+    return has_dice(standing) ? most : 0;
+}
+
 typedef struct {
-    const Comparison *comparison;
-    const ViewState *state;
-    Verdict verdict;
-    Measures measures;
-    Window window;
-} Standing;
+    Band band;
+    int32_t rows;
+} Wish;
 
-static Ink side_ink(int32_t side)
+/* A band grows to a wish's height if there are rows enough for all of it. Returns those left. */
+static int32_t grant(const Wish *wishes, size_t count, int32_t left, int32_t *rows)
 {
-    return side == 0 ? ROLE_PROC : ROLE_STEAL;
-}
-
-static void draw_status(Pen *pen, const Standing *standing, int32_t side)
-{
-    static const char *const endings[END_CUT + 1] = {
-        [END_DONE] = "✓ done",     [END_TIME] = "■ stopped", [END_DEADLOCK] = "✗ deadlock",
-        [END_QUIT] = "■ stopped",  [END_LIMIT] = "✗ limit",  [END_PANIC] = "✗ panic",
-        [END_CUT] = "■ broke off",
-    };
-    const Comparison *comparison = standing->comparison;
-    const Model *model = comparison->sides[side].model;
-    if (!model->ended)
-        return;
-    const bool won = standing->verdict.winner == side;
-    const Ink ink = comparison_has_failed(comparison, side) ? ROLE_BAD
-                    : model->ending == END_DONE             ? ROLE_GOOD
-                                                            : ROLE_DIM;
-    char status[MAX_NAME];
-    Text text = TEXT_IN(status);
-    text_addf(&text, " %s %s ", won ? "★ WINS" : endings[model->ending],
-              nanos_label(comparison_elapsed(comparison, side)).text);
-    pen->clip.width -= pen_right(pen, ink | INK_BOLD | (won ? INK_REVERSE : 0), status).width;
-}
-
-static void draw_banner(const Scene *scene, Rect area, const Standing *standing, int32_t side)
-{
-    area = rect_inset(area, 1, 0);
-    rect_cut_top(&area, area.height > 2);
-    Pen pen = pen_at(scene->grid, area, 0);
-    draw_status(&pen, standing, side);
-    pen = pen_at(scene->grid, pen.clip, 0);
-    pen_format(&pen, ROLE_TEXT | INK_BOLD, "%s:", side_letter(side));
-    pen.x++;
-    pen_fit(&pen, side_ink(side) | INK_BOLD, standing->comparison->sides[side].label, area.width);
-
-    const Totals *totals = &scene->model->totals;
-    const uint64_t expected = standing->comparison->sides[side].goroutines;
-    const uint64_t all =
-        scene->model->ended || expected < totals->created ? totals->created : expected;
-    char count[MAX_NAME];
-    Text text = TEXT_IN(count);
-    const Label whole = count_label(all);
-    text_addf(&text, " %*s of %s Gs", text_width(whole.text), count_label(totals->finished).text,
-              whole.text);
-    pen = pen_at(scene->grid, area, 1);
-    const int32_t bar = area.width - text_width(count);
-    const double share = all > 0 ? (double)totals->finished / (double)all : 0;
-    const int32_t filled = (int32_t)(share * bar);
-    pen_repeat(&pen, side_ink(side), L'█', filled);
-    pen_repeat(&pen, ROLE_BORDER, L'░', bar - filled);
-    pen_text(&pen, ROLE_TEXT, count);
-}
-
-static void draw_lanes(const Scene *scene, Rect area, Window window)
-{
-    const int32_t procs = procs_in_use(scene->model);
-    area = draw_rule(scene->grid, area, ROLE_HEADING, "who ran when", "");
-    lanes_draw_axis(scene, rect_cut_bottom(&area, area.height > procs), window);
-    const int32_t pitch = int_clamp(area.height / procs, 1, 2);
-    for (int32_t p = 0; p < procs; p++)
-        lane_draw(scene, rect_cut_top(&area, pitch), p, window);
-}
-
-static int32_t figure_columns(int32_t width)
-{
-    return int_max(1, width / FIGURE_WIDTH);
-}
-
-/* They flow from left to right; one with a long name takes the room of two. */
-static void draw_figures(Grid *grid, Rect area, const Measures *measures, int32_t side)
-{
-    area = draw_rule(grid, area, ROLE_HEADING, "figures", "");
-    const int32_t columns = figure_columns(area.width);
-    const int32_t pitch = area.width / columns;
-    int32_t place = 0;
-    for (size_t i = 0; i < measures->count; i++) {
-        const Measure *measure = &measures->items[i];
-        const int32_t span = columns > 1 && text_width(measure->name) + 8 > pitch ? 2 : 1;
-        place += place % columns + span > columns;
-        const Rect cell =
-            rect_part(area, place % columns * pitch, place / columns, span * pitch, 1);
-        place += span;
-        Pen pen = pen_at(grid, rect_inset(cell, 1, 0), 0);
-        const bool differs = measure->contrast >= NOTABLE_CONTRAST;
-        const char *value = measure->shown[side].text;
-        pen_fit(&pen, differs ? ROLE_TEXT : ROLE_DIM, measure->name,
-                pen_room(&pen) - text_width(value) - 1);
-        pen_right(&pen, differs ? side_ink(side) | INK_BOLD : ROLE_TEXT, value);
-    }
-}
-
-static void draw_side(Grid *grid, Rect area, const int32_t *rows, const Standing *standing,
-                      int32_t side)
-{
-    ViewState state = *standing->state;
-    state.spotlight.on = side == standing->comparison->stepped;
-    const Scene scene = {
-        .grid = grid, .model = standing->comparison->sides[side].model, .state = &state};
-    Rect bands[BAND_COUNT];
-    for (Band band = 0; band < BAND_COUNT; band++)
-        bands[band] = rect_cut_top(&area, rows[band]);
-    draw_banner(&scene, bands[BAND_BANNER], standing, side);
-    if (procs_in_use(scene.model) == 0)
-        return;
-    StageOptions options = SIDE_STAGE;
-    for (int32_t other = 0; other < SIDES; other++) {
-        const uint32_t peak =
-            stage_peak(&(Scene){grid, standing->comparison->sides[other].model, &state, 0});
-        options.least_peak = peak > options.least_peak ? peak : options.least_peak;
-    }
-    if (rows[BAND_PROCS] > 0)
-        stage_draw(&scene, bands[BAND_PROCS], options, (Rect){0});
-    if (rows[BAND_LANES] > 0)
-        draw_lanes(&scene, bands[BAND_LANES], standing->window);
-    if (rows[BAND_FIGURES] > 0)
-        draw_figures(grid, bands[BAND_FIGURES], &standing->measures, side);
-    if (rows[BAND_STORY] > 0)
-        story_draw(&scene, bands[BAND_STORY]);
-}
-
-/* As in the overview, a band grows to a wish's height if there are rows enough for all of it. Once
- * the race is over the queues are empty, so its history comes first. */
-static void share_rows(const Standing *standing, Rect area, int32_t *rows)
-{
-    const Comparison *comparison = standing->comparison;
-    const bool over = comparison_is_over(comparison);
-    const int32_t procs =
-        int_max(procs_in_use(comparison->sides[0].model), procs_in_use(comparison->sides[1].model));
-    const Scene widest = {
-        .model = comparison->sides[procs_in_use(comparison->sides[1].model) == procs].model,
-        .state = standing->state};
-    const StageHeights stage = stage_heights(&widest, area.width, SIDE_STAGE);
-    const int32_t queues = stage.least;
-    const int32_t columns = figure_columns(area.width);
-    const int32_t figures = 1 + ((int32_t)standing->measures.count + columns) / columns;
-    const bool rows_are_plenty = area.height > 20;
-    const bool lanes_first = over && procs + 6 <= area.height;
-    const struct {
-        Band band;
-        int32_t rows;
-    } wishes[] = {
-        {BAND_BANNER, 2},
-        {lanes_first ? BAND_LANES : BAND_PROCS, lanes_first ? procs + 2 : queues},
-        {BAND_FIGURES, 2},
-        {BAND_FIGURES, 3},
-        {BAND_FIGURES, 4},
-        {BAND_LANES, procs + 2},
-        {BAND_FIGURES, figures - 1},
-        {BAND_PROCS, queues},
-        {BAND_FIGURES, figures},
-        {BAND_BANNER, rows_are_plenty ? 3 : 0},
-        {BAND_STORY, 3},
-        {BAND_BANNER, rows_are_plenty ? 4 : 0},
-        {BAND_LANES, 2 * procs + 2},
-        {BAND_STORY, 5},
-        {BAND_PROCS, stage.good},
-    };
-    int32_t left = area.height;
-    for (size_t i = 0; i < COUNT_OF(wishes); i++) {
-        const int32_t more = wishes[i].rows - rows[wishes[i].band];
+    for (const Wish *wish = wishes; wish < wishes + count; wish++) {
+        const int32_t more = wish->rows - rows[wish->band];
         if (more > 0 && more <= left) {
-            rows[wishes[i].band] += more;
+            rows[wish->band] += more;
             left -= more;
         }
     }
-    rows[rows[BAND_STORY] > 0 ? BAND_STORY : BAND_FIGURES] += left;
+    return left;
 }
 
-typedef struct {
-    char text[MAX_TEXT];
-    Ink ink;
-} Paragraph;
+/* While the race is on, the queues come first, and then the dice. */
+static void share_rows_racing(const Standing *standing, Rect area, int32_t *rows)
+{
+    const StageHeights stage = shared_stage_heights(standing, area.width / 2);
+    const int32_t procs = most_procs(standing);
+    const int32_t lanes = procs <= MOST_LANES ? procs : 0;
+    const int32_t figures = BORDERS + (int32_t)standing->measures.count;
+    const Wish wishes[] = {
+        {BAND_BANNER, 2},
+        {BAND_STAGE, int_min(stage.least, int_max(area.height - 8, int_min(7, area.height - 2)))},
+        {BAND_FIGURES, 3},
+        {BAND_FIGURES, 4},
+        {BAND_FIGURES, 5},
+        {BAND_FIGURES, die_height(standing, area.width, 6)},
+        {BAND_STAGE, stage.least},
+        {BAND_FIGURES, die_height(standing, area.width, 7)},
+        {BAND_FIGURES, die_height(standing, area.width, 9)},
+        {BAND_LANES, lanes > 0 ? BORDERS + lanes : 0},
+        {BAND_FIGURES, figures},
+        {BAND_STAGE, stage.good},
+        {BAND_BANNER, 3},
+        {BAND_FIGURES, die_height(standing, area.width, int_min(area.height / 3, 15))},
+        {BAND_LANES, lanes > 0 ? BORDERS + int_max(2 * lanes, 4) : 0},
+        {BAND_BANNER, area.height > 40 ? 5 : 0},
+    };
+    const int32_t left = grant(wishes, COUNT_OF(wishes), area.height, rows);
+    /* A few rows are of no use to the stage, unless it has towers. */
+    rows[left > procs || rows[BAND_STAGE] < stage.good || procs > MOST_LANES ? BAND_STAGE
+                                                                             : BAND_FIGURES] +=
+        left;
+}
 
-/* While the race is on: the event that a step has come to, or else how things stand. */
-static void word_commentary(Paragraph *paragraph, const Standing *standing, Grid *grid)
+/* Once it is over the queues are mostly empty, and its history is the picture. */
+static void share_rows_after(const Standing *standing, Rect area, int32_t *rows)
+{
+    const int32_t procs = most_procs(standing);
+    const bool queued = standing->scenes[0].model->queued + standing->scenes[1].model->queued > 0;
+    const int32_t figures = BORDERS + (int32_t)standing->measures.count;
+    const Wish wishes[] = {
+        {BAND_BANNER, 2},
+        {BAND_LANES, int_min(BORDERS + int_min(procs, 4), area.height - 2)},
+        {BAND_FIGURES, 4},
+        {BAND_FIGURES, 5},
+        {BAND_FIGURES, 7},
+        {BAND_BANNER, 3},
+        {BAND_LANES, BORDERS + int_min(procs, MOST_LANES)},
+        {BAND_FIGURES, figures},
+        {BAND_STAGE, queued ? shared_stage_heights(standing, area.width / 2).least : 0},
+        {BAND_LANES, BORDERS + 2 * procs},
+        {BAND_FIGURES, int_min(area.height / 3, 15)},
+        {BAND_BANNER, area.height > 36 ? 5 : 0},
+    };
+    const int32_t left = grant(wishes, COUNT_OF(wishes), area.height, rows);
+    const int32_t uneven = rows[BAND_FIGURES] > 0 ? left % int_max(procs, 1) : 0;
+    rows[BAND_LANES] += left - uneven;
+    rows[BAND_FIGURES] += uneven;
+}
+
+static void draw_side(const Standing *standing, int32_t side, Rect area, const int32_t *rows)
+{
+    side_draw_banner(standing, side, rect_cut_top(&area, rows[BAND_BANNER]));
+    const int32_t procs = procs_in_use(standing->scenes[side].model);
+    if (procs == 0)
+        return;
+    /* With rows to spare, a stage of fewer Ps would draw its queues on a larger scale. */
+    int32_t stage = rows[BAND_STAGE];
+    if (procs < most_procs(standing) && rows[BAND_LANES] > 0)
+        stage = int_min(stage, side_stage_heights(standing, side, area.width).good);
+    if (stage > 0)
+        side_draw_stage(standing, side, rect_cut_top(&area, stage));
+    side_draw_lanes(standing, side, area);
+}
+
+static void draw_dice_and_figures(const Standing *standing, Rect band)
+{
+    if (has_dice(standing) && band.height > BORDERS) {
+        const int32_t width =
+            int_min(die_width(standing, band.height), (band.width - LEAST_FIGURES_WIDTH) / 2);
+        dice_pane_draw(&standing->scenes[0], rect_cut_left(&band, width));
+        dice_pane_draw(&standing->scenes[1], rect_cut_right(&band, width));
+    }
+    figures_draw(standing, band);
+}
+
+static const char *how_things_stand(const Standing *standing)
+{
+    return standing->verdict.result[0] ? standing->verdict.result : standing->comparison->premise;
+}
+
+static int32_t commentary_height(const Standing *standing, Rect body)
+{
+    return int_clamp(wrap_height(how_things_stand(standing), body.width - MARGIN),
+                     1 + (body.height >= ROOMY_HEIGHT), 2);
+}
+
+/* The event that a step has come to, or else how things stand. So that stepping moves no box, a
+ * long sentence covers the row below. */
+static void draw_commentary(const Standing *standing, Rect body)
 {
     const Comparison *comparison = standing->comparison;
-    Text text = TEXT_IN(paragraph->text);
-    paragraph->ink = ROLE_CAPTION;
+    Grid *grid = standing->scenes[0].grid;
+    char words[MAX_TEXT];
+    Text text = TEXT_IN(words);
     if (comparison->stepped != NO_SIDE) {
-        const Scene scene = {.grid = grid,
-                             .model = comparison->sides[comparison->stepped].model,
-                             .state = standing->state};
+        const Scene *scene = &standing->scenes[comparison->stepped];
         text_addf(&text, "%s: ", side_letter(comparison->stepped));
-        scene_sentence(&text, &scene, &standing->state->spotlight.note);
-        return;
+        scene_sentence(&text, scene, &scene->state->spotlight.note);
+    } else {
+        text_add(&text, how_things_stand(standing));
     }
-    text_add(&text, standing->verdict.result[0] ? standing->verdict.result : comparison->premise);
+    Rect area = rect_cut_top(&body, int_min(wrap_height(words, body.width - MARGIN), 2));
+    draw_fill(grid, area, ROLE_TEXT, ' ');
+    const Rect sign = rect_cut_left(&area, MARGIN);
+    draw_fill(grid, rect_part(sign, 0, 0, 1, draw_wrapped(grid, area, ROLE_CAPTION, words)),
+              ROLE_HEADING, L'▌');
 }
 
 /* Cuts its rows off the bottom of `body`. */
-static void draw_verdict(Grid *grid, Rect *body, const Standing *standing)
+static void draw_verdict(const Standing *standing, Rect *body)
 {
+    static const Ink inks[] = {ROLE_CAPTION, ROLE_TEXT, ROLE_DIM};
     const Verdict *verdict = &standing->verdict;
-    const bool open = verdict->kind == VERDICT_OPEN;
-    Paragraph words[3] = {{.ink = ROLE_CAPTION}, {.ink = ROLE_TEXT}, {.ink = ROLE_DIM}};
-    if (open) {
-        word_commentary(&words[0], standing, grid);
-    } else {
-        text_copy(words[0].text, MAX_TEXT, verdict->result);
-        text_copy(words[1].text, MAX_TEXT, verdict->differences);
-        Text text = TEXT_IN(words[2].text);
-        text_addf(&text, "%s: s tries another, and sweep hundreds.", verdict->caveat);
-    }
-    const int32_t width = body->width - MARGIN - 1;
-    int32_t needed = 0;
-    for (size_t i = 0; i < COUNT_OF(words) && !open; i++)
-        needed += wrap_height(words[i].text, width);
-    const int32_t usual = body->height >= ROOMY_HEIGHT ? 3 : 2;
-    Rect area = rect_cut_bottom(body, 1 + int_min(int_max(needed, usual), body->height / 2 - 1));
-    area = draw_rule(grid, area, ROLE_HEADING, open ? "" : "verdict", "");
-    grid_put(grid, area.x + 1, area.y, verdict->winner == NO_SIDE ? L'▌' : L'★',
-             verdict->winner == NO_SIDE ? ROLE_HEADING : side_ink(verdict->winner));
-    area = rect_part(area, MARGIN, 0, width, area.height);
-    for (size_t i = 0; i < COUNT_OF(words) && area.height > 0; i++)
-        rect_cut_top(&area, draw_wrapped(grid, area, words[i].ink, words[i].text));
+    Grid *grid = standing->scenes[0].grid;
+    char caveat[MAX_TEXT];
+    Text text = TEXT_IN(caveat);
+    text_addf(&text, "%s: s tries another, and sweep hundreds.", verdict->caveat);
+    const char *const paragraphs[] = {verdict->result, verdict->differences, caveat};
+    int32_t needed = BORDERS;
+    for (size_t i = 0; i < COUNT_OF(paragraphs); i++)
+        needed += wrap_height(paragraphs[i], body->width - 2 * MARGIN);
+    const bool won = verdict->winner != NO_SIDE;
+    Rect area = draw_pane(grid, rect_cut_bottom(body, int_min(needed, body->height / 2)),
+                          won ? side_ink(verdict->winner) | INK_BOLD : ROLE_HEADING,
+                          won ? "★ verdict" : "verdict", "");
+    for (size_t i = 0; i < COUNT_OF(paragraphs) && area.height > 0; i++)
+        rect_cut_top(&area, draw_wrapped(grid, area, inks[i], paragraphs[i]));
 }
 
 /* The side whose clock runs longest speaks for both. */
@@ -282,25 +233,35 @@ void comparison_draw(Grid *grid, const Comparison *comparison, const ViewState *
 {
     if (!view_begin(grid))
         return;
-    const Standing standing = {comparison, state, comparison_verdict(comparison),
-                               comparison_measures(comparison), shared_window(comparison, state)};
-    const Scene scene = {.grid = grid, .model = comparison->sides[0].model, .state = state};
+    Standing standing = {comparison, .verdict = comparison_verdict(comparison),
+                         .measures = comparison_measures(comparison),
+                         .window = shared_window(comparison, state)};
+    ViewState states[SIDES] = {*state, *state};
+    for (int32_t side = 0; side < SIDES; side++) {
+        states[side].spotlight.on = side == comparison->stepped;
+        standing.scenes[side] = (Scene){grid, comparison->sides[side].model, &states[side], 0};
+    }
     Rect area = {0, 0, grid->width, grid->height};
     draw_top_bar(grid, rect_cut_top(&area, 1), comparison, state);
     const Rect bottom_line = rect_cut_bottom(&area, 1);
 
     Rect body = area;
-    draw_verdict(grid, &body, &standing);
-    const int32_t width = (body.width - 1) / 2;
-    const Rect left = rect_cut_left(&body, width);
-    const Rect divider = rect_cut_left(&body, 1);
     int32_t rows[BAND_COUNT] = {0};
-    share_rows(&standing, left, rows);
-    draw_side(grid, left, rows, &standing, 0);
-    draw_side(grid, rect_cut_left(&body, width), rows, &standing, 1);
-    draw_divider(grid, divider);
+    if (standing.verdict.kind == VERDICT_OPEN) {
+        rect_cut_top(&body, commentary_height(&standing, body));
+        share_rows_racing(&standing, body, rows);
+    } else {
+        draw_verdict(&standing, &body);
+        share_rows_after(&standing, body, rows);
+    }
+    draw_dice_and_figures(&standing, rect_cut_bottom(&body, rows[BAND_FIGURES]));
+    const int32_t width = body.width / 2;
+    draw_side(&standing, 0, rect_cut_left(&body, width), rows);
+    draw_side(&standing, 1, rect_cut_right(&body, width), rows);
+    if (standing.verdict.kind == VERDICT_OPEN)
+        draw_commentary(&standing, area);
 
     if (state->overlay == OVERLAY_HELP)
         comparison_draw_help(grid, area);
-    bottom_line_draw(&scene, bottom_line, area);
+    bottom_line_draw(&standing.scenes[0], bottom_line, area);
 }

@@ -33,7 +33,8 @@ bool comparison_has_failed(const Comparison *comparison, int32_t side);
 typedef struct {
     char name[2 * MAX_NAME];
     Label shown[SIDES];
-    double contrast; /* how much the difference deserves a mention: 0 not at all, up to 1 */
+    double shares[SIDES]; /* of a full bar */
+    double contrast;      /* how much the difference deserves a mention: 0 not at all, up to 1 */
 } Measure;
 
 #define NOTABLE_CONTRAST 0.15

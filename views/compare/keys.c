@@ -1,6 +1,6 @@
 /* A comparison's keys, and the help that lists them. */
-#include "views/canvas/draw.h"
 #include "views/compare/compare.h"
+#include "views/panels/panels.h"
 
 enum { KEY_WIDTH = 11, HELP_WIDTH = 64 };
 
@@ -52,9 +52,7 @@ void comparison_draw_help(Grid *grid, Rect area)
     const int32_t about = wrap_height(ABOUT, width - 4) + 1;
     const bool roomy = keys + about + 2 <= area.height;
     const int32_t height = int_min(area.height, keys + 2 + (roomy ? about : 0));
-    const Rect box =
-        rect_part(area, (area.width - width) / 2, (area.height - height) / 2, width, height);
-    Rect inside = rect_inset(draw_box(grid, box, "help"), 1, 0);
+    Rect inside = rect_inset(panel_draw_box(grid, area, width, height, "help"), 2, 1);
     if (roomy)
         draw_wrapped(grid, rect_cut_top(&inside, about), ROLE_TEXT, ABOUT);
     for (size_t i = 0; COMPARISON_KEYS[i].key; i++) {

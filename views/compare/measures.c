@@ -50,22 +50,33 @@ static double time_contrast(const Summary *both, Nanos a, Nanos b)
                     fmin((double)run * SHORT_SHARE_OF_RUN, (double)MILLISECOND));
 }
 
-static void add(Measures *measures, const char *name, Label a, Label b, double how_much)
+static void add(Measures *measures, const char *name, Measure measure)
 {
-    Measure *measure = &measures->items[measures->count++];
-    *measure = (Measure){.shown = {a, b}, .contrast = how_much};
-    text_copy(measure->name, sizeof measure->name, name);
+    text_copy(measure.name, sizeof measure.name, name);
+    measures->items[measures->count++] = measure;
+}
+
+/* Of the greater of the two. */
+static double share(double ours, double theirs)
+{
+    return ours > 0 ? ours / fmax(ours, theirs) : 0;
 }
 
 static void add_count(Measures *measures, const char *name, uint64_t a, uint64_t b)
 {
     if (a > 0 || b > 0)
-        add(measures, name, count_label(a), count_label(b), contrast((double)a, (double)b, FEW));
+        add(measures, name,
+            (Measure){.shown = {count_label(a), count_label(b)},
+                      .shares = {share((double)a, (double)b), share((double)b, (double)a)},
+                      .contrast = contrast((double)a, (double)b, FEW)});
 }
 
 static void add_time(Measures *measures, const Summary *both, const char *name, Nanos a, Nanos b)
 {
-    add(measures, name, nanos_label(a), nanos_label(b), time_contrast(both, a, b));
+    add(measures, name,
+        (Measure){.shown = {nanos_label(a), nanos_label(b)},
+                  .shares = {share((double)a, (double)b), share((double)b, (double)a)},
+                  .contrast = time_contrast(both, a, b)});
 }
 
 static const FuncSummary *namesake(const Summary *summary, const FuncSummary *func)
@@ -109,8 +120,10 @@ Measures comparison_measures(const Comparison *comparison)
 
     Measures measures = {0};
     add_tail(&measures, both);
-    add(&measures, "Ps busy", share_label(both[0].utilisation), share_label(both[1].utilisation),
-        contrast(both[0].utilisation, both[1].utilisation, SMALL_SHARE));
+    add(&measures, "Ps busy",
+        (Measure){.shown = {share_label(both[0].utilisation), share_label(both[1].utilisation)},
+                  .shares = {both[0].utilisation, both[1].utilisation},
+                  .contrast = contrast(both[0].utilisation, both[1].utilisation, SMALL_SHARE)});
     add_count(&measures, "steals", a->steals, b->steals);
     add_count(&measures, "rolls", a->dice.rolls, b->dice.rolls);
     add_count(&measures, "threads", both[0].threads, both[1].threads);

@@ -36,7 +36,7 @@ static const Entry READING[] = {
 };
 
 static const Entry OF_SCENARIOS[] = {
-    {"━━━━───", NULL, "How much of its present work that G has done.", ROLE_GOROUTINE, TERM},
+    {"████░░░", NULL, "How much of its present work that G has done.", ROLE_GOROUTINE, TERM},
     {"next", NULL, "The runnext slot: this G goes ahead of the P's queue.", ROLE_TEXT, TERM},
     {"◄─ stole", NULL, "A P with no work takes the older half of another's queue.", ROLE_STEAL,
      TERM},

@@ -1,0 +1,103 @@
+/* The boxes that each side has of its own. Whatever has a scale shares it with the other side. */
+#include "views/compare/standing.h"
+#include "views/widgets/lanes.h"
+
+enum { THICKEST_LANE = 12 };
+
+static const StageOptions SIDE_STAGE = {.panes = 1U << PANE_PROCS | 1U << PANE_GLOBAL};
+
+static void draw_status(Pen *pen, const Standing *standing, int32_t side)
+{
+    static const char *const endings[END_CUT + 1] = {
+        [END_DONE] = "✓ done",     [END_TIME] = "■ stopped", [END_DEADLOCK] = "✗ deadlock",
+        [END_QUIT] = "■ stopped",  [END_LIMIT] = "✗ limit",  [END_PANIC] = "✗ panic",
+        [END_CUT] = "■ broke off",
+    };
+    const Comparison *comparison = standing->comparison;
+    const Model *model = comparison->sides[side].model;
+    if (!model->ended)
+        return;
+    const bool won = standing->verdict.winner == side;
+    const Ink ink = comparison_has_failed(comparison, side) ? ROLE_BAD
+                    : model->ending == END_DONE             ? ROLE_GOOD
+                                                            : ROLE_DIM;
+    char status[MAX_NAME];
+    Text text = TEXT_IN(status);
+    text_addf(&text, " %s %s ", won ? "★ WINS" : endings[model->ending],
+              nanos_label(comparison_elapsed(comparison, side)).text);
+    pen->clip.width -= pen_right(pen, (won ? ink_label_on(ink) : ink) | INK_BOLD, status).width;
+}
+
+static void draw_progress(const Standing *standing, int32_t side, Rect area)
+{
+    const Scene *scene = &standing->scenes[side];
+    const Totals *totals = &scene->model->totals;
+    const uint64_t expected = standing->comparison->sides[side].goroutines;
+    const uint64_t all =
+        scene->model->ended || expected < totals->created ? totals->created : expected;
+    char count[MAX_NAME];
+    Text text = TEXT_IN(count);
+    const Label whole = count_label(all);
+    text_addf(&text, " %*s of %s Gs", text_width(whole.text), count_label(totals->finished).text,
+              whole.text);
+    Pen pen = pen_at(scene->grid, rect_cut_right(&area, text_width(count)), area.height / 2);
+    pen_text(&pen, ROLE_TEXT, count);
+    const double share = all > 0 ? (double)totals->finished / (double)all : 0;
+    draw_fill(scene->grid, rect_cut_left(&area, (int32_t)(share * area.width)), side_ink(side),
+              L'█');
+    draw_fill(scene->grid, area, ROLE_BORDER, L'░');
+}
+
+void side_draw_banner(const Standing *standing, int32_t side, Rect area)
+{
+    Grid *grid = standing->scenes[side].grid;
+    const bool boxed = area.height >= 3;
+    Pen pen = pen_at(grid, rect_inset(area, boxed ? 2 : 1, 0), 0);
+    draw_progress(standing, side,
+                  boxed ? draw_pane(grid, area, ROLE_HEADING, "", "")
+                        : rect_part(area, 2, 1, area.width - 4, 1));
+    draw_status(&pen, standing, side);
+    pen = pen_at(grid, pen.clip, 0);
+    pen_format(&pen, ROLE_TEXT | INK_BOLD, " %s: ", side_letter(side));
+    pen_fit(&pen, side_ink(side) | INK_BOLD, standing->comparison->sides[side].label,
+            pen_room(&pen) - 1);
+    pen_text(&pen, ROLE_TEXT, " ");
+}
+
+StageHeights side_stage_heights(const Standing *standing, int32_t side, int32_t width)
+{
+    return stage_heights(&standing->scenes[side], width, SIDE_STAGE);
+}
+
+void side_draw_stage(const Standing *standing, int32_t side, Rect area)
+{
+    StageOptions options = SIDE_STAGE;
+    options.least_peak = stage_peak(&standing->scenes[!side]);
+    options.title = "processors";
+    stage_draw(&standing->scenes[side], area, options, (Rect){0});
+}
+
+void side_draw_lanes(const Standing *standing, int32_t side, Rect area)
+{
+    const Scene *scene = &standing->scenes[side];
+    const int32_t procs = procs_in_use(scene->model);
+    const int32_t shown = int_min(procs, area.height - 2);
+    if (shown <= 0)
+        return;
+    char which[MAX_NAME];
+    Text text = TEXT_IN(which);
+    if (shown < procs)
+        text_addf(&text, "%d of %d Ps", shown, procs);
+    Rect inside = draw_pane(scene->grid, area, ROLE_HEADING, "who ran when", which);
+    inside = (Rect){inside.x - 1, inside.y, inside.width + 1, inside.height};
+
+    /* A side with shorter names is indented, so that both tracks are as long. */
+    rect_cut_left(&inside,
+                  lanes_margin(standing->scenes[!side].model) - lanes_margin(scene->model));
+    lanes_draw_axis(scene, (Rect){inside.x, rect_bottom(inside), inside.width, 1},
+                    standing->window);
+    const int32_t pitch = int_min(inside.height / shown, THICKEST_LANE);
+    rect_cut_top(&inside, (inside.height - pitch * shown) / 2);
+    for (int32_t p = 0; p < shown; p++)
+        lane_draw(scene, rect_cut_top(&inside, pitch), p, standing->window);
+}
