@@ -79,6 +79,7 @@ typedef struct {
     bool notice_is_error;
     bool notice_is_greeting; /* and so it takes the place of a caption, unless there is one */
     Nanos notice_left;       /* wall time */
+    char mistake[MAX_TEXT];  /* in the lesson's file as it was last saved, or ""; it stands */
     Spotlight spotlight;
     PromptState prompt;
     Scrub scrub;

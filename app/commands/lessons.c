@@ -1,8 +1,8 @@
 /* gmpscope lessons */
 #include <string.h>
 
-#include "app/lessons/library.h"
 #include "app/commands/subcommand.h"
+#include "app/lessons/library.h"
 
 Status lessons_main(const Options *options)
 {

@@ -6,6 +6,7 @@
 #include "app/cli/record_option.h"
 #include "app/lessons/playlist.h"
 #include "app/player/presentation.h"
+#include "app/source/engine_source.h"
 #include "app/terminal/terminal.h"
 
 /* At most 20 frames a second, but the answer to a key is drawn at once. */
@@ -147,6 +148,7 @@ Status dashboard_play(Source *source, const Options *options)
         source_free(source);
         return status_refuse(&problem);
     }
+    wanted.reload = engine_source_scenario(source, 0) ? options : NULL;
     Screen *screen = presentation_or_player(source, &wanted, nanos_wall());
     return record_option_close(wanted.recorder, dashboard_show(screen, options));
 }

@@ -8,12 +8,14 @@
 static void skip_fired_cues(Source *source, const Rerun *rerun, Spot reached, const Model *model)
 {
     Reader reader = {0};
+    Model *passed = model_new(MODEL_FIGURES);
     cue_runner_start(&source->cues, rerun->scenario, model->started);
     reader_start(&reader, rerun->tape, rerun->tip, rerun->start);
     for (const Event *entry; (entry = reader_peek(&reader)) && reader.position < reached.position;
          reader_pop(&reader))
-        cue_runner_skip(&source->cues, entry, model);
+        cue_runner_skip(&source->cues, entry, passed, model->events);
     reader_free(&reader);
+    model_free(passed);
 }
 
 static uint64_t copy_marks(Tape *copy, const Tape *tape, uint64_t position)

@@ -5,6 +5,7 @@
 
 #include "app/lessons/library.h"
 #include "app/player/fork.h"
+#include "app/player/reload.h"
 #include "app/player/screen_track.h"
 #include "app/source/endless.h"
 #include "app/source/engine_source.h"
@@ -22,6 +23,8 @@ typedef struct {
     ScreenTrack track;
     ScreenOptions options; /* its recorder goes once it has failed, and the user has been told */
     RestartCount restarts;
+    Reload reload;
+    Nanos returns_to;     /* after a reload, captions before this engine time hold nothing up */
     bool speed_typed;     /* so a restart keeps it */
     bool answered_at_end; /* a question has followed the end of this run */
 
@@ -117,14 +120,10 @@ static bool restart(Player *player, const Command *command, const Event *cue, Pr
     return true;
 }
 
-static bool open_lesson(Player *player, const char *name, Problem *problem)
+/* Makes a source that has not started the present. */
+static void take_up(Player *player, Source *source)
 {
     Travel *travel = &player->travel;
-    Playlist playlist;
-    if (!playlist_load(&playlist, &name, 1, &(Options){.defaults = player->options.defaults},
-                       problem))
-        return false;
-    Source *source = engine_source_new(playlist, 0, false);
     Source *old = travel->present;
     Model *model = old ? old->model : model_new(MODEL_FULL);
     if (old) {
@@ -134,10 +133,52 @@ static bool open_lesson(Player *player, const char *name, Problem *problem)
     travel_replace_present(travel, source, model, old ? NULL : tape_new(HISTORY_BYTES, NULL));
     travel->foreign = false;
     travel->present_since = travel_latest(travel).position + 1;
+    player->state.view.mistake[0] = '\0';
+}
+
+static bool open_lesson(Player *player, const char *name, Problem *problem)
+{
+    Playlist playlist;
+    if (!playlist_load(&playlist, &name, 1, &(Options){.defaults = player->options.defaults},
+                       problem))
+        return false;
+    text_copy(player->reload.opened, sizeof player->reload.opened, name);
+    take_up(player, engine_source_new(playlist, 0, false));
     player->state.playhead.clock.paused = player->speed_typed = false;
     player->state.view.overlay = OVERLAY_NONE;
     start_run(player, 0);
     return true;
+}
+
+/* A run that stood still is brought back to the same time; any other starts again. */
+static void reload_lesson(Player *player)
+{
+    const Source *old = player->travel.present;
+    Playhead *playhead = &player->state.playhead;
+    Text mistake = TEXT_IN(player->state.view.mistake);
+    Playlist playlist;
+    if (!reload_playlist(&player->reload, old->scenario, &playlist, &mistake))
+        return;
+    const size_t run = old->run < playlist.count ? old->run : playlist.count - 1;
+    if (strcmp(playlist.runs[run]->text, old->scenario->text) == 0) {
+        playlist_free(&playlist);
+        return;
+    }
+    const bool paused = playhead->clock.paused;
+    const bool stood_still = paused || playhead->asking;
+    const Nanos elapsed = model_elapsed(playhead->source->model, playhead->source->now);
+    Source *source = engine_source_new(playlist, old->duration, false);
+    source->seeds_on = old->seeds_on;
+    source->run = run;
+    take_up(player, source);
+    player->travel.view_by_cue = false;
+    player->view_kept_until = playhead->clock.wall + VIEW_IS_KEPT;
+    start_run(player, run);
+    playhead->clock.paused = paused;
+    player->returns_to = stood_still && elapsed > 0 ? source->now + elapsed : 0;
+    if (player->returns_to > 0)
+        playhead_aim_at_time(playhead, player->returns_to);
+    view_notify(playhead->view, false, "Reloaded %s.", source->scenario->name);
 }
 
 /* --- Commands --- */
@@ -199,7 +240,10 @@ static void show_caption(Player *player, const Command *command, const Event *cu
                                                   .extra = 1,
                                                   .text = line});
     }
-    playhead_show_caption(playhead, command, cue);
+    Command shown = *command;
+    const bool passed = cue && cue->t < player->returns_to && playhead->goal.kind == GOAL_TIME;
+    shown.kind = passed ? COMMAND_SAY : command->kind;
+    playhead_show_caption(playhead, &shown, passed ? NULL : cue);
     player->patience_end =
         playhead->clock.wall + view_reading_time(command->text) + UNATTENDED_WAIT;
 }
@@ -362,6 +406,9 @@ static Nanos update(Screen *screen, Nanos wall)
     Player *player = (Player *)screen;
     Playhead *playhead = &player->state.playhead;
     watch_recorder(player);
+    const Source *present = player->travel.present;
+    if (reload_is_wanted(&player->reload, present ? present->scenario : NULL, wall))
+        reload_lesson(player);
     Nanos next = playhead_update(playhead, wall);
     const Source *source = playhead->source;
     player->answered_at_end =
@@ -371,7 +418,7 @@ static Nanos update(Screen *screen, Nanos wall)
     if (player->travel.present)
         screen_track_write(&player->track, &player->state, travel_here(&player->travel).position,
                            next <= wall + FRAME_TIME);
-    return next;
+    return nanos_min(next, player->reload.due);
 }
 
 static bool catch_up(void *screen, Nanos until)
@@ -469,6 +516,7 @@ Screen *player_new(Source *source, const ScreenOptions *options, Nanos wall)
     ScreenState *state = &player->state;
     player->screen = (Screen){&calls, state};
     player->options = *options;
+    player->reload.options = options->reload;
     screen_state_init(state, source, (PlayheadOwner){player, hear_cue, hear_event, catch_up},
                       options, wall);
     travel_begin(&player->travel, state, options);

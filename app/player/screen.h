@@ -3,6 +3,7 @@
  * Each kind's own struct starts with a Screen. Keys, clicks and the prompt all become commands. */
 #pragma once
 
+#include "app/cli/options.h"
 #include "app/player/lesson_list.h"
 #include "app/player/playhead.h"
 #include "app/player/prompt.h"
@@ -17,6 +18,8 @@ typedef struct {
     bool own_speed;  /* the user chose the speed */
 
     /* For a player. */
+    const Options *reload; /* the source's lessons were loaded with these, and are again when their
+                              file is saved; or NULL */
     const Settings *defaults; /* for lessons opened later, or NULL; they outlive the screen */
     Recorder *recorder;       /* gets all that happens, or NULL; close it after the screen */
     size_t history_bytes;     /* 0 for HISTORY_BYTES */

@@ -30,11 +30,13 @@ void cue_runner_start(CueRunner *runner, const Scenario *scenario, Nanos epoch)
     free(runner->queue);
     timetable_free(&runner->timetable);
     cue_index_free(&runner->index);
-    *runner = (CueRunner){.scenario = scenario, .epoch = epoch};
+    *runner = (CueRunner){.scenario = scenario, .epoch = epoch, .func = NO_ID};
     if (scenario) {
         runner->timetable = timetable_start(scenario);
         runner->index = cue_index_build(scenario, CUES_FOR_SCREEN);
         runner->queue = memory_alloc(capacity(runner), sizeof(Event));
+        for (size_t i = 0; i < scenario->cue_count; i++)
+            runner->narrowed |= scenario->cues[i].conditions != NULL;
     }
 }
 
@@ -71,14 +73,39 @@ void cue_runner_fire_timed(CueRunner *runner, const Model *model)
         fire(runner, cue, due == cue->time, NULL, model, nanos_after(runner->epoch, due));
 }
 
+static CueMatches find(const CueRunner *runner, CueKind kind, const Event *event,
+                       EventOrdinal ordinal, const Model *model)
+{
+    CueMatches matches = cue_index_find(&runner->index, kind, event, ordinal);
+    matches.model = model;
+    matches.func = runner->func;
+    return matches;
+}
+
 static bool fire_matching(CueRunner *runner, CueKind kind, const Event *event, EventOrdinal ordinal,
                           const Model *model)
 {
-    CueMatches matches = cue_index_find(&runner->index, kind, event, ordinal);
+    CueMatches matches = find(runner, kind, event, ordinal, model);
     bool any = false;
     for (const Cue *cue; (cue = cue_matches_next(&matches)); any = true)
         fire(runner, cue, matches.first, event, model, event->t);
     return any;
+}
+
+/* Counts a folded event for the cues of this kind that have a `where`, and fires none. */
+static void count(CueRunner *runner, CueKind kind, const Event *event, const Model *model)
+{
+    CueMatches matches = find(runner, kind, event, (EventOrdinal){0}, model);
+    matches.counts = true;
+    while (runner->narrowed && cue_matches_next(&matches))
+        continue;
+}
+
+/* After the fold, a goroutine that has finished is gone. */
+static void note_function(CueRunner *runner, const Event *event, const Model *model)
+{
+    const ModelG *g = runner->narrowed && event->g != NO_G ? model_g(model, event->g) : NULL;
+    runner->func = g ? g->func : NO_ID;
 }
 
 void cue_runner_fire_start(CueRunner *runner, const Model *model)
@@ -100,7 +127,10 @@ static bool is_awaited(const CueRunner *runner, const Event *event)
 
 bool cue_runner_fire_before(CueRunner *runner, const Event *event, const Model *model)
 {
-    if (!is_awaited(runner, event) || runner->announced == model->events + 1)
+    if (!is_awaited(runner, event))
+        return false;
+    note_function(runner, event, model);
+    if (runner->announced == model->events + 1)
         return false;
     runner->announced = model->events + 1;
     return fire_matching(runner, CUE_BEFORE, event, cue_ordinal(CUE_BEFORE, event, model), model);
@@ -109,19 +139,26 @@ bool cue_runner_fire_before(CueRunner *runner, const Event *event, const Model *
 void cue_runner_fire_after(CueRunner *runner, const Event *event, const Model *model)
 {
     timetable_hear(&runner->timetable, event);
-    if (is_awaited(runner, event))
+    if (is_awaited(runner, event)) {
+        count(runner, CUE_BEFORE, event, model);
         fire_matching(runner, CUE_WHEN, event, cue_ordinal(CUE_WHEN, event, model), model);
+    }
 }
 
-void cue_runner_skip(CueRunner *runner, const Event *entry, const Model *folded)
+void cue_runner_skip(CueRunner *runner, const Event *entry, Model *model, uint64_t events)
 {
     while (cue_runner_due(runner) <= entry->t)
         (void)timetable_take(&runner->timetable);
     timetable_hear(&runner->timetable, entry);
-    if (entry_is_event(entry))
+    if (entry_is_event(entry)) {
+        note_function(runner, entry, model);
+        model_apply(model, entry);
+        count(runner, CUE_BEFORE, entry, model);
+        count(runner, CUE_WHEN, entry, model);
         runner->announced = 0;
-    else if (entry->how == TRIGGER_BEFORE)
-        runner->announced = folded->events + 1;
+    } else if (entry->how == TRIGGER_BEFORE) {
+        runner->announced = events + 1;
+    }
 }
 
 bool scenario_has_captions(const Scenario *scenario)
@@ -139,7 +176,7 @@ bool cue_runner_has_captions(const CueRunner *runner, const Model *model)
         const bool timed = cue->kind == CUE_AT || cue->kind == CUE_EVERY;
         if (command_is_caption(cue->command_kind) &&
             (timed ? cue_last_due(cue) >= runner->timetable.due
-                   : cue->nth == 0 || cue_events_seen(cue, model) < cue->nth))
+                   : cue->nth == 0 || cue_events_seen(cue, &runner->index, model) < cue->nth))
             return true;
     }
     return runner->count > 0;

@@ -13,6 +13,8 @@ typedef struct {
     Timetable timetable;
     CueIndex index;
     uint64_t announced; /* the number of the last event whose `before` cues have fired */
+    bool narrowed;      /* some cue has a `where` */
+    int32_t func;       /* of the G that the event in hand is about, or NO_ID */
     Event *queue;       /* a ring; it owns the texts */
     size_t head, count;
 } CueRunner;
@@ -33,9 +35,9 @@ void cue_runner_fire_start(CueRunner *runner, const Model *model);
 bool cue_runner_fire_before(CueRunner *runner, const Event *event, const Model *model);
 void cue_runner_fire_after(CueRunner *runner, const Event *event, const Model *model);
 
-/* Passes over the cues that came before one of a tape's entries, without firing them. `folded` is
- * the model at the last entry that will be passed. */
-void cue_runner_skip(CueRunner *runner, const Event *entry, const Model *folded);
+/* Passes over the cues that came before one of a tape's entries, without firing them. It folds the
+ * run's events into `model`. `events` is how many the source's own has at the last entry. */
+void cue_runner_skip(CueRunner *runner, const Event *entry, Model *model, uint64_t events);
 
 /* The cue that has waited longest, or NULL. Its `other` is its CommandKind. */
 const Event *cue_runner_peek(const CueRunner *runner);

@@ -90,6 +90,9 @@ bool source_fold(Source *source, const Event *entry)
 {
     if (!entry_is_event(entry))
         return true;
+    if (entry->kind == EV_START && !source->without_cues && source->scenario &&
+        source->scenario->quotes_sync)
+        source->model->detail = MODEL_FULL;
     const bool sound = model_apply(source->model, entry);
     if (is_recorded(source))
         record(source, entry);

@@ -216,6 +216,40 @@ size_t event_fields(const Event *event, const Model *model, Field fields[MAX_FIE
     return count;
 }
 
+FieldShape field_shape(EventKind kind, size_t index)
+{
+    const FieldRule *rule = rules_for(&(Event){.kind = (uint8_t)kind}, NULL) + index;
+    switch (rule->reading) {
+    case AS_TIME:
+        return (FieldShape){.kind = SHAPE_TIME};
+    case AS_FLAG:
+        return (FieldShape){.kind = SHAPE_FLAG};
+    case AS_WORD:
+        for (size_t i = 0; i < rule->word_count; i++)
+            if (!rule->words[i])
+                return (FieldShape){.kind = SHAPE_WORD};
+        return (FieldShape){SHAPE_CHOICE, rule->words, rule->word_count};
+    case AS_FUNC:
+    case AS_REAL_FUNC:
+        return (FieldShape){.kind = SHAPE_FUNC};
+    case AS_CHAN:
+        return (FieldShape){.kind = SHAPE_CHAN};
+    case AS_MUTEX:
+        return (FieldShape){.kind = SHAPE_MUTEX};
+    case AS_ENDING:
+    case AS_KEY:
+    case AS_SETTING:
+    case AS_TEXT:
+    case AS_REASON:
+        return (FieldShape){.kind = SHAPE_WORD};
+    case AS_GS:
+    case AS_LIST:
+        return (FieldShape){.kind = SHAPE_LIST};
+    default:
+        return (FieldShape){.kind = SHAPE_NUMBER};
+    }
+}
+
 const Field *field_find(const Field *fields, size_t count, const char *name)
 {
     const int32_t first = tolower((uint8_t)name[0]); /* most differ there, which saves a call */

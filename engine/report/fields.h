@@ -29,6 +29,26 @@ enum { MAX_FIELDS = 12 };
  * a kind has the same names. Without a model, a function, channel or mutex is its number. */
 size_t event_fields(const Event *event, const Model *model, Field fields[MAX_FIELDS]);
 
+/* What a field can hold, for reading a value that someone has typed. */
+typedef struct {
+    enum {
+        SHAPE_NUMBER,
+        SHAPE_TIME,
+        SHAPE_FLAG,
+        SHAPE_CHOICE,
+        SHAPE_FUNC,
+        SHAPE_CHAN,
+        SHAPE_MUTEX,
+        SHAPE_WORD,
+        SHAPE_LIST
+    } kind;
+    const char *const *words; /* of a choice */
+    size_t word_count;
+} FieldShape;
+
+/* Of the field at this index among event_fields. */
+FieldShape field_shape(EventKind kind, size_t index);
+
 /* The one with that name, whatever its case, or NULL. */
 const Field *field_find(const Field *fields, size_t count, const char *name);
 

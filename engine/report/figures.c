@@ -131,6 +131,60 @@ static bool add_from_summary(Text *out, const char *name, const Summary *summary
     return false;
 }
 
+enum { SYNC_FIELDS = 6 };
+
+/* Returns how many there are. */
+static size_t sync_fields(const ModelSync *sync, bool is_mutex, Nanos now,
+                          Field fields[SYNC_FIELDS])
+{
+    size_t count = 0;
+    if (is_mutex) {
+        fields[count++] = (Field){"holder", sync->holder == NO_G ? FIELD_NONE : FIELD_NUMBER,
+                                  sync->holder, NULL, NULL};
+        fields[count++] = (Field){"waiters", FIELD_NUMBER, sync->lockers.length, NULL, NULL};
+    } else {
+        fields[count++] = (Field){"len", FIELD_NUMBER, sync->buffered, NULL, NULL};
+        fields[count++] = (Field){"cap", FIELD_NUMBER, sync->capacity, NULL, NULL};
+        fields[count++] = (Field){"senders", FIELD_NUMBER, sync->senders.length, NULL, NULL};
+        fields[count++] = (Field){"receivers", FIELD_NUMBER, sync->receivers.length, NULL, NULL};
+        fields[count++] = (Field){"closed", FIELD_FLAG, sync->closed, NULL, NULL};
+    }
+    fields[count++] = (Field){"blocked", FIELD_TIME, blocked_time(&sync->blocked, now), NULL, NULL};
+    return count;
+}
+
+static bool add_from_sync(Text *out, const char *path, const Model *model, Nanos now)
+{
+    const SyncTable *const tables[] = {&model->chans, &model->mutexes};
+    for (size_t t = 0; t < COUNT_OF(tables); t++) {
+        for (size_t i = 0; i < tables[t]->count; i++) {
+            const ModelSync *sync = &tables[t]->items[i];
+            const char *name = after_prefix(path, sync->name);
+            Field fields[SYNC_FIELDS];
+            const Field *field =
+                name ? field_find(fields, sync_fields(sync, t == 1, now, fields), name) : NULL;
+            if (field) {
+                field_write(out, field);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool figure_names_sync(const char *name, const FigureScope *scope)
+{
+    for (size_t i = 0; i < scope->chan_count + scope->mutex_count; i++) {
+        const bool is_mutex = i >= scope->chan_count;
+        const char *rest =
+            after_prefix(name, is_mutex ? scope->mutexes[i - scope->chan_count] : scope->chans[i]);
+        Field fields[SYNC_FIELDS];
+        if (rest && field_find(fields, sync_fields(&(ModelSync){0}, is_mutex, 0, fields), rest))
+            return true;
+    }
+    return false;
+}
+
 bool figure_of_run(Text *out, const char *path, const Model *model, Nanos now)
 {
     Summary summary = summary_of(model, now);
@@ -141,7 +195,7 @@ bool figure_of_run(Text *out, const char *path, const Model *model, Nanos now)
         found =
             add_from_summary(out, after_prefix(path, model->earlier[i].part), &model->earlier[i]);
     }
-    return found;
+    return found || add_from_sync(out, path, model, now);
 }
 
 static bool in_summary(const char *name, const FigureScope *scope)
@@ -178,6 +232,14 @@ static void add_summary_candidates(Names *names, const char *part, const FigureS
             add_candidate(names, part, "funcs", scope->funcs[i], figure->path);
 }
 
+static void add_sync_candidates(Names *names, const char *sync, bool is_mutex)
+{
+    Field fields[SYNC_FIELDS];
+    const size_t count = sync ? sync_fields(&(ModelSync){0}, is_mutex, 0, fields) : 0;
+    for (size_t i = 0; i < count; i++)
+        add_candidate(names, sync, NULL, NULL, fields[i].name);
+}
+
 /* Suggests the nearest name. Of the parts, it tries only the one nearest to the name's first word.
  */
 static bool refuse_unknown(const char *name, const Field *fields, size_t field_count,
@@ -191,6 +253,8 @@ static bool refuse_unknown(const char *name, const Field *fields, size_t field_c
         Text head = TEXT_IN(buffer);
         text_add_bytes(&head, name, strcspn(name, "."));
         const char *part = nearest_word(buffer, scope->parts, scope->part_count);
+        add_sync_candidates(&names, nearest_word(buffer, scope->chans, scope->chan_count), false);
+        add_sync_candidates(&names, nearest_word(buffer, scope->mutexes, scope->mutex_count), true);
         add_summary_candidates(&names, NULL, scope);
         if (part)
             add_summary_candidates(&names, part, scope);
@@ -209,7 +273,7 @@ bool figure_check(const char *name, const FigureScope *scope, Problem *problem)
     const size_t count = scope->event < EV_KIND_COUNT ? cue_fields(&sample, NULL, fields) : 0;
     if (field_find(fields, count, name))
         return true;
-    bool known = in_summary(name, scope);
+    bool known = in_summary(name, scope) || figure_names_sync(name, scope);
     for (size_t i = 0; !known && i < scope->part_count; i++)
         known = in_summary(after_prefix(name, scope->parts[i]), scope);
     if (scope->event_only && (known || count == 0)) {

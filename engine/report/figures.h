@@ -11,7 +11,8 @@
 bool figure_of_event(Text *out, const char *name, const Event *event, const Model *model);
 
 /* Adds a figure of the run as it stands at `now`: "elapsed", "funcs.order.wait.p99", or
- * "PART.elapsed" for this part or an earlier one. False if there is no such figure. */
+ * "PART.elapsed" for this part or an earlier one, or "jobs.len" for a channel or a mutex. False if
+ * there is no such figure. */
 bool figure_of_run(Text *out, const char *path, const Model *model, Nanos now);
 
 /* What a scenario offers, for checking its cues before it runs. */
@@ -20,9 +21,14 @@ typedef struct {
     bool event_only; /* the engine fires it, and the engine has no model */
     const char *const *funcs;
     size_t func_count;
+    const char *const *chans, *const *mutexes;
+    size_t chan_count, mutex_count;
     const char *const *parts; /* this one and those before it */
     size_t part_count;
 } FigureScope;
 
 /* Whether the name will have a value there. If not, the problem offers the nearest that will. */
 bool figure_check(const char *name, const FigureScope *scope, Problem *problem);
+
+/* Whether it is a figure of one of the scope's channels or mutexes. */
+bool figure_names_sync(const char *name, const FigureScope *scope);

@@ -78,8 +78,8 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         ALWAYS("P{p}'s time slice is {after} old, so sysmon asks it to give way.")),
     [EV_PREEMPT] = LIST(
         WHEN(BY_PROCS, "P{p} is being removed, so G{g} goes to the global queue."),
-        WHEN_IF(BY_SIGURG, "inherited", "G{g} got only the end of a slice: SIGURG sent it to the global queue."),
-        IF("inherited", "G{g} got only the end of a slice: sysmon sent it to the global queue."),
+        WHEN_IF(BY_SIGURG, "inherited", "G{g} shared its time slice, which is used up: SIGURG sent it to the global queue."),
+        IF("inherited", "G{g} shared its time slice, which is used up: sysmon sent it to the global queue."),
         WHEN(BY_SIGURG, "G{g} had run for {duration}: SIGURG sent it to the global queue."),
         WHEN(BY_SAFE_POINT, "G{g} had run for {duration}: a safe point sent it to the global queue.")),
     [EV_SYSCALL] = LIST(

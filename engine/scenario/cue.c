@@ -1,8 +1,10 @@
 #include "engine/scenario/cue.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "engine/base/memory.h"
+#include "engine/report/fields.h"
 #include "engine/report/figures.h"
 #include "engine/scenario/braces.h"
 
@@ -105,9 +107,10 @@ static uint64_t sort_key(CueKind kind, EventKind event, uint32_t special, uint64
     return (uint64_t)kind << 48 | (uint64_t)event << 40 | (uint64_t)special << 32 | nth;
 }
 
+/* One with a `where` has to see every event of its kind. */
 static uint64_t key_of(const Cue *cue)
 {
-    return sort_key(cue->kind, cue->event, cue->special, cue->nth);
+    return sort_key(cue->kind, cue->event, cue->special, cue->conditions ? 0 : cue->nth);
 }
 
 /* Cues with one key stay in file order, which is the order of their addresses. */
@@ -123,7 +126,9 @@ static int compare_cues(const void *left, const void *right)
 CueIndex cue_index_build(const Scenario *scenario, CueOwner owner)
 {
     const size_t count = scenario ? scenario->cue_count : 0;
-    CueIndex index = {.cues = memory_alloc(count + 1, sizeof(const Cue *))};
+    CueIndex index = {.cues = memory_alloc(count + 1, sizeof(const Cue *)),
+                      .first = scenario ? scenario->cues : NULL,
+                      .met = memory_alloc(count + 1, sizeof *index.met)};
     for (size_t i = 0; i < count; i++) {
         const Cue *cue = &scenario->cues[i];
         if ((cue->kind == CUE_WHEN || cue->kind == CUE_BEFORE) && is_owned_by(cue, owner)) {
@@ -138,6 +143,7 @@ CueIndex cue_index_build(const Scenario *scenario, CueOwner owner)
 void cue_index_free(CueIndex *index)
 {
     free(index->cues);
+    free(index->met);
     *index = (CueIndex){0};
 }
 
@@ -172,7 +178,11 @@ static void add_runs(CueMatches *matches, const CueIndex *index, uint64_t key, u
 CueMatches cue_index_find(const CueIndex *index, CueKind kind, const Event *event,
                           EventOrdinal ordinal)
 {
-    CueMatches matches = {.ordinal = ordinal};
+    CueMatches matches = {.ordinal = ordinal,
+                          .index = index,
+                          .event = event,
+                          .counts = kind == CUE_WHEN,
+                          .func = NO_ID};
     if (event->kind >= EV_KIND_COUNT || !index->awaited[event->kind] || !event_fires_cues(event))
         return matches;
     add_runs(&matches, index, sort_key(kind, event->kind, 0, 0), ordinal.of_kind);
@@ -182,7 +192,7 @@ CueMatches cue_index_find(const CueIndex *index, CueKind kind, const Event *even
     return matches;
 }
 
-const Cue *cue_matches_next(CueMatches *matches)
+static const Cue *take_earliest(CueMatches *matches)
 {
     const Cue *const **earliest = NULL;
     for (size_t i = 0; i < matches->run_count; i++) {
@@ -190,12 +200,44 @@ const Cue *cue_matches_next(CueMatches *matches)
         if (*next != matches->runs[i].end && (!earliest || **next < **earliest))
             earliest = next;
     }
-    if (!earliest)
-        return NULL;
-    const Cue *cue = *(*earliest)++;
-    const uint64_t nth = cue->special ? matches->ordinal.of_special : matches->ordinal.of_kind;
-    matches->first = cue->nth != 0 || nth == 1;
-    return cue;
+    return earliest ? *(*earliest)++ : NULL;
+}
+
+static bool is_met(const Condition *condition, const CueMatches *matches)
+{
+    if (condition->of_goroutine)
+        return matches->func != NO_ID &&
+               strcasecmp(model_func_name(matches->model, matches->func), condition->word) == 0;
+    Field fields[MAX_FIELDS];
+    const Field *field =
+        field_find(fields, event_fields(matches->event, matches->model, fields), condition->field);
+    if (!field || field->type == FIELD_NONE)
+        return false;
+    return field->type == FIELD_WORD ? strcasecmp(field->word, condition->word) == 0
+                                     : field->number == condition->number;
+}
+
+/* Which of the events that the cue counts this is, or 0 if it is none of them. */
+static uint64_t ordinal_for(const Cue *cue, const CueMatches *matches)
+{
+    if (!cue->conditions)
+        return cue->special ? matches->ordinal.of_special : matches->ordinal.of_kind;
+    for (size_t i = 0; i < cue->condition_count; i++)
+        if (!is_met(&cue->conditions[i], matches))
+            return 0;
+    _Atomic uint64_t *met = &matches->index->met[cue - matches->index->first].count;
+    return matches->counts ? ++*met : *met + 1;
+}
+
+const Cue *cue_matches_next(CueMatches *matches)
+{
+    for (const Cue *cue; (cue = take_earliest(matches));) {
+        const uint64_t nth = ordinal_for(cue, matches);
+        matches->first = cue->nth != 0 || nth == 1;
+        if (!cue->conditions || (nth != 0 && (cue->nth == 0 || cue->nth == nth)))
+            return cue;
+    }
+    return NULL;
 }
 
 static uint64_t events_folded(const Model *model, EventKind kind, uint32_t special)
@@ -214,9 +256,10 @@ EventOrdinal cue_ordinal(CueKind kind, const Event *event, const Model *model)
                           events_folded(model, event->kind, roll_special(event)) + unfolded};
 }
 
-uint64_t cue_events_seen(const Cue *cue, const Model *model)
+uint64_t cue_events_seen(const Cue *cue, const CueIndex *index, const Model *model)
 {
-    return events_folded(model, cue->event, cue->special);
+    return cue->conditions ? index->met[cue - index->first].count
+                           : events_folded(model, cue->event, cue->special);
 }
 
 typedef struct {

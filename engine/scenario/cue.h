@@ -50,10 +50,14 @@ void timetable_hear(Timetable *timetable, const Event *event);
 
 /* --- `when` and `before` --- */
 
-/* One owner's cues, sorted by what they wait for. It never changes, so threads may share it. */
+/* One owner's cues, sorted by what they wait for. Threads may share it. */
 typedef struct {
     const Cue **cues;
     size_t count;
+    const Cue *first; /* of the scenario's */
+    struct {
+        _Atomic uint64_t count;
+    } * met;                     /* for each of those with a `where`: how many events have met it */
     bool awaited[EV_KIND_COUNT]; /* some cue waits for this kind */
 } CueIndex;
 
@@ -77,6 +81,14 @@ typedef struct {
     } runs[4];
     size_t run_count;
     EventOrdinal ordinal;
+    const CueIndex *index;
+    const Event *event;
+    bool counts; /* the event is added to CueIndex.met; at first, only for `when` */
+
+    /* For `where`. Without a model, they may be left as they are. */
+    const Model *model;
+    int32_t func; /* of the event's G, or NO_ID */
+
     bool first; /* the cue that cue_matches_next returned last has not fired before */
 } CueMatches;
 
@@ -87,8 +99,9 @@ CueMatches cue_index_find(const CueIndex *index, CueKind kind, const Event *even
 /* The next of them in file order, or NULL. */
 const Cue *cue_matches_next(CueMatches *matches);
 
-/* How many of the events that a `when` or `before` counts the model has folded. */
-uint64_t cue_events_seen(const Cue *cue, const Model *model);
+/* How many of the events that a `when` or `before` counts the model has folded. Only a cue with a
+ * `where` needs its index. */
+uint64_t cue_events_seen(const Cue *cue, const CueIndex *index, const Model *model);
 
 /* Writes the cue's command with its figures filled in. The event is NULL for a timed cue, and the
  * model is NULL in the engine. `now` is on the model's clock. */

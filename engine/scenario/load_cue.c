@@ -3,6 +3,7 @@
 #include "engine/scenario/loader.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -68,6 +69,9 @@ static bool check_figure(Text *out, const char *name, void *context)
     const FigureCheck *check = context;
     const Loader *loader = check->loader;
 
+    if (figure_names_sync(name, &check->scope) && !check->scope.event_only)
+        return loader->scenario->quotes_sync = true;
+
     /* figure_check goes through every function that it is offered, so it first gets just one. */
     const int32_t func = func_in_path(&loader->scenario->func_names, name);
     FigureScope narrow = check->scope;
@@ -90,6 +94,10 @@ static bool check_figures(const Loader *loader, const Cue *cue, const char *text
                   .event_only = cue->for_engine,
                   .funcs = (const char *const *)funcs->names,
                   .func_count = funcs->count,
+                  .chans = (const char *const *)loader->chans.names,
+                  .chan_count = loader->chans.count,
+                  .mutexes = (const char *const *)loader->mutexes.names,
+                  .mutex_count = loader->mutexes.count,
                   .parts = (const char *const *)loader->parts.names,
                   .part_count = loader->part_line ? loader->options->part + 1 : 0},
     };
@@ -116,6 +124,12 @@ static bool check_allowed(const Loader *loader, const Cue *cue, const Command *c
         return problem_set(
             loader->problem,
             "'before' only holds the screen, and %s would change the run; use 'when'", info->name);
+    for (size_t i = 0; i < cue->condition_count; i++)
+        if (cue->for_engine && cue->conditions[i].of_goroutine)
+            return problem_set(loader->problem,
+                               "%s is a command on the engine, so only the event's own fields can "
+                               "narrow it, and %s has no func; try g= or line=",
+                               info->name, event_name(cue->event));
     return true;
 }
 
@@ -244,7 +258,10 @@ static bool load_event_cue(Loader *loader, Cue cue)
                         loader->problem))
         return false;
     cue.nth = (uint64_t)nth;
-    return add_cue(loader, cue);
+    const bool added = load_where(loader, &cue) && add_cue(loader, cue);
+    if (!added)
+        free(cue.conditions);
+    return added;
 }
 
 bool load_when(Loader *loader)

@@ -118,6 +118,9 @@ bool is_statement(const char *word);
 void keep_nesting(Loader *loader, const char *first_word);
 void load_built_ins(Loader *loader);
 
+/* load_where.c. The caller frees the cue's conditions, whatever this returns. */
+bool load_where(Loader *loader, Cue *cue);
+
 /* load_cue.c */
 bool load_at(Loader *loader);
 bool load_every(Loader *loader);

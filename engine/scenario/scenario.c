@@ -366,8 +366,10 @@ void scenario_free(Scenario *scenario)
         free(scenario->ops[i].text);
     for (size_t i = 0; i < scenario->chan_count; i++)
         free(scenario->chans[i].name);
-    for (size_t i = 0; i < scenario->cue_count; i++)
+    for (size_t i = 0; i < scenario->cue_count; i++) {
         free(scenario->cues[i].command);
+        free(scenario->cues[i].conditions);
+    }
     free_texts(scenario->sets, scenario->set_count);
     free_texts(scenario->lines, scenario->line_count);
     free_texts(scenario->parts, scenario->part_count);

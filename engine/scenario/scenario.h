@@ -53,14 +53,24 @@ typedef struct {
 
 typedef enum { CUE_AT, CUE_EVERY, CUE_WHEN, CUE_BEFORE } CueKind;
 
+/* One FIELD=VALUE after `where`. */
+typedef struct {
+    const char *field;
+    bool of_goroutine; /* it is the function of the event's G, and no field of the event */
+    char word[MAX_NAME];
+    int64_t number; /* what the word stands for, where the field is a number or an index */
+} Condition;
+
 typedef struct {
     CueKind kind;
-    Nanos time;       /* `at`: when; `every`: the period, and the first firing is after one */
-    Nanos until;      /* `every`: no firing is later; NEVER if left out */
-    EventKind event;  /* `when` and `before` */
-    uint32_t special; /* ROLL_CRIT or ROLL_FUMBLE if only such rolls count; else 0 */
-    uint64_t nth;     /* 0 for every one */
-    char *command;    /* with parameters filled in, and figures still in their braces */
+    Nanos time;            /* `at`: when; `every`: the period, and the first firing is after one */
+    Nanos until;           /* `every`: no firing is later; NEVER if left out */
+    EventKind event;       /* `when` and `before` */
+    uint32_t special;      /* ROLL_CRIT or ROLL_FUMBLE if only such rolls count; else 0 */
+    uint64_t nth;          /* 0 for every one */
+    Condition *conditions; /* only the events that meet them all count */
+    size_t condition_count;
+    char *command; /* with parameters filled in, and figures still in their braces */
     CommandKind command_kind;
     bool for_engine; /* see command_is_for_engine */
     uint32_t line;   /* 0 for one from --do */
@@ -82,6 +92,7 @@ struct Scenario {
     Settings settings;
     bool random;       /* some duration is a range */
     bool procs_change; /* some cue sets procs */
+    bool quotes_sync;  /* some cue has a figure of a channel or a mutex, which takes a full model */
 
     Op *ops;
     size_t op_count;

@@ -109,7 +109,7 @@ static void play_part(Run *run, size_t part)
     assert_int_equal(run->model->ending, END_DONE);
     for (size_t i = 0; i < scenario->cue_count; i++) {
         const Cue *cue = &scenario->cues[i];
-        const bool never_thrown = cue->special && cue_events_seen(cue, run->model) == 0;
+        const bool never_thrown = cue->special && cue_events_seen(cue, NULL, run->model) == 0;
         if (!cue->for_engine && run->fired[i] != (never_thrown ? 0 : 1))
             complain(run, "did not fire just once", cue->command);
     }

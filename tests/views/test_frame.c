@@ -165,7 +165,7 @@ TEST(an_ask_looks_like_a_question_and_a_caption_that_merely_waits_does_not)
     assert_shows(driver_screen(driver), "? Name three ways.");
     driver_press(driver, "Enter");
     driver_wait(driver, 30 * SECOND);
-    assert_shows(driver_screen(driver), "▌ That took long.");
+    assert_shows(driver_screen(driver), "? That took long.");
     assert_shows(driver_screen(driver), "enter goes on");
     driver_free(driver);
 }

@@ -65,18 +65,11 @@ static void word_roll_wanted(Words *words, const Scene *scene)
               asked->p, scene->model->settings.dc, asked->other);
 }
 
-/* At the end of a run, `ask` is also the way to hold a result on screen: a plain statement. */
-static bool is_held_result(const Scene *scene)
-{
-    const char *caption = scene->state->caption;
-    return scene->model->ended && !strchr(caption, '?') && caption[strlen(caption) - 1] == '.';
-}
-
 bool caption_asks(const Scene *scene)
 {
     const ViewState *state = scene->state;
-    return scene->model->awaiting_roll || (state->play == PLAY_ASKING && state->caption[0] &&
-                                           !state->caption_is_said && !is_held_result(scene));
+    return scene->model->awaiting_roll ||
+           (state->play == PLAY_ASKING && state->caption[0] && !state->caption_is_said);
 }
 
 static void word_caption(Words *words, const Scene *scene)
@@ -171,12 +164,16 @@ void result_draw(const Scene *scene, Rect *body)
 void notice_draw(const Scene *scene, Rect area)
 {
     const ViewState *state = scene->state;
-    if (!state->notice[0] || state->notice_is_greeting)
+    const bool fresh = state->notice[0] && !state->notice_is_greeting;
+    const bool error = !fresh || state->notice_is_error;
+    if (!fresh && !state->mistake[0])
         return;
-    Words words = {.ink = state->notice_is_error ? ROLE_BAD : ROLE_GOOD,
-                   .sign = state->notice_is_error ? L'✗' : L'»'};
+    Words words = {.ink = error ? ROLE_BAD : ROLE_GOOD,
+                   .sign = error ? L'✗' : L'»',
+                   .how = fresh ? NULL : " this is still the old text ",
+                   .action = ""};
     words.sign_ink = words.ink;
-    text_copy(words.text, sizeof words.text, state->notice);
+    text_copy(words.text, sizeof words.text, fresh ? state->notice : state->mistake);
     const int32_t rows = int_min(rows_needed(&words, area.width), area.height / 3);
     area = rect_cut_bottom(&area, rows);
     grid_add_hotspot(scene->grid, area, "%s", "");

@@ -85,7 +85,7 @@ static size_t list_boxes(const Layout *layout, Rect area, Box boxes[MOST_BOXES])
             if (wanted && !holds(listed, box->pane) && count < MOST_BOXES)
                 boxes[count++] = (Box){box->pane, int_min(box->width, area.width), box->grows,
                                        int_max(box->height, box->height > 0 ? LEAST_BAND : 6)};
-            listed |= (uint32_t)wanted << box->pane;
+            listed |= wanted ? 1U << box->pane : 0;
         }
     }
     return count;
@@ -125,7 +125,7 @@ static void fill_bands(Layout *layout, Rect area, StageHeights stage)
                 : first || area.height - taken - box->height >= kept;
         if (!added && has_rows && layout->band_count < MOST_BANDS)
             added = add_to_band(&layout->bands[layout->band_count++], *box, area.width);
-        layout->placed |= (uint32_t)added << box->pane;
+        layout->placed |= added ? 1U << box->pane : 0;
     }
 }
 
@@ -230,7 +230,7 @@ static void draw_overview(const Scene *scene, Rect area)
     if (state->pointed.kind == TARGET_PANE && state->pointed.id < PANE_COUNT)
         layout.needed |= state->panes & 1U << state->pointed.id;
     layout.counters = state->panes == ALL_PANES && !holds(state->needed_panes, PANE_TOTALS);
-    layout.needed &= ~((uint32_t)layout.counters << PANE_TOTALS);
+    layout.needed &= layout.counters ? ~(1U << PANE_TOTALS) : ~0U;
 
     const StageOptions options = {.panes = (state->panes | layout.needed) & STAGE_PANES,
                                   .named = state->panes != ALL_PANES};
@@ -241,7 +241,7 @@ static void draw_overview(const Scene *scene, Rect area)
         stage.good = int_max(stage.good, int_min(source_pane_height(scene), area.height * 3 / 5));
         stage.most = int_max(stage.most, int_min(source_pane_height(scene), area.height * 7 / 10));
     }
-    layout.placed = options.panes | (uint32_t)(side > 0) << PANE_SOURCE;
+    layout.placed = options.panes | (side > 0 ? 1U << PANE_SOURCE : 0);
 
     /* Sharing out fewer rows afresh could drop a whole band just as the class looks for the result.
      */
