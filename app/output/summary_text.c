@@ -308,6 +308,20 @@ static void write_funcs(const Page *page, const Summary *summary)
     }
 }
 
+/* The table has only the waits that ended, so a longer one that was still open is told apart. */
+static void write_starved(const Page *page, const Summary *summary)
+{
+    const char *label = "starved";
+    for (const FuncSummary *func = summary->funcs; func < summary->funcs + summary->func_count;
+         func++) {
+        if (func->starved <= func->wait.max)
+            continue;
+        row(page, label, "a goroutine of %s was still waiting for a P after %s", func->name,
+            nanos_label(func->starved).text);
+        label = "";
+    }
+}
+
 void write_summary_text(FILE *stream, const Model *model, bool ascii)
 {
     const Page page = {stream, ascii};
@@ -320,6 +334,7 @@ void write_summary_text(FILE *stream, const Model *model, bool ascii)
         write_totals(&page, &summary);
     }
     if (model->totals.created > 0 && summary_knows(&summary, func_figures)) {
+        write_starved(&page, &summary);
         write_funcs(&page, &summary);
     }
     summary_free(&summary);

@@ -3,7 +3,7 @@
 
 enum {
     MAX_PROCS = 256,
-    MAX_THREADS = 1000,
+    MAX_THREADS = 10000,        /* as in Go */
     MAX_GOROUTINES = 10000000,  /* alive at once */
     MAX_SYNC_OBJECTS = 1 << 17, /* channels, and mutexes: more than a scenario can declare */
     MAX_SCENARIO_BYTES = 1 << 20,

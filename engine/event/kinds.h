@@ -36,10 +36,12 @@ EVENT_KIND(EV_SET, "set", PAYLOAD_NONE, WEIGHT_NOTABLE,
     ENGINE(HAS_OTHER, SET_CHANGE, FIELD("key", OTHER, AS_KEY), FIELD("value", VALUE, AS_SETTING),
            FIELD("change", HOW, AS_FLAG)),
     WATCHED(0, SET_CHANGE, SAME_FIELDS))
-/* how = Ending; text = what went wrong, or ""; line, where a statement is to blame. Only a command
- * can follow an end, and a burst or a hog starts the run again. */
+/* how = Ending; text = what went wrong, or ""; line, where a statement is to blame; extra = whether
+ * an END_PANIC is what Go calls a fatal error, from which no program can recover. Only a command can
+ * follow an end, and a burst or a hog starts the run again. */
 EVENT_KIND(EV_END, "end", PAYLOAD_TEXT, WEIGHT_NOTABLE,
-    ENGINE(0, END_PANIC, FIELD("ended", HOW, AS_ENDING), TEXT("text"), THE_LINE),
+    ENGINE(0, END_PANIC, FIELD("ended", HOW, AS_ENDING), TEXT("text"), THE_LINE,
+           FIELD("fatal", EXTRA, AS_FLAG)),
     WATCHED(0, END_CUT, SAME_FIELDS))
 
 /* --- Goroutines --- */

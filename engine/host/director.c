@@ -197,8 +197,11 @@ static void end_run(Director *director, Ending ending, uint32_t line, const char
 {
     director->ended = true;
     director->faces_asked_for = 0;
-    emit(director->host->director,
-         (Event){.kind = EV_END, .how = (uint8_t)ending, .line = line, .text = message});
+    emit(director->host->director, (Event){.kind = EV_END,
+                                           .how = (uint8_t)ending,
+                                           .extra = director->host->failure.fatal,
+                                           .line = line,
+                                           .text = message});
 }
 
 static void check_for_end(Director *director)
@@ -206,9 +209,9 @@ static void check_for_end(Director *director)
     const Host *host = director->host;
     M *m = host->director;
     if (director->too_many_cues)
-        host_fail(m, END_LIMIT, 0,
-                  "cues set each other off, past the limit of 100,000 at once; "
-                  "give the `when` a number, so that it fires only once");
+        host_hit_limit(m, 0,
+                       "cues set each other off, past the limit of 100,000 at once; "
+                       "give the `when` a number, so that it fires only once");
     host_check_time(m, m->now, 0);
     const bool cues_to_come =
         m->now - director->epoch < director->last_cue || director->timetable.due != NEVER;

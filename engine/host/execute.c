@@ -64,11 +64,23 @@ static bool pay(M *m, G *g, const Op *op)
     return check_commands(m, g, op);
 }
 
-/* Begins a statement that would be a function call in Go. A G that was woken from a channel or a
- * mutex is coming back into a call that it has already begun. */
+/* Begins a statement that would be a function call in Go, where a G can be preempted. That comes
+ * after the statement's time, since a G that only starts another and exits has no other time in
+ * which sysmon could find it. A G that was preempted here, or woken from a channel or a mutex, is
+ * coming back into a call that it has already begun. */
 static ALWAYS_INLINE bool begin_call(M *m, G *g, const Op *op)
 {
-    return g->woken != NOT_WOKEN || (pass_safe_point(m, g, op) && pay(m, g, op));
+    if (g->woken != NOT_WOKEN) {
+        g->woken = g->woken == PREEMPTED_IN_CALL ? NOT_WOKEN : g->woken;
+        return true;
+    }
+    if (!pay(m, g, op))
+        return false;
+    if (!atomic_load_explicit(&m->preempt, memory_order_relaxed))
+        return true;
+    g->woken = PREEMPTED_IN_CALL;
+    gopreempt(m, g, BY_SAFE_POINT, op->line);
+    return false;
 }
 
 static void emit_work(M *m, const G *g, const Op *op, Nanos whole)
@@ -197,13 +209,15 @@ static bool go(M *m, G *g, const Op *op)
     return true;
 }
 
+typedef enum { PANIC, FATAL_ERROR } Crash;
+
 /* The run ends at the next standstill, and this G with it. */
-static bool panic(M *m, const G *g, const Op *op, const char *what, const char *name)
+static bool crash(M *m, const G *g, const Op *op, Crash how, const char *what, const char *name)
 {
-    char message[256];
-    (void)snprintf(message, sizeof message, "G%u (%s): %s '%s'", g->id,
+    Failure failure = {.ending = END_PANIC, .fatal = how == FATAL_ERROR, .line = op->line};
+    (void)snprintf(failure.message, sizeof failure.message, "G%u (%s): %s '%s'", g->id,
                    host_of(m)->scenario->funcs[g->func].name, what, name);
-    host_fail(m, END_PANIC, op->line, message);
+    host_fail(m, &failure);
     return false;
 }
 
@@ -216,7 +230,7 @@ static Chan *chan_of(const M *m, const Op *op)
 static bool finish_chan_write(M *m, G *g, const Op *op, ChanResult result, const char *error)
 {
     if (result == CHAN_CLOSED)
-        return panic(m, g, op, error, host_of(m)->scenario->chans[op->target].name);
+        return crash(m, g, op, PANIC, error, host_of(m)->scenario->chans[op->target].name);
     if (result == CHAN_DONE)
         g->pc++;
     return result == CHAN_DONE;
@@ -243,7 +257,7 @@ static bool unlock(M *m, G *g, const Op *op)
 {
     const UnlockResult result = mutex_unlock(m, g, &host_of(m)->mutexes[op->target], op->line);
     if (result == UNLOCK_NOT_LOCKED)
-        return panic(m, g, op, "unlock of unlocked mutex",
+        return crash(m, g, op, FATAL_ERROR, "unlock of unlocked mutex",
                      host_of(m)->scenario->mutexes[op->target]);
     g->pc++;
     if (result == UNLOCK_HANDED_OVER)

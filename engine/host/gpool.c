@@ -103,11 +103,11 @@ static NEVER_INLINE bool recount(M *m, uint64_t created)
         finished += host_m(m->sched->allm[i])->finished;
     host_of(m)->finished_at_least = finished;
     if (created > finished + MAX_GOROUTINES)
-        host_fail(m, END_LIMIT, 0,
-                  "the run passed the limit of 10,000,000 live goroutines; start fewer, or "
-                  "let them finish");
+        host_hit_limit(m, 0,
+                       "the run passed the limit of 10,000,000 live goroutines; start fewer, or "
+                       "let them finish");
     else if (created > UINT32_MAX)
-        host_fail(m, END_LIMIT, 0, "the run passed the limit of 4,294,967,295 goroutines in all");
+        host_hit_limit(m, 0, "the run passed the limit of 4,294,967,295 goroutines in all");
     return created <= finished + MAX_GOROUTINES && created <= UINT32_MAX;
 }
 

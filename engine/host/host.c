@@ -78,31 +78,35 @@ void host_free(Host *host)
     free(host);
 }
 
-static void fail_locked(M *m, Ending ending, uint32_t line, const char *message)
+static void fail_locked(M *m, const Failure *failure)
 {
     Host *host = host_of(m);
-    if (!host->failure.happened) {
-        host->failure.happened = true;
-        host->failure.ending = ending;
-        host->failure.line = line;
-        text_copy(host->failure.message, sizeof host->failure.message, message);
-    }
+    if (!host->failure.happened)
+        host->failure = *failure;
+    host->failure.happened = true;
     host_call(m->sched);
 }
 
-void host_fail(M *m, Ending ending, uint32_t line, const char *message)
+void host_fail(M *m, const Failure *failure)
 {
     sched_lock(m);
-    fail_locked(m, ending, line, message);
+    fail_locked(m, failure);
     sched_unlock(m);
+}
+
+void host_hit_limit(M *m, uint32_t line, const char *message)
+{
+    Failure failure = {.ending = END_LIMIT, .line = line};
+    text_copy(failure.message, sizeof failure.message, message);
+    host_fail(m, &failure);
 }
 
 void host_check_time(M *m, Nanos moment, uint32_t line)
 {
     if (moment > SECOND * 3600 * 24 * 365 * 100)
-        host_fail(m, END_LIMIT, line,
-                  "the run would pass the limit of 100 years of engine time; "
-                  "end its loop, or give --for");
+        host_hit_limit(m, line,
+                       "the run would pass the limit of 100 years of engine time; "
+                       "end its loop, or give --for");
 }
 
 bool host_start_thread(Host *host, M **m, int16_t id, ThreadSpec spec)
@@ -133,27 +137,32 @@ bool host_start_sysmon(M *director)
     const ThreadSpec spec = {.body = run_thread, .name = "sysmon"};
     if (host_start_thread(host_of(director), &director->sched->sysmon, NO_ID, spec))
         return true;
-    host_fail(director, END_LIMIT, 0,
-              "the system refused a thread for sysmon; raise its limits (ulimit -u, ulimit -v)");
+    host_hit_limit(
+        director, 0,
+        "the system refused a thread for sysmon; raise its limits (ulimit -u, ulimit -v)");
     return false;
 }
 
 M *host_new_m(M *m)
 {
+    static const Failure too_many = {
+        .ending = END_LIMIT,
+        .message =
+            "the run needs more than the limit of 10,000 threads, at which Go dies too; each "
+            "goroutine in a syscall keeps one, so start fewer at a time, or use `net`"};
+    static const Failure refused = {
+        .ending = END_LIMIT,
+        .message = "the system refused another thread; use fewer Ps or syscalls, or raise its "
+                   "limits (ulimit -u, ulimit -v)"};
     const int32_t id = m->sched->mcount;
     if (id == MAX_THREADS) {
-        fail_locked(
-            m, END_LIMIT, 0,
-            "the run needs more than the limit of 1,000 threads; "
-            "each goroutine in a syscall keeps one, so start fewer at a time, or use `net`");
+        fail_locked(m, &too_many);
         return NULL;
     }
     char name[16];
     (void)snprintf(name, sizeof name, "M%d", id);
     if (!host_start_thread(host_of(m), &m->sched->allm[id], (int16_t)id,
                            (ThreadSpec){.body = run_thread, .name = name}))
-        fail_locked(m, END_LIMIT, 0,
-                    "the system refused another thread; use fewer Ps or "
-                    "syscalls, or raise its limits (ulimit -u, ulimit -v)");
+        fail_locked(m, &refused);
     return m->sched->allm[id];
 }

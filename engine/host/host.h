@@ -26,6 +26,14 @@ typedef struct {
     const Op *go_op; /* NULL if there is none */
 } HostM;
 
+typedef struct {
+    bool happened;
+    Ending ending;
+    bool fatal; /* see EV_END */
+    uint32_t line;
+    char message[256];
+} Failure;
+
 /* Likewise the Sched. */
 typedef struct {
     Sched sched;
@@ -48,12 +56,7 @@ typedef struct {
     struct Chunk *chunks;
 
     alignas(CACHE_LINE) ThrownFaces thrown;
-    struct {
-        bool happened;
-        Ending ending;
-        uint32_t line;
-        char message[256];
-    } failure; /* under Sched.lock */
+    Failure failure; /* under Sched.lock */
 } Host;
 
 static inline HostM *host_m(M *m)
@@ -84,9 +87,12 @@ bool host_start_sysmon(M *director);
  * standstill. */
 void host_make_p(Sched *sched, int32_t id);
 
-/* Ends the run at the next standstill, with the first failure's message. The caller must not hold
+/* Ends the run at the next standstill, as the first failure says. The caller must not hold
  * Sched.lock. */
-void host_fail(M *m, Ending ending, uint32_t line, const char *message);
+void host_fail(M *m, const Failure *failure);
+
+/* The same, for a limit that the run has hit. */
+void host_hit_limit(M *m, uint32_t line, const char *message);
 
 /* Fails the run if it would last until a moment that is too late. A Nanos overflows at 292 years.
  */

@@ -54,6 +54,9 @@ void fold_add_procs(Model *model, int32_t procs);
 /* Counts a roll in the model's dice and in its P's, and keeps it among the latest. */
 void fold_count_roll(Model *model, const Event *event);
 
+/* Keeps each function's longest open wait, as the run ends. */
+void starved_record(Model *model);
+
 /* Starts the run again, because new work has come after the end. */
 void fold_resume(Model *model);
 

@@ -120,7 +120,9 @@ bool fold_end(Model *model, const Event *event)
     set_ended(model, true);
     model->ended_at = model->now;
     model->ending = (Ending)event->how;
+    model->end_is_fatal = event->extra != 0;
     model->end_line = event->line;
+    starved_record(model);
     model->awaiting_roll = false;
     fold_copy_text(model->end_message, sizeof model->end_message, event);
     return true;

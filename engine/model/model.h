@@ -133,6 +133,7 @@ typedef struct {
     uint64_t found; /* of `created`: in a real program, those whose creation was not seen */
     uint8_t homes;  /* a bit for each ModelG.home that it has had, modulo 8 */
     Histogram wait, life;
+    Nanos starved; /* at the latest end: see model_starved */
     Blocked blocked;
 } ModelFunc;
 
@@ -201,6 +202,7 @@ typedef struct Model {
     Nanos started, last_exit, ended_at;
     bool ended;
     Ending ending;
+    bool end_is_fatal; /* END_PANIC: see EV_END */
     char end_message[MAX_TEXT];
     uint32_t end_line;
     bool awaiting_roll; /* `dice manual` has stopped the clock; asked_roll is its event */
@@ -278,6 +280,10 @@ const Note *notes_recent(const Notes *notes, uint32_t age);
 /* Figures that grow between events, as they stand at `now`. */
 Nanos model_busy(const Model *model, int32_t p, Nanos now);
 Nanos model_wasted(const Model *model, Nanos now);
+
+/* For each function, the longest wait for a P that is still open, or 0. The caller frees the list.
+ */
+Nanos *model_starved(const Model *model, Nanos now);
 
 /* Whether the live clock runs too fast for this machine, so that the run's times and all figures
  * made of them are wrong; and the share of its time in which the next event was overdue. */

@@ -239,6 +239,7 @@ SCHEMA(ModelM, ROWS({RANGE(state, 0, M_RETIRED)}, {PAST(since)}, {NUMBER(until)}
 #define T ModelFunc
 SCHEMA(ModelFunc, ROWS({NAME(name)}, {NUMBER(created)}, {NUMBER(finished)}, {NUMBER(runs)},
     {NUMBER(found)}, {NUMBER(homes)}, {FIXED(wait, Histogram)}, {FIXED(life, Histogram)},
+    {RANGE(starved, 0, NEVER)},
     {FIXED(blocked, Blocked)}));
 #undef T
 
@@ -283,6 +284,7 @@ SCHEMA(Spread, ROWS({NUMBER(p50)}, {NUMBER(p99)}, {NUMBER(max)}, {NUMBER(mean)})
 #define T FuncSummary
 SCHEMA(FuncSummary, ROWS({TEXT(name)}, {NUMBER(created)}, {NUMBER(finished)}, {NUMBER(runs)},
     {NUMBER(found)}, {NUMBER(waits)}, {NUMBER(lives)}, {FIXED(wait, Spread)}, {FIXED(life, Spread)},
+    {NUMBER(starved)},
     {RANGE(blocked, 0, NEVER)}));
 #undef T
 
@@ -303,6 +305,7 @@ const Schema SCHEMA_Model = {"Model", sizeof(Model), ROWS(
     {NUMBER(events)}, {TEXT(violation)}, {TEXT(scenario)}, {TEXT(title)}, {TEXT(part)},
     {RANGE(part_index, 0, INT32_MAX)}, {PAST(started)}, {PAST(last_exit)}, {PAST(ended_at)},
     {NUMBER(ended)}, {RANGE(ending, 0, END_CUT)}, {TEXT(end_message)}, {NUMBER(end_line)},
+    {NUMBER(end_is_fatal)},
     {NUMBER(awaiting_roll)}, {FIXED(asked_roll, Event)}, {FIXED(settings, Settings)},
     {NUMBER(earlier_count)}, {ARRAY(earlier, Summary, earlier_count)}, {FIXED(fired, uint64_t)},
     {NUMBER(func_count)}, {ARRAY(funcs, ModelFunc, func_count)}, {CAPACITY(func_room)},

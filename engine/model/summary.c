@@ -13,9 +13,10 @@ static Spread spread_of(const Histogram *histogram)
                     histogram->max, mean < (double)histogram->max ? (Nanos)mean : histogram->max};
 }
 
-static void sum_up_funcs(Summary *summary, const Model *model)
+static void sum_up_funcs(Summary *summary, const Model *model, Nanos now)
 {
     Histogram waits = {0};
+    Nanos *starved = model_starved(model, now);
     const Nanos end = model->started + summary->elapsed;
     summary->func_count = model->func_count;
     summary->funcs = memory_alloc(model->func_count + 1, sizeof *summary->funcs);
@@ -27,6 +28,7 @@ static void sum_up_funcs(Summary *summary, const Model *model)
                                           .lives = func->life.count,
                                           .finished = func->finished,
                                           .runs = func->runs,
+                                          .starved = starved[i],
                                           .wait = spread_of(&func->wait),
                                           .life = spread_of(&func->life),
                                           .blocked = blocked_time(&func->blocked, end)};
@@ -35,6 +37,7 @@ static void sum_up_funcs(Summary *summary, const Model *model)
     }
     summary->wait = spread_of(&waits);
     histogram_free(&waits);
+    free(starved);
 }
 
 static double share(double part, uint64_t whole, double if_none)
@@ -105,7 +108,7 @@ Summary summary_of(const Model *model, Nanos now)
         summary.waiting += model->waiting[reason].length;
     sum_up_procs(&summary, model, now);
     sum_up_dice(&summary, model);
-    sum_up_funcs(&summary, model);
+    sum_up_funcs(&summary, model, now);
     if (model->watched.on)
         sum_up_watched(&summary, model);
     return summary;

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t found;        /* in a real program: there were these too, besides those created */
     uint64_t waits, lives; /* how many went into each Spread */
     Spread wait, life;
+    Nanos starved; /* see model_starved */
     Nanos blocked; /* parked on channels and mutexes, in all, with the waits that are still open */
 } FuncSummary;
 

@@ -73,13 +73,19 @@ static bool are_equal(const Event *a, const Event *b)
            strcmp(a->text ? a->text : "", b->text) == 0;
 }
 
-/* The engine's event to compare with the entry. gmpscope 0.1.0 had no CHAN and no MUTEX, so those
- * that the tape lacks are passed over. */
+/* Whether gmpscope 0.1.0 would have left it out: it had no CHAN, no MUTEX and fewer settings. */
+static bool is_newer_bookkeeping(const Event *event)
+{
+    return event->kind == EV_CHAN || event->kind == EV_MUTEX ||
+           (event->kind == EV_SET && event->how == SET_OPENING &&
+            !setting_is_original((SettingId)event->other));
+}
+
+/* The engine's event to compare with the entry. Those that an older tape lacks are passed over. */
 static const Event *peek_counterpart(Engine *engine, const Event *entry)
 {
     const Event *event = engine_peek(engine, entry->t);
-    while (event && event->kind != entry->kind &&
-           (event->kind == EV_CHAN || event->kind == EV_MUTEX)) {
+    while (event && is_newer_bookkeeping(event) && !are_equal(event, entry)) {
         engine_pop(engine);
         event = engine_peek(engine, entry->t);
     }
@@ -99,8 +105,8 @@ static uint64_t run_and_compare(Engine *engine, const Rerun *rerun, const RunInp
             const Event *event = peek_counterpart(engine, entry);
             if (!event || !are_equal(event, entry)) {
                 problem_set(problem,
-                            "cannot fork: run again, this goes another way at %s; perhaps another "
-                            "version of gmpscope recorded it",
+                            "cannot fork here: the version that recorded this run scheduled it "
+                            "another way at %s; fork before that",
                             nanos_stamp(entry->t - inputs->options.epoch).text);
                 here.events = 0;
                 break;

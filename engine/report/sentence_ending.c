@@ -204,6 +204,8 @@ void sentence_ending(Text *out, const Model *model)
         add_done(out, model, elapsed.text);
     } else if (model->ended && model->ending == END_DEADLOCK) {
         add_deadlock(out, model, elapsed.text);
+    } else if (model->ended && model->ending == END_PANIC && model->end_is_fatal) {
+        text_addf(out, "Fatal error after %s in %s.", elapsed.text, model->end_message);
     } else if (model->ended && model->ending >= END_LIMIT) {
         text_addf(out,
                   model->ending == END_PANIC ? "Panic after %s in %s." : "Stopped after %s: %s.",

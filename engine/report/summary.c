@@ -68,6 +68,7 @@ const Figure func_figures[] = {
     FUNC("wait_ns.p99", TIME, wait.p99),
     FUNC("wait_ns.max", TIME, wait.max),
     FUNC("wait_ns.mean", TIME, wait.mean),
+    FUNC("starved_ns", TIME, starved),
     FUNC("life_ns.p50", TIME, life.p50),
     FUNC("life_ns.p99", TIME, life.p99),
     FUNC("life_ns.max", TIME, life.max),

@@ -36,6 +36,7 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(END_DEADLOCK, "Deadlock: every goroutine waits, and none can wake another."),
         WHEN(END_QUIT, "The run was stopped."),
         WHEN(END_LIMIT, "The run hit a limit[: {text}]."),
+        WHEN_IF(END_PANIC, "fatal", "A fatal error ended the run[: {text}]."),
         WHEN(END_PANIC, "A goroutine panicked[: {text}].")),
 
     [EV_SPAWN] = LIST(
@@ -65,17 +66,17 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN_IF(WAKER_CLOSE, "its_chan", "G{waker} woke G{g} by closing {its_chan}" GOES_TO),
         WHEN(WAKER_CLOSE, "G{waker} woke G{g} by closing a channel" GOES_TO),
         WHEN(WAKER_UNLOCK, "G{waker} woke G{g} by unlocking {its_mutex}" GOES_TO),
-        WHEN(WAKER_STARVING, "G{g} was starving, so G{waker} handed it {its_mutex}" GOES_TO),
+        WHEN(WAKER_STARVING, "The mutex {its_mutex} starves, so G{waker} handed it straight to G{g}."),
         WHEN(WAKER_CHILDREN, "G{g}'s goroutines have all finished" GOES_TO),
         WHEN(WAKER_SYSCALL, "G{g}'s syscall is over but no P is free" GOES_TO)),
     [EV_YIELD] = LIST(
         WHEN(QUEUE_GLOBAL, "G{g} yielded" GOES_TO),
-        ALWAYS("G{g} gave way to a starving G" GOES_TO)),
+        ALWAYS("G{g} gave way to the mutex's new holder" GOES_TO)),
     [EV_SIGNAL] = LIST(
         WHEN(BY_PROCS, "P{p} is being removed, so its goroutine is asked to stop."),
-        WHEN(BY_SIGURG, "P{p}'s time slice is {after} old, so sysmon sends SIGURG to M{m}."),
-        IF("held", "P{p}'s time slice is {after} old, so sysmon asks G{held} to give way."),
-        ALWAYS("P{p}'s time slice is {after} old, so sysmon asks it to give way.")),
+        WHEN(BY_SIGURG, "sysmon first saw P{p}'s slice {after} ago, so it sends SIGURG to M{m}."),
+        IF("held", "sysmon first saw P{p}'s slice {after} ago, so it asks G{held} to give way."),
+        ALWAYS("sysmon first saw P{p}'s slice {after} ago, so it asks it to give way.")),
     [EV_PREEMPT] = LIST(
         WHEN(BY_PROCS, "P{p} is being removed, so G{g} goes to the global queue."),
         WHEN_IF(BY_SIGURG, "inherited", "G{g} shared its time slice, which is used up: SIGURG sent it to the global queue."),

@@ -270,7 +270,7 @@ bool scan_id(Scanner *scanner, char letter, uint32_t *id, Problem *problem)
                          : letter == 'M' ? MAX_THREADS - 1
                                          : (int64_t)UINT32_MAX;
     const char *what = letter == 'P'   ? "the number of one of the 256 Ps"
-                       : letter == 'M' ? "the number of one of the 1,000 threads"
+                       : letter == 'M' ? "the number of one of the 10,000 threads"
                                        : "a G's number";
     int64_t number = 0;
     if (!literal_number(word.text + 1, what, letter == 'G', last, &number, problem))

@@ -8,12 +8,13 @@
 
 #include "engine/event/event.h"
 
-/* What a G that was parked on a channel or a mutex finds when it runs again. */
+/* What a G that left in the middle of a statement finds when it runs again. */
 typedef enum {
     NOT_WOKEN,
-    WOKEN_DONE,     /* the waker completed its send or receive, or handed it the mutex */
-    WOKEN_BY_CLOSE, /* the channel was closed */
-    WOKEN_TO_RETRY, /* the mutex was unlocked, but another G may have taken it since */
+    WOKEN_DONE,        /* the waker completed its send or receive, or handed it the mutex */
+    WOKEN_BY_CLOSE,    /* the channel was closed */
+    WOKEN_TO_RETRY,    /* the mutex was unlocked, but another G may have taken it since */
+    PREEMPTED_IN_CALL, /* the statement has taken its time, and has yet to take effect */
 } WakeReason;
 
 /* Except for `family`, a G's fields belong to whoever has taken it out of a queue. */

@@ -2,6 +2,11 @@
 
 #include "engine/sched/goroutine.h"
 #include "engine/sched/idle.h"
+#include "engine/sched/sysmon.h"
+
+/* Two limits of epoll_wait, as Go calls it on Linux. */
+enum { MOST_IN_ONE_POLL = 128 };
+static const Nanos TIMEOUT_UNIT = MILLISECOND;
 
 void time_sleep(M *m, G *g, Nanos until, uint32_t line)
 {
@@ -22,21 +27,28 @@ bool run_timers(M *m, P *p)
 {
     if (p->timers.earliest > m->now)
         return false;
-    GQueue due = timers_take_due(&p->timers, m->thread, m->now);
+    GQueue due = timers_take_due(&p->timers, m->thread, m->now, UINT32_MAX);
     const bool any = due.head != NULL;
     for (G *g = gqueue_pop(&due); g; g = gqueue_pop(&due))
         goready(m, g, WAKER_TIMER, NULL);
     return any;
 }
 
+/* Go gathers them on a stack, so the one that became ready last comes first. */
 static GQueue ready_on_network(M *m)
 {
     Timers *network = &m->sched->network;
-    return network->earliest > m->now ? (GQueue){0} : timers_take_due(network, m->thread, m->now);
+    GQueue list = {0};
+    if (network->earliest > m->now)
+        return list;
+    GQueue ready = timers_take_due(network, m->thread, m->now, MOST_IN_ONE_POLL);
+    while (ready.head)
+        gqueue_push_front(&list, gqueue_pop(&ready));
+    return list;
 }
 
-/* One G goes to the global queue for each idle P, which is started. The rest go to m's own ring, or
- * if it has no P, to the global queue too. */
+/* One G goes to the global queue for each idle P, which is started. The rest go to m's own ring, if
+ * it has a P and as far as they fit, or else to the global queue too. */
 static void injectglist(M *m, GQueue list)
 {
     Sched *sched = m->sched;
@@ -51,9 +63,12 @@ static void injectglist(M *m, GQueue list)
         startm(m, pidleget(sched), ACQUIRE_FOR_WORK);
     sched_unlock(m);
 
-    ready.how = QUEUE_LOCAL;
-    for (G *g = gqueue_pop(&list); g; g = gqueue_pop(&list))
+    uint32_t room = m->p ? m->p->runq.size - runq_length(&m->p->runq) : 0;
+    for (G *g = gqueue_pop(&list); g; g = gqueue_pop(&list)) {
+        ready.how = room > 0 ? QUEUE_LOCAL : QUEUE_GLOBAL;
+        room -= room > 0;
         enqueue(m, m->p, g, ready);
+    }
     wakep(m); /* a P may have gone idle meanwhile */
 }
 
@@ -76,12 +91,17 @@ void netpoll_to_global(M *m)
     injectglist(m, ready_on_network(m));
 }
 
-Nanos netpoll_next_due(const Sched *sched)
+static Nanos earliest_timer(const Sched *sched)
 {
-    Nanos due = sched->network.earliest;
+    Nanos due = NEVER;
     for (int32_t i = 0; i < sched->settings.procs; i++)
         due = nanos_min(due, sched->allp[i]->timers.earliest);
     return due;
+}
+
+Nanos netpoll_next_due(const Sched *sched)
+{
+    return nanos_min(sched->network.earliest, earliest_timer(sched));
 }
 
 bool netpoll_break(Sched *sched, Nanos when)
@@ -103,13 +123,27 @@ static bool become_poller(M *m)
     return wanted;
 }
 
+/* The wait for a timer lasts whole milliseconds, so on an idle machine a sleep of 40µs takes 1ms.
+ * Unlike Go: 2.5ms is one wait of 3ms, not one of 2ms and then one of 1ms. */
+static Nanos end_of_timeout(Nanos now, Nanos timer)
+{
+    if (timer <= now || timer == NEVER)
+        return timer;
+    return now + (timer - now + TIMEOUT_UNIT - 1) / TIMEOUT_UNIT * TIMEOUT_UNIT;
+}
+
 static void wait_until_due(M *m)
 {
     Sched *sched = m->sched;
+    Nanos timer = NEVER;
+    Nanos timeout = NEVER;
     for (Nanos emitted = -1; !m->blocked;) {
         /* While we work out the deadline, any new timer must wake us. */
         sched->poll_until = NEVER;
-        const Nanos due = netpoll_next_due(sched);
+        const Nanos earliest = earliest_timer(sched);
+        timeout = earliest == timer ? timeout : end_of_timeout(m->now, earliest);
+        timer = earliest;
+        const Nanos due = nanos_min(timeout, sched->network.earliest);
         race_point(sched->shuffler);
         sched->poll_until = due;
         if (due <= m->now || due == NEVER)
@@ -131,6 +165,8 @@ Found netpoll_block(M *m)
     sched_lock(m);
     sched->poller = NULL;
     sched->lastpoll = m->now;
+    if (sched->network.earliest <= m->now) /* its G will read the data, which is a syscall */
+        sysmon_wake(sched, true);
     if (!m->blocked && sched->pidle)
         acquirep(m, m, pidleget(sched), ACQUIRE_AFTER_POLL);
     sched_unlock(m);

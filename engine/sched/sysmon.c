@@ -43,6 +43,23 @@ static bool slice_is_over(const M *m, P *p)
     return m->now - p->seen.schedwhen >= m->sched->settings.slice;
 }
 
+/* A request misses if it comes between two Gs, and short Gs that start each other through runnext
+ * keep their slice until one hits. Unlike Go: a sleep in lockstep is exact, so every look could
+ * miss in the same way. After a miss it is made to last a little too long, as a real one does. */
+static Nanos oversleep_after_miss(const M *m)
+{
+    const Sched *sched = m->sched;
+    for (int32_t i = 0; i < sched->settings.procs && sched->settings.preempt != PREEMPT_OFF; i++) {
+        const P *p = sched->allp[i];
+        const M *target = p->m;
+        if (target && !p->syscall_m && !target->preempt && p->schedtick == p->seen.schedtick &&
+            m->now - p->seen.schedwhen > sched->settings.slice + LONGEST_SLEEP)
+            return (Nanos)(random_mix((uint64_t)sched->settings.seed, (uint64_t)m->now) %
+                           (uint64_t)(100 * MICROSECOND));
+    }
+    return 0;
+}
+
 static bool syscall_is_too_slow(const M *m, P *p, bool overdue)
 {
     const Sched *sched = m->sched;
@@ -125,6 +142,7 @@ void sysmon(M *m)
 {
     uint32_t quiet_looks = 0;
     Nanos sleep = 0;
+    Nanos oversleep = 0;
     Nanos emitted = 0;
     for (;;) {
         if (quiet_looks == 0)
@@ -134,13 +152,14 @@ void sysmon(M *m)
         if (sleep != emitted || sleep >= MILLISECOND)
             emit(m, (Event){.kind = EV_SYSMON, .value = sleep});
         emitted = sleep;
-        for (const Nanos deadline = m->now + sleep; m->now < deadline;)
+        for (const Nanos deadline = m->now + sleep + oversleep; m->now < deadline;)
             host_park(m, deadline, "watching");
 
         bool by_syscall = false;
         if (sleep_while_all_idle(m, &by_syscall))
             emitted = NEVER;
         poll_if_overdue(m);
+        oversleep = oversleep_after_miss(m);
         if (retake(m) || by_syscall)
             quiet_looks = 0;
         else if (quiet_looks <= QUIET_LOOKS)

@@ -9,11 +9,11 @@ void timers_add(Timers *timers, Thread *self, Nanos when, G *g)
     lock_release(&timers->lock);
 }
 
-GQueue timers_take_due(Timers *timers, Thread *self, Nanos now)
+GQueue timers_take_due(Timers *timers, Thread *self, Nanos now, uint32_t most)
 {
     GQueue due = {0};
     lock_acquire(&timers->lock, self);
-    while (time_heap_earliest(&timers->heap) <= now)
+    for (; most > 0 && time_heap_earliest(&timers->heap) <= now; most--)
         gqueue_push(&due, time_heap_pop(&timers->heap).item);
     timers->earliest = time_heap_earliest(&timers->heap);
     lock_release(&timers->lock);

@@ -16,8 +16,8 @@ typedef struct {
 
 void timers_add(Timers *timers, Thread *self, Nanos when, G *g);
 
-/* Takes every G that is due by `now`, earliest first. */
-GQueue timers_take_due(Timers *timers, Thread *self, Nanos now);
+/* Takes the Gs that are due by `now`, earliest first, and at most that many. */
+GQueue timers_take_due(Timers *timers, Thread *self, Nanos now, uint32_t most);
 
 /* While every M waits. */
 void timers_move(Timers *from, Timers *to, Thread *self);

@@ -112,8 +112,8 @@ TEST(threads_past_the_limit_take_the_places_of_old_ones)
     }
     trace_end_generation(&trace);
     Imported imported = read_first(trace.size);
-    assert_holds(imported.summary, "\"threads\": {\"created\": 1050, \"peak\": 1}");
-    assert_int_equal(model_m_id(imported.model, 49), 91050);
+    assert_holds(imported.summary, "\"threads\": {\"created\": 10050, \"peak\": 1}");
+    assert_int_equal(model_m_id(imported.model, 49), 100050);
     imported_free(&imported);
 }
 

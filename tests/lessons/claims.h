@@ -109,7 +109,7 @@ static Verdict contention(const Moment *at)
     CLAIM("takes one job", E->count == 1);
     CLAIM("doing nothing", E->value > 0);
     CLAIM("No:", NOW->busy < 4 * NOW->elapsed && NOW->totals.lock_waits > 100);
-    CLAIM("rings with no lock", NOW->settings.steal == STEAL_HALF);
+    CLAIM("ring with no lock", NOW->settings.steal == STEAL_HALF);
     CLAIM("in one visit", took_half(E) && E->count > 100);
     CLAIM("and no lock", NOW->totals.lock_waits == 0 && NOW->elapsed < PART(0)->elapsed &&
                              NOW->totals.steals * 2 < PART(0)->totals.steals);
@@ -216,7 +216,7 @@ static Verdict preempt(const Moment *at)
     CLAIM("Since Go 1.14", NOW->settings.preempt == PREEMPT_ASYNC);
     CLAIM("in mid-loop",
           E->how == BY_SIGURG && is(at, E->g, "loop", G_GLOBAL) && is(at, 2, "waiter", G_LOCAL));
-    CLAIM("outlast its slice", about(M->last.duration, 20, 2) && M->sysmon_sleep > 5 * MILLISECOND);
+    CLAIM("first saw it", about(M->last.duration, 20, 2) && M->sysmon_sleep > 5 * MILLISECOND);
     CLAIM("without the signal", about(func_in(NOW, "waiter")->wait.max, 15.5, 5.5));
     return CLAIM_UNKNOWN;
 }

@@ -91,16 +91,16 @@ static void assert_run_ends_as_a_limit(const Result *result, const char *phrase)
     assert_non_null(strstr(result->out, "\"limit\""));
 }
 
-static void the_thousand_and_first_thread_ends_the_run_on_either_clock(void **state)
+static void the_ten_thousand_and_first_thread_ends_the_run_on_either_clock(void **state)
 {
     (void)state;
     assert_run_ends_as_a_limit(
-        run_capped(TEXT(MANY_SYSCALLS("2000")), "a.gmp --lockstep --format json", BIG_MIB),
-        "limit of 1,000 threads");
+        run_capped(TEXT(MANY_SYSCALLS("10100")), "a.gmp --lockstep --format json", BIG_MIB),
+        "limit of 10,000 threads");
     if (!sanitised)
         assert_run_ends_as_a_limit(
-            run_capped(TEXT(MANY_SYSCALLS("2000")), "a.gmp --live --format json", BIG_MIB * 8),
-            "limit of 1,000 threads");
+            run_capped(TEXT(MANY_SYSCALLS("10100")), "a.gmp --live --format json", BIG_MIB * 8),
+            "limit of 10,000 threads");
 }
 
 static void ten_million_live_goroutines_end_the_run(void **state)
@@ -247,7 +247,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(input_past_a_limit_is_refused_by_name_before_anything_runs),
         TEST(input_just_at_a_limit_runs),
-        TEST(the_thousand_and_first_thread_ends_the_run_on_either_clock),
+        TEST(the_ten_thousand_and_first_thread_ends_the_run_on_either_clock),
         TEST(ten_million_live_goroutines_end_the_run),
         TEST(engine_time_ends_before_it_overflows),
         TEST(a_refused_thread_ends_the_run_with_advice),

@@ -117,7 +117,7 @@ TEST(an_event_with_no_wording_lists_its_fields)
     char buffer[MAX_TEXT];
     Text text = TEXT_IN(buffer);
     sentence_write(&text, &(Note){.event = EVENT(EV_END, .how = END_CUT), .text = "lost"}, model);
-    assert_string_equal(buffer, "end: ended cut, text lost, line none.");
+    assert_string_equal(buffer, "end: ended cut, text lost, line none, fatal no.");
     model_free(model);
 }
 

@@ -4,7 +4,7 @@
  * release-1/ has files of gmpscope 0.1.0. In trimmed/, NAME-N.gmprec is of format N and starts at a
  * keyframe, as when it is saved after history was dropped. Beside each are the summary and the
  * events that 0.1.0 printed for it; a later release may add fields to those, and a run's
- * events have gained `chan` and `mutex`. */
+ * events have gained `chan`, `mutex` and the opening values of later settings. */
 #include <jansson.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -40,6 +40,17 @@ static bool includes(json_t *actual, json_t *recorded)
     return all && json_array_size(actual) == json_array_size(recorded);
 }
 
+static bool is_newer_bookkeeping(const char *line)
+{
+    bool newer = strstr(line, "\"ev\":\"chan\"") || strstr(line, "\"ev\":\"mutex\"");
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        char opening[MAX_TEXT];
+        snprintf(opening, sizeof opening, "\"ev\":\"set\",\"key\":\"%s\"", setting_info(id)->name);
+        newer |= !setting_is_original(id) && strstr(line, opening);
+    }
+    return newer;
+}
+
 static void assert_prints(const char *arguments, const char *format, const char *recorded_path)
 {
     static char recorded_line[1 << 16];
@@ -55,7 +66,7 @@ static void assert_prints(const char *arguments, const char *format, const char 
         do {
             if (!fgets(line, sizeof line, output))
                 line[0] = '\0';
-        } while (strstr(line, "\"ev\":\"chan\"") || strstr(line, "\"ev\":\"mutex\""));
+        } while (is_newer_bookkeeping(line));
         json_t *actual = json_loads(line, 0, NULL);
         json_t *recorded = json_loads(recorded_line, 0, NULL);
         json_object_del(recorded, "version");

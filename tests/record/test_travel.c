@@ -345,7 +345,7 @@ static void a_fork_is_refused_if_the_run_would_go_another_way(void **state)
 {
     Driver *driver = driver_for_forgery(state, (const char *[]){NULL}, 1);
     driver_do(driver, "seek 4ms");
-    assert_has(refusal(driver, "fork"), "goes another way");
+    assert_has(refusal(driver, "fork"), "scheduled it another way");
     assert_string_equal(VIEW->source_kind, "replay");
     driver_free(driver);
 }

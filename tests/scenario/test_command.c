@@ -140,7 +140,7 @@ static void a_bad_command_is_told_what_to_write(void **state)
         {"burst 1 P2", "write 'on P2'"},
         {"burst 1 on", "unknown place"},
         {"hog P256", "limit of 255"},
-        {"block M1000", "1,000 threads"},
+        {"block M10000", "10,000 threads"},
         {"block P1", "such as M1"},
         {"block M1 50", "write 50ms"},
         {"set ring 8", "cannot change mid-run"},

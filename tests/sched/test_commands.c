@@ -122,7 +122,7 @@ TEST(blocking_the_thread_that_spins_costs_the_others_nothing)
 TEST(a_blocked_pollers_timer_still_fires)
 {
     assert_in_range(time_taken(FUNC("main", "sleep 5ms") "at 1ms block M0\nat 1ms block M1\n", ""),
-                    5 * MS, 6 * MS);
+                    5 * MS, 6 * MS + 10 * US);
 }
 
 TEST(commands_take_effect_while_the_clock_is_paused)

@@ -76,9 +76,9 @@ TEST(misuse_of_a_channel_or_a_mutex_is_a_panic_on_its_line)
 
 TEST(too_many_threads_end_the_run)
 {
-    Run *run = RUN(WORKERS(1100, "syscall 1s"));
+    Run *run = RUN(WORKERS(10100, "syscall 1s"));
     assert_int_equal(run->model->ending, END_LIMIT);
-    assert_non_null(strstr(run->model->end_message, "1,000 threads"));
+    assert_non_null(strstr(run->model->end_message, "10,000 threads"));
     assert_int_equal(run->model->m_count, MAX_THREADS);
     run_free(run);
 }

@@ -1,6 +1,8 @@
 /* Preemption, syscalls and handoffs. */
 #include "tests/sched/common.h"
 
+#include "engine/model/summary.h"
+
 /* G2 waits on the one P while G1 does that. */
 #define BEHIND(statements)                                                                         \
     "set procs 1\n" FUNC("small", "print ran") FUNC("main", "go small\n" statements "\nwait")
@@ -17,7 +19,7 @@ static Nanos wait_behind(const char *text, const char *sets)
 TEST(a_tight_loop_gives_way_only_to_a_signal)
 {
     assert_in_range(wait_behind(BEHIND("spin 300ms"), ""), 10 * MS, 21 * MS);
-    assert_int_equal(wait_behind(BEHIND("spin 300ms"), "preempt=cooperative"), 300 * MS + 250);
+    assert_int_equal(wait_behind(BEHIND("spin 300ms"), "preempt=cooperative"), 300 * MS + 500);
 }
 
 TEST(a_loop_with_safe_points_gives_way_unless_preemption_is_off)
@@ -164,4 +166,35 @@ TEST(a_syscall_costs_a_thread_and_a_network_wait_does_not)
     assert_in_range(syscalls->model->last_exit, 200 * MS, 205 * MS);
     run_free(syscalls);
     run_free(waits);
+}
+
+#define CHAIN FUNC("link", "go link") FUNC("main", "go link\nyield\nprint back")
+
+TEST(a_chain_of_launches_is_preempted)
+{
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        Run *run = START(CHAIN, .sets = "procs=1 op-cost=5us", .seed = seed);
+        assert_in_range(run_to(run, EV_PRINT).t, 10 * MS, 500 * MS);
+        run_free(run);
+    }
+}
+
+TEST(a_wait_that_never_ends_counts_as_starving)
+{
+    Run *run =
+        RUN(CHAIN, .sets = "procs=1 op-cost=5us preempt=off global-check=0", .duration = 30 * MS);
+    Summary summary = summary_of(run->model, run->model->now);
+    const FuncSummary *main_func = &summary.funcs[run->scenario->main];
+    assert_in_range(main_func->wait.max, 0, MS);
+    assert_in_range(main_func->starved, 29 * MS, 30 * MS);
+    summary_free(&summary);
+    run_free(run);
+}
+
+TEST(the_read_after_a_network_wait_makes_sysmon_quick_again)
+{
+    assert_in_range(wait_behind("set procs 1\n" FUNC("small", "print ran")
+                                    FUNC("main", "cpu 60ms\nnet 100ms\ngo small\nsyscall 100ms"),
+                                ""),
+                    20 * US, 200 * US);
 }

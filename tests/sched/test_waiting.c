@@ -40,10 +40,10 @@ TEST(close_wakes_every_receiver_into_gos_order)
 
 TEST(a_mutex_starves_once_a_waiter_has_lost_for_a_millisecond)
 {
-    Run *run = START(
-        "mutex m\n" FUNC("patient", "lock m\nprint mine\nunlock m")
-            FUNC("main", "lock m\ngo patient\nrepeat 100\nsleep 300us\nunlock m\nlock m\nend"),
-        .sets = "procs=1");
+    Run *run =
+        START("mutex m\n" FUNC("patient", "lock m\nprint mine\nunlock m")
+                  FUNC("main", "lock m\ngo patient\nrepeat 100\nnet 300us\nunlock m\nlock m\nend"),
+              .sets = "procs=1");
     assert_in_range(run_to(run, EV_PRINT).t, 1500 * US, 1600 * US);
     const Event *yield = run_nth(run, EV_YIELD, 1);
     assert_int_equal(yield->how, QUEUE_LOCAL);
@@ -67,7 +67,7 @@ TEST(a_sleeper_on_an_idle_p_wakes_on_time)
 TEST(an_idle_p_runs_the_timers_of_a_busy_one)
 {
     const char *text = FUNC("main", "go hog on P0\nsleep 3ms\nprint up");
-    assert_in_range(time_of_first_print(text, "procs=2 steal=none"), 3 * MS, 3 * MS + 10 * US);
+    assert_in_range(time_of_first_print(text, "procs=2 steal=none"), 3 * MS, 3 * MS + 20 * US);
     assert_in_range(time_of_first_print(text, "procs=1"), 10 * MS, 21 * MS); /* sysmon runs none */
 }
 
@@ -101,5 +101,40 @@ TEST(a_poll_runs_one_and_shares_out_one_for_each_idle_p)
         queues[ready->how] += ready->other == WAKER_NET;
     assert_int_equal(queues[QUEUE_GLOBAL], 1);
     assert_int_equal(queues[QUEUE_LOCAL], 4);
+    run_free(run);
+}
+
+TEST(on_an_idle_machine_a_short_sleep_lasts_a_millisecond)
+{
+    assert_in_range(time_taken(FUNC("main", "repeat 200\nsleep 40us\nend"), ""), 200 * MS,
+                    205 * MS);
+}
+
+TEST(a_busy_p_wakes_a_short_sleeper_on_time)
+{
+    const char *text = FUNC("busy", "repeat forever\ncpu 10us\nyield\nend")
+        FUNC("main", "go busy\nsleep 40us\nprint up");
+    assert_in_range(time_of_first_print(text, "procs=1"), 40 * US, 70 * US);
+}
+
+TEST(a_poll_gives_the_latest_data_first)
+{
+    assert_prints(FUNC("a", "net 2ms\nprint first") FUNC("b", "net 4ms\nprint second")
+                      FUNC("c", "net 6ms\nprint third")
+                          FUNC("main", "go a\ngo b\ngo c\nsleep 100us\nspin 8ms\nwait"),
+                  "procs=1 preempt=off", "third\nsecond\nfirst\n");
+}
+
+TEST(only_the_surplus_of_a_poll_goes_to_the_global_queue)
+{
+    Run *run = RUN(FUNC("client", "net 3ms")
+                       FUNC("main", "repeat 20\ngo client\nyield\nend\nsleep 1ms\nspin 5ms\nwait"),
+                   .sets = "procs=1 preempt=off ring=16");
+    uint32_t queues[3] = {0};
+    FOR_EACH_EVENT(ready, run, EV_READY)
+        queues[ready->how] += ready->other == WAKER_NET;
+    assert_int_equal(queues[QUEUE_LOCAL], 16);
+    assert_int_equal(queues[QUEUE_GLOBAL], 3);
+    assert_int_equal(run_count(run, EV_SPILL), 0);
     run_free(run);
 }

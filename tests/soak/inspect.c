@@ -63,7 +63,8 @@ static const char *check_timers_are_watched(const Sched *sched, Inspection *insp
     Nanos due = sched->network.earliest;
     for (int32_t i = 0; i < MAX_PROCS && sched->allp[i]; i++)
         due = nanos_min(due, sched->allp[i]->timers.earliest);
-    if (sched->poller && sched->poll_until > due)
+    if (sched->poller &&
+        sched->poll_until > nanos_min(sched->network.earliest, nanos_after(due, MILLISECOND)))
         return "the poller will sleep past a timer";
     if (!sched->poller && sched->npheld == 0 && due != NEVER)
         return "every P is idle, and no one waits for the timers";

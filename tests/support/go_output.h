@@ -11,7 +11,7 @@ extern const char LOGGED_ROLLS[];
 
 /* An execution trace being written. Its clock ticks in microseconds. */
 typedef struct {
-    uint8_t bytes[1 << 16], batch[1 << 10];
+    uint8_t bytes[1 << 18], batch[1 << 10];
     size_t size, batch_size;
     uint32_t version;
     uint64_t generation;

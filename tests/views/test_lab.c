@@ -330,9 +330,21 @@ static void the_stats_give_the_waits_and_the_utilisation(void **state)
     view_test_run_to(screen, SECOND);
     view_test_command(screen, "view stats");
     view_test_draw(screen, 80, 24);
-    assert_holds(screen->text, "5    20ms    40ms    40ms");
+    assert_holds(screen->text, "5    20ms    40ms     40ms");
     assert_same_row(screen, "›P0", "100%");
     assert_holds(screen->text, "mean 50%");
+    view_test_close(screen);
+}
+
+static void the_stats_show_a_wait_that_is_still_going_on(void **state)
+{
+    (void)state;
+    ViewTest *screen = view_test_open("set procs 1\nset preempt off\n"
+                                      "func w\nend\nfunc main\ngo w\nspin 1s\nend\n");
+    view_test_run_to(screen, 500 * MILLISECOND);
+    view_test_command(screen, "view stats");
+    view_test_draw(screen, 80, 24);
+    assert_same_row(screen, " w ", "500ms+");
     view_test_close(screen);
 }
 
@@ -353,6 +365,7 @@ int main(void)
         cmocka_unit_test(a_crowd_is_sampled_from_every_queue_and_the_screen_says_so),
         cmocka_unit_test(each_goroutine_sits_on_its_line_and_the_pane_hides_the_answers),
         cmocka_unit_test(the_stats_give_the_waits_and_the_utilisation),
+        cmocka_unit_test(the_stats_show_a_wait_that_is_still_going_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,8 +21,9 @@ static void add_fate(Text *out, const Comparison *comparison, int32_t side)
         [END_LIMIT] = "hit a limit after",   [END_PANIC] = "panicked after",
         [END_CUT] = "broke off after",
     };
+    const Model *model = comparison->sides[side].model;
     text_addf(out, "%s %s %s", comparison->sides[side].label,
-              fates[comparison->sides[side].model->ending],
+              model->end_is_fatal ? "had a fatal error after" : fates[model->ending],
               nanos_label(comparison_elapsed(comparison, side)).text);
 }
 

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdlib.h>
 
 #include "views/stats/stats.h"
 #include "views/widgets/chart.h"
@@ -68,7 +69,7 @@ static const struct {
     {"runs", runs, ROLE_DIM, 5, 56},
     {"p50", wait_p50, ROLE_TEXT, FIGURE_WIDTH, 0},
     {"p99", wait_p99, ROLE_CAPTION, FIGURE_WIDTH, 0},
-    {"max", wait_max, ROLE_TEXT, FIGURE_WIDTH, 30},
+    {"max", wait_max, ROLE_TEXT, FIGURE_WIDTH + 1, 30},
     {"life p50", life_p50, ROLE_DIM, FIGURE_WIDTH + 4, 84},
     {"p99", life_p99, ROLE_DIM, FIGURE_WIDTH, 84},
 };
@@ -79,8 +80,9 @@ typedef struct {
     int32_t ends[COUNT_OF(FIGURES)]; /* 0 for one that is left out */
     int32_t chart_at;
     Scale scale;
-    int32_t sums_width; /* at the right */
-    double most_summed; /* of any function */
+    int32_t sums_width;   /* at the right */
+    double most_summed;   /* of any function */
+    const Nanos *starved; /* for each function */
 } Table;
 
 int32_t waits_count(const Model *model)
@@ -236,6 +238,19 @@ static void draw_sums(const Scene *scene, Rect area, const Table *table, const M
     chart_fill_up(grid, area, ROLE_BORDER, 1);
 }
 
+/* A wait that is still open and longer than all that ended takes the place of the maximum. */
+static void draw_figures(Pen *pen, const Table *table, const ModelFunc *func, Nanos starved)
+{
+    for (size_t i = 0; i < COUNT_OF(FIGURES); i++) {
+        const bool open = FIGURES[i].of == wait_max && starved > func->wait.max;
+        char figure[MAX_NAME];
+        Text text = TEXT_IN(figure);
+        text_addf(&text, "%s%s", open ? nanos_label(starved).text : FIGURES[i].of(func).text,
+                  open ? "+" : "");
+        put_before(pen, table->ends[i], open ? BLOCKED | INK_BOLD : FIGURES[i].ink, figure);
+    }
+}
+
 static void draw_func(const Scene *scene, Rect area, const Table *table, size_t index, bool chosen)
 {
     const ModelFunc *func = &scene->model->funcs[index];
@@ -243,8 +258,7 @@ static void draw_func(const Scene *scene, Rect area, const Table *table, size_t 
     Pen pen = pen_at(scene->grid, area, area.height - 1);
     pen_text(&pen, chosen ? ROLE_SELECTED : ROLE_TEXT, chosen ? "›" : " ");
     pen_fit(&pen, chosen ? ROLE_SELECTED : ink | INK_BOLD, func->name, table->name_width);
-    for (size_t i = 0; i < COUNT_OF(FIGURES); i++)
-        put_before(&pen, table->ends[i], FIGURES[i].ink, FIGURES[i].of(func).text);
+    draw_figures(&pen, table, func, table->starved[index]);
     draw_histogram(scene, rect_part(area, table->chart_at, 0, area.width, area.height),
                    &table->scale, &func->wait, ink);
     if (table->sums_width > 0)
@@ -274,7 +288,7 @@ void waits_draw(const Scene *scene, Rect area)
     const Rect box = area;
     const Model *model = scene->model;
     const bool known = watched_knows(&model->watched, KNOWS_CHANGES);
-    const Table table = lay_out(scene, box.width - 4);
+    Table table = lay_out(scene, box.width - 4);
     area = draw_pane(scene->grid, box, ROLE_HEADING, "waits for a P",
                      table.sums_width > 0 ? "" : "from when a G could run until it did");
     if (waits_count(model) == 0 || !known) {
@@ -291,5 +305,8 @@ void waits_draw(const Scene *scene, Rect area)
     }
     draw_scale(scene, (Rect){area.x, rect_bottom(area), area.width, 1}, &table);
     draw_headings(scene, rect_cut_top(&area, area.height > 1), &table);
+    Nanos *starved = model_starved(model, scene_now(scene));
+    table.starved = starved;
     draw_funcs(scene, area, &table);
+    free(starved);
 }
