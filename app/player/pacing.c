@@ -6,6 +6,8 @@
 static const double USUAL_SPEED = (double)SECOND / 50;
 
 static const double CROWD_MEMORY = 100.0 * (double)MILLISECOND; /* of wall time without dwells */
+static const double WAKE_UP_MEMORY =
+    2.0 * (double)SECOND; /* they come steadily, and all look alike */
 static const double EACH_REPEAT = 0.75;
 static const Nanos SHORTEST_DWELL = 60 * MILLISECOND;
 
@@ -58,7 +60,8 @@ Nanos pacing_dwell(Pacing *pacing, const Model *model, Speed speed)
     const Event *event = &model->last.event;
     const double since =
         (double)(event->t - pacing->when[event->kind]) * (double)SECOND / (double)speed;
-    const double crowd = pacing->crowd[event->kind] * exp(-fabs(since) / CROWD_MEMORY);
+    const double memory = event->kind == EV_READY ? WAKE_UP_MEMORY : CROWD_MEMORY;
+    const double crowd = pacing->crowd[event->kind] * exp(-fabs(since) / memory);
     const bool finds_nothing = event->kind == EV_STEAL && event->count == 0;
     pacing->crowd[event->kind] = crowd + (finds_nothing ? 0.25 : 1);
     pacing->when[event->kind] = event->t;

@@ -122,13 +122,22 @@ static bool reaches_goal(const Playhead *playhead, const Event *event)
            (goal->kind == GOAL_NOTABLE && event_weight(event) == WEIGHT_NOTABLE);
 }
 
+/* Where channels and mutexes were asked for, their wake-ups are what there is to see. */
+static bool is_a_wake_up_on_show(const ViewState *view, const Event *event)
+{
+    const bool in_pane = view->panes != ALL_PANES && view->panes >> PANE_SYNC & 1;
+    return event->kind == EV_READY && event->other >= WAKER_CHAN &&
+           event->other <= WAKER_STARVING &&
+           (view->view == VIEW_SYNC || (view->view == VIEW_OVERVIEW && in_pane));
+}
+
 /* Gives the event just folded the spotlight and the time that it deserves. */
 static void dwell_on(Playhead *playhead, const Event *event, bool arrived)
 {
     const Model *model = playhead->source->model;
     const GoalKind goal = playhead->goal.kind;
     const bool stepped_to = arrived && goal != GOAL_ANSWER;
-    if (!stepped_to && !pacing_is_notable(model))
+    if (!stepped_to && !pacing_is_notable(model) && !is_a_wake_up_on_show(playhead->view, event))
         return;
     const bool paced = playhead->view->pace && !playhead->clock.paused && !playhead->never_dwells;
     Nanos dwell = paced ? pacing_dwell(&playhead->pacing, model, playhead->view->speed) : 0;

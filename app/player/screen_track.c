@@ -81,6 +81,7 @@ void screen_track_read(ViewState *view, const Event *entry)
         text_copy((char *)view + member->offset, member->size, entry->text);
     else
         put_number(view, member, allowed ? entry->value : member->least);
+    view->panes = panes_widen(view->panes);
 }
 
 void screen_track_copy(ViewState *to, const ViewState *from)

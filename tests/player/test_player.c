@@ -133,6 +133,24 @@ static void pace_off_never_dwells(void **state)
     assert_int_equal(view(driver)->now, 20 * MILLISECOND);
 }
 
+static void a_wake_up_is_dwelt_on_only_where_channels_were_asked_for(void **state)
+{
+    (void)state;
+    static const char *const cues[] = {"panes all", "view sync", "panes procs sync"};
+    for (size_t i = 0; i < COUNT_OF(cues); i++) {
+        char text[MAX_TEXT];
+        (void)snprintf(text, sizeof text,
+                       "set procs 1\nchan c\nfunc w\n cpu 2ms\n send c\n cpu 5ms\nend\n"
+                       "func main\n go w\n recv c\nend\nat 0 %s\n",
+                       cues[i]);
+        Driver *driver = driver_for_text(text, false);
+        driver_wait(driver, 300 * MILLISECOND);
+        assert_int_equal(view(driver)->now<3 * MILLISECOND, i> 0);
+        assert_true(i == 0 || view(driver)->spotlight.note.event.kind == EV_READY);
+        driver_free(driver);
+    }
+}
+
 static void before_holds_the_screen_just_ahead_of_its_event(void **state)
 {
     Driver *driver = *state = driver_for_text(
@@ -373,6 +391,7 @@ int main(void)
         DRIVEN(a_steal_is_dwelt_on_while_its_goroutines_travel),
         DRIVEN(a_die_that_never_passes_is_hurried_over),
         DRIVEN(pace_off_never_dwells),
+        cmocka_unit_test(a_wake_up_is_dwelt_on_only_where_channels_were_asked_for),
         DRIVEN(before_holds_the_screen_just_ahead_of_its_event),
         DRIVEN(captions_that_fire_together_are_each_read_in_turn),
         DRIVEN(a_caption_after_a_burst_sees_the_burst),

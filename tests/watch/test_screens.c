@@ -170,7 +170,7 @@ static void a_paused_screen_does_not_stall_the_program(void **state)
     close(open(named, O_RDONLY));
     pty_key(pty, "Space");
     pty_wait_for(pty, "the program exited with status 3");
-    pty_wait_for(pty, " last\n");
+    pty_wait_for(pty, " last ");
     pty_type(pty, "q");
     assert_int_equal(pty_wait_exit(pty), 3);
     size_t size = 0;

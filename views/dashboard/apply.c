@@ -151,7 +151,7 @@ bool view_apply(ViewState *state, const Model *model, const Command *command, Pr
         state->overlay = OVERLAY_NONE;
         return true;
     case COMMAND_PANES:
-        state->panes = chosen > ALL_PANES ? ALL_PANES : chosen;
+        state->panes = chosen > ALL_PANES ? ALL_PANES : panes_widen(chosen);
         return true;
     case COMMAND_POINT:
         if (!check_target(model, command->target, problem))

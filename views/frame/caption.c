@@ -1,6 +1,8 @@
 /* The words of the frame: captions, questions, the result and notices. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "engine/model/cycles.h"
 #include "engine/report/sentence.h"
 #include "views/frame/frame.h"
 
@@ -24,6 +26,23 @@ static bool has_ended(const Scene *scene)
     return scene->state->play == PLAY_ENDED && scene->model->ended;
 }
 
+/* A deadlock's cycle must not end in "…", so it takes a form that the screen has the rows for. */
+static void word_ending(Words *words, const Scene *scene)
+{
+    enum { SHORTEST = 96 };
+    const int32_t rows = int_max(1, scene->grid->height / 6 - 1);
+    const int32_t columns = text_columns(scene->grid->width);
+    const Cycles cycles = cycles_find(scene->model);
+    const bool has_cycle = scene->model->ending == END_DEADLOCK && cycles.count > 0;
+    free(cycles.links);
+    size_t size = sizeof words->text;
+    do {
+        Text text = text_in(words->text, size);
+        sentence_ending(&text, scene->model);
+        size = text.length;
+    } while (has_cycle && size >= SHORTEST && wrap_height(words->text, columns) > rows);
+}
+
 static void word_result(Words *words, const Scene *scene)
 {
     const Ending ending = scene->model->ending;
@@ -42,8 +61,7 @@ static void word_result(Words *words, const Scene *scene)
         words->sign = failed ? words->sign : L'■';
         words->sign_ink = failed ? words->sign_ink : ROLE_DIM;
     }
-    Text text = TEXT_IN(words->text);
-    sentence_ending(&text, scene->model);
+    word_ending(words, scene);
 }
 
 static void word_roll_wanted(Words *words, const Scene *scene)

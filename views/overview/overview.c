@@ -4,11 +4,12 @@
 #include "views/overview/panes.h"
 #include "views/overview/stage.h"
 #include "views/source/pane.h"
+#include "views/sync/pane.h"
 
 enum {
     HISTORY = PANE_COUNT, /* the lanes have no name: they come with `procs`, where there is room */
     MOST_BANDS = 4,
-    MOST_BOXES = 8,
+    MOST_BOXES = 10,
     LEAST_BAND = 4, /* rows, with the borders */
     LEAST_STAGE_WIDTH = 38,
 };
@@ -58,6 +59,15 @@ static Box history_box(const Layout *layout, Rect area)
                  int_max(least, history_height(scene, layout->counters, area.height * 2 / 5))};
 }
 
+static Box sync_box(const Layout *layout, Rect area)
+{
+    const int32_t usual = area.width >= 120 ? 48 : 36;
+    const int32_t width = all_are_asleep(layout->scene->model) ? area.width
+                          : holds(layout->needed, PANE_SYNC)   ? usual * 4 / 3
+                                                               : usual;
+    return (Box){PANE_SYNC, width, true, sync_pane_height(layout->scene)};
+}
+
 /* The boxes that have something to show or are needed, the most telling first. */
 static size_t list_boxes(const Layout *layout, Rect area, Box boxes[MOST_BOXES])
 {
@@ -66,9 +76,16 @@ static size_t list_boxes(const Layout *layout, Rect area, Box boxes[MOST_BOXES])
     const int32_t procs = procs_in_use(scene->model);
     const int32_t die = int_clamp(area.height * 9 / 20, LEAST_BAND + 1, 20);
     const bool rolls = scene->model->settings.dice != DICE_OFF;
+    const Box sync = sync_box(layout, area);
+    const Box history = history_box(layout, area);
+    /* The die and the channels together must not push the counts out of sight. */
+    const bool crowded =
+        rolls && dice_pane_width(scene, die) + sync.width + history.width > area.width;
     const Box all[] = {
         {PANE_DICE, dice_pane_width(scene, die), false, rolls ? die : 0},
-        history_box(layout, area),
+        crowded ? history : sync,
+        crowded ? sync : history,
+        {PANE_OUTPUT, 28, true, output_pane_height(scene)},
         {PANE_STORY, holds(layout->needed, PANE_STORY) ? 40 : 72, true, 6},
         {PANE_DICE, dice_pane_width(scene, die), false, !rolls && procs > 1 ? 6 : 0},
         {PANE_QUEUES, 26, true, 2 + int_min(procs + 1, 7)},
@@ -156,18 +173,17 @@ static int32_t share_rows(Layout *layout, int32_t rows, StageHeights stage)
 /* Returns where a woken goroutine was drawn, if this box has that. */
 static Rect draw_box_of(const Layout *layout, uint32_t pane, Rect area)
 {
-    static void (*const draws[PANE_COUNT])(const Scene *,
-                                           Rect) = {[PANE_DICE] = dice_pane_draw,
-                                                    [PANE_QUEUES] = queues_draw,
-                                                    [PANE_TOTALS] = totals_draw,
-                                                    [PANE_STORY] = story_draw,
-                                                    [PANE_SOURCE] = source_pane_draw};
+    static void (*const draws[PANE_COUNT])(const Scene *, Rect) = {
+        [PANE_DICE] = dice_pane_draw,     [PANE_QUEUES] = queues_draw,
+        [PANE_TOTALS] = totals_draw,      [PANE_STORY] = story_draw,
+        [PANE_SOURCE] = source_pane_draw, [PANE_OUTPUT] = output_pane_draw};
     if (pane == HISTORY) {
         history_draw(layout->scene, area, layout->counters);
         return (Rect){0};
     }
     layout->scene->grid->panes[pane] = area;
-
+    if (pane == PANE_SYNC)
+        return sync_pane_draw(layout->scene, area);
     draws[pane](layout->scene, area);
     return (Rect){0};
 }
@@ -229,6 +245,7 @@ static void draw_overview(const Scene *scene, Rect area)
                                       state->needed_panes};
     if (state->pointed.kind == TARGET_PANE && state->pointed.id < PANE_COUNT)
         layout.needed |= state->panes & 1U << state->pointed.id;
+    layout.needed |= all_are_asleep(scene->model) ? state->panes & 1U << PANE_SYNC : 0;
     layout.counters = state->panes == ALL_PANES && !holds(state->needed_panes, PANE_TOTALS);
     layout.needed &= layout.counters ? ~(1U << PANE_TOTALS) : ~0U;
 
@@ -241,6 +258,7 @@ static void draw_overview(const Scene *scene, Rect area)
         stage.good = int_max(stage.good, int_min(source_pane_height(scene), area.height * 3 / 5));
         stage.most = int_max(stage.most, int_min(source_pane_height(scene), area.height * 7 / 10));
     }
+    stage.good = all_are_asleep(scene->model) ? stage.least : stage.good;
     layout.placed = options.panes | (side > 0 ? 1U << PANE_SOURCE : 0);
 
     /* Sharing out fewer rows afresh could drop a whole band just as the class looks for the result.

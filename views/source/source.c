@@ -7,8 +7,16 @@
 #include "views/goroutines/rows.h"
 #include "views/source/pane.h"
 #include "views/widgets/chip.h"
+#include "views/widgets/palette.h"
 
-enum { MOST_ROWS = 128, NAMED = 24, LEAST_CROWD = 9, LIFE_FROM_WIDTH = 120, WORDS_FROM_WIDTH = 28 };
+enum {
+    MOST_ROWS = 128,
+    NAMED = 24,
+    LEAST_CROWD = 7,
+    GOOD_CROWD = 12,
+    LIFE_FROM_WIDTH = 120,
+    WORDS_FROM_WIDTH = 28
+};
 
 typedef enum { LINE_BLANK, LINE_COMMENT, LINE_SETUP, LINE_CUE, LINE_FUNC, LINE_CODE } LineKind;
 
@@ -29,6 +37,14 @@ typedef struct {
     Crowd crowds[DOING_NOTHING];
 } Row;
 
+static bool starts_with_word(const char *line, const char *word)
+{
+    while (*line == ' ' || *line == '\t')
+        line++;
+    return tolower((uint8_t)*line) == *word && strncasecmp(line, word, strlen(word)) == 0 &&
+           strchr(" \t\r\n", line[strlen(word)]);
+}
+
 static LineKind kind_of(const char *line)
 {
     static const struct {
@@ -40,11 +56,10 @@ static LineKind kind_of(const char *line)
         {"when", LINE_CUE},   {"before", LINE_CUE},  {"part", LINE_CUE},
     };
     line += strspn(line, " \t");
-    const size_t length = strcspn(line, " \t\n");
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (length == strlen(words[i].word) && strncasecmp(line, words[i].word, length) == 0)
+        if (starts_with_word(line, words[i].word))
             return words[i].kind;
-    return length == 0 ? LINE_BLANK : *line == '#' ? LINE_COMMENT : LINE_CODE;
+    return strchr("\r\n", *line) ? LINE_BLANK : *line == '#' ? LINE_COMMENT : LINE_CODE;
 }
 
 /* Steps to the next line, from a zeroed one to the first. The pane has only the functions, which
@@ -76,7 +91,8 @@ static uint32_t line_in_question(const ViewState *state, const Model *model, boo
 typedef struct {
     int32_t count, first_code, last_code;
     int32_t sought;     /* or -1 */
-    int32_t code_width; /* of the widest statement, without its comment */
+    int32_t code_width; /* of the widest statement but a print, without its comment */
+    bool prints;
     uint32_t last_number;
 } Outline;
 
@@ -98,7 +114,10 @@ static Outline outline_of(const char *text, bool only_code, uint32_t sought)
             continue;
         outline.first_code = outline.first_code < 0 ? outline.count : outline.first_code;
         outline.last_code = outline.count;
-        outline.code_width = int_max(outline.code_width, statement_width(&line));
+        if (starts_with_word(line.start, "print"))
+            outline.prints = true;
+        else
+            outline.code_width = int_max(outline.code_width, statement_width(&line));
     }
     return outline;
 }
@@ -145,23 +164,38 @@ static uint32_t crowd_total(const Row *row)
     return total;
 }
 
-/* Names as many as fit in `width`, and counts the rest. */
+static int32_t named_width(const Crowd *crowd)
+{
+    int32_t width = crowd->count > NAMED ? INT16_MAX : 0;
+    for (uint32_t i = 0; i < crowd->count && i < NAMED; i++)
+        width += chip_width(crowd->ids[i]) + 1;
+    return width;
+}
+
+/* A chip for each, if they fit in `width` with a gap after; or else their number and a block each.
+ */
 static void put_crowd(Pen *pen, const Scene *scene, const Crowd *crowd, Doing doing, int32_t width)
 {
     const int32_t limit = pen->x + width;
     const DoingInfo *info = doing_info(doing);
     if (pen->clip.width >= WORDS_FROM_WIDTH && width >= 14)
         pen_format(pen, info->ink, "%s ", info->word);
-    uint32_t named = 0;
-    for (; named < crowd->count && named < NAMED; named++) {
-        const uint32_t rest = crowd->count - named - 1;
-        if (pen->x + chip_width(crowd->ids[named]) + (rest ? 1 + chip_width(rest) : 0) >= limit)
-            break;
-        chip_g(pen, scene, crowd->ids[named], doing == DOING_RUNNING ? INK_REVERSE : 0);
-        pen->x++;
+    if (pen->x + named_width(crowd) <= limit) {
+        for (uint32_t i = 0; i < crowd->count; i++, pen->x++)
+            chip_g(pen, scene, crowd->ids[i], INK_REVERSE);
+        return;
     }
-    if (named < crowd->count && chip_width(crowd->count - named) <= pen_room(pen))
-        pen_format(pen, info->ink, "+%u ", crowd->count - named);
+    if (chip_width(crowd->count) - 1 <= pen_room(pen))
+        pen_format(pen, ROLE_TEXT | INK_BOLD, "%u ", crowd->count);
+    Ink ink = ROLE_CHART;
+    for (uint32_t i = 0; i < crowd->count && pen->x < limit - 1; i++) {
+        ink = i < NAMED ? palette_ink_of_g(scene, crowd->ids[i]) : ink;
+        const bool cut = pen->x == limit - 2 && i + 1 < crowd->count;
+        const Rect block = pen_repeat(pen, ink, cut ? L'…' : L'▊', 1);
+        if (i < NAMED)
+            grid_add_hotspot(scene->grid, block, "select G%u", crowd->ids[i]);
+    }
+    pen->x++;
 }
 
 static void draw_crowds(const Scene *scene, Rect area, const Row *row)
@@ -172,7 +206,7 @@ static void draw_crowds(const Scene *scene, Rect area, const Row *row)
         for (Doing later = doing + 1; later < DOING_NOTHING; later++)
             if (row->crowds[later].count > 0)
                 kept +=
-                    area.width >= WORDS_FROM_WIDTH ? 14 : chip_width(row->crowds[later].count) + 1;
+                    area.width >= WORDS_FROM_WIDTH ? 14 : chip_width(row->crowds[later].count) + 2;
         if (row->crowds[doing].count > 0)
             put_crowd(&pen, scene, &row->crowds[doing], doing, pen_room(&pen) + 1 - kept);
     }
@@ -188,7 +222,7 @@ static void draw_code(Grid *grid, Rect area, const Line *line)
     text_add_printable(&text, line->start, (size_t)(line->end - line->start));
     const char *word = clean + strspn(clean, " ");
     const char *rest = word + strcspn(word, " ");
-    const bool speaks = strncasecmp(word, "print", strlen("print")) == 0;
+    const bool speaks = starts_with_word(word, "print");
     const char *comment = speaks ? "" : rest + strcspn(rest, "#");
     Pen pen = pen_at(grid, area, 0);
     const Rect drawn =
@@ -199,27 +233,35 @@ static void draw_code(Grid *grid, Rect area, const Line *line)
     grid_paint(grid, rect_part(drawn, 0, 0, text_width_between(clean, rest), 1), inks[line->kind]);
 }
 
+static int32_t gutter_width(const Outline *outline)
+{
+    return chip_width(outline->last_number) + 1;
+}
+
 static void draw_row(const Scene *scene, Rect area, const Row *row, const Outline *outline,
                      bool marked)
 {
-    const int32_t digits = chip_width(outline->last_number) - 1;
-    const bool running = row->crowds[DOING_RUNNING].count > 0;
-    Pen pen = pen_at(scene->grid, rect_cut_left(&area, digits + 2), 0);
-    pen_format(&pen, marked ? ROLE_SELECTED : ROLE_DIM, "%s%*u", marked ? "›" : " ", digits,
-               row->line.number);
-    pen_text(&pen, ROLE_GOOD, running ? "►" : "");
+    const Crowd *running = &row->crowds[DOING_RUNNING];
+    Pen pen = pen_at(scene->grid, rect_cut_left(&area, gutter_width(outline)), 0);
+    pen_format(&pen, marked ? ROLE_SELECTED : ROLE_DIM, "%s%*u", marked ? "›" : " ",
+               gutter_width(outline) - 2, row->line.number);
+    pen_text(&pen, ROLE_GOOD, running->count > 0 ? "►" : "");
     if (crowd_total(row) == 0) {
         draw_code(scene->grid, area, &row->line);
         return;
     }
-    const int32_t column = int_max(int_min(outline->code_width + 1, area.width * 11 / 20),
+    const int32_t column = int_max(int_min(outline->code_width + 1, area.width - GOOD_CROWD),
                                    int_min(statement_width(&row->line), area.width - LEAST_CROWD));
-    draw_code(scene->grid, rect_cut_left(&area, column), &row->line);
+    const Rect code = rect_cut_left(&area, column);
+    draw_code(scene->grid, code, &row->line);
+    if (running->count > 0)
+        grid_paint(scene->grid, code,
+                   ink_label_on(palette_ink_of_g(scene, running->ids[0])) | INK_BOLD);
     rect_cut_left(&area, 1);
     draw_crowds(scene, area, row);
 }
 
-static void draw_text(const Scene *scene, Rect area, bool in_pane)
+static void draw_text(const Scene *scene, Rect box, bool in_pane)
 {
     const ViewState *state = scene->state;
     Listed listed;
@@ -229,59 +271,72 @@ static void draw_text(const Scene *scene, Rect area, bool in_pane)
     if (listed_is_partial(&listed))
         text_addf(&text, "%s of %s Gs", count_label((uint64_t)listed.count).text,
                   count_label(listed.alive).text);
-    else if (area.width >= 56)
+    else if (box.width >= 56)
         text_add(&text, "each goroutine is on its line");
-    area = pane_rule(scene, area, PANE_SOURCE, "source", figure);
-    area.height = int_min(area.height, MOST_ROWS);
-    if (rect_is_empty(area))
+    const Rect inside = pane_box(scene, box, PANE_SOURCE, "source", figure);
+    if (!state->source_text)
+        draw_wrapped(scene->grid, inside, ROLE_DIM,
+                     "This run comes from no scenario, so it has no source to show.");
+    if (rect_is_empty(inside) || !state->source_text)
         return;
 
+    const Rect area = rect_part(box, 1, 1, box.width - 2, MOST_ROWS);
+    const int32_t height = int_min(inside.height, MOST_ROWS);
     const uint32_t sought = line_in_question(state, scene->model, in_pane);
     const Outline outline = outline_of(state->source_text, in_pane, sought);
-    const int32_t top = top_line(&outline, area.height, !in_pane && state->row > 0);
+    const int32_t top = top_line(&outline, height, !in_pane && state->row > 0);
     Row rows[MOST_ROWS];
     int32_t count = 0;
     Line line = {0};
-    for (int32_t i = 0; count < area.height && next_line(state->source_text, in_pane, &line); i++)
+    for (int32_t i = 0; count < height && next_line(state->source_text, in_pane, &line); i++)
         if (i >= top)
             rows[count++] = (Row){.line = line};
     seat_goroutines(&listed, rows, count);
+    const int32_t pitch = 2 * count - 1 <= height ? 2 : 1;
     for (int32_t i = 0; i < count; i++)
-        draw_row(scene, rect_part(area, 0, i, area.width - 1, 1), &rows[i], &outline,
+        draw_row(scene, rect_part(area, 0, i * pitch, area.width, 1), &rows[i], &outline,
                  rows[i].line.number == sought && (!in_pane || state->selected.kind == TARGET_G));
-    draw_scrollbar(scene->grid, area, top, outline.count);
+    draw_scrollbar(scene->grid, rect_inset(box, 0, 1), top, outline.count);
 }
 
 void source_pane_draw(const Scene *scene, Rect area)
 {
-    if (scene->state->source_text)
-        draw_text(scene, area, true);
+    draw_text(scene, area, true);
+}
+
+static Outline outline_of_code(const Scene *scene)
+{
+    return outline_of(scene->state->source_text ? scene->state->source_text : "", true, 0);
 }
 
 int32_t source_pane_width(const Scene *scene)
 {
-    return scene->state->source_text ? 36 : 0;
+    const Outline outline = outline_of_code(scene);
+    return outline.count > 0 ? 4 + gutter_width(&outline) + outline.code_width + GOOD_CROWD : 0;
 }
 
 int32_t source_pane_height(const Scene *scene)
 {
-    return scene->state->source_text ? 24 : 0;
+    const Outline outline = outline_of_code(scene);
+    return outline.count > 0 ? 2 + outline.count : 0;
+}
+
+bool source_prints(const Scene *scene)
+{
+    return outline_of_code(scene).prints;
 }
 
 static void draw_source(const Scene *scene, Rect area)
 {
-    if (!scene->state->source_text) {
-        area = rect_inset(draw_rule(scene->grid, area, ROLE_HEADING, "source", ""), 1, 0);
-        draw_wrapped(scene->grid, area, ROLE_DIM,
-                     "This run comes from no scenario, so it has no source to show.");
-        return;
-    }
-    const Rect life = rect_cut_right(&area, area.width >= LIFE_FROM_WIDTH ? area.width * 3 / 8 : 0);
-    const Rect divider = rect_cut_right(&area, life.width > 0 ? 1 : 0);
-    draw_text(scene, area, false);
+    const bool wide = scene->state->source_text && area.width >= LIFE_FROM_WIDTH;
     const Target selected = scene->state->selected;
-    life_draw(scene, life, selected.kind == TARGET_G ? selected.id : NO_G);
-    draw_divider(scene->grid, divider);
+    Rect side = rect_cut_right(&area, wide ? area.width * 3 / 8 : 0);
+    draw_text(scene, area, false);
+    if (wide && output_pane_height(scene) > 0)
+        output_pane_draw(
+            scene,
+            rect_cut_bottom(&side, selected.kind == TARGET_G ? side.height / 3 : side.height - 4));
+    life_draw(scene, side, selected.kind == TARGET_G ? selected.id : NO_G);
 }
 
 static bool apply_source(ViewState *state, const Model *model, const Command *command)

@@ -1,4 +1,4 @@
-/* A real program's output: a pane with a row for each line, and a view that wraps them. */
+/* A real program's output: a view that wraps its lines, and scrolls. */
 #include "views/watched/watched.h"
 
 static Rect draw_title(const Scene *scene, Rect area)
@@ -15,19 +15,6 @@ static Pen pen_past_margin(const Scene *scene, Rect area, int32_t row, const Out
     Pen pen = pen_at(scene->grid, area, row);
     pen_text(&pen, ROLE_DIM, line->on_stderr ? "▌" : " ");
     return pen;
-}
-
-void watched_draw_output(const Scene *scene, Rect area)
-{
-    const Output *output = &scene->model->output;
-    const uint64_t lines = output->count;
-    area = draw_title(scene, area);
-    const uint64_t room = (uint64_t)int_min(area.height, (int32_t)output->size);
-    const uint64_t first = lines > room ? lines - room : 0;
-    for (uint64_t i = first; i < lines; i++) {
-        Pen pen = pen_past_margin(scene, area, (int32_t)(i - first), output_line(output, i));
-        pen_fit(&pen, ROLE_TEXT, output_line(output, i)->text, area.width - 2);
-    }
 }
 
 static int32_t height_of(const OutputLine *line, int32_t width)

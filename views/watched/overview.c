@@ -1,5 +1,6 @@
 /* A real program's overview: shares the screen out among the panes that its source can fill. */
 #include "views/overview/panes.h"
+#include "views/source/pane.h"
 #include "views/watched/watched.h"
 
 typedef enum { BAND_PROCS, BAND_PLACES, BAND_HISTORY, BAND_FIGURES, BAND_WORDS, BAND_COUNT } Band;
@@ -21,11 +22,11 @@ static void share_rows(const Model *model, Rect area, int32_t *rows)
     } wishes[] = {
         {BAND_PROCS, watched_procs_height(model, area.width, int_max(area.height * 2 / 5, 3)),
          KNOWS_SAMPLES | KNOWS_CHANGES},
-        {BAND_WORDS, 2, KNOWS_OUTPUT | KNOWS_CHANGES},
+        {BAND_WORDS, 3, KNOWS_OUTPUT | KNOWS_CHANGES},
         {BAND_PLACES, 4, KNOWS_STATES},
         {BAND_HISTORY, lanes, KNOWS_CHANGES},
         {BAND_FIGURES, 4, KNOWS_SAMPLES | KNOWS_CHANGES},
-        {BAND_WORDS, 3, KNOWS_OUTPUT | KNOWS_CHANGES},
+        {BAND_WORDS, 4, KNOWS_OUTPUT | KNOWS_CHANGES},
         {BAND_PLACES, 5, KNOWS_STATES},
         {BAND_FIGURES, 6, KNOWS_SAMPLES | KNOWS_CHANGES},
         {BAND_WORDS, 5, KNOWS_OUTPUT | KNOWS_CHANGES},
@@ -90,7 +91,7 @@ static void draw_words(const Scene *scene, Rect band)
 
     as_pane(scene, PANE_STORY, band);
     if (scene->model->watched.knows & KNOWS_OUTPUT)
-        watched_draw_output(scene, band);
+        output_pane_draw(scene, as_pane(scene, PANE_OUTPUT, band));
     else
         story_draw(scene, band);
 }

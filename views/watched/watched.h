@@ -22,7 +22,6 @@ void watched_draw_runnable(const Scene *scene, Rect area);
 void watched_draw_waiting(const Scene *scene, Rect area);
 void watched_draw_threads(const Scene *scene, Rect area);
 void watched_draw_totals(const Scene *scene, Rect area);
-void watched_draw_output(const Scene *scene, Rect area);
 
 /* The queues' lengths, or for a trace how many goroutines were runnable. */
 void watched_draw_chart(const Scene *scene, Rect area);
