@@ -19,14 +19,14 @@
 #include "views/view.h"
 
 /* Valid until the next call. */
-static const char *drawn(const Imported *imported, ViewKind view)
+static const char *drawn_at(const Imported *imported, ViewKind view, int32_t width, int32_t height)
 {
-    static char screen[16 * MAX_TEXT];
+    static char screen[1 << 16];
     Text text = TEXT_IN(screen);
     ViewState state = view_initial();
     state.view = view;
     Grid grid = {0};
-    grid_resize(&grid, 80, 24);
+    grid_resize(&grid, width, height);
     view_draw(&grid, imported->model, &state);
     for (int32_t y = 0; y < grid.height; y++) {
         grid_row_text(&grid, y, &text);
@@ -36,14 +36,43 @@ static const char *drawn(const Imported *imported, ViewKind view)
     return screen;
 }
 
+static const char *drawn(const Imported *imported, ViewKind view)
+{
+    return drawn_at(imported, view, 80, 24);
+}
+
+/* From `text` to the end of its line, or with `all` to its end. */
+static int32_t occurrences(const char *text, const char *glyph, bool all)
+{
+    int32_t count = 0;
+    for (; *text && (all || *text != '\n'); text++)
+        count += strncmp(text, glyph, strlen(glyph)) == 0;
+    return count;
+}
+
+static void sampled_queues_share_one_scale_with_the_global_one(void **state)
+{
+    (void)state;
+    Imported imported = imported_text("SCHED 0ms: gomaxprocs=2 idleprocs=0 threads=5 "
+                                      "spinningthreads=0 idlethreads=0 runqueue=120 [60 240]\n");
+    const char *screen = drawn_at(&imported, VIEW_OVERVIEW, 80, 24);
+    assert_holds(screen, "▊ = 4 Gs");
+    assert_int_equal(occurrences(strstr(screen, " 60 "), "▊", false), 15);
+    assert_int_equal(occurrences(strstr(screen, " 240 "), "▊", false), 60);
+    assert_int_equal(occurrences(strstr(screen, " 120 "), "▊", false), 30);
+    assert_null(strstr(screen, "lines")); /* nothing was printed */
+    imported_free(&imported);
+}
+
 static void samples_show_real_ids_reasons_and_output_and_say_what_they_are(void **state)
 {
     (void)state;
     Imported imported = imported_text(DETAILED_SAMPLES);
     const char *screen = drawn(&imported, VIEW_OVERVIEW);
-    static const char *const parts[] = {"M12     G42    in a syscall",
-                                        "5 ■■■■■ ",
-                                        "1 IO wait G41",
+    static const char *const parts[] = {"M12  G42 in a syscall",
+                                        "5 ███ ███ ███ ███ ███ ░░░",
+                                        "IO wait",
+                                        "G41",
                                         "runnable: 1",
                                         "all done",
                                         "Sampled: steals"};
@@ -66,8 +95,8 @@ static void the_output_view_wraps_long_lines_and_marks_a_cut(void **state)
     snprintf(text, sizeof text, "%s%070d panic: no such file\n%0300d\n", DETAILED_SAMPLES, 0, 0);
     Imported imported = imported_text(text);
     const char *screen = drawn(&imported, VIEW_SOURCE);
-    assert_holds(screen, "0 panic:\n no such file\n");
-    assert_holds(screen, "\n 00…\n");
+    assert_holds(screen, "0      │\n│  panic: no such file ");
+    assert_holds(screen, "\n│  00000000000000… ");
     imported_free(&imported);
 }
 
@@ -94,7 +123,7 @@ static void thirty_two_ps_fit_a_small_screen(void **state)
     const char *screen = drawn(&imported, VIEW_OVERVIEW);
     for (int32_t p = 0; p < 32; p++) {
         char row[MAX_NAME];
-        snprintf(row, sizeof row, "P%-2d idle", p);
+        snprintf(row, sizeof row, "P%-2d  idle", p);
         assert_holds(screen, row);
     }
     imported_free(&imported);
@@ -130,6 +159,34 @@ static void a_trace_shows_the_collector_and_functions_but_no_queues(void **state
         assert_true(!strstr(screen, "global") && !strstr(screen, "queue lengths"));
     }
     imported_free(&imported);
+}
+
+static void every_pane_is_a_closed_box_at_every_size(void **state)
+{
+    (void)state;
+    static const int32_t sizes[][2] = {{64, 18}, {80, 24}, {100, 30}, {120, 36}, {200, 50}};
+    static TraceWriter trace;
+    trace_write_story(&trace, 26);
+    Imported sources[] = {imported_text(DETAILED_SAMPLES), crowd(1, 1, 100), crowd(16, 400, 100),
+                          crowd(256, 1, 100),
+                          imported_bytes(trace.bytes, trace.size, trace.size, FOLLOW_NEWEST)};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        for (size_t k = 0; k < COUNT_OF(sizes); k++) {
+            const char *screen = drawn_at(&sources[i], VIEW_OVERVIEW, sizes[k][0], sizes[k][1]);
+            assert_holds(screen, "╭─ processors ");
+            assert_holds(screen, "runnable: ");
+            assert_int_equal(occurrences(screen, "╭", true), occurrences(screen, "╯", true));
+            assert_null(strstr(screen, "\n─"));
+            assert_null(strstr(screen, "─\n"));
+        }
+        for (int32_t width = 30; width < 130; width += 11) {
+            for (int32_t height = 8; height < 30; height += 3) {
+                const char *screen = drawn_at(&sources[i], VIEW_OVERVIEW, width, height);
+                assert_int_equal(occurrences(screen, "╭", true), occurrences(screen, "╯", true));
+            }
+        }
+        imported_free(&sources[i]);
+    }
 }
 
 static void a_log_of_rolls_opens_on_the_dice_and_counts_torn_lines(void **state)
@@ -215,6 +272,8 @@ int main(void)
         cmocka_unit_test_teardown(samples_show_real_ids_reasons_and_output_and_say_what_they_are,
                                   pty_teardown),
         cmocka_unit_test_teardown(the_output_view_wraps_long_lines_and_marks_a_cut, pty_teardown),
+        cmocka_unit_test(sampled_queues_share_one_scale_with_the_global_one),
+        cmocka_unit_test(every_pane_is_a_closed_box_at_every_size),
         cmocka_unit_test_teardown(thirty_two_ps_fit_a_small_screen, pty_teardown),
         cmocka_unit_test_teardown(it_says_when_the_samples_themselves_slow_the_program,
                                   pty_teardown),

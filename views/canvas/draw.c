@@ -183,30 +183,6 @@ Rect draw_rule(Grid *grid, Rect area, Ink title_ink, const char *title, const ch
     return area;
 }
 
-static bool is_rule(const Grid *grid, int32_t x, int32_t y)
-{
-    if (!rect_holds((Rect){0, 0, grid->width, grid->height}, x, y))
-        return false;
-    const Cell *cell = grid_at(grid, x, y);
-    return cell->ink == ROLE_BORDER && cell->character == (grid->ascii ? '-' : L'─');
-}
-
-void draw_divider(Grid *grid, Rect area)
-{
-    if (rect_is_empty(area))
-        return;
-    static const uint32_t joints[2][4] = {{L'│', L'┤', L'├', L'┼'}, {L'│', L'┐', L'┌', L'┬'}};
-    for (int32_t y = area.y; y < rect_bottom(area); y++) {
-        const size_t sides =
-            (is_rule(grid, area.x - 1, y) ? 1U : 0U) | (is_rule(grid, area.x + 1, y) ? 2U : 0U);
-        const bool continues = y > area.y || (y > 0 && area.x < grid->width && y <= grid->height &&
-                                              grid_at(grid, area.x, y - 1)->character == L'│');
-        grid_put(grid, area.x, y, joints[continues ? 0 : 1][sides], ROLE_BORDER);
-    }
-    if (is_rule(grid, area.x, rect_bottom(area)))
-        grid_put(grid, area.x, rect_bottom(area), L'┴', ROLE_BORDER);
-}
-
 Rect draw_pane(Grid *grid, Rect area, Ink title_ink, const char *title, const char *figure)
 {
     if (area.width < 2 || area.height < 2)

@@ -51,9 +51,6 @@ int32_t draw_wrapped(Grid *grid, Rect area, Ink ink, const char *text);
  * Returns the area below it. */
 Rect draw_rule(Grid *grid, Rect area, Ink title_ink, const char *title, const char *figure);
 
-/* A line down the area's first column, joined to the rules that it meets, also just below it. */
-void draw_divider(Grid *grid, Rect area);
-
 /* A closed box with a title, and a figure at the right of its top; either may be "". Returns the
  * inside, without a column of margin on each side. */
 Rect draw_pane(Grid *grid, Rect area, Ink title_ink, const char *title, const char *figure);

@@ -2,6 +2,7 @@
 #include "views/overview/panes.h"
 #include "views/watched/watched.h"
 #include "views/widgets/chart.h"
+#include "views/widgets/chip.h"
 
 static void draw_count(const Scene *scene, Rect *area, const char *name, uint64_t count)
 {
@@ -13,11 +14,11 @@ static void draw_sampled(const Scene *scene, Rect *area)
     static const struct {
         const char *name;
         SampleFigure figure;
-    } ROWS[] = {{"global queue", SAMPLE_GLOBAL},
-                {"threads", SAMPLE_THREADS},
+    } ROWS[] = {{"threads", SAMPLE_THREADS},
                 {"idle Ps", SAMPLE_IDLE_PROCS},
                 {"spinning threads", SAMPLE_SPINNING},
-                {"idle threads", SAMPLE_IDLE_THREADS}};
+                {"idle threads", SAMPLE_IDLE_THREADS},
+                {"global queue", SAMPLE_GLOBAL}};
     const Model *model = scene->model;
     for (size_t i = 0; i < COUNT_OF(ROWS); i++) {
         const uint32_t figure = model->watched.sample.figures[ROWS[i].figure];
@@ -48,9 +49,8 @@ void watched_draw_totals(const Scene *scene, Rect area)
 {
     const Model *model = scene->model;
     const uint32_t knows = model->watched.knows;
-    area = draw_rule(scene->grid, area, ROLE_HEADING,
-                     knows & KNOWS_SAMPLES ? "latest sample" : "totals", "");
-    area = rect_inset(area, 1, 0);
+    area =
+        pane_box(scene, area, PANE_TOTALS, knows & KNOWS_SAMPLES ? "latest sample" : "totals", "");
     if (knows & KNOWS_SAMPLES)
         draw_sampled(scene, &area);
     if (knows & KNOWS_CHANGES)
@@ -69,15 +69,7 @@ void watched_draw_chart(const Scene *scene, Rect area)
         queues_draw(scene, area);
         return;
     }
-    const bool traced = model->watched.knows & KNOWS_CHANGES;
-    const Window window = window_recent(scene->state, model);
-    const uint32_t most =
-        series_peak(&model->global_queue, window.start, window.start + window.span + 1);
-    char scale[MAX_NAME];
-    Text text = TEXT_IN(scale);
-    if (traced)
-        text_addf(&text, "0-%s", count_label(most).text);
-    area = draw_rule(scene->grid, area, ROLE_HEADING, "runnable goroutines", scale);
-    if (traced)
-        chart_draw(scene, rect_inset(area, 1, 0), &model->global_queue, most);
+    area = pane_box(scene, area, PANE_QUEUES, "runnable goroutines", "");
+    if (model->watched.knows & KNOWS_CHANGES)
+        chart_draw_with_axes(scene, area, &model->global_queue);
 }

@@ -7,7 +7,7 @@ static Rect draw_title(const Scene *scene, Rect area)
     char figure[MAX_NAME];
     Text text = TEXT_IN(figure);
     text_addf(&text, "%s line%s", count_label(lines).text, lines == 1 ? "" : "s");
-    return draw_rule(scene->grid, area, ROLE_HEADING, "the program's output", figure);
+    return draw_pane(scene->grid, area, ROLE_HEADING, "the program's output", figure);
 }
 
 static Pen pen_past_margin(const Scene *scene, Rect area, int32_t row, const OutputLine *line)

@@ -3,46 +3,28 @@
 
 #include "views/watched/watched.h"
 #include "views/widgets/chip.h"
+#include "views/widgets/queue.h"
 
-/* Of a longer list of waiting goroutines, the chips come from the newest. */
-enum { MOST_WALKED = 2000 };
+/* Of a longer list of waiting goroutines, the blocks come from the newest. */
+enum { MOST_WALKED = 2000, SHARED_LINE = 56 };
 
-static Rect counted_rule(const Scene *scene, Rect area, const char *name, uint64_t count,
-                         const char *figure)
-{
-    char title[MAX_NAME];
-    Text text = TEXT_IN(title);
-    text_addf(&text, "%s: %s", name, count_label(count).text);
-    return rect_inset(draw_rule(scene->grid, area, ROLE_HEADING, title, figure), 1, 0);
-}
-
-void watched_draw_runnable(const Scene *scene, Rect area)
-{
-    const GList runnable = scene->model->global;
-    area = counted_rule(scene, area, "runnable", runnable.length,
-                        area.width >= 38 ? "queue unknown" : "");
-    chip_queue(scene, area, (QueueChips){.list = runnable});
-}
-
-static void draw_reason(const Scene *scene, Rect line, int32_t reason, uint32_t count,
-                        int32_t margin)
+static void draw_crowd(const Scene *scene, Rect area, QueueScale scale, int32_t reason,
+                       uint32_t count)
 {
     const Model *model = scene->model;
-    Pen pen = pen_at(scene->grid, line, 0);
-    pen_format(&pen, ROLE_TEXT | INK_BOLD, "%*s ", margin, count_label_short(count).text);
-    pen_fit(&pen, reason == NO_ID ? ROLE_DIM : ROLE_TEXT,
-            reason == NO_ID ? "reason unknown" : watched_reason(&model->watched, reason),
-            line.width);
-    Slot slot = model->waiting[WAIT_NAMED].tail;
+    Slot slot = scale.per_block == 1 ? model->waiting[WAIT_NAMED].tail : 0;
     for (int32_t walked = 0; slot && walked < MOST_WALKED; slot = model->gs[slot].prev, walked++) {
-        const ModelG *g = &model->gs[slot];
-        if (g->object != reason)
+        if (model->gs[slot].object != reason || count == 0)
             continue;
-        if (pen_room(&pen) <= chip_width(g->id))
-            break;
-        pen.x++;
-        chip_g(&pen, scene, g->id, 0);
+        rect_cut_left(&area, queue_draw(scene, area, scale, (QueueRun){slot, 1, .close = true}));
+        count--;
     }
+    queue_draw(scene, area, scale, (QueueRun){.length = count, .close = true});
+}
+
+static const char *reason_name(const Watched *watched, int32_t reason)
+{
+    return reason == NO_ID ? "reason unknown" : watched_reason(watched, reason);
 }
 
 /* The runtime's own goroutines wait like this in every program. */
@@ -68,18 +50,17 @@ static uint64_t rank_of(const Watched *watched, int32_t reason, uint32_t count)
     return (is_chore(watched, reason) ? 0 : UINT64_C(1) << 32) + count;
 }
 
-void watched_draw_waiting(const Scene *scene, Rect area)
+typedef struct {
+    int32_t reason;
+    uint32_t count;
+    uint64_t rank;
+} Row;
+
+static int32_t list_reasons(const Model *model, Row rows[MAX_REASONS + 1])
 {
-    const Watched *watched = &scene->model->watched;
-    const uint32_t total = scene->model->waiting[WAIT_NAMED].length;
-    struct {
-        int32_t reason;
-        uint32_t count;
-        uint64_t rank;
-    } rows[MAX_REASONS + 1];
+    const Watched *watched = &model->watched;
     int32_t count = 0;
-    uint32_t unnamed = total;
-    uint32_t most = 0;
+    uint32_t unnamed = model->waiting[WAIT_NAMED].length;
     for (uint32_t reason = 0; reason <= watched->reason_count; reason++) {
         const bool named = reason < watched->reason_count;
         const uint32_t waiting = named ? watched->reasons[reason].waiting : unnamed;
@@ -87,55 +68,117 @@ void watched_draw_waiting(const Scene *scene, Rect area)
         if (waiting == 0)
             continue;
         const int32_t id = named ? (int32_t)reason : NO_ID;
-        const uint64_t rank = rank_of(watched, id, waiting);
-        most = waiting > most ? waiting : most;
+        const Row row = {id, waiting, rank_of(watched, id, waiting)};
         int32_t at = count++;
-        for (; at > 0 && rows[at - 1].rank < rank; at--)
+        for (; at > 0 && rows[at - 1].rank < row.rank; at--)
             rows[at] = rows[at - 1];
-        rows[at].reason = id;
-        rows[at].rank = rank;
-        rows[at].count = waiting;
+        rows[at] = row;
     }
-    char more[MAX_NAME];
-    Text text = TEXT_IN(more);
-    if (count >= area.height && area.width >= 36)
-        text_addf(&text, "%d of %d reasons", int_max(area.height - 1, 0), count);
-    area = counted_rule(scene, area, "waiting", total, more);
-    for (int32_t i = 0; i < count && i < area.height; i++)
-        draw_reason(scene, rect_part(area, 0, i, area.width, 1), rows[i].reason, rows[i].count,
-                    int_max(2, text_width(count_label_short(most).text)));
+    return count;
 }
 
-void watched_draw_threads(const Scene *scene, Rect area)
+void watched_draw_waiting(const Scene *scene, Rect area)
+{
+    const Watched *watched = &scene->model->watched;
+    Row rows[MAX_REASONS + 1];
+    const int32_t count = list_reasons(scene->model, rows);
+    const int32_t shown = int_clamp(area.height - 2, 0, count);
+    char title[MAX_NAME];
+    char more[MAX_NAME];
+    Text text = TEXT_IN(title);
+    text_addf(&text, "waiting: %s", count_label(scene->model->waiting[WAIT_NAMED].length).text);
+    text = TEXT_IN(more);
+    if (shown < count)
+        text_addf(&text, "%d of %d reasons", shown, count);
+    area = pane_box(scene, area, PANE_WAITING, title, more);
+
+    uint32_t most = 1;
+    for (int32_t i = 0; i < shown; i++)
+        most = rows[i].count > most ? rows[i].count : most;
+    const Rect names = rect_cut_left(&area, int_min(22, area.width * 11 / 20));
+    const Rect counts =
+        rect_cut_left(&area, 1 + int_max(2, text_width(count_label_short(most).text)));
+    rect_cut_left(&area, 1);
+    const QueueScale scale = queue_scale(scene->model, most, area.width, 1);
+    for (int32_t i = 0; i < shown; i++) {
+        const bool quiet = rows[i].reason == NO_ID || is_chore(watched, rows[i].reason);
+        Pen pen = pen_at(scene->grid, names, i);
+        pen_fit(&pen, quiet ? ROLE_DIM : ROLE_TEXT, reason_name(watched, rows[i].reason),
+                names.width);
+        pen = pen_at(scene->grid, counts, i);
+        pen_right(&pen, quiet ? ROLE_DIM : ROLE_CAPTION, count_label_short(rows[i].count).text);
+        draw_crowd(scene, rect_part(area, 0, i, area.width, 1), scale, rows[i].reason,
+                   rows[i].count);
+    }
+}
+
+static void put_count(Pen *pen, const char *name, uint64_t count)
+{
+    pen_format(pen, ROLE_HEADING, "%s: ", name);
+    pen_format(pen, count > 0 ? ROLE_CAPTION : ROLE_DIM, "%s ", count_label(count).text);
+}
+
+/* Beside sampled queues they are only named, as those have drawn them already. */
+static void draw_runnable(const Scene *scene, Rect line)
+{
+    const Model *model = scene->model;
+    Pen pen = pen_at(scene->grid, line, 0);
+    put_count(&pen, "runnable", model->global.length);
+    if (!(model->watched.knows & KNOWS_SAMPLES)) {
+        queue_draw_crowd(scene, rect_cut_right(&line, pen_room(&pen)), model->global);
+        return;
+    }
+    for (Slot slot = model->global.head; slot; slot = model->gs[slot].next, pen.x++) {
+        if (pen_room(&pen) < chip_width(model->gs[slot].id) + 2) {
+            pen_text(&pen, ROLE_DIM, "…");
+            break;
+        }
+        chip_g(&pen, scene, model->gs[slot].id, 0);
+    }
+}
+
+static bool is_stuck(const ModelM *thread)
+{
+    return thread->p == NO_ID && thread->state == M_SYSCALL;
+}
+
+static void draw_threads(const Scene *scene, Rect line)
 {
     const Model *model = scene->model;
     uint32_t stuck = 0;
-    uint32_t others = 0;
-    for (int32_t m = 0; m < model->m_count; m++) {
-        stuck += model->ms[m].p == NO_ID && model->ms[m].state == M_SYSCALL;
-        others += model->ms[m].p == NO_ID && model->ms[m].state == M_PARKED;
-    }
-    /* A trace does not say when a thread exits, so it cannot count the idle ones. */
-    char figure[MAX_NAME];
-    Text text = TEXT_IN(figure);
-    if (model->watched.knows & KNOWS_SAMPLES && area.width >= 50)
-        text_addf(&text, "elsewhere: %u", others);
-    area =
-        counted_rule(scene, area, area.width >= 36 ? "in the kernel without a P" : "in the kernel",
-                     stuck, figure);
-    int32_t row = 0;
-    Pen pen = pen_at(scene->grid, area, row);
+    for (int32_t m = 0; m < model->m_count; m++)
+        stuck += is_stuck(&model->ms[m]);
+    Pen pen = pen_at(scene->grid, line, 0);
+    put_count(&pen, line.width >= 50 ? "in the kernel without a P" : "in the kernel", stuck);
     for (int32_t m = 0; m < model->m_count; m++) {
         const ModelM *thread = &model->ms[m];
-        if (thread->p != NO_ID || thread->state != M_SYSCALL)
+        if (!is_stuck(thread))
             continue;
-        if (pen_room(&pen) < chip_width((uint64_t)thread->id) + 1 + chip_width(thread->g))
-            pen = pen_at(scene->grid, area, ++row);
-        if (row >= area.height)
+        if (pen_room(&pen) < chip_width((uint64_t)thread->id) + 1 + chip_width(thread->g)) {
+            pen_text(&pen, ROLE_DIM, "…");
             break;
+        }
         chip_m(&pen, scene, m);
         pen_text(&pen, ROLE_DIM, "·");
         chip_g(&pen, scene, thread->g, 0);
-        pen.x += 2;
+        pen.x++;
     }
+}
+
+/* A trace shows no queues, so its runnable goroutines have a whole row. */
+int32_t watched_off_stage_height(const Model *model, int32_t width)
+{
+    const uint32_t knows = model->watched.knows;
+    return !(knows & KNOWS_STATES) ? 0 : knows & KNOWS_SAMPLES && width >= SHARED_LINE ? 1 : 2;
+}
+
+void watched_draw_off_stage(const Scene *scene, Rect area)
+{
+    if (rect_is_empty(area))
+        return;
+    const Rect runnable =
+        area.height > 1 ? rect_cut_top(&area, 1) : rect_cut_left(&area, area.width / 2 - 2);
+    rect_cut_left(&area, area.y == runnable.y ? 2 : 0);
+    draw_runnable(scene, scene->grid->panes[PANE_GLOBAL] = runnable);
+    draw_threads(scene, scene->grid->panes[PANE_THREADS] = area);
 }

@@ -1,5 +1,5 @@
 /* The screen for a real Go program. Its panes hold only what the source shows. Each draws its own
- * rule, into an area of any size. */
+ * box, into an area of any size. */
 #pragma once
 
 #include "views/scene.h"
@@ -18,9 +18,11 @@ void watched_draw_caveat(const Scene *scene, Rect line);
 void watched_draw_procs(const Scene *scene, Rect area);
 int32_t watched_procs_height(const Model *model, int32_t width, int32_t most);
 
-void watched_draw_runnable(const Scene *scene, Rect area);
+/* The stage's last rows: the runnable goroutines, and the threads in the kernel without a P. */
+void watched_draw_off_stage(const Scene *scene, Rect area);
+int32_t watched_off_stage_height(const Model *model, int32_t width);
+
 void watched_draw_waiting(const Scene *scene, Rect area);
-void watched_draw_threads(const Scene *scene, Rect area);
 void watched_draw_totals(const Scene *scene, Rect area);
 
 /* The queues' lengths, or for a trace how many goroutines were runnable. */

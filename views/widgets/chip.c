@@ -66,47 +66,6 @@ int32_t chip_width(uint64_t id)
     return width;
 }
 
-Rect chip_queue(const Scene *scene, Rect area, QueueChips queue)
-{
-    const ModelG *gs = scene->model->gs;
-    const uint32_t length = queue.list.length;
-    const uint32_t seen = length > queue.unseen ? length - queue.unseen : 0;
-    Rect last = {area.x, area.y, 0, 0};
-    if (seen == 0 || rect_is_empty(area))
-        return last;
-    const GId newest = gs[queue.list.tail].id;
-    int32_t row = 0;
-    Pen pen = pen_at(scene->grid, area, row);
-    Slot slot = queue.list.head;
-    for (uint32_t i = 0; i < seen && slot; i++, slot = gs[slot].next) {
-        const int32_t width = chip_width(gs[slot].id);
-        if (width > pen_room(&pen) && row + 1 < area.height)
-            pen = pen_at(scene->grid, area, ++row);
-        const uint32_t behind = seen - 1 - i;
-        const int32_t kept = behind == 0 ? 0 : (behind == 1 ? 1 : 3) + chip_width(newest);
-        if (row + 1 == area.height && width + kept > pen_room(&pen)) {
-            last = pen_text(&pen, ROLE_DIM, "…");
-            pen.x++;
-            if (queue.unseen == 0 && chip_width(newest) <= pen_room(&pen))
-                last = chip_g(&pen, scene, newest, queue.fresh ? INK_REVERSE : 0);
-            break;
-        }
-        last = chip_g(&pen, scene, gs[slot].id, length - i <= queue.fresh ? INK_REVERSE : 0);
-        pen.x++;
-    }
-    return last;
-}
-
-Rect pane_rule(const Scene *scene, Rect area, Pane pane, const char *title, const char *figure)
-{
-    if (!target_is(scene->state->pointed, TARGET_PANE, pane))
-        return draw_rule(scene->grid, area, ROLE_HEADING, title, figure);
-    char marked[2 * MAX_NAME];
-    Text text = TEXT_IN(marked);
-    text_addf(&text, "▼ %s ▼", title);
-    return draw_rule(scene->grid, area, ROLE_POINTED, marked, figure);
-}
-
 Rect pane_box(const Scene *scene, Rect area, Pane pane, const char *title, const char *figure)
 {
     const bool pointed = target_is(scene->state->pointed, TARGET_PANE, pane);

@@ -15,19 +15,6 @@ bool chip_is_on_screen(const Grid *grid, Target target);
 /* The columns that a letter and this number take. */
 int32_t chip_width(uint64_t id);
 
-/* A queue's chips, oldest first, flowing over the area's rows; of too many, the oldest, "…" and
- * the newest. The cost depends on the area alone. Returns the last thing drawn, or an empty
- * rectangle at the start. */
-typedef struct {
-    GList list;
-    uint32_t unseen; /* of the newest: left out, as they are still on their way */
-    uint32_t fresh;  /* of the newest: highlighted */
-} QueueChips;
-Rect chip_queue(const Scene *scene, Rect area, QueueChips queue);
-
-/* A pane's rule and title, marked if a caption points at it. Returns the area below. */
-Rect pane_rule(const Scene *scene, Rect area, Pane pane, const char *title, const char *figure);
-
 /* As draw_pane, for one of the overview's panes: it is marked if a caption points at it. */
 Rect pane_box(const Scene *scene, Rect area, Pane pane, const char *title, const char *figure);
 

@@ -37,6 +37,8 @@ Ink palette_ink(const Scene *scene, int32_t func, uint32_t home)
     const Model *model = scene->model;
     if (func < 0 || (size_t)func >= model->func_count || is_main(model, (size_t)func))
         return ROLE_THREAD;
+    if (model->watched.on && func == UNKNOWN_FUNC)
+        return ROLE_CHART;
     return ROLE_GOROUTINE +
            (place_of(model, (size_t)func) + (home > 0 && only_func(model) == func ? home : 0)) %
                GOROUTINE_COLOURS;
