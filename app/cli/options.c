@@ -6,6 +6,7 @@
 
 #include "engine/base/literal.h"
 #include "engine/base/memory.h"
+#include "engine/base/seed.h"
 #include "engine/event/settings.h"
 
 #define FIELD(of, name) .kind = (of), .field = offsetof(Options, name)
@@ -14,8 +15,8 @@
 static const Flag FLAGS[] = {
     {"--procs", .value = "N", .groups = FLAGS_SCENARIO, .kind = FLAG_SETTING,
      .help = "How many Ps there are (GOMAXPROCS)"},
-    {"--seed", .value = "N", .groups = FLAGS_SCENARIO, .kind = FLAG_SETTING,
-     .help = "The seed of the dice and of the tasks' lengths"},
+    {"--seed", .value = "N|WORD", .groups = FLAGS_SCENARIO, .kind = FLAG_SETTING,
+     .help = "The seed of all that is drawn: a number, or any id"},
     {"--speed", .value = "X", .groups = FLAGS_SCENARIO, .kind = FLAG_SETTING,
      .help = "Engine time for each unit of wall time, such as 1/50"},
     {"--live", .groups = FLAGS_SCENARIO, .kind = FLAG_SET, .preset = "clock=live",
@@ -40,6 +41,9 @@ static const Flag FLAGS[] = {
     {"--jobs", .value = "N", .groups = FLAGS_SWEEP, FIELD(FLAG_NUMBER, jobs), .max = 256,
      .help = "How many run at once (one for each core)"},
 
+    {"--answers", .groups = FLAGS_QUIZ, FIELD(FLAG_SWITCH, answers),
+     .help = "Add the answers, and the steps to them"},
+
     {"--every", .value = "DUR", .groups = FLAGS_WATCH, FIELD(FLAG_DURATION, every),
      .help = "How often to sample: 100ms, or down to about 10ms"},
     {"--process", .value = "N", .groups = FLAGS_WATCH, FIELD(FLAG_NUMBER, process), .max = 1000000,
@@ -56,8 +60,8 @@ static const Flag FLAGS[] = {
 
     {"--headless", .groups = FLAGS_OUTPUT, FIELD(FLAG_SWITCH, headless),
      .help = "Print the result in place of the dashboard"},
-    {"--format", .value = "FORMAT", .groups = FLAGS_OUTPUT, .kind = FLAG_FORMAT,
-     .help = "What to print; implies --headless"},
+    {"--format", .value = "FORMAT", .groups = FLAGS_OUTPUT | FLAGS_QUIZ, .kind = FLAG_FORMAT,
+     .help = "What to print, with no dashboard"},
 
     {"--explore", .groups = FLAGS_REPLAY, FIELD(FLAG_SWITCH, explore),
      .help = "Explore the run freely, not as it was presented"},
@@ -155,8 +159,10 @@ static bool take_setting(Options *options, const char *name, const char *value, 
     int64_t parsed = 0;
     if (!setting_find(name, &id, problem) || !setting_parse(id, value, &parsed, problem))
         return false;
-    char set[2 * MAX_NAME];
-    (void)snprintf(set, sizeof set, "%s=%s", name, setting_label(id, parsed).text);
+    const Label label = setting_label(id, parsed);
+    char set[MAX_TEXT];
+    (void)snprintf(set, sizeof set, "%s=%s", name,
+                   id == SETTING_SEED && seed_is_word(value) ? value : label.text);
     options_add_set(options, set);
     return true;
 }

@@ -42,6 +42,7 @@ typedef struct {
     bool force;         /* an existing file may be replaced */
     const char *record; /* or NULL */
     bool explore;
+    bool answers;
     bool repeatable; /* a scenario with no seed gets 1, not a drawn one */
     bool no_config;
     const Settings *defaults; /* from the config file, or NULL */
@@ -59,9 +60,10 @@ typedef enum {
     FLAGS_GENERAL = 1 << 3,  /* every subcommand takes these */
     FLAGS_RECORD = 1 << 4,   /* keeping a recording */
     FLAGS_REPLAY = 1 << 5,   /* playing one */
-    FLAGS_VARY = 1 << 8,     /* several values of one setting */
-    FLAGS_SWEEP = 1 << 9,    /* many runs */
-    FLAGS_FILE = 1 << 12,    /* it writes a file */
+    FLAGS_QUIZ = 1 << 6,
+    FLAGS_VARY = 1 << 8,  /* several values of one setting */
+    FLAGS_SWEEP = 1 << 9, /* many runs */
+    FLAGS_FILE = 1 << 12, /* it writes a file */
     FLAGS_EXPORT = 1 << 13,
     FLAGS_WATCH = 1 << 14, /* a real Go program */
 } FlagGroup;

@@ -7,6 +7,7 @@
 
 #include "engine/base/literal.h"
 #include "engine/base/memory.h"
+#include "engine/base/seed.h"
 
 /* With no step given, a range of whole numbers this short has them all. Any other is cut into at
  * most USUAL_STEPS. */
@@ -38,10 +39,10 @@ static bool add_value(Vary *vary, const char *value, Problem *problem)
         if (!setting_parse(id, value, &parsed, problem))
             return false;
         usual = setting_label(id, parsed);
-        value = usual.text;
+        value = id == SETTING_SEED && seed_is_word(value) ? value : usual.text;
     }
     for (size_t i = 0; i < vary->count; i++)
-        if (strcmp(vary->values[i], value) == 0)
+        if ((id == SETTING_SEED ? strcasecmp : strcmp)(vary->values[i], value) == 0)
             return problem_set(problem, "%s=%s comes twice; give each value once", vary->key,
                                value);
     if (vary->count == MAX_VARY_VALUES)
@@ -153,6 +154,8 @@ static bool add_range(Vary *vary, char *item, Problem *problem)
                            first, last);
     if (!step && id == SETTING_RING && range.first > 0)
         range.factor = 2;
+    if (!step && id == SETTING_SEED && range.last - range.first < MAX_VARY_VALUES)
+        range.step = 1; /* no seed lies between two others, so none can stand for the rest */
     return range.step != 0 || range.factor != 0 ? add_stepped_values(vary, &range, problem)
                                                 : add_round_values(vary, &range, problem);
 }

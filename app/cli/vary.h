@@ -4,6 +4,7 @@
  *     dc=1..20                  a range of whole numbers
  *     slice=1ms..20ms           a range of durations, in a round step
  *     dc=1..19:3  procs=1..64:x2    with a step to add, or a factor
+ *     seed=1..120  seed=ada,bo  every seed of a range; a seed that is a word stays one
  *     dc=1,10..12,20            a list may hold ranges
  *     task="1ms..3ms",2ms       quotes keep a value whole */
 #pragma once

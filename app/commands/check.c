@@ -1,9 +1,11 @@
 /* gmpscope check */
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/commands/subcommand.h"
 #include "app/lessons/library.h"
 #include "app/lessons/playlist.h"
+#include "app/source/engine_source.h"
 #include "engine/base/memory.h"
 
 static void print_count(size_t count, const char *one, const char *many)
@@ -29,6 +31,18 @@ static void print_verdict(const Playlist *playlist)
     puts(scenario->main == NO_ID ? ", no main" : "");
 }
 
+/* What is drawn may be a mistake for one student in many. */
+static bool check_other_seeds(const Playlist *playlist, Problem *problem)
+{
+    enum { SEEDS = 200, MOST_BYTES = 16 * MAX_SCENARIO_BYTES };
+    const size_t bytes = playlist->count * strlen(playlist->runs[0]->text);
+    for (size_t steps = 1; steps < SEEDS && steps * bytes < MOST_BYTES; steps++)
+        for (size_t i = 0; i < playlist->count; i++)
+            if (!scenario_check_seeds_on(playlist->runs[i], (int64_t)steps, problem))
+                return false;
+    return true;
+}
+
 static bool check_file(const char *name, const Options *options)
 {
     Mistakes *mistakes = memory_alloc(1, sizeof *mistakes);
@@ -36,7 +50,8 @@ static bool check_file(const char *name, const Options *options)
     ScenarioSource source;
     Problem problem;
     const bool good = library_open(name, &source, &problem) &&
-                      playlist_add(&playlist, &source, options, &problem);
+                      playlist_add(&playlist, &source, options, &problem) &&
+                      check_other_seeds(&playlist, &problem);
     if (good)
         print_verdict(&playlist);
     else if (mistakes->count == 0)
@@ -53,8 +68,10 @@ static bool check_file(const char *name, const Options *options)
 
 Status check_main(const Options *options)
 {
+    Options settled = *options;
+    settled.repeatable = true;
     Status status = STATUS_FINE;
     for (size_t i = 0; i < options->operands.count; i++)
-        status = check_file(options->operands.items[i], options) ? status : STATUS_USAGE;
+        status = check_file(options->operands.items[i], &settled) ? status : STATUS_USAGE;
     return status;
 }

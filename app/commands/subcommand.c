@@ -41,6 +41,10 @@ static const Subcommand SUBCOMMANDS[] = {
     {"check", "FILE...", "Find a scenario's mistakes without running it",
      .example = "mine.gmp", .fewest = 1, .most = SIZE_MAX, .syntax = {FLAGS_SCENARIO, 0},
      .run = check_main},
+    {"quiz", "LESSON|FILE", "Print a student's homework, or its answers",
+     .example = "quiz-steal --seed s1234 --answers", .fewest = 1, .most = 1,
+     .syntax = {FLAGS_SCENARIO | FLAGS_VARY | FLAGS_QUIZ, 1 << FORMAT_TEXT | 1 << FORMAT_JSON},
+     .repeatable = true, .later = true, .run = quiz_main},
     {"export", "WHAT -o FILE", "Make a picture, a video, a cast or a trace",
      .example = "steal -o steal.gif --theme light", .fewest = 1, .most = 2,
      .syntax = {FLAGS_SCENARIO | FLAGS_SCREEN | FLAGS_VARY | FLAGS_REPLAY | FLAGS_FILE |
@@ -127,10 +131,24 @@ static Status carry_out(const Subcommand *named, Options *options)
     return subcommand->run(options);
 }
 
+/* Whether the command line is one that `run` took before the subcommand came: its only operand
+ * is the name of a scenario of the user's. */
+static bool names_own_scenario(const char *const *arguments, size_t count)
+{
+    Options options;
+    Problem problem;
+    const bool alone = options_parse(&options, SUBCOMMANDS[0].syntax, arguments, count, &problem) &&
+                       options.operands.count == 1 && !options.help;
+    options_free(&options);
+    return alone && library_has(arguments[0]);
+}
+
 Status subcommand_dispatch(const char *const *arguments, size_t count)
 {
     const size_t help = count > 0 && strcmp(arguments[0], "help") == 0;
     const Subcommand *named = count > help ? find(arguments[help]) : NULL;
+    if (named && named->later && !help && names_own_scenario(arguments, count))
+        named = NULL;
     const size_t taken = help + (named != NULL);
 
     Options options;

@@ -10,7 +10,8 @@ typedef struct {
     const char *example;  /* what might follow the name, or NULL */
     size_t fewest, most;  /* operands */
     Syntax syntax;
-    bool repeatable;                       /* it runs in lockstep, from seed 1 unless one is set */
+    bool repeatable; /* it runs in lockstep, from seed 1 unless one is set */
+    bool later;      /* than gmpscope 0.1.0, so its name may be that of a user's scenario */
     Status (*run)(const Options *options); /* prints its own errors */
 } Subcommand;
 
@@ -28,4 +29,5 @@ Status replay_main(const Options *options);
 Status lessons_main(const Options *options);
 Status show_main(const Options *options);
 Status check_main(const Options *options);
+Status quiz_main(const Options *options);
 Status export_main(const Options *options);

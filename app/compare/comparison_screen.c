@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/compare/comparison_source.h"
+#include "app/source/engine_source.h"
 #include "app/source/loop.h"
 #include "engine/base/memory.h"
 #include "views/compare/compare.h"
@@ -104,6 +105,10 @@ static bool carry_out(ComparisonScreen *self, const Command *command, const char
     if (kind == COMMAND_RESEED && !plan_shares_seed(self->plan))
         return problem_set(problem,
                            "The seeds are what is being compared, so they stay as they are.");
+    for (int32_t side = 0; kind == COMMAND_RESEED && side < SIDES; side++)
+        if (!scenario_check_seeds_on(plan_scenario(self->plan, side),
+                                     playhead->source->seeds_on + 1, problem))
+            return false;
     comparison_of(playhead->source)->stepped = NO_SIDE;
     if (command_is_for_engine(command))
         return command_both(playhead, command, line, problem);

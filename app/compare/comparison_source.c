@@ -11,6 +11,7 @@ typedef struct {
     ModelDetail detail;
     bool for_screen;
     Engine *engines[SIDES];
+    Scenario *redrawn[SIDES];
     Model *models[SIDES];
     Comparison *comparison;
     int32_t side;
@@ -106,6 +107,7 @@ static void stop_engines(ComparisonSource *self)
     for (int32_t side = 0; side < SIDES && self->engines[side]; side++) {
         engine_stop(self->engines[side]);
         model_free(self->models[side]);
+        scenario_free(self->redrawn[side]);
     }
     self->source.model = NULL;
 }
@@ -116,10 +118,12 @@ static void start(Source *source, size_t run)
     (void)run;
     stop_engines(self);
     for (int32_t side = 0; side < SIDES; side++) {
-        const Scenario *scenario = plan_scenario(self->plan, side);
+        int64_t seed = 0;
+        const Scenario *scenario = scenario_seeds_on(plan_scenario(self->plan, side),
+                                                     source->seeds_on, &self->redrawn[side], &seed);
         EngineOptions options = {
             .settings = scenario->settings, .duration = source->duration, .unattended = true};
-        options.settings.seed = seed_after(options.settings.seed, source->seeds_on);
+        options.settings.seed = seed;
         self->engines[side] = engine_start(scenario, &options);
         self->models[side] = model_new(self->detail);
         self->comparison->sides[side] = (Side){self->models[side], self->plan->labels[side], 0};

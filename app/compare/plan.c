@@ -18,6 +18,21 @@ static bool check_vary(const Vary *vary, Problem *problem)
     return problem_at(problem, "--vary", 0);
 }
 
+static bool share_seed(ComparisonPlan *plan, Problem *problem)
+{
+    const int64_t seed = plan_scenario(plan, 0)->settings.seed;
+    Scenario **second = &plan->playlists[1].runs[0];
+    if ((*second)->draw_count > 0) {
+        Scenario *redrawn = scenario_redraw(*second, seed, problem);
+        if (!redrawn)
+            return false;
+        scenario_free(*second);
+        *second = redrawn;
+    }
+    (*second)->settings.seed = seed;
+    return true;
+}
+
 static bool load_variant(ComparisonPlan *plan, int32_t side, const ScenarioSource *source,
                          const Vary *vary, const Options *options, Problem *problem)
 {
@@ -59,8 +74,7 @@ static bool load_variants(ComparisonPlan *plan, const Options *options, Problem 
     library_close(&source);
     if (loaded) {
         const Scenario *first = plan_scenario(plan, 0);
-        if (vary.setting != SETTING_SEED)
-            plan->playlists[1].runs[0]->settings.seed = first->settings.seed;
+        loaded = vary.setting == SETTING_SEED || share_seed(plan, problem);
         text_copy(plan->title, sizeof plan->title, first->title);
         plan->one_scenario = true;
     }
@@ -75,7 +89,8 @@ static bool load_pair(ComparisonPlan *plan, const Options *options, Problem *pro
                            problem))
             return false;
     const Scenario *first = plan_scenario(plan, 0);
-    plan->playlists[1].runs[0]->settings.seed = first->settings.seed;
+    if (!share_seed(plan, problem))
+        return false;
     const bool namesakes = strcmp(first->name, plan_scenario(plan, 1)->name) == 0;
     for (int32_t side = 0; side < SIDES; side++) {
         const char *name = plan_scenario(plan, side)->name;

@@ -61,6 +61,7 @@ bool playlist_add(Playlist *playlist, const ScenarioSource *source, const Option
                               .lines = options->lines.items,
                               .line_count = options->lines.count,
                               .defaults = options->defaults,
+                              .seed = options->repeatable ? 1 : draw_seed(),
                               .check_command = view_check_command};
     if (source->size == 0 && options->lines.count == 0) {
         problem_set(problem, "the file is empty; 'gmpscope show steal' prints one to start from");
@@ -77,9 +78,8 @@ bool playlist_add(Playlist *playlist, const ScenarioSource *source, const Option
         end = wanted.part + 1;
     }
 
-    const int64_t seed = options->repeatable ? 1 : draw_seed();
     while (run) {
-        add_run(playlist, run, options, seed);
+        add_run(playlist, run, options, wanted.seed);
         if (++wanted.part >= end)
             return true;
         run = scenario_load(source, &wanted, problem);

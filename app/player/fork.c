@@ -83,8 +83,9 @@ static Source *find_source(const Travel *travel, const ActiveCue *described, siz
     const Source *history = travel->history;
     Playlist playlist;
     *run = history->run;
-    if (described->at.position >= travel->present_since &&
-        engine_source_scenario(travel->present, *run))
+    const Scenario *own = engine_source_scenario(travel->present, *run);
+    if (described->at.position >= travel->present_since && own &&
+        (own->draw_count == 0 || travel->present->seeds_on == 0))
         return travel->present;
     if (!run_load_parts(described->text, &playlist, problem))
         return NULL;

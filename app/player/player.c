@@ -115,6 +115,11 @@ static bool restart(Player *player, const Command *command, const Event *cue, Pr
     const size_t part = source->scenario->part;
     const bool lesson_over =
         source->model->ended && part + 1 == source->scenario->part_count && part <= source->run;
+    for (size_t run = 0; command->kind == COMMAND_RESEED && engine_source_scenario(source, run);
+         run++)
+        if (!scenario_check_seeds_on(engine_source_scenario(source, run), source->seeds_on + 1,
+                                     problem))
+            return false;
     source->seeds_on += command->kind == COMMAND_RESEED;
     start_run(player, source->run - (lesson_over ? part : 0));
     return true;
@@ -157,7 +162,8 @@ static void reload_lesson(Player *player)
     Playhead *playhead = &player->state.playhead;
     Text mistake = TEXT_IN(player->state.view.mistake);
     Playlist playlist;
-    if (!reload_playlist(&player->reload, old->scenario, &playlist, &mistake))
+    if (!reload_playlist(&player->reload, engine_source_scenario(old, old->run), &playlist,
+                         &mistake))
         return;
     const size_t run = old->run < playlist.count ? old->run : playlist.count - 1;
     if (strcmp(playlist.runs[run]->text, old->scenario->text) == 0) {

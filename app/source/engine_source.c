@@ -5,6 +5,7 @@ typedef struct {
     Playlist playlist;
     bool unattended;
     Engine *engine;
+    Scenario *redrawn; /* for the run under way, or NULL */
 
     /* The run's settings with what the user has set since, which a restart keeps: whoever changes
      * the DC and starts again means to try that DC. */
@@ -77,21 +78,52 @@ static void turn_to(EngineSource *self, size_t run, ClockKind clock)
     source->kind = clock == CLOCK_LIVE ? "live" : "lockstep";
 }
 
-int64_t seed_after(int64_t seed, int64_t steps)
+bool scenario_check_seeds_on(const Scenario *scenario, int64_t steps, Problem *problem)
 {
-    const uint64_t seeds = (uint64_t)setting_info(SETTING_SEED)->max + 1;
-    return (int64_t)(((uint64_t)seed + (uint64_t)steps) % seeds);
+    if (scenario->draw_count == 0)
+        return true;
+    Scenario *redrawn =
+        scenario_redraw(scenario, seed_after(scenario->settings.seed, steps), problem);
+    const bool good = redrawn != NULL;
+    scenario_free(redrawn);
+    return good;
+}
+
+const Scenario *scenario_seeds_on(const Scenario *scenario, int64_t steps, Scenario **own,
+                                  int64_t *seed)
+{
+    Problem problem;
+    *seed = seed_after(scenario->settings.seed, steps);
+    *own =
+        scenario->draw_count > 0 && steps != 0 ? scenario_redraw(scenario, *seed, &problem) : NULL;
+    if (scenario->draw_count > 0 && !*own)
+        *seed = scenario->settings.seed;
+    return *own ? *own : scenario;
+}
+
+/* A setting may have been drawn too, but one that the user has changed stays. */
+static Settings settings_to_start_with(const EngineSource *self)
+{
+    const Settings *first = &self->playlist.runs[self->source.run]->settings;
+    Settings settings = self->source.scenario->settings;
+    for (SettingId id = 0; id < SETTING_COUNT; id++)
+        if (settings_get(&self->settings, id) != settings_get(first, id))
+            settings_put(&settings, id, settings_get(&self->settings, id));
+    return settings;
 }
 
 static void start(Source *source, size_t run)
 {
     EngineSource *self = (EngineSource *)source;
     turn_to(self, run, self->playlist.runs[run]->settings.clock);
-    EngineOptions options = {.settings = self->settings,
+    scenario_free(self->redrawn);
+    int64_t seed = 0;
+    source->scenario = scenario_seeds_on(source->scenario, source->seeds_on, &self->redrawn, &seed);
+    EngineOptions options = {.settings = settings_to_start_with(self),
                              .epoch = source->now,
                              .duration = source->duration,
                              .unattended = self->unattended};
-    options.settings.seed = seed_after(options.settings.seed, source->seeds_on);
+    options.settings.seed = seed;
     self->engine = engine_start(source->scenario, &options);
 }
 
@@ -99,6 +131,7 @@ static void destroy(Source *source)
 {
     if (engine_of(source))
         engine_stop(engine_of(source));
+    scenario_free(((EngineSource *)source)->redrawn);
     playlist_free(&((EngineSource *)source)->playlist);
 }
 

@@ -64,14 +64,15 @@ static Scenario *load_part(const json_t *object, size_t part, Problem *problem)
     }
     const char *name = text_of(json_object_get(object, "name"));
     const ScenarioSource source = {name, name, text_of(text), json_string_length(text)};
-    ScenarioOptions options = {.part = part};
+    ScenarioOptions options = {.part = part,
+                               .seed = number_in(object, "seed", setting_info(SETTING_SEED)->max)};
     const char **sets = texts_in(object, "sets", &options.set_count);
     const char **lines = texts_in(object, "lines", &options.line_count);
     options.sets = sets;
     options.lines = lines;
     Scenario *scenario = scenario_load(&source, &options, problem);
     if (scenario && scenario->settings.seed == SEED_UNSET)
-        scenario->settings.seed = number_in(object, "seed", setting_info(SETTING_SEED)->max);
+        scenario->settings.seed = options.seed;
     free(sets);
     free(lines);
     return scenario;

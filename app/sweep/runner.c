@@ -77,11 +77,20 @@ static void make_run(Work *work, uint64_t run, bool host)
 {
     const Sweep *sweep = work->sweep;
     Variant *variant = &sweep->variants[run % sweep->variant_count];
+    const int64_t round = (int64_t)(run / sweep->variant_count);
+    Problem problem;
+    if (!scenario_check_seeds_on(variant->scenario, round, &problem)) {
+        if (!atomic_exchange(&work->stopped, true)) {
+            work->status = STATUS_USAGE;
+            *work->problem = problem;
+        }
+        return;
+    }
     Source *source = engine_source_new((Playlist){&variant->scenario, 1, .borrowed = true},
                                        sweep->duration, true);
     source->model->detail = MODEL_FIGURES;
     source->without_cues = true;
-    source->seeds_on = (int64_t)(run / sweep->variant_count);
+    source->seeds_on = round;
     source_start(source, 0);
 
     RunSink sink = {{.poll = poll_rules, .most_events = work->rules->most_events}, work, host};

@@ -6,9 +6,7 @@
 
 #include "engine/base/fatal.h"
 #include "engine/base/literal.h"
-
-/* Every reader of JSON keeps a number up to this one exactly. */
-#define MAX_SEED ((INT64_C(1) << 53) - 1)
+#include "engine/base/seed.h"
 
 static const char *const SWITCH[] = {"off", "on"};
 static const char *const CLOCKS[] = {"live", "lockstep"};
@@ -161,6 +159,8 @@ bool setting_parse(SettingId id, const char *text, int64_t *value, Problem *prob
 {
     const SettingInfo *info = setting_info(id);
     int64_t parsed = 0;
+    if (id == SETTING_SEED)
+        return seed_parse(text, value, problem);
     if (!parse_kind(info, text, &parsed, problem))
         return false;
     if (!setting_allows(id, parsed))

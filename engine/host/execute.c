@@ -17,8 +17,9 @@ static Nanos duration_of(const M *m, const G *g, const Op *op, uint32_t draw)
     if (op->shortest == op->longest)
         return op->shortest;
     const uint64_t task = random_mix(random_mix((uint64_t)m->sched->settings.seed, g->func), g->n);
-    return op->shortest +
-           (Nanos)(random_mix(task, draw) % (uint64_t)(op->longest - op->shortest + 1));
+    const Nanos step = nanos_max(op->step, 1);
+    const uint64_t choices = (uint64_t)((op->longest - op->shortest) / step + 1);
+    return op->shortest + step * (Nanos)(random_mix(task, draw) % choices);
 }
 
 static Nanos draw_duration(const M *m, G *g, const Op *op)

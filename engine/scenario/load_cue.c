@@ -154,8 +154,40 @@ static void read_command(Loader *loader, Text *text)
     (keep ? scan_text : scan_phrase)(&loader->scanner, text);
 }
 
+/* A question is kept as an `ask`, and an answer as a `say`. */
+static bool add_to_quiz(Loader *loader, Cue cue, CommandKind kind)
+{
+    const char *keyword = kind == COMMAND_ASK ? "question" : "answer";
+    Scenario *scenario = loader->scenario;
+    char buffer[MAX_LINE];
+    Text text = TEXT_IN(buffer);
+    text_addf(&text, "%s ", command_info(kind)->name);
+    const size_t start = text.length;
+    scan_text(&loader->scanner, &text);
+    if (text.length >= MAX_TEXT)
+        return problem_set(loader->problem, "the %s is longer than the limit of %zu bytes", keyword,
+                           MAX_TEXT - 1 - start);
+    if (text.length == start)
+        return problem_set(loader->problem, "%s needs more; write: %s TEXT", keyword, keyword);
+    if (kind == COMMAND_SAY && scenario->quiz_count == 0 && !loader->failed)
+        return problem_set(loader->problem, "this answer has no question; put one above it");
+    if (!check_figures(loader, &cue, buffer))
+        return false;
+    cue.command_kind = kind;
+    cue.line = loader->line->number;
+    cue.command = memory_copy_text(buffer);
+    scenario->quiz = memory_reserve(scenario->quiz, &loader->quiz_capacity,
+                                    scenario->quiz_count + 1, sizeof cue);
+    scenario->quiz[scenario->quiz_count++] = cue;
+    return true;
+}
+
 static bool add_cue(Loader *loader, Cue cue)
 {
+    if (scan_accept(&loader->scanner, "question"))
+        return add_to_quiz(loader, cue, COMMAND_ASK);
+    if (scan_accept(&loader->scanner, "answer"))
+        return add_to_quiz(loader, cue, COMMAND_SAY);
     char buffer[MAX_LINE];
     Text text = TEXT_IN(buffer);
     read_command(loader, &text);
@@ -175,6 +207,7 @@ static bool add_cue(Loader *loader, Cue cue)
         (cue.for_engine && !check_figures(loader, &cue, buffer)))
         return false;
     note_effects(loader, &command);
+    loader->line->listed = cue.for_engine;
 
     Scenario *scenario = loader->scenario;
     cue.line = loader->line->number;
@@ -272,4 +305,21 @@ bool load_when(Loader *loader)
 bool load_before(Loader *loader)
 {
     return load_event_cue(loader, new_cue(CUE_BEFORE));
+}
+
+static Cue at_the_end(void)
+{
+    Cue cue = new_cue(CUE_WHEN);
+    cue.event = EV_END;
+    return cue;
+}
+
+bool load_question(Loader *loader)
+{
+    return add_to_quiz(loader, at_the_end(), COMMAND_ASK);
+}
+
+bool load_answer(Loader *loader)
+{
+    return add_to_quiz(loader, at_the_end(), COMMAND_SAY);
 }

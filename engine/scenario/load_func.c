@@ -141,7 +141,8 @@ bool load_func(Loader *loader)
 
 static bool read_time(Loader *loader, Op *op)
 {
-    if (!scan_durations(&loader->scanner, &op->shortest, &op->longest, loader->problem))
+    if (!scan_stepped_durations(&loader->scanner, &op->shortest, &op->longest, &op->step,
+                                loader->problem))
         return false;
     loader->scenario->random |= op->shortest != op->longest;
     return true;

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "engine/base/memory.h"
+#include "engine/base/seed.h"
 #include "engine/scenario/braces.h"
 #include "engine/scenario/keywords.h"
 
@@ -89,8 +90,17 @@ bool declare_param(Loader *loader)
     const uint32_t number = symbols_add(&loader->params, name);
     loader->values =
         memory_reserve(loader->values, &loader->value_capacity, number + 1, sizeof(Param));
-    loader->values[number] = (Param){good ? memory_copy_text(pair.value) : NULL, loader->line};
+    loader->values[number] =
+        (Param){good ? memory_copy_text(pair.value) : NULL, loader->line, false};
     return good;
+}
+
+bool declare_draw(Loader *loader)
+{
+    if (!declare_param(loader))
+        return false;
+    loader->values[loader->params.count - 1].drawn = true;
+    return true;
 }
 
 static bool read_key(Scanner *scanner, Pair *pair, Problem *problem)
@@ -141,15 +151,16 @@ static bool take_param(Loader *loader, const Pair *pair)
     if (number >= 0) {
         free(loader->values[number].text);
         loader->values[number].text = memory_copy_text(pair->value);
+        loader->values[number].drawn = false;
     }
     return true;
 }
 
 typedef struct {
-    Loader *loader;
+    const Loader *loader;
     size_t known; /* how many of the parameters have their final value */
     size_t room;  /* for filled text, in bytes */
-    bool met_unknown_value;
+    bool met_unknown_value, met_drawn_value;
 } Filling;
 
 static bool fill_param(Text *out, const char *name, void *context)
@@ -160,21 +171,23 @@ static bool fill_param(Text *out, const char *name, void *context)
         return false;
     const char *value = filling->loader->values[number].text;
     filling->met_unknown_value |= !value;
+    filling->met_drawn_value |=
+        filling->loader->values[number].drawn || filling->loader->values[number].line->drawn;
     text_add(out, value ? value : "1");
     return true;
 }
 
 /* Fills in a line's text, or the value that it gives to a parameter. */
-static void fill_in(Filling *filling, Line *line, char **text)
+static void fill_in(Loader *loader, Filling *filling, Line *line, char **text)
 {
-    Loader *loader = filling->loader;
     char buffer[MAX_LINE];
     Text filled = TEXT_IN(buffer);
-    filling->met_unknown_value = false;
+    filling->met_unknown_value = filling->met_drawn_value = false;
     braces_fill_some(&filled, *text, fill_param, filling);
     free(*text);
     *text = memory_copy_text(buffer);
     line->refused |= filling->met_unknown_value;
+    line->drawn |= filling->met_drawn_value;
     if (filled.length + 4 >= MAX_LINE && !strchr(buffer, '#') && !line->refused) {
         problem_set(loader->problem, "the line is longer than the limit of %d bytes", MAX_LINE - 5);
         loader_report(loader, line);
@@ -188,6 +201,30 @@ static void fill_in(Filling *filling, Line *line, char **text)
     filling->room -= filled.length;
 }
 
+void loader_fill(const Loader *loader, Text *out, const char *text)
+{
+    braces_fill_some(out, text, fill_param, &(Filling){loader, .known = loader->params.count});
+}
+
+static void draw_param(Loader *loader, Param *param, const char *name)
+{
+    char buffer[MAX_TEXT];
+    Text value = TEXT_IN(buffer);
+    if (!draw_value(loader, name, param->text, &value)) {
+        loader_report(loader, param->line);
+        return;
+    }
+    free(param->text);
+    param->text = memory_copy_text(buffer);
+
+    Scenario *scenario = loader->scenario;
+    if (!scenario->draws)
+        scenario->draws = memory_alloc(loader->params.count, sizeof(Draw));
+    scenario->draws[scenario->draw_count++] =
+        (Draw){memory_copy_text(name), memory_copy_text(buffer)};
+    scenario->random = true;
+}
+
 void fill_params(Loader *loader)
 {
     if (loader->part_line && !loader->part_line->refused) {
@@ -199,19 +236,21 @@ void fill_params(Loader *loader)
     take_option_pairs(loader, take_param);
 
     /* A value may use the parameters above it, so no value can use itself. */
-    Filling filling = {loader, 0,
-                       MAX_FILLED_BYTES / (loader->parts.count ? loader->parts.count : 1), false};
+    Filling filling = {loader,
+                       .room = MAX_FILLED_BYTES / (loader->parts.count ? loader->parts.count : 1)};
     for (; filling.known < loader->params.count && !loader->stopped; filling.known++) {
         Param *param = &loader->values[filling.known];
         if (param->text)
-            fill_in(&filling, param->line, &param->text);
+            fill_in(loader, &filling, param->line, &param->text);
+        if (param->drawn && !param->line->refused)
+            draw_param(loader, param, loader->params.names[filling.known]);
         if (param->line->refused) {
             free(param->text);
             param->text = NULL;
         }
     }
     for (size_t i = 0; i < loader->line_count && !loader->stopped; i++)
-        fill_in(&filling, &loader->lines[i], &loader->lines[i].text);
+        fill_in(loader, &filling, &loader->lines[i], &loader->lines[i].text);
 }
 
 static bool put_setting(Loader *loader, SettingId id, const char *text)
@@ -220,6 +259,10 @@ static bool put_setting(Loader *loader, SettingId id, const char *text)
     if (!setting_parse(id, text, &value, loader->problem))
         return false;
     settings_put(&loader->scenario->settings, id, value);
+    if (id == SETTING_SEED) {
+        free(loader->scenario->seed_word);
+        loader->scenario->seed_word = seed_is_word(text) ? memory_copy_text(text) : NULL;
+    }
     if (id == SETTING_OP_COST)
         loader->op_cost_line = loader->line;
     return true;

@@ -16,11 +16,14 @@ typedef struct {
     char *text;
     uint32_t number; /* 0 for one from --do */
     bool refused;    /* it has a mistake, or uses a parameter that has one: no more is said of it */
+    bool drawn;      /* it uses a value that was drawn, so another seed may mend it */
+    bool listed;     /* it is part of the program: see listing.c */
 } Line;
 
 typedef struct {
     char *text; /* NULL if a mistake leaves it unknown */
     Line *line;
+    bool drawn; /* the text is what to draw from, until fill_params */
 } Param;
 
 /* A func, repeat or range that awaits its end. */
@@ -45,6 +48,7 @@ typedef struct {
     Symbols parts, params, chans, mutexes;
     Param *values; /* of the params */
     size_t value_capacity;
+    int64_t seed;                        /* of the draws */
     Line *part_line;                     /* of the part being loaded, or NULL */
     bool past_first_part, in_other_part; /* where the line being read is */
 
@@ -52,7 +56,7 @@ typedef struct {
     size_t depth;
     size_t spare_ends; /* unknown statements of this function, each of which may have an end */
     uint32_t counters; /* in use by the open blocks */
-    size_t op_capacity, func_capacity, chan_capacity, cue_capacity;
+    size_t op_capacity, func_capacity, chan_capacity, cue_capacity, quiz_capacity;
 
     /* What can only be judged once all the settings are known. */
     int32_t highest_p;
@@ -93,15 +97,22 @@ bool loader_read_text(Loader *loader, bool allow_n, char **text);
 /* load_values.c: parts, parameters and settings. */
 bool declare_part(Loader *loader);
 bool declare_param(Loader *loader);
+bool declare_draw(Loader *loader);
 
 /* Gives each parameter its final value, and fills them into the lines. */
 void fill_params(Loader *loader);
+
+/* Fills them into a text that is no line, such as a comment. */
+void loader_fill(const Loader *loader, Text *out, const char *text);
 
 bool load_set(Loader *loader);
 bool load_part(Loader *loader);
 
 /* Applies --set, which wins over the lines, and so comes after them. */
 void load_option_sets(Loader *loader);
+
+/* load_draw.c: adds the one of the choices, "5..9" or "a,b", that the seed gives to this name. */
+bool draw_value(const Loader *loader, const char *name, const char *choices, Text *value);
 
 /* load_func.c: functions, and the channels and mutexes that they use. */
 bool declare_func(Loader *loader);
@@ -126,6 +137,11 @@ bool load_at(Loader *loader);
 bool load_every(Loader *loader);
 bool load_when(Loader *loader);
 bool load_before(Loader *loader);
+bool load_question(Loader *loader);
+bool load_answer(Loader *loader);
 
 /* A command on its own, from --do, which is carried out as the run starts. */
 bool load_opening_command(Loader *loader);
+
+/* listing.c: for Scenario.listing, once all is loaded without a mistake. The caller frees it. */
+char *loader_listing(const Loader *loader);

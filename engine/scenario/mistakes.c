@@ -24,6 +24,9 @@ void loader_report(Loader *loader, Line *line)
         line->refused = true;
         if (strstr(line->text, "\ufffd"))
             loader_advise(loader, "\ufffd stands for a control character, as in a colour code");
+        if (line->drawn)
+            problem_set(problem, "%s (as drawn from seed %s)", problem->message,
+                        number_label(loader->seed).text);
         problem_at(problem, line->number > 0 ? loader->scenario->file : "--do", line->number);
         loader->procs_unknown |=
             strcasestr(line->text, "procs") || strstr(problem->message, "'procs'");

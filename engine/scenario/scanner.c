@@ -260,6 +260,32 @@ bool scan_durations(Scanner *scanner, Nanos *shortest, Nanos *longest, Problem *
            problem_set(problem, "the range runs backwards; write %s..%s", second.text, first.text);
 }
 
+Scanner scan_split_step(Scanner *scanner)
+{
+    const char *colon = scanner->next + strcspn(scanner->next, ":#");
+    const Scanner step = {colon + 1, scanner->end};
+    if (colon >= scanner->end || *colon != ':' || scan_is_done(&step))
+        return (Scanner){scanner->end, scanner->end};
+    scanner->end = colon;
+    return step;
+}
+
+bool scan_stepped_durations(Scanner *scanner, Nanos *shortest, Nanos *longest, Nanos *step,
+                            Problem *problem)
+{
+    Scanner stepping = scan_split_step(scanner);
+    *step = 0;
+    if (!scan_durations(scanner, shortest, longest, problem))
+        return false;
+    if (scan_is_done(&stepping))
+        return true;
+    if (!scan_finish(scanner, "DUR..DUR:STEP", problem) || !scan_duration(&stepping, step, problem))
+        return false;
+    *scanner = stepping;
+    return (*step > 0 && *step <= *longest - *shortest) ||
+           problem_set(problem, "a step is more than 0 and fits in its range, as in 2..9ms:1ms");
+}
+
 bool scan_id(Scanner *scanner, char letter, uint32_t *id, Problem *problem)
 {
     const Word word = scan_word(scanner);

@@ -50,6 +50,14 @@ bool scan_duration(Scanner *scanner, Nanos *duration, Problem *problem);
 /* One duration, or a range such as "8ms..12ms" or "8..12ms". */
 bool scan_durations(Scanner *scanner, Nanos *shortest, Nanos *longest, Problem *problem);
 
+/* Cuts a step such as ":1ms" off the end of what the scanner covers, and returns a scanner over
+ * what follows the colon; over nothing if there is no step. */
+Scanner scan_split_step(Scanner *scanner);
+
+/* A range as above, which may end in a step: "8..12ms:1ms". *step is 0 if it has none. */
+bool scan_stepped_durations(Scanner *scanner, Nanos *shortest, Nanos *longest, Nanos *step,
+                            Problem *problem);
+
 /* A P's, an M's or a G's number, as in "P2", by its letter. */
 bool scan_id(Scanner *scanner, char letter, uint32_t *id, Problem *problem);
 

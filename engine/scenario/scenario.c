@@ -37,6 +37,7 @@ static const Directive DIRECTIVES[] = {
     {"title", {[PASS_REST] = load_title}, .has_text = true},
     {"set", {[PASS_REST] = load_set}, .has_text = false},
     {"param", {[PASS_VALUES] = declare_param}, .has_text = true},
+    {"draw", {[PASS_VALUES] = declare_draw}, .has_text = true},
     {"chan", {[PASS_NAMES] = declare_chan}, .has_text = false},
     {"mutex", {[PASS_NAMES] = declare_mutex}, .has_text = false},
     {"func", {[PASS_NAMES] = declare_func, [PASS_REST] = load_func}, .has_text = false},
@@ -44,6 +45,8 @@ static const Directive DIRECTIVES[] = {
     {"every", {[PASS_REST] = load_every}, .cue = true, .has_text = true},
     {"when", {[PASS_REST] = load_when}, .cue = true, .has_text = true},
     {"before", {[PASS_REST] = load_before}, .cue = true, .has_text = true},
+    {"question", {[PASS_REST] = load_question}, .cue = true, .has_text = true},
+    {"answer", {[PASS_REST] = load_answer}, .cue = true, .has_text = true},
     {"part", {[PASS_VALUES] = declare_part, [PASS_REST] = load_part}, .has_text = false},
 };
 
@@ -110,6 +113,7 @@ static void report_directive_in_function(Loader *loader, const Directive *direct
 
 static bool load_directive(Loader *loader, const Directive *directive)
 {
+    loader->line->listed = directive->read[PASS_NAMES] != NULL;
     if (directive->read[PASS_REST] == load_func) {
         report_open_blocks(loader);
         return load_func(loader);
@@ -131,6 +135,7 @@ static void load_other_line(Loader *loader, const char *word, const Directive *m
 {
     const size_t depth = loader->depth;
     const size_t spare_ends = loader->spare_ends;
+    loader->line->listed = depth > 0;
     if (depth > 0 ? load_statement(loader) : load_stray_line(loader))
         return;
     if (!loader->line->refused)
@@ -183,7 +188,8 @@ static void add_line(Loader *loader, const char *text, size_t length, uint32_t n
         return;
     loader->lines =
         memory_reserve(loader->lines, &loader->line_capacity, loader->line_count + 1, sizeof(Line));
-    loader->lines[loader->line_count++] = (Line){memory_copy(text, length), number, false};
+    loader->lines[loader->line_count++] =
+        (Line){.text = memory_copy(text, length), .number = number};
 }
 
 static void add_lines(Loader *loader, const char *text, bool numbered)
@@ -249,6 +255,8 @@ static void compile(Loader *loader, const ScenarioSource *source)
     load_built_ins(loader);
     load_option_sets(loader);
     check_settings(loader);
+    if (loader->scenario->quiz_count > 0 && !loader->failed)
+        loader->scenario->listing = loader_listing(loader);
 }
 
 /* Keeps the names of a set and frees the rest of it. */
@@ -300,14 +308,17 @@ static char **copy_texts(const char *const *texts, size_t count)
     return copies;
 }
 
-/* Returns the scenario even if it is bad. */
-static Scenario *load_one_part(const ScenarioSource *source, const ScenarioOptions *options,
-                               bool *failed, Problem *problem)
+/* Returns the scenario even if it is bad. Its draws are from options->seed. */
+static Scenario *load_on_seed(const ScenarioSource *source, const ScenarioOptions *options,
+                              bool *failed, Problem *problem)
 {
     Scenario *scenario = memory_alloc(1, sizeof *scenario);
     Problem latest;
-    Loader loader = {
-        .scenario = scenario, .options = options, .problem = &latest, .first_problem = problem};
+    Loader loader = {.scenario = scenario,
+                     .options = options,
+                     .problem = &latest,
+                     .first_problem = problem,
+                     .seed = options->seed};
     scenario->name = copy_printable(source->name);
     scenario->file = copy_printable(source->file ? source->file : source->name);
     scenario->part = options->part;
@@ -320,6 +331,26 @@ static Scenario *load_one_part(const ScenarioSource *source, const ScenarioOptio
     compile(&loader, source);
     finish(&loader);
     *failed = loader.failed;
+    return scenario;
+}
+
+/* The line that sets the seed can be read only after the parameters are filled in, and some of
+ * those need the seed. So a first reading finds it, and the second draws from it. */
+static Scenario *load_one_part(const ScenarioSource *source, const ScenarioOptions *options,
+                               bool *failed, Problem *problem)
+{
+    ScenarioOptions trial = *options;
+    trial.mistakes = NULL;
+    Scenario *scenario = load_on_seed(source, &trial, failed, problem);
+    if (scenario->draw_count == 0 && !*failed)
+        return scenario;
+
+    trial.mistakes = options->mistakes;
+    if (scenario->settings.seed != SEED_UNSET)
+        trial.seed = scenario->settings.seed;
+    scenario_free(scenario);
+    scenario = load_on_seed(source, &trial, failed, problem);
+    scenario->settings.seed = trial.seed;
     return scenario;
 }
 
@@ -337,6 +368,27 @@ Scenario *scenario_load(const ScenarioSource *source, const ScenarioOptions *opt
         scenario_free(load_one_part(source, &wanted, &failed, &later));
     scenario_free(scenario);
     return NULL;
+}
+
+Scenario *scenario_redraw(const Scenario *scenario, int64_t seed, Problem *problem)
+{
+    char set[MAX_NAME];
+    (void)snprintf(set, sizeof set, "seed=%s", number_label(seed).text);
+    const char **sets = memory_alloc(scenario->set_count + 1, sizeof *sets);
+    memcpy(sets, scenario->sets, scenario->set_count * sizeof *sets);
+    sets[scenario->set_count] = set;
+    Scenario *redrawn = scenario_load(
+        &(ScenarioSource){scenario->name, scenario->file, scenario->text, strlen(scenario->text)},
+        &(ScenarioOptions){.part = scenario->part,
+                           .sets = sets,
+                           .set_count = scenario->set_count + 1,
+                           .lines = (const char *const *)scenario->lines,
+                           .line_count = scenario->line_count,
+                           .defaults = &scenario->settings,
+                           .seed = seed},
+        problem);
+    free(sets);
+    return redrawn;
 }
 
 Symbols scenario_params(const ScenarioSource *source, const char *const *lines, size_t line_count)
@@ -370,6 +422,18 @@ void scenario_free(Scenario *scenario)
         free(scenario->cues[i].command);
         free(scenario->cues[i].conditions);
     }
+    for (size_t i = 0; i < scenario->draw_count; i++) {
+        free(scenario->draws[i].name);
+        free(scenario->draws[i].value);
+    }
+    for (size_t i = 0; i < scenario->quiz_count; i++) {
+        free(scenario->quiz[i].command);
+        free(scenario->quiz[i].conditions);
+    }
+    free(scenario->quiz);
+    free(scenario->listing);
+    free(scenario->draws);
+    free(scenario->seed_word);
     free_texts(scenario->sets, scenario->set_count);
     free_texts(scenario->lines, scenario->line_count);
     free_texts(scenario->parts, scenario->part_count);

@@ -37,6 +37,7 @@ typedef struct {
     uint32_t jump; /* an index into Scenario.ops */
     int32_t place;
     Nanos shortest, longest;
+    Nanos step; /* between the lengths that may be drawn; 0 is 1ns */
     char *text;
 } Op;
 
@@ -50,6 +51,11 @@ typedef struct {
     char *name;
     uint32_t capacity;
 } ChanDecl;
+
+/* A parameter that `draw` declares, with the value that it got. */
+typedef struct {
+    char *name, *value;
+} Draw;
 
 typedef enum { CUE_AT, CUE_EVERY, CUE_WHEN, CUE_BEFORE } CueKind;
 
@@ -90,9 +96,13 @@ struct Scenario {
     size_t part; /* which of them this is */
 
     Settings settings;
-    bool random;       /* some duration is a range */
+    char *seed_word;   /* the seed as it was given, if that was no number; or NULL */
+    bool random;       /* some duration is a range, or some parameter is drawn */
     bool procs_change; /* some cue sets procs */
     bool quotes_sync;  /* some cue has a figure of a channel or a mutex, which takes a full model */
+
+    Draw *draws; /* if it has any, it is good only for its own seed: see scenario_redraw */
+    size_t draw_count;
 
     Op *ops;
     size_t op_count;
@@ -108,6 +118,12 @@ struct Scenario {
     size_t mutex_count;
     Cue *cues; /* those for all parts and this part's, in file order, then those from --do */
     size_t cue_count;
+
+    /* Its `question` and `answer` lines in order, as cues that `ask` and `say`. No run fires them:
+     * see app/quiz/sheet.c. */
+    Cue *quiz;
+    size_t quiz_count;
+    char *listing; /* the program as a student gets it; NULL if there is no quiz */
 };
 
 typedef struct {
@@ -131,6 +147,7 @@ typedef struct {
     size_t line_count;
     Mistakes *mistakes; /* if not NULL, gets all those of a bad part and of the parts after it */
     const Settings *defaults; /* for what nothing sets; NULL for the usual ones */
+    int64_t seed; /* a scenario with a `draw` needs one, and takes this if nothing sets it */
     /* Checks the names in a cue that only the screen knows, such as a view's. May be NULL. */
     bool (*check_command)(const Command *command, Problem *problem);
 } ScenarioOptions;
@@ -139,6 +156,10 @@ typedef struct {
 Scenario *scenario_load(const ScenarioSource *source, const ScenarioOptions *options,
                         Problem *problem);
 void scenario_free(Scenario *scenario);
+
+/* Compiles the same part with the same options on another seed. It may fail, since what is drawn
+ * becomes part of the text. */
+Scenario *scenario_redraw(const Scenario *scenario, int64_t seed, Problem *problem);
 
 /* The names of the parameters that the text and the lines from --do declare, as far as they can be
  * read. The caller frees them with symbols_free. */

@@ -48,7 +48,7 @@ static void a_bad_flag_is_told_what_to_write(void **state)
         {{"-procs", "2"}, "", "did you mean '--procs'"},
         {{"--dc", "2"}, "", "--set dc=VALUE"},
         {{"-z", "2"}, "", "--help lists them"},
-        {{"a", "--seed"}, "", "write: --seed N"},
+        {{"a", "--seed"}, "", "write: --seed N|WORD"},
         {{"--part", "--live"}, "", "needs a value"},
         {{"--ascii=no", "a"}, "", "takes no value"},
         {{"--procs", "257"}, "--procs", "limit of 256"},

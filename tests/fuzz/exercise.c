@@ -9,7 +9,7 @@ static const struct {
     int32_t width, height;
 } SIZES[] = {{64, 18}, {80, 24}, {120, 36}};
 
-static FILE *nowhere(void)
+FILE *exercise_nowhere(void)
 {
     static FILE *stream;
     stream = stream ? stream : fopen("/dev/null", "w");
@@ -46,14 +46,14 @@ void exercise_views(const Model *model, uint64_t key)
     for (state.view = 0; state.view < VIEW_COUNT; state.view++)
         draw(model, &state, key + state.view);
     if (model->p_count > 0) {
-        write_summary_json(nowhere(), model);
-        write_summary_text(nowhere(), model, false);
+        write_summary_json(exercise_nowhere(), model);
+        write_summary_text(exercise_nowhere(), model, false);
     }
 }
 
 void exercise_event(const Model *model, const Event *event)
 {
-    write_event_json(nowhere(), event, model);
+    write_event_json(exercise_nowhere(), event, model);
 }
 
 bool exercise_player(Source *source, const char *const *commands, size_t count)

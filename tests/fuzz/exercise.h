@@ -4,6 +4,9 @@
 
 #include "app/player/presentation.h"
 
+/* A stream for output that no one reads. */
+FILE *exercise_nowhere(void);
+
 /* A message must say something, in printable UTF-8. Returns false. */
 bool exercise_problem(const Problem *problem);
 

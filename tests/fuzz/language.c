@@ -5,6 +5,7 @@
 #include "app/cli/config.h"
 #include "app/cli/vary.h"
 #include "app/player/complete.h"
+#include "app/quiz/sheet.h"
 #include "app/source/engine_source.h"
 #include "engine/base/embedded.h"
 #include "engine/base/fatal.h"
@@ -66,6 +67,17 @@ static bool run_briefly(const Scenario *scenario, uint64_t key)
     return count < BRIEF_EVENTS;
 }
 
+static void make_sheet(const Scenario *scenario)
+{
+    Problem problem;
+    json_t *sheet = sheet_make(scenario, SECOND, true, &problem);
+    if (sheet)
+        sheet_write_text(exercise_nowhere(), sheet, false);
+    else
+        exercise_problem(&problem);
+    json_decref(sheet);
+}
+
 /* Takes over the scenario. */
 static void play(Scenario *scenario, const char *const *commands, size_t count)
 {
@@ -86,7 +98,13 @@ static bool run_scenario(const uint8_t *bytes, size_t size)
     }
     if (!scenario)
         return exercise_problem(&problem);
-    if (!has_heavy_cue(scenario) && !has_heavy_go(scenario) && run_briefly(scenario, size))
+    if (!scenario_check_seeds_on(scenario, 1, &problem))
+        exercise_problem(&problem);
+    const bool brief =
+        !has_heavy_cue(scenario) && !has_heavy_go(scenario) && run_briefly(scenario, size);
+    if (brief)
+        make_sheet(scenario);
+    if (brief)
         play(scenario, commands, COUNT_OF(commands));
     else
         scenario_free(scenario);
@@ -105,6 +123,9 @@ static void sow_scenarios(Sower *sower)
     static const char utf16[] =
         "\xff\xfet\0i\0t\0l\0e\0 \0\xb1\x03\r\0\n\0f\0u\0n\0c\0 \0a\0\n\0e\0n\0d\0";
     sow_folder(sower, &embedded_lessons, ".gmp");
+    sow_text(sower,
+             "draw t 1..3ms:500us\ndraw way cpu,net\nset seed Ada\nfunc main\n{way} {t}\nend\n"
+             "when run 1 question G{g}?\nevery 1ms until 2ms answer {elapsed}\n");
     sower->take(sower, utf16, sizeof utf16 - 1);
     for (uint64_t seed = 0; seed < 16; seed++) {
         Plan plan;
@@ -199,8 +220,9 @@ static bool run_vary(const uint8_t *bytes, size_t size)
 static void sow_varies(Sower *sower)
 {
     static const char *const texts[] = {
-        "steal=half,middle,none", "dc=1..20",       "slice=1ms..20ms",       "dc=1..19:3",
-        "procs=1..64:x2",         "dc=1,10..12,20", "task=\"1ms..3ms\",2ms", "n=1s..1h:10m"};
+        "steal=half,middle,none",  "dc=1..20",       "slice=1ms..20ms",       "dc=1..19:3",
+        "procs=1..64:x2",          "dc=1,10..12,20", "task=\"1ms..3ms\",2ms", "n=1s..1h:10m",
+        "seed=1..120,Ada,\"bo b\""};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         sow_text(sower, texts[i]);
 }

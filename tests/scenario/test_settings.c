@@ -64,7 +64,7 @@ static void a_bad_value_is_told_what_to_write(void **state)
         {SETTING_PROCS, "0", "from 1 to 256"},
         {SETTING_PROCS, "-4", "from 1 to 256"},
         {SETTING_PROCS, "2.5", "whole number"},
-        {SETTING_SEED, "18446744073709551617", "limit"},
+        {SETTING_SEED, "-1", "from 0"},
         {SETTING_DC, "1,5", "whole number"},
         {SETTING_RING, "100", "power of two"},
         {SETTING_SPEED, "1/0", "not a speed"},
