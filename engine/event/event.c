@@ -27,6 +27,8 @@ Weight event_weight(const Event *event)
         if (event->how == RELEASE_IDLE && event->m == NO_ID)
             return WEIGHT_QUIET; /* it was idle from the start, or its handoff has said so */
         return event->how == RELEASE_RETIRED ? WEIGHT_NOTABLE : WEIGHT_ROUTINE;
+    case EV_SYSCALL: /* a real program makes one for each line that it prints */
+        return event->how == SYSCALL_BY_PROGRAM ? WEIGHT_ROUTINE : WEIGHT_NOTABLE;
     case EV_COMMAND: /* the events of its effects already describe one that was carried out */
         return event->extra == ANSWER_DONE ? WEIGHT_QUIET : WEIGHT_NOTABLE;
     }

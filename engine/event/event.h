@@ -22,7 +22,16 @@ typedef enum {
     EV_KIND_COUNT
 } EventKind;
 
-typedef enum { NAME_SCENARIO, NAME_TITLE, NAME_FUNC, NAME_CHAN, NAME_MUTEX, NAME_REASON } NameKind;
+typedef enum {
+    NAME_SCENARIO,
+    NAME_TITLE,
+    NAME_FUNC,
+    NAME_CHAN,
+    NAME_MUTEX,
+    NAME_REASON,
+    NAME_GO,
+    NAME_FILE
+} NameKind;
 typedef enum {
     END_DONE,
     END_TIME,
@@ -34,8 +43,17 @@ typedef enum {
 } Ending;
 typedef enum { SET_OPENING, SET_CHANGE } SetReason;
 typedef enum { QUEUE_RUNNEXT, QUEUE_LOCAL, QUEUE_GLOBAL } Queue;
-/* A G run FROM_NET or FROM_SYSCALL was in no queue: it waited, or was in its syscall. */
-typedef enum { FROM_RUNNEXT, FROM_LOCAL, FROM_GLOBAL, FROM_STEAL, FROM_NET, FROM_SYSCALL } From;
+/* A G run FROM_NET or later was in no queue: it was in its syscall, or else it waited. */
+typedef enum {
+    FROM_RUNNEXT,
+    FROM_LOCAL,
+    FROM_GLOBAL,
+    FROM_STEAL,
+    FROM_NET,
+    FROM_SYSCALL,
+    FROM_COLLECTOR, /* one of its workers */
+    FROM_WAIT,      /* a coroutine, or a G whose wait was over before it began */
+} From;
 typedef enum { RUN_IN_TURN, RUN_FOR_FAIRNESS /* the global queue's turn: tick 61 */ } RunReason;
 typedef enum { WORK_CPU, WORK_SPIN } WorkKind;
 enum { WORK_WHOLE = 1000 }; /* a WORK's `extra` counts thousandths of its statement */
@@ -59,6 +77,7 @@ typedef enum {
     WAKER_STARVING, /* handed the mutex directly */
     WAKER_CHILDREN,
     WAKER_SYSCALL, /* returned, and found no P */
+    WAKER_OTHER,   /* ends a WAIT_NAMED */
     WAKER_COUNT
 } Waker;
 typedef enum {
@@ -70,11 +89,25 @@ typedef enum {
     CHAN_OP_SELECT_SEND, /* g, which has parked with WAIT_SELECT, joins the senders */
     CHAN_OP_SELECT_RECV,
 } ChanOp;
-typedef enum { MUTEX_OP_MAKE, MUTEX_OP_LOCK, MUTEX_OP_UNLOCK, MUTEX_OP_STARVE } MutexOp;
-typedef enum { BY_SIGURG, BY_SAFE_POINT, BY_PROCS /* its P is being removed */ } Preemption;
-typedef enum { SYSCALL_BY_STATEMENT, SYSCALL_BY_BLOCK } SyscallCause;
+typedef enum {
+    MUTEX_OP_MAKE,
+    MUTEX_OP_LOCK,
+    MUTEX_OP_UNLOCK,
+    MUTEX_OP_STARVE,
+    MUTEX_OP_RLOCK,
+    MUTEX_OP_RUNLOCK
+} MutexOp;
+typedef enum {
+    BY_SIGURG,
+    BY_SAFE_POINT,
+    BY_PROCS,   /* its P is being removed */
+    BY_RUNTIME, /* which needs the P for a moment */
+    BY_PAUSE,   /* the world stops, and the G keeps its turn in runnext */
+} Preemption;
+typedef enum { SYSCALL_BY_STATEMENT, SYSCALL_BY_BLOCK, SYSCALL_BY_PROGRAM } SyscallCause;
 typedef enum { SEARCH_NOT_SPINNING, SEARCH_SPINNING } SearchKind;
-typedef enum { SPILL_FULL, SPILL_REMOVED } SpillReason;
+typedef enum { SPILL_FULL, SPILL_REMOVED, SPILL_FOR_WORKER } SpillReason;
+typedef enum { SPILL_TO_BACK, SPILL_TO_FRONT } SpillEnd;
 typedef enum { ROLL_FAILED, ROLL_STOLE, ROLL_EMPTY } Outcome;
 typedef enum { LOOT_HALF, LOOT_RUNNEXT, LOOT_ALL, LOOT_MIDDLE } Loot;
 typedef enum {
@@ -84,13 +117,21 @@ typedef enum {
     ACQUIRE_ON_RECHECK,    /* saw work on its last look */
     ACQUIRE_AFTER_POLL,    /* a timer or the network ended its wait */
     ACQUIRE_AFTER_SYSCALL, /* back from a syscall */
+    ACQUIRE_FOR_LOCKED,    /* to run the G that is locked to it */
 } AcquireReason;
-typedef enum { RELEASE_IDLE, RELEASE_RETIRED, RELEASE_REMOVED } Release;
+typedef enum {
+    RELEASE_IDLE,
+    RELEASE_RETIRED,
+    RELEASE_REMOVED,
+    RELEASE_STOPPED,
+    RELEASE_LOCKED
+} Release;
 typedef enum {
     TAKEN_BY_SYSMON,
-    TAKEN_AT_ONCE,   /* `handoff immediate` */
-    TAKEN_BY_RETURN, /* by its earlier M, back from a syscall of its own */
-    TAKEN_BY_BLOCK,  /* m had no G, and gave p up itself when it was blocked */
+    TAKEN_AT_ONCE,    /* `handoff immediate` */
+    TAKEN_BY_RETURN,  /* by its earlier M, back from a syscall of its own */
+    TAKEN_BY_BLOCK,   /* m had no G, and gave p up itself when it was blocked */
+    TAKEN_BY_RUNTIME, /* for the collector, or to stop the world */
 } Handoff;
 typedef enum {
     SLEEP_PARKED,
@@ -98,6 +139,7 @@ typedef enum {
     SLEEP_RESTING,  /* keeps p; the dice have failed it many times in a row */
     SLEEP_RETIRING, /* keeps p; `idle retire` found nothing, and waits before it leaves */
     SLEEP_RETIRED,
+    SLEEP_LOCKED, /* until the G that is locked to it can run */
 } Sleep;
 typedef enum { BURST_TASKS, BURST_HOG } BurstKind;
 typedef enum { ORIGIN_CUE, ORIGIN_TYPED } Origin;

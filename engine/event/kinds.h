@@ -3,8 +3,9 @@
  *
  *   EVENT_KIND(its enum value, its name in JSON and in cues, Payload, Weight, producers...)
  *
- * The producers that may emit it are ENGINE(...), for a scheduler that reports its every move, and
- * WATCHED(...), for a real Go program seen from outside. Each gives the EventChecks that the fold
+ * The producers that may emit it are ENGINE(...), for a scheduler that reports its every move,
+ * ours or Go's with the probe in it, and WATCHED(...), for a real Go program seen from outside.
+ * Each gives the EventChecks that the fold
  * makes, the last value that `how` may have, and the fields by name, in the macros of fields.c.
  *
  * The comment on a row says what the members of its Event hold. Of those that it leaves out, p, m
@@ -25,10 +26,12 @@ EVENT_KIND(EV_START, "start", PAYLOAD_TEXT, WEIGHT_QUIET,
     WATCHED(0, 0, SAME_FIELDS))
 /* how = NameKind; other = its index; text. A name may come at any time, with the next index of its
  * kind. A channel or a mutex may instead take the index of one that no G waits for, which is then
- * forgotten: so a program that makes them without end needs only a few indexes. */
+ * forgotten: so a program that makes them without end needs only a few indexes. A NAME_GO makes
+ * the run that of a program with the probe in it; a NAME_FILE has value = the lines before its
+ * first. */
 EVENT_KIND(EV_NAME, "name", PAYLOAD_TEXT, WEIGHT_QUIET,
-    ENGINE(HAS_OTHER, NAME_MUTEX,
-           WORD("of", HOW, "scenario", "title", "func", "chan", "mutex", "reason"),
+    ENGINE(HAS_OTHER, NAME_FILE,
+           WORD("of", HOW, "scenario", "title", "func", "chan", "mutex", "reason", "go", "file"),
            FIELD("index", OTHER, AS_ID), TEXT("text")),
     WATCHED(0, NAME_REASON, SAME_FIELDS))
 /* other = SettingId; value; how = SetReason. */
@@ -40,7 +43,7 @@ EVENT_KIND(EV_SET, "set", PAYLOAD_NONE, WEIGHT_NOTABLE,
  * an END_PANIC is what Go calls a fatal error, from which no program can recover. Only a command can
  * follow an end, and a burst or a hog starts the run again. */
 EVENT_KIND(EV_END, "end", PAYLOAD_TEXT, WEIGHT_NOTABLE,
-    ENGINE(0, END_PANIC, FIELD("ended", HOW, AS_ENDING), TEXT("text"), THE_LINE,
+    ENGINE(0, END_CUT, FIELD("ended", HOW, AS_ENDING), TEXT("text"), THE_LINE,
            FIELD("fatal", EXTRA, AS_FLAG)),
     WATCHED(0, END_CUT, SAME_FIELDS))
 
@@ -56,8 +59,9 @@ EVENT_KIND(EV_SPAWN, "spawn", PAYLOAD_NONE, WEIGHT_ROUTINE,
             FIELD("n", EXTRA, AS_NUMBER), FIELD("parent", VALUE, AS_COUNT)))
 /* g, p, m; how = From; value = p's schedtick afterwards; extra = RunReason. Ends m's search. */
 EVENT_KIND(EV_RUN, "run", PAYLOAD_NONE, WEIGHT_ROUTINE,
-    ENGINE(M_HOLDS_P, FROM_SYSCALL, G_P_M,
-           WORD("from", HOW, "runnext", "local", "global", "steal", "net", "syscall"),
+    ENGINE(M_HOLDS_P, FROM_WAIT, G_P_M,
+           WORD("from", HOW, "runnext", "local", "global", "steal", "net", "syscall",
+                "collector", "wait"),
            FIELD("tick", VALUE, AS_NUMBER), FIELD("fairness", EXTRA, AS_FLAG)),
     WATCHED(0, FROM_SYSCALL, REAL_G_P_M, WORD("from", HOW, [FROM_SYSCALL] = "syscall")))
 /* g, on p and m, begins or resumes a timed statement; how = WorkKind; value = the time left; extra =
@@ -78,14 +82,15 @@ EVENT_KIND(EV_PARK, "park", PAYLOAD_NONE, WEIGHT_ROUTINE,
            FIELD_IF(1 << WAIT_MUTEX, "mutex", OTHER, AS_MUTEX),
            FIELD_IF(1 << WAIT_SLEEP | 1 << WAIT_NET, "until", VALUE, AS_TIME),
            FIELD_IF(1 << WAIT_MUTEX, "holder", VALUE, AS_COUNT),
-           FIELD_IF(1 << WAIT_CHILDREN, "children", VALUE, AS_NUMBER), THE_LINE),
+           FIELD_IF(1 << WAIT_CHILDREN, "children", VALUE, AS_NUMBER),
+           PROBED_IF(1 << WAIT_NAMED, "name", OTHER, AS_REASON), THE_LINE),
     WATCHED(0, WAIT_NAMED, REAL_G_P_M, FIELD("reason", OTHER, AS_REASON)))
 /* g, which waited or was in a syscall, is queued at how = Queue of p; m, unless sysmon did it;
  * other = the Waker; value = the waking G or NO_G. */
 EVENT_KIND(EV_READY, "ready", PAYLOAD_NONE, WEIGHT_ROUTINE,
     ENGINE(HAS_OTHER, QUEUE_GLOBAL, G_P_M, TO_QUEUE,
            WORD("by", OTHER, "timer", "net", "chan", "close", "unlock", "starving", "children",
-                "syscall"),
+                "syscall", "other"),
            FIELD("waker", VALUE, AS_COUNT)),
     WATCHED(0, QUEUE_GLOBAL, REAL_G_P_M, FIELD("waker", VALUE, AS_COUNT)))
 /* g, p, m; how = Queue: global, or local after handing over a starving mutex; line. */
@@ -96,13 +101,14 @@ EVENT_KIND(EV_YIELD, "yield", PAYLOAD_NONE, WEIGHT_ROUTINE,
  * still. Once for each request. It may race with that G's leaving. */
 EVENT_KIND(EV_SIGNAL, "signal", PAYLOAD_NONE, WEIGHT_ROUTINE,
     ENGINE(HAS_P, BY_PROCS, P_M, BY_PREEMPTION, FIELD("after", VALUE, AS_TIME)))
-/* g, on p and m, goes to the global queue; how = Preemption; line. */
+/* g, on p and m, goes to the global queue, but BY_PAUSE to runnext; how = Preemption; line. */
 EVENT_KIND(EV_PREEMPT, "preempt", PAYLOAD_NONE, WEIGHT_NOTABLE,
-    ENGINE(M_RUNS_G, BY_PROCS, G_P_M, BY_PREEMPTION, THE_LINE), WATCHED(0, 0, REAL_G_P_M))
+    ENGINE(M_RUNS_G, BY_PAUSE, G_P_M, BY_PREEMPTION, THE_LINE), WATCHED(0, 0, REAL_G_P_M))
 /* g, p, m; m keeps p until a HANDOFF; value = when it will return, or NEVER; line; how =
  * SyscallCause. It ends with a RUN from FROM_SYSCALL, or a READY. */
 EVENT_KIND(EV_SYSCALL, "syscall", PAYLOAD_NONE, WEIGHT_NOTABLE,
-    ENGINE(M_RUNS_G, SYSCALL_BY_BLOCK, G_P_M, THE_UNTIL, FIELD("blocked", HOW, AS_FLAG), THE_LINE),
+    ENGINE(M_RUNS_G, SYSCALL_BY_PROGRAM, G_P_M, THE_UNTIL, FIELD("blocked", BLOCKED, AS_FLAG),
+           THE_LINE),
     WATCHED(0, 0, REAL_G_P_M))
 /* g, p, m; text; line. */
 EVENT_KIND(EV_PRINT, "print", PAYLOAD_TEXT, WEIGHT_ROUTINE,
@@ -129,9 +135,10 @@ EVENT_KIND(EV_STEAL, "steal", PAYLOAD_GS, WEIGHT_NOTABLE,
     ENGINE(M_HAS_NO_G | OTHER_IS_P, LOOT_MIDDLE, P_M, THE_VICTIM, THE_GS,
            FIELD("had", EXTRA, AS_NUMBER), WORD("loot", HOW, "half", "runnext", "all", "middle"),
            FIELD("pass", VALUE, AS_NUMBER)))
-/* gs go from p to the global queue; m; how = SpillReason. */
+/* gs go from p to the global queue; m; how = SpillReason; extra = SpillEnd. At the front, the
+ * last of them ends up first. */
 EVENT_KIND(EV_SPILL, "spill", PAYLOAD_GS, WEIGHT_NOTABLE,
-    ENGINE(HAS_P, SPILL_REMOVED, P_M, THE_GS, WORD("why", HOW, "full", "removed")))
+    ENGINE(HAS_P, SPILL_FOR_WORKER, P_M, THE_GS, WORD("why", HOW, "full", "removed", "collector")))
 /* gs go from the global queue to p's ring; m. The batch's first G is not among them: its RUN
  * follows. */
 EVENT_KIND(EV_REFILL, "refill", PAYLOAD_GS, WEIGHT_ROUTINE, ENGINE(HAS_P, 0, P_M, THE_GS))
@@ -149,23 +156,25 @@ EVENT_KIND(EV_THREAD, "thread", PAYLOAD_NONE, WEIGHT_ROUTINE,
     ENGINE(M_MAY_BE_NEW, 0, THE_M), WATCHED(M_MAY_BE_NEW, 0, FIELD("m", VALUE, AS_NUMBER)))
 /* m takes p, which no M holds; how = AcquireReason. */
 EVENT_KIND(EV_ACQUIRE, "acquire", PAYLOAD_NONE, WEIGHT_ROUTINE,
-    ENGINE(HAS_P | HAS_M, ACQUIRE_AFTER_SYSCALL, P_M,
-           WORD("why", HOW, "work", "spin", "handoff", "recheck", "poll", "syscall")),
+    ENGINE(HAS_P | HAS_M, ACQUIRE_FOR_LOCKED, P_M,
+           WORD("why", HOW, "work", "spin", "handoff", "recheck", "poll", "syscall", "locked")),
     WATCHED(HAS_P, 0, REAL_P_M))
 /* p has no M any more; how = Release; m is the one that had it, or NO_ID. */
 EVENT_KIND(EV_RELEASE, "release", PAYLOAD_NONE, WEIGHT_ROUTINE,
-    ENGINE(HAS_P, RELEASE_REMOVED, P_M, WORD("why", HOW, "idle", "retired", "removed")),
+    ENGINE(HAS_P, RELEASE_LOCKED, P_M,
+           WORD("why", HOW, "idle", "retired", "removed", "stopped", "locked")),
     WATCHED(HAS_P, 0, REAL_P_M))
 /* m, which is blocked, loses p; how = Handoff; other = the M that is about to ACQUIRE it, or NO_ID
  * if p goes idle. */
 EVENT_KIND(EV_HANDOFF, "handoff", PAYLOAD_NONE, WEIGHT_NOTABLE,
-    ENGINE(M_HOLDS_P | HAS_OTHER, TAKEN_BY_BLOCK, P_M, FIELD("to", OTHER, AS_ID),
-           WORD("by", HOW, "sysmon", "immediate", "return", "block")),
+    ENGINE(M_HOLDS_P | HAS_OTHER, TAKEN_BY_RUNTIME, P_M, FIELD("to", OTHER, AS_ID),
+           WORD("by", HOW, "sysmon", "immediate", "return", "block", "runtime")),
     WATCHED(HAS_P, 0, REAL_P_M))
 /* m has nothing to do; how = Sleep; value = until when, or NEVER; p, if it keeps one. */
 EVENT_KIND(EV_SLEEP, "sleep", PAYLOAD_NONE, WEIGHT_ROUTINE,
-    ENGINE(HAS_M, SLEEP_RETIRED, P_M,
-           WORD("why", HOW, "parked", "polling", "resting", "retiring", "retired"), THE_UNTIL))
+    ENGINE(HAS_M, SLEEP_LOCKED, P_M,
+           WORD("why", HOW, "parked", "polling", "resting", "retiring", "retired", "locked"),
+           THE_UNTIL))
 /* value = sysmon's sleep from now on, or NEVER while all Ps are idle. It is emitted when the sleep
  * changes, and on every look once the sleep is a millisecond or more. */
 EVENT_KIND(EV_SYSMON, "sysmon", PAYLOAD_NONE, WEIGHT_QUIET,
@@ -206,16 +215,20 @@ EVENT_KIND(EV_SAMPLE, "sample", PAYLOAD_GS, WEIGHT_NOTABLE,
             FIGURE("idle_threads", SAMPLE_IDLE_THREADS), LIST("ticks", LIST_TICKS),
             LIST("statuses", LIST_STATUSES), WORD("world", HOW, [WORLD_STOPS] = "stopping")))
 /* g is in the state how = Seen, however it got there; p, m; other = its reason or NO_ID; value =
- * its function. */
+ * its function. From the probe it is a new G that waits already, with extra = its {n}. */
 EVENT_KIND(EV_SEEN_G, "seen-g", PAYLOAD_NONE, WEIGHT_QUIET,
+    ENGINE(HAS_OTHER, SEEN_WAITING, G_P_M, WORD("state", HOW, [SEEN_WAITING] = "waiting"),
+           FIELD("reason", OTHER, AS_REASON), FIELD("func", VALUE, AS_FUNC)),
     WATCHED(0, SEEN_GONE, REAL_G_P_M,
             WORD("state", HOW, "runnable", "running", "syscall", "waiting", "gone"),
             FIELD("reason", OTHER, AS_REASON), FIELD("func", VALUE, AS_REAL_FUNC)))
 /* m holds p, or none; how = SeenM. */
 EVENT_KIND(EV_SEEN_M, "seen-m", PAYLOAD_NONE, WEIGHT_QUIET,
     WATCHED(HAS_M, SEEN_M_GONE, REAL_P_M, WORD("state", HOW, "there", "spinning", "gone")))
-/* text is a line that the program wrote; how = OutputStream. */
+/* text is a line that the program wrote; how = OutputStream; g and line, if the probe saw it. */
 EVENT_KIND(EV_OUTPUT, "output", PAYLOAD_TEXT, WEIGHT_ROUTINE,
+    ENGINE(0, OUTPUT_STDERR, TEXT("text"), WORD("stream", HOW, "stdout", "stderr"),
+           FIELD("g", G, AS_COUNT), THE_LINE),
     WATCHED(0, OUTPUT_STDERR, TEXT("text"), WORD("stream", HOW, "stdout", "stderr")))
 /* A line is left out; how = Torn; value = the bytes dropped; line, of the input. */
 EVENT_KIND(EV_TORN, "torn", PAYLOAD_NONE, WEIGHT_ROUTINE,
@@ -223,8 +236,9 @@ EVENT_KIND(EV_TORN, "torn", PAYLOAD_NONE, WEIGHT_ROUTINE,
             FIELD("bytes", VALUE, AS_COUNT)))
 /* how = GcStep; text = what a pause is for. */
 EVENT_KIND(EV_GC, "gc", PAYLOAD_TEXT, WEIGHT_NOTABLE,
-    WATCHED(0, GC_PAUSE_END,
-            WORD("step", HOW, "mark-begin", "mark-end", "pause-begin", "pause-end"), TEXT("text")))
+    ENGINE(0, GC_PAUSE_END,
+           WORD("step", HOW, "mark-begin", "mark-end", "pause-begin", "pause-end"), TEXT("text")),
+    WATCHED(0, GC_PAUSE_END, SAME_FIELDS))
 
 /* --- Channels and mutexes --- */
 
@@ -239,9 +253,9 @@ EVENT_KIND(EV_CHAN, "chan", PAYLOAD_NONE, WEIGHT_QUIET,
  * an unlock hands it to, or NO_G; g, p, m and line, if a G did it. Once a mutex has had one make,
  * lock or unlock, all its locks and unlocks must be events. */
 EVENT_KIND(EV_MUTEX, "mutex", PAYLOAD_NONE, WEIGHT_QUIET,
-    ENGINE(HAS_OTHER, MUTEX_OP_STARVE, G_P_M, FIELD("mutex", OTHER, AS_MUTEX),
-           WORD("op", HOW, "make", "lock", "unlock", "starve"), FIELD("starving", EXTRA, AS_FLAG),
-           FIELD("to", VALUE, AS_COUNT), THE_LINE))
+    ENGINE(HAS_OTHER, MUTEX_OP_RUNLOCK, G_P_M, FIELD("mutex", OTHER, AS_MUTEX),
+           WORD("op", HOW, "make", "lock", "unlock", "starve", "rlock", "runlock"),
+           FIELD("starving", EXTRA, AS_FLAG), FIELD("to", VALUE, AS_COUNT), THE_LINE))
 
 #undef EVENT_KIND
 #undef ENGINE

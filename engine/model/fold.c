@@ -42,11 +42,11 @@ static Fold *const FOLDS[EV_KIND_COUNT][PRODUCER_COUNT] = {
     [EV_COMMAND] = {fold_command, NULL},
     [EV_SOURCE] = {NULL, fold_source},
     [EV_SAMPLE] = {NULL, fold_sample},
-    [EV_SEEN_G] = {NULL, fold_seen_g},
+    [EV_SEEN_G] = {fold_found, fold_seen_g},
     [EV_SEEN_M] = {NULL, fold_seen_m},
-    [EV_OUTPUT] = {NULL, fold_output},
+    [EV_OUTPUT] = {fold_output, fold_output},
     [EV_TORN] = {NULL, fold_torn},
-    [EV_GC] = {NULL, fold_gc},
+    [EV_GC] = {fold_gc, fold_gc},
     [EV_CHAN] = {fold_chan, NULL},
     [EV_MUTEX] = {fold_mutex, NULL},
 };
@@ -126,7 +126,8 @@ static ALWAYS_INLINE bool apply_as(Model *model, const Event *event, EventKind k
     if (event->t != model->now) {
         if (event->t < model->now)
             return fold_refuse(model, event, "time went back from %" PRId64 "ns", model->now);
-        if (producer == PRODUCER_ENGINE && model->settings.clock == CLOCK_LIVE)
+        if (producer == PRODUCER_ENGINE && model->settings.clock == CLOCK_LIVE &&
+            !model_is_probed(model))
             lag_record(model, event);
         model->totals.wasted = wasted_until(model, event->t);
         model->now = event->t;

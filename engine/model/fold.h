@@ -14,7 +14,7 @@ typedef bool Fold(Model *model, const Event *event);
 Fold fold_start, fold_name, fold_set, fold_end, fold_sysmon, fold_burst, fold_command;
 /* fold_goroutines.c */
 Fold fold_spawn, fold_run, fold_work, fold_exit, fold_park, fold_ready, fold_yield, fold_signal,
-    fold_preempt, fold_syscall, fold_print, fold_spill, fold_refill;
+    fold_preempt, fold_syscall, fold_print, fold_spill, fold_refill, fold_found;
 /* fold_stealing.c */
 Fold fold_search, fold_roll, fold_steal, fold_contend, fold_ask_roll;
 /* fold_threads.c */

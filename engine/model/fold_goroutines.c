@@ -95,6 +95,11 @@ bool fold_spill(Model *model, const Event *event)
 {
     if (!fold_move(model, event, event->p, NO_ID))
         return false;
+    for (uint32_t i = 0; event->extra == SPILL_TO_FRONT && i < event->count; i++) {
+        const Slot slot = g_table_find(model, event->gs[i]);
+        g_list_remove(model->gs, &model->global, slot);
+        g_list_prepend(model->gs, &model->global, slot);
+    }
     model->totals.spills++;
     return true;
 }
@@ -116,6 +121,23 @@ bool fold_spawn(Model *model, const Event *event)
     model->funcs[event->other].homes |= (uint8_t)(1U << model->gs[slot].home % 8);
     model->gs[slot].line = event->line;
     enqueue(model, slot, (Queue)event->how, event->p);
+    return true;
+}
+
+bool fold_found(Model *model, const Event *event)
+{
+    if (event->how != SEEN_WAITING)
+        return fold_refuse(model, event, "only a goroutine that waits can be found");
+    const Slot slot = g_create(model, event, event->value);
+    if (!slot)
+        return false;
+    ModelG *g = &model->gs[slot];
+    g->n = event->extra;
+    g->line = event->line;
+    g->place = G_WAITING;
+    g->reason = WAIT_NAMED;
+    g->object = event->other;
+    g_list_append(model->gs, &model->waiting[WAIT_NAMED], slot);
     return true;
 }
 
@@ -143,7 +165,7 @@ static inline bool claim(Model *model, const Event *event, Slot slot)
         fold_forget_handoff(model, event->m);
         return true;
     }
-    if (event->how == FROM_NET) {
+    if (event->how >= FROM_NET) {
         if (model->gs[slot].place != G_WAITING)
             return false;
         stop_waiting(model, event, slot);
@@ -329,7 +351,8 @@ bool fold_signal(Model *model, const Event *event)
 bool fold_preempt(Model *model, const Event *event)
 {
     const From from = model->ps[event->p].look.from;
-    enqueue(model, stop_running(model, event), QUEUE_GLOBAL, event->p);
+    enqueue(model, stop_running(model, event),
+            event->how == BY_PAUSE ? QUEUE_RUNNEXT : QUEUE_GLOBAL, event->p);
     model->last.inherited = (from == FROM_RUNNEXT || from == FROM_SYSCALL) &&
                             model->last.duration < model->settings.slice;
     model->totals.preemptions++;

@@ -32,6 +32,15 @@ bool fold_start(Model *model, const Event *event)
     return true;
 }
 
+static bool is_runtimes(const char *func)
+{
+    static const char *const packages[] = {"runtime.", "unique.", "os/signal."};
+    for (size_t i = 0; i < COUNT_OF(packages); i++)
+        if (strncmp(func, packages[i], strlen(packages[i])) == 0)
+            return true;
+    return false;
+}
+
 static bool add_func(Model *model, const Event *event)
 {
     const size_t count = model->func_count;
@@ -40,6 +49,7 @@ static bool add_func(Model *model, const Event *event)
     char name[MAX_NAME];
     fold_copy_text(name, sizeof name, event);
     model->funcs = memory_reserve(model->funcs, &model->func_room, count + 1, sizeof *model->funcs);
+    model->funcs[count].of_runtime = model_is_probed(model) && is_runtimes(name);
     model->funcs[model->func_count++].name = memory_copy_text(name);
     return true;
 }
@@ -53,8 +63,26 @@ static bool add_reason(Model *model, const Event *event)
     return true;
 }
 
+static bool add_file(Model *model, const Event *event)
+{
+    Program *program = &model->program;
+    if (event->other != (int32_t)program->file_count || event->other >= MAX_PROGRAM_FILES)
+        return fold_refuse(model, event, "file %d is out of turn", event->other);
+    program->files = memory_reserve(program->files, &program->file_capacity, ++program->file_count,
+                                    sizeof(ProgramFile));
+    fold_copy_text(program->files[event->other].name, MAX_NAME, event);
+    program->files[event->other].before = (uint32_t)event->value;
+    return true;
+}
+
 bool fold_name(Model *model, const Event *event)
 {
+    if (event->how == NAME_FILE)
+        return add_file(model, event);
+    if (event->how == NAME_GO) {
+        fold_copy_text(model->program.go, sizeof model->program.go, event);
+        return true;
+    }
     if (event->how == NAME_TITLE) {
         fold_copy_text(model->title, sizeof model->title, event);
         return true;

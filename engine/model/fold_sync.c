@@ -129,6 +129,7 @@ bool fold_mutex(Model *model, const Event *event)
     switch (op) {
     case MUTEX_OP_MAKE:
         set_free(mutex);
+        mutex->readers = 0;
         break;
     case MUTEX_OP_LOCK:
         if (mutex->exact && mutex->locked &&
@@ -143,6 +144,14 @@ bool fold_mutex(Model *model, const Event *event)
             set_free(mutex);
         else if (!hand_over(model, event, mutex))
             return false;
+        break;
+    case MUTEX_OP_RLOCK:
+        mutex->woken = mutex->woken == event->g ? NO_G : mutex->woken;
+        mutex->readers++;
+        mutex->uses++;
+        break;
+    case MUTEX_OP_RUNLOCK:
+        mutex->readers -= mutex->readers > 0;
         break;
     case MUTEX_OP_STARVE:
         break;

@@ -54,8 +54,11 @@ static void give_up_look(ModelP *p)
 
 bool fold_release(Model *model, const Event *event)
 {
-    static const PState states[] = {
-        [RELEASE_IDLE] = P_IDLE, [RELEASE_RETIRED] = P_RETIRED, [RELEASE_REMOVED] = P_REMOVED};
+    static const PState states[] = {[RELEASE_IDLE] = P_IDLE,
+                                    [RELEASE_RETIRED] = P_RETIRED,
+                                    [RELEASE_REMOVED] = P_REMOVED,
+                                    [RELEASE_STOPPED] = P_IDLE,
+                                    [RELEASE_LOCKED] = P_IDLE};
     ModelP *p = &model->ps[event->p];
     if (p->m != NO_ID && p->m != event->m)
         return fold_refuse(model, event, "P%d is held by M%d, not M%d", event->p, p->m, event->m);
@@ -97,7 +100,7 @@ bool fold_sleep(Model *model, const Event *event)
 {
     static const MState states[] = {
         [SLEEP_PARKED] = M_PARKED,     [SLEEP_POLLING] = M_POLLING, [SLEEP_RESTING] = M_RESTING,
-        [SLEEP_RETIRING] = M_RETIRING, [SLEEP_RETIRED] = M_RETIRED,
+        [SLEEP_RETIRING] = M_RETIRING, [SLEEP_RETIRED] = M_RETIRED, [SLEEP_LOCKED] = M_PARKED,
     };
     ModelM *m = &model->ms[event->m];
     if (m->g != NO_G)

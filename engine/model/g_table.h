@@ -61,6 +61,15 @@ static inline void g_list_append(ModelG *gs, GList *list, Slot slot)
     list->length++;
 }
 
+static inline void g_list_prepend(ModelG *gs, GList *list, Slot slot)
+{
+    gs[slot].prev = 0;
+    gs[slot].next = list->head;
+    *(list->head ? &gs[list->head].prev : &list->tail) = slot;
+    list->head = slot;
+    list->length++;
+}
+
 static inline void g_list_remove(ModelG *gs, GList *list, Slot slot)
 {
     ModelG *g = &gs[slot];

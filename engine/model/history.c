@@ -88,8 +88,24 @@ static void record_lanes(Model *model)
         record_m(model, m, NULL);
 }
 
+static void record_collector(Model *model, const Event *event)
+{
+    Watched *watched = &model->watched;
+    const Span span = {.start = model->now,
+                       .partner = NO_ID,
+                       .kind = watched->paused    ? SPAN_BLOCKED
+                               : watched->marking ? SPAN_RUNNING
+                                                  : SPAN_IDLE,
+                       .marks = event->how == GC_PAUSE_BEGIN ? MARK_PAUSE : 0};
+    lane_add(&watched->collector, span, MAX_PIECES);
+}
+
 void history_record(Model *model, const Event *event)
 {
+    if (event->kind == EV_GC) {
+        record_collector(model, event);
+        return;
+    }
     const bool new_ps =
         event->kind == EV_START || (event->kind == EV_SET && event->other == SETTING_PROCS);
     if (new_ps || event->kind == EV_THREAD)
@@ -134,26 +150,12 @@ static void record_sample(Model *model)
     }
 }
 
-static void record_collector(Model *model, const Event *event)
-{
-    Watched *watched = &model->watched;
-    const Span span = {.start = model->now,
-                       .partner = NO_ID,
-                       .kind = watched->paused    ? SPAN_BLOCKED
-                               : watched->marking ? SPAN_RUNNING
-                                                  : SPAN_IDLE,
-                       .marks = event->how == GC_PAUSE_BEGIN ? MARK_PAUSE : 0};
-    lane_add(&watched->collector, span, MAX_PIECES);
-}
-
 void history_record_watched(Model *model, const Event *event)
 {
     if (event->kind == EV_SEEN_G)
         life_record(model, event);
     if (event->kind == EV_SAMPLE)
         record_sample(model);
-    else if (event->kind == EV_GC)
-        record_collector(model, event);
-    else if (watched_knows(&model->watched, KNOWS_CHANGES))
+    else if (event->kind == EV_GC || watched_knows(&model->watched, KNOWS_CHANGES))
         history_record(model, event);
 }

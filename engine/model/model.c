@@ -114,7 +114,8 @@ Nanos model_wasted(const Model *model, Nanos now)
 Nanos model_elapsed(const Model *model, Nanos now)
 {
     if (model->ended) {
-        now = model->ending == END_DONE && model->totals.finished > 0 && !model->watched.on
+        now = model->ending == END_DONE && model->totals.finished > 0 && !model->watched.on &&
+                      !model_is_probed(model)
                   ? model->last_exit
                   : model->ended_at;
     }

@@ -9,6 +9,7 @@
 #include "engine/model/histogram.h"
 #include "engine/model/lane.h"
 #include "engine/model/output.h"
+#include "engine/model/program.h"
 #include "engine/model/sync.h"
 #include "engine/model/watched.h"
 
@@ -130,8 +131,9 @@ typedef struct {
 typedef struct {
     char *name;
     uint64_t created, finished, runs;
-    uint64_t found; /* of `created`: in a real program, those whose creation was not seen */
-    uint8_t homes;  /* a bit for each ModelG.home that it has had, modulo 8 */
+    uint64_t found;  /* of `created`: in a real program, those whose creation was not seen */
+    bool of_runtime; /* in a program with the probe: Go's own, such as the collector's workers */
+    uint8_t homes;   /* a bit for each ModelG.home that it has had, modulo 8 */
     Histogram wait, life;
     Nanos starved; /* at the latest end: see model_starved */
     Blocked blocked;
@@ -231,6 +233,7 @@ typedef struct Model {
     Nanos sysmon_looked, sysmon_sleep;
     Totals totals;
     Watched watched;
+    Program program;
 
     Note last;               /* the latest event, whatever its weight */
     Notes story;             /* notable events and prints; repeats of an event are one note */
@@ -260,6 +263,12 @@ void model_free(Model *model);
 /* Folds one event. If it breaks an invariant or names what does not exist, returns false and says
  * why in `violation`; the model stays safe to read and to fold on, whatever the event holds. */
 bool model_apply(Model *model, const Event *event);
+
+/* Whether the run is that of a real Go program with the probe in it. */
+static inline bool model_is_probed(const Model *model)
+{
+    return model->program.go[0] != '\0';
+}
 
 /* A goroutine that is alive, or NULL. Valid until the next model_apply. */
 const ModelG *model_g(const Model *model, GId id);

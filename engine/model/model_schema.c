@@ -175,7 +175,8 @@ SCHEMA(WaitLine, ROWS({INDEX(head, 0, waiters.count)}, {NUMBER(tail)}, {NUMBER(l
 SCHEMA(ModelSync, ROWS({NAME(name), .former_name = ""}, {NUMBER(exact)}, {NUMBER(measured)},
     {NUMBER(closed)}, {NUMBER(capacity)}, {NUMBER(buffered)}, {NUMBER(locked)}, {NUMBER(starving)},
     {NUMBER(holder)}, {NUMBER(holder_func)}, {NUMBER(holder_home)}, {NUMBER(holder_line)},
-    {PAST(held_since)}, {NUMBER(woken)}, {FIXED(senders, WaitLine)}, {FIXED(receivers, WaitLine)},
+    {PAST(held_since)}, {NUMBER(readers)},
+    {NUMBER(woken)}, {FIXED(senders, WaitLine)}, {FIXED(receivers, WaitLine)},
     {FIXED(lockers, WaitLine)}, {FIXED(blocked, Blocked)}, {NUMBER(uses)}, {PAST(used_at)}));
 #undef T
 
@@ -214,7 +215,7 @@ SCHEMA(GList, ROWS({INDEX(head, 0, g_capacity)}, {INDEX(tail, 0, g_capacity)}, {
 #undef T
 
 #define T Look
-SCHEMA(Look, ROWS({RANGE(state, 0, LOOK_GAVE_UP)}, {RANGE(from, 0, FROM_SYSCALL)}, {NUMBER(fairness)},
+SCHEMA(Look, ROWS({RANGE(state, 0, LOOK_GAVE_UP)}, {RANGE(from, 0, FROM_WAIT)}, {NUMBER(fairness)},
     {NUMBER(stealing)}, {RANGE(pass, 0, INT16_MAX)}, {INDEX(victim, NO_ID, p_count)}));
 #undef T
 
@@ -238,7 +239,8 @@ SCHEMA(ModelM, ROWS({RANGE(state, 0, M_RETIRED)}, {PAST(since)}, {NUMBER(until)}
 
 #define T ModelFunc
 SCHEMA(ModelFunc, ROWS({NAME(name)}, {NUMBER(created)}, {NUMBER(finished)}, {NUMBER(runs)},
-    {NUMBER(found)}, {NUMBER(homes)}, {FIXED(wait, Histogram)}, {FIXED(life, Histogram)},
+    {NUMBER(found)}, {NUMBER(of_runtime)}, {NUMBER(homes)},
+    {FIXED(wait, Histogram)}, {FIXED(life, Histogram)},
     {RANGE(starved, 0, NEVER)},
     {FIXED(blocked, Blocked)}));
 #undef T
@@ -275,6 +277,15 @@ SCHEMA(Watched, ROWS({NUMBER(on)}, {NUMBER(knows)}, {TEXT(what)}, {FIXED(totals,
     {RANGE(reason_count, 0, MAX_REASONS)}, {.name = "output"}, {NUMBER(highest_failed)},
     {NUMBER(lowest_passed)}, {NUMBER(marking)}, {NUMBER(paused)}, {PAST(marking_since)},
     {PAST(paused_since)}, {FIXED(collector, Lane)}));
+#undef T
+
+#define T ProgramFile
+SCHEMA(ProgramFile, ROWS({TEXT(name)}, {NUMBER(before)}));
+#undef T
+
+#define T Program
+SCHEMA(Program, ROWS({TEXT(go)}, {RANGE(file_count, 0, MAX_PROGRAM_FILES)},
+    {ARRAY(files, ProgramFile, file_count)}, {CAPACITY(file_capacity)}));
 #undef T
 
 #define T Spread
@@ -320,6 +331,6 @@ const Schema SCHEMA_Model = {"Model", sizeof(Model), ROWS(
     {FIXED(rolls, Event)}, {FIXED(global_queue, Series)}, {FIXED(threads_in_use, Series)},
     {FIXED(alive, Series)}, {RANGE(vacant, 0, MAX_PROCS)}, {NUMBER(threads_held)},
     {RANGE(lane_limit, MIN_PIECES, MAX_PIECES)}, {NUMBER(roll_odds)}, {NUMBER(search_odds)},
-    {FIXED(lag, Lag)},
+    {FIXED(lag, Lag)}, {FIXED(program, Program)},
     {NUMBER(life_count)}, {OWNED(lives, Happening), .length = life_count}, {CAPACITY(life_room)})};
 // NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)

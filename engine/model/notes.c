@@ -130,6 +130,7 @@ void notes_record(Model *model, const Event *event)
     if (roll != 0 && event->count > 0)
         add_steal_to_story(&model->story, note, roll);
     else if (weight == WEIGHT_NOTABLE || event->kind == EV_PRINT ||
+             (event->kind == EV_OUTPUT && event->g != NO_G) ||
              (event->kind == EV_STEAL && roll == 0))
         add_to_story(&model->story, note);
 }

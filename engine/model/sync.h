@@ -74,7 +74,8 @@ typedef struct {
     uint8_t holder_home;
     uint32_t holder_line; /* where it was locked, or 0 */
     Nanos held_since;
-    GId woken; /* has been woken to take the mutex, and has not yet tried; or NO_G */
+    uint32_t readers; /* that hold a sync.RWMutex */
+    GId woken;        /* has been woken to take the mutex, and has not yet tried; or NO_G */
 
     /* Only in a MODEL_FULL. */
     WaitLine senders, receivers, lockers;

@@ -6,7 +6,22 @@
 #include "engine/report/sentence.h"
 
 /* Where in the Event a field comes from. */
-typedef enum { G, P, M, HOW, OTHER, VALUE, EXTRA, LINE, FACE, DROPPED, DC, CRIT, FUMBLE } Source;
+typedef enum {
+    G,
+    P,
+    M,
+    HOW,
+    OTHER,
+    VALUE,
+    EXTRA,
+    LINE,
+    FACE,
+    DROPPED,
+    DC,
+    CRIT,
+    FUMBLE,
+    BLOCKED
+} Source;
 
 /* How to read it. */
 typedef enum {
@@ -24,6 +39,8 @@ typedef enum {
     AS_SETTING,
     AS_TEXT,
     AS_GS,
+    AS_LINE,
+    AS_FILE,
     /* Of a watched program; each is none where its source does not show it. */
     AS_UNKNOWN,
     AS_REAL_P,
@@ -39,6 +56,7 @@ typedef struct {
     Source source;
     Reading reading;
     uint32_t only_if;         /* a bit for each `how` that has the field; 0 for all */
+    bool probed;              /* only a program with the probe in it has the field */
     uint32_t part;            /* of a sample: a SampleFigure or a SampleList */
     const char *const *words; /* AS_WORD: in the enum's order; none where one is NULL */
     size_t word_count;
@@ -46,6 +64,7 @@ typedef struct {
 
 // clang-format off
 #define FIELD_IF(hows, key, from, as) {.name = (key), .source = (from), .reading = (as), .only_if = (hows)}
+#define PROBED_IF(hows, key, from, as) {.name = (key), .source = (from), .reading = (as), .only_if = (hows), .probed = true}
 #define FIELD(key, from, as) FIELD_IF(0, key, from, as)
 #define WORD(key, from, ...) {.name = (key), .source = (from), .reading = AS_WORD, \
     .words = (const char *const[]){__VA_ARGS__}, .word_count = COUNT_OF(((const char *[]){__VA_ARGS__}))}
@@ -59,12 +78,12 @@ typedef struct {
 #define G_P_M FIELD("g", G, AS_COUNT), P_M
 #define REAL_P_M FIELD("p", P, AS_REAL_P), FIELD("m", M, AS_REAL_M)
 #define REAL_G_P_M FIELD("g", G, AS_COUNT), REAL_P_M
-#define THE_LINE FIELD("line", LINE, AS_COUNT)
+#define THE_LINE FIELD("line", LINE, AS_LINE), PROBED_IF(0, "file", LINE, AS_FILE)
 #define THE_GS {.name = "gs", .reading = AS_GS}
 #define THE_VICTIM FIELD("victim", OTHER, AS_ID)
 #define THE_UNTIL FIELD("until", VALUE, AS_TIME)
 #define TO_QUEUE WORD("to", HOW, "runnext", "local", "global")
-#define BY_PREEMPTION WORD("by", HOW, "sigurg", "safe-point", "procs")
+#define BY_PREEMPTION WORD("by", HOW, "sigurg", "safe-point", "procs", "runtime", "pause")
 #define FACE_AND_OUTCOME FIELD("face", FACE, AS_NUMBER), WORD("outcome", HOW, "failed", "stole", "empty")
 #define SAME_FIELDS {0} /* as the engine's */
 
@@ -122,6 +141,14 @@ static Field read_sample(const FieldRule *rule, const Event *sample)
     return list ? (Field){.type = FIELD_LIST, .number = sample->other, .list = list} : NO_FIELD;
 }
 
+static Field read_place(const FieldRule *rule, uint32_t line, const Model *model)
+{
+    const Place place = model ? program_place(&model->program, line) : (Place){NULL, line};
+    if (rule->reading == AS_LINE)
+        return field_number_unless(0, FIELD_NUMBER, place.line);
+    return place.file ? field_word(place.file) : NO_FIELD;
+}
+
 static Field read_word(const FieldRule *rule, int64_t value)
 {
     const char *word = (uint64_t)value < rule->word_count ? rule->words[value] : "?";
@@ -163,6 +190,9 @@ static ALWAYS_INLINE Field read_value(const FieldRule *rule, int64_t value, cons
         return field_word(event->text ? event->text : "");
     case AS_GS:
         return (Field){.type = FIELD_GS, .number = event->gs ? event->count : 0, .list = event->gs};
+    case AS_LINE:
+    case AS_FILE:
+        return read_place(rule, event->line, model);
     case AS_UNKNOWN:
         break;
     case AS_REAL_P:
@@ -207,9 +237,12 @@ size_t event_fields(const Event *event, const Model *model, Field fields[MAX_FIE
         [DC] = roll_dc(event),
         [CRIT] = roll_special(event) & ROLL_CRIT,
         [FUMBLE] = roll_special(event) & ROLL_FUMBLE,
+        [BLOCKED] = event->how == SYSCALL_BY_BLOCK,
     };
     size_t count = 0;
     for (const FieldRule *rule = rules_for(event, model); rule->name; rule++) {
+        if (rule->probed && !(model && model_is_probed(model)))
+            continue;
         fields[count] = read_value(rule, sources[rule->source], event, model);
         fields[count++].name = rule->name;
     }

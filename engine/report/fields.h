@@ -23,7 +23,7 @@ typedef struct {
     const uint32_t *list;
 } Field;
 
-enum { MAX_FIELDS = 12 };
+enum { MAX_FIELDS = 14 };
 
 /* Fills `fields` with all that the event has but `t` and `ev`, and returns how many. Every event of
  * a kind has the same names. Without a model, a function, channel or mutex is its number. */

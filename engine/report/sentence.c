@@ -87,6 +87,7 @@ static Field note_field(const char *name, const Note *note, const Model *model)
         {"displaced", note->displaced != NO_G ? FIELD_NUMBER : FIELD_NONE, note->displaced, NULL},
         {"about", note->about != NO_G ? FIELD_NUMBER : FIELD_NONE, note->about, NULL},
         {"held", note->held != NO_G ? FIELD_NUMBER : FIELD_NONE, note->held, NULL},
+        {"writer", event->g != NO_G ? FIELD_NUMBER : FIELD_NONE, event->g, NULL},
         {"its_func", FIELD_WORD, 0, func},
         {"known_func", FIELD_WORD, 0, note->func > UNKNOWN_FUNC ? func : ""},
         {"its_chan", FIELD_WORD, 0,

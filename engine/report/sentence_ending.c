@@ -20,9 +20,9 @@ typedef struct {
     uint64_t others;
 } Groups;
 
-static bool same_wait(const ModelG *a, const ModelG *b)
+static bool same_wait(const ModelG *a, const ModelG *b, bool by_line)
 {
-    return a->reason == b->reason && a->object == b->object;
+    return a->reason == b->reason && a->object == b->object && (!by_line || a->line == b->line);
 }
 
 /* Keeps the lowest ids, in order. */
@@ -47,11 +47,13 @@ static Groups group_gs(const Model *model, bool by_wait, const bool *told)
     Groups groups = {0};
     for (size_t slot = 1; slot < model->g_capacity; slot++) {
         const ModelG *g = &model->gs[slot];
-        if ((by_wait ? g->place != G_WAITING : g->place == G_FREE) || (told && told[slot]))
+        if ((by_wait ? g->place != G_WAITING : g->place == G_FREE) || (told && told[slot]) ||
+            model->funcs[g->func].of_runtime)
             continue;
         size_t i = 0;
-        while (i < groups.count && (groups.items[i].first->func != g->func ||
-                                    (by_wait && !same_wait(groups.items[i].first, g))))
+        while (i < groups.count &&
+               (groups.items[i].first->func != g->func ||
+                (by_wait && !same_wait(groups.items[i].first, g, model_is_probed(model)))))
             i++;
         if (i == GROUPS_NAMED) {
             groups.others++;
@@ -74,6 +76,13 @@ static void add_holder(Text *out, const ModelG *waiter, const Model *model)
                   holder);
 }
 
+static void add_place(Text *out, const ModelG *g, const Model *model)
+{
+    const Place place = program_place(&model->program, g->line);
+    if (place.file)
+        text_addf(out, " at %s:%u", place.file, place.line);
+}
+
 static void add_groups(Text *out, const Model *model, bool by_wait, const bool *told)
 {
     const Groups groups = group_gs(model, by_wait, told);
@@ -85,6 +94,7 @@ static void add_groups(Text *out, const Model *model, bool by_wait, const bool *
         if (by_wait) {
             text_add(out, " ");
             sentence_wait_of(out, group->first, model, group->count > 1);
+            add_place(out, group->first, model);
             add_holder(out, group->first, model);
         }
     }
@@ -110,6 +120,15 @@ static void add_done(Text *out, const Model *model, const char *elapsed)
     }
 }
 
+static void add_program_done(Text *out, const Model *model, const char *elapsed)
+{
+    text_addf(out, "Done in %s: %s.", elapsed, model->end_message);
+    if (group_gs(model, false, NULL).count > 0) {
+        text_add(out, " That cut off");
+        add_groups(out, model, false, NULL);
+    }
+}
+
 static void add_cycles_in_full(Text *out, const Model *model, const Cycles *cycles)
 {
     for (size_t i = 0; i < cycles->count; i++) {
@@ -122,6 +141,7 @@ static void add_cycles_in_full(Text *out, const Model *model, const Cycles *cycl
                   model_func_name(model, link->g->func), model_mutex_name(model, link->holds),
                   link->g->object == link->holds ? "it again"
                                                  : model_mutex_name(model, link->g->object));
+        add_place(out, link->g, model);
     }
     text_add(out, ".");
 }
@@ -201,7 +221,7 @@ void sentence_ending(Text *out, const Model *model)
     if (model->watched.on) {
         add_watched_ending(out, model, elapsed.text);
     } else if (model->ended && model->ending == END_DONE) {
-        add_done(out, model, elapsed.text);
+        (model_is_probed(model) ? add_program_done : add_done)(out, model, elapsed.text);
     } else if (model->ended && model->ending == END_DEADLOCK) {
         add_deadlock(out, model, elapsed.text);
     } else if (model->ended && model->ending == END_PANIC && model->end_is_fatal) {
@@ -221,7 +241,7 @@ void sentence_ending(Text *out, const Model *model)
 
 char *sentence_ending_whole(const Model *model)
 {
-    enum { LONGEST_LINK = 4 * MAX_NAME, THE_REST = 4 * MAX_TEXT };
+    enum { LONGEST_LINK = 6 * MAX_NAME, THE_REST = 4 * MAX_TEXT };
     const size_t links = model->ending == END_DEADLOCK ? model->mutexes.count : 0;
     const size_t size = THE_REST + links * LONGEST_LINK;
     Text text = text_in(memory_resize(NULL, size, 1), size);

@@ -26,7 +26,9 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(NAME_FUNC, "It has a function '{text}'."),
         WHEN(NAME_CHAN, "It has a channel '{text}'."),
         WHEN(NAME_MUTEX, "It has a mutex '{text}'."),
-        WHEN(NAME_REASON, "Goroutines may wait for '{text}'.")),
+        WHEN(NAME_REASON, "Goroutines may wait for '{text}'."),
+        WHEN(NAME_GO, "It runs on {text}."),
+        WHEN(NAME_FILE, "It has a file '{text}'.")),
     [EV_SET] = LIST(
         WHEN(SET_OPENING, "The setting {key} is {setting}."),
         WHEN(SET_CHANGE, "The setting {key} is now {setting}.")),
@@ -37,7 +39,8 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(END_QUIT, "The run was stopped."),
         WHEN(END_LIMIT, "The run hit a limit[: {text}]."),
         WHEN_IF(END_PANIC, "fatal", "A fatal error ended the run[: {text}]."),
-        WHEN(END_PANIC, "A goroutine panicked[: {text}].")),
+        WHEN(END_PANIC, "A goroutine panicked[: {text}]."),
+        WHEN(END_CUT, "The run broke off[: {text}].")),
 
     [EV_SPAWN] = LIST(
         PUSHED_OUT,
@@ -50,7 +53,9 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(FROM_GLOBAL, "P{p} runs G{g} from the global queue, having nothing in its own."),
         WHEN(FROM_STEAL, "P{p} runs G{g}, which it has just stolen, after a wait of {duration}."),
         WHEN(FROM_NET, "P{p} runs G{g}: it polled the network and found its data ready."),
-        WHEN(FROM_SYSCALL, "G{g} is back from its syscall after {duration}, and goes on with P{p}.")),
+        WHEN(FROM_SYSCALL, "G{g} is back from its syscall after {duration}, and goes on with P{p}."),
+        WHEN(FROM_COLLECTOR, "P{p} runs G{g}, a worker of the collector, which needs no queue."),
+        WHEN(FROM_WAIT, "P{p} runs G{g} straight from its wait, through no queue.")),
     [EV_WORK] = LIST(
         WHEN(WORK_CPU, "G{g} has {left} of work ahead."),
         WHEN(WORK_SPIN, "G{g} has {left} of a tight loop, with no safe point, ahead.")),
@@ -62,7 +67,10 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         PUSHED_OUT,
         WHEN(WAKER_TIMER, "G{g}'s sleep is over" GOES_TO),
         WHEN(WAKER_NET, "The network has data for G{g}" GOES_TO),
-        WHEN(WAKER_CHAN, "G{waker} woke G{g}[ through {its_chan}]" GOES_TO),
+        WHEN_IF(WAKER_CHAN, "waker", "G{waker} woke G{g}[ through {its_chan}]" GOES_TO),
+        WHEN(WAKER_CHAN, "A timer woke G{g}[ through {its_chan}]" GOES_TO),
+        WHEN_IF(WAKER_OTHER, "waker", "G{waker} woke G{g}" GOES_TO),
+        WHEN(WAKER_OTHER, "The runtime woke G{g}" GOES_TO),
         WHEN_IF(WAKER_CLOSE, "its_chan", "G{waker} woke G{g} by closing {its_chan}" GOES_TO),
         WHEN(WAKER_CLOSE, "G{waker} woke G{g} by closing a channel" GOES_TO),
         WHEN(WAKER_UNLOCK, "G{waker} woke G{g} by unlocking {its_mutex}" GOES_TO),
@@ -79,13 +87,16 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         ALWAYS("sysmon first saw P{p}'s slice {after} ago, so it asks it to give way.")),
     [EV_PREEMPT] = LIST(
         WHEN(BY_PROCS, "P{p} is being removed, so G{g} goes to the global queue."),
+        WHEN(BY_RUNTIME, "The runtime needs P{p}, so G{g} goes to the global queue."),
+        WHEN(BY_PAUSE, "The world is stopping, so G{g} waits in P{p}'s runnext."),
         WHEN_IF(BY_SIGURG, "inherited", "G{g} shared its time slice, which is used up: SIGURG sent it to the global queue."),
         IF("inherited", "G{g} shared its time slice, which is used up: sysmon sent it to the global queue."),
         WHEN(BY_SIGURG, "G{g} had run for {duration}: SIGURG sent it to the global queue."),
         WHEN(BY_SAFE_POINT, "G{g} had run for {duration}: a safe point sent it to the global queue.")),
     [EV_SYSCALL] = LIST(
         WHEN(SYSCALL_BY_STATEMENT, "G{g} made a syscall, which blocks its thread M{m} in the kernel."),
-        WHEN(SYSCALL_BY_BLOCK, "G{g} is stuck in the kernel with M{m}, as if in a syscall.")),
+        WHEN(SYSCALL_BY_BLOCK, "G{g} is stuck in the kernel with M{m}, as if in a syscall."),
+        WHEN(SYSCALL_BY_PROGRAM, "G{g} made a syscall: M{m} is in the kernel, and keeps P{p} for now.")),
     [EV_PRINT] = LIST(ALWAYS("G{g} printed: {text}")),
 
     [EV_SEARCH] = LIST(ALWAYS("P{p} has no work, so M{m} looks for some to steal.")),
@@ -108,7 +119,8 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
     [EV_SPILL] = LIST(
         IF("repeats", "Full queues spilled {repeats,} times: {moved_in_all,} Gs went to the global queue."),
         WHEN(SPILL_FULL, "P{p}'s queue was full, so {moved} went to the global queue."),
-        WHEN(SPILL_REMOVED, "P{p} is being removed, so {moved} went to the global queue.")),
+        WHEN(SPILL_REMOVED, "P{p} is being removed, so {moved} went to the global queue."),
+        WHEN(SPILL_FOR_WORKER, "P{p} marks for the collector, so {moved} went to the global queue.")),
     [EV_REFILL] = LIST(ALWAYS("P{p} also took {moved} from the global queue, for later.")),
     [EV_CONTEND] = LIST(ALWAYS("M{m} waited {waited} for the lock on P{owner}'s queue, which another held.")),
     [EV_ASK_ROLL] = LIST(
@@ -124,17 +136,21 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(ACQUIRE_BY_HANDOFF, "M{m} took P{p} over from a blocked thread."),
         WHEN(ACQUIRE_ON_RECHECK, "M{m} took P{p}: one last look showed work still queued."),
         WHEN(ACQUIRE_AFTER_POLL, "M{m} took P{p}: a timer or the network ended its wait."),
-        WHEN(ACQUIRE_AFTER_SYSCALL, "M{m} took P{p} on its way back from a syscall.")),
+        WHEN(ACQUIRE_AFTER_SYSCALL, "M{m} took P{p} on its way back from a syscall."),
+        WHEN(ACQUIRE_FOR_LOCKED, "M{m} took P{p}, to run the goroutine that is locked to it.")),
     [EV_RELEASE] = LIST(
         WHEN(RELEASE_IDLE, "P{p} has no work that it can get, and goes idle."),
         WHEN(RELEASE_RETIRED, "P{p} found no work, so it retires for good."),
-        WHEN(RELEASE_REMOVED, "P{p} is removed, because procs was lowered.")),
+        WHEN(RELEASE_REMOVED, "P{p} is removed, because procs was lowered."),
+        WHEN(RELEASE_STOPPED, "M{m} gave up P{p}, because the world is stopping."),
+        WHEN(RELEASE_LOCKED, "M{m} gave up P{p}: a locked goroutine runs only on its own thread.")),
     [EV_HANDOFF] = LIST(
         WHEN_IF(TAKEN_BY_SYSMON, "to", "M{m} is stuck in a syscall, so sysmon handed P{p} to M{to}."),
         WHEN(TAKEN_BY_SYSMON, "M{m} is stuck in a syscall, so sysmon freed P{p}, which goes idle."),
         WHEN_IF(TAKEN_AT_ONCE, "to", "M{m} entered a syscall, so it handed P{p} to M{to} at once."),
         WHEN(TAKEN_AT_ONCE, "M{m} entered a syscall, so it freed P{p}, which goes idle."),
         WHEN(TAKEN_BY_RETURN, "M{m} is in a syscall, so it lost P{p} to M{to}, its earlier thread."),
+        WHEN(TAKEN_BY_RUNTIME, "M{m} is in a syscall, so the runtime took P{p} without waiting."),
         WHEN_IF(TAKEN_BY_BLOCK, "to", "M{m} is blocked, so it handed P{p} to M{to}."),
         WHEN(TAKEN_BY_BLOCK, "M{m} is blocked, so it freed P{p}, which goes idle.")),
     [EV_SLEEP] = LIST(
@@ -142,7 +158,8 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(SLEEP_POLLING, "M{m} has no P, so it waits for the network and the timers."),
         WHEN(SLEEP_RESTING, "M{m} rests for {remaining}, because the dice keep failing it."),
         WHEN(SLEEP_RETIRING, "M{m} found no work, and waits {remaining} before it leaves."),
-        WHEN(SLEEP_RETIRED, "M{m} has retired, and will not look for work again.")),
+        WHEN(SLEEP_RETIRED, "M{m} has retired, and will not look for work again."),
+        WHEN(SLEEP_LOCKED, "M{m} sleeps until the goroutine that is locked to it can run.")),
     [EV_SYSMON] = LIST(
         IF("sleep", "sysmon checked the Ps, and looks again in {sleep}."),
         ALWAYS("Every P is idle, so sysmon sleeps until it is needed.")),
@@ -173,7 +190,7 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(SEEN_M_THERE, "{thread} was seen" ON_P "."),
         WHEN(SEEN_M_SPINNING, "{thread} was seen searching" ON_P "."),
         WHEN(SEEN_M_GONE, "{thread} is no longer seen" ON_P ".")),
-    [EV_OUTPUT] = LIST(ALWAYS("The program wrote: {text}")),
+    [EV_OUTPUT] = LIST(IF("writer", "G{writer} printed: {text}"), ALWAYS("The program wrote: {text}")),
     [EV_TORN] = LIST(
         WHEN(TORN_DROPPED, "The screen fell far behind, so {bytes,} bytes were skipped."),
         ALWAYS("A line of a {what} was torn or cut off, and is left out.")),
@@ -186,7 +203,8 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
     [EV_CHAN] = LIST(
         WHEN(CHAN_OP_MAKE, "The channel {chan} has room for {capacity,}."),
         WHEN(CHAN_OP_SEEN, "The channel {chan} was seen to hold {buffered,} of {capacity,}."),
-        WHEN(CHAN_OP_SEND, "G{g} sent on {chan}, whose buffer now holds {buffered,} of {capacity,}."),
+        WHEN_IF(CHAN_OP_SEND, "g", "G{g} sent on {chan}, whose buffer now holds {buffered,} of {capacity,}."),
+        WHEN(CHAN_OP_SEND, "A timer sent on {chan}."),
         WHEN(CHAN_OP_RECV, "G{g} received from {chan}, whose buffer now holds {buffered,} of {capacity,}."),
         WHEN(CHAN_OP_CLOSE, "G{g} closed {chan}."),
         WHEN(CHAN_OP_SELECT_SEND, "G{g}'s select waits to send on {chan}."),
@@ -195,7 +213,9 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(MUTEX_OP_MAKE, "The mutex {mutex} is free."),
         WHEN(MUTEX_OP_LOCK, "G{g} locked {mutex}."),
         WHEN(MUTEX_OP_UNLOCK, "G{g} unlocked {mutex}[, which goes straight to G{to}]."),
-        WHEN(MUTEX_OP_STARVE, "G{g} has waited over 1ms, so {mutex} starves: newcomers must queue.")),
+        WHEN(MUTEX_OP_STARVE, "G{g} has waited over 1ms, so {mutex} starves: newcomers must queue."),
+        WHEN(MUTEX_OP_RLOCK, "G{g} locked {mutex} for reading."),
+        WHEN(MUTEX_OP_RUNLOCK, "G{g} has finished reading under {mutex}.")),
 };
 
 const Wording *const WATCHED_WORDINGS[EV_KIND_COUNT] = {

@@ -50,13 +50,22 @@ static Event garbage(Random *random, const Model *model, GId *gs)
         event.other = 0;
         event.how = (uint8_t)random_below(random, 8);
     }
-    if (event.kind == EV_CHAN && model->waiting[WAIT_SELECT].head)
+    if (event.kind == EV_PARK && random_below(random, 4) == 0)
+        event.how = WAIT_SELECT;
+    if (event.kind == EV_CHAN && model->waiting[WAIT_SELECT].head) {
         event.g = model->gs[model->waiting[WAIT_SELECT].head].id;
+        if (random_below(random, 2)) {
+            event.how = random_below(random, 2) ? CHAN_OP_SELECT_SEND : CHAN_OP_SELECT_RECV;
+            event.other = 0;
+        }
+    }
     const ModelG *g = model_g(model, event.g);
     if (event.kind == EV_RUN && g && g->place >= G_GLOBAL && random_below(random, 2)) {
         static const uint8_t froms[] = {
             [G_GLOBAL] = FROM_GLOBAL, [G_SYSCALL] = FROM_SYSCALL, [G_WAITING] = FROM_NET};
         event.how = froms[g->place];
+        if (g->place == G_WAITING && random_below(random, 2))
+            event.how = random_below(random, 2) ? FROM_COLLECTOR : FROM_WAIT;
     }
     event.count = random_below(random, 3);
     gs[0] = (GId)draw(random, 8);
@@ -162,7 +171,8 @@ TEST(the_model_stays_sound_and_every_variant_has_a_sentence_whatever_comes)
         model_free(model);
     }
     for (size_t kind = 0; kind < EV_KIND_COUNT; kind++) {
-        if (accepted[kind] != (1U << EVENT_TRAITS[kind].from[PRODUCER_ENGINE].variants) - 1) {
+        const uint32_t all = (1U << EVENT_TRAITS[kind].from[PRODUCER_ENGINE].variants) - 1;
+        if (accepted[kind] != (kind == EV_SEEN_G ? 1U << SEEN_WAITING : all)) {
             fail_msg("%s: variants %#x were told", event_name((EventKind)kind), accepted[kind]);
         }
     }

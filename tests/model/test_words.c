@@ -116,8 +116,9 @@ TEST(an_event_with_no_wording_lists_its_fields)
     Model *model = script_model(MODEL_FIGURES, 1);
     char buffer[MAX_TEXT];
     Text text = TEXT_IN(buffer);
-    sentence_write(&text, &(Note){.event = EVENT(EV_END, .how = END_CUT), .text = "lost"}, model);
-    assert_string_equal(buffer, "end: ended cut, text lost, line none, fatal no.");
+    sentence_write(&text, &(Note){.event = EVENT(EV_END, .how = END_CUT + 1), .text = "lost"},
+                   model);
+    assert_string_equal(buffer, "end: ended ?, text lost, line none, fatal no.");
     model_free(model);
 }
 

@@ -55,6 +55,10 @@ static void put_proc(Pen *pen, const Scene *scene, int32_t p)
                  scene->model->ended ? " has stopped" : " is about to look for work");
     } else if (look->state == LOOK_FOUND && look->from == FROM_SYSCALL) {
         pen_text(pen, ROLE_DIM, " did not look: a goroutine came back from a syscall");
+    } else if (look->state == LOOK_FOUND && look->from > FROM_SYSCALL) {
+        pen_text(pen, ROLE_DIM,
+                 look->from == FROM_COLLECTOR ? " did not look: the collector's worker goes first"
+                                              : " did not look: a goroutine went on from its wait");
     } else if (look->state == LOOK_FOUND && look->fairness) {
         pen_text(pen, ROLE_DIM, " looked:");
         put_place(pen, FROM_GLOBAL, ROLE_GOOD, "✓");
