@@ -65,6 +65,15 @@ static void offer_targets(const Request *request)
     offer_ids(request, 'M', request->vocabulary->threads);
 }
 
+static void offer_chans_and_mutexes(const Request *request)
+{
+    const Scenario *scenario = request->vocabulary->scenario;
+    for (size_t i = 0; scenario && i < scenario->chan_count; i++)
+        offer(request, scenario->chans[i].name);
+    if (scenario)
+        offer_all(request, (const char *const *)scenario->mutexes, scenario->mutex_count);
+}
+
 static void complete_burst(const Request *request)
 {
     if (strcasecmp(request->previous.text, "on") == 0) {
@@ -130,7 +139,8 @@ static void complete_argument(const Request *request, CommandKind kind)
     case ARGS_SPEED:     offer(request, "faster"); offer(request, "slower"); break;
     case ARGS_TEXT:
     case ARGS_PATH:      complete_free_text(request, kind); break;
-    case ARGS_POINT:     offer(request, "none"); offer_targets(request); break;
+    case ARGS_POINT:     offer(request, "none"); offer_targets(request);
+                         offer_chans_and_mutexes(request); break;
     case ARGS_GOROUTINE: offer(request, "none"); offer_funcs(request, "#1"); break;
     case ARGS_SELECTION: offer_keywords(request, keywords_of(KEYWORDS_SELECTS));
                          offer_targets(request); break;

@@ -74,6 +74,8 @@ Label nanos_stamp(Nanos moment)
 
 Label nanos_stamp_at_speed(Nanos moment, Speed speed)
 {
+    if (speed > SECOND && moment >= 100 * SECOND)
+        return rounded_label(moment, SECOND, 1, "s");
     const bool fine = speed > 0 && speed <= SECOND / 5000 && moment < 10 * MILLISECOND;
     return fine ? rounded_label(moment, MICROSECOND, 1, "µs") : nanos_stamp(moment);
 }

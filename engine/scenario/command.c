@@ -31,7 +31,7 @@ static const CommandInfo COMMANDS[COMMAND_KIND_COUNT] = {
     [COMMAND_VIEW] = {"view", ARGS_NAME, "NAME", "Switch to another view", REPLAY_ON_JUMPS},
     [COMMAND_PANES] = {"panes", ARGS_NAMES, "NAME...|all",
         "Choose the overview's panes", REPLAY_ON_JUMPS},
-    [COMMAND_POINT] = {"point", ARGS_POINT, "PANE|Pn|Mn|Gn|none",
+    [COMMAND_POINT] = {"point", ARGS_POINT, "PANE|Pn|Mn|Gn|NAME|none",
         "Draw the eye to something", REPLAY_ON_JUMPS},
     [COMMAND_FOLLOW] = {"follow", ARGS_GOROUTINE, "Gn|FUNC#N|none",
         "Tell one goroutine's story", REPLAY_ON_JUMPS},

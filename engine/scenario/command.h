@@ -29,7 +29,7 @@ typedef enum {
     COMMAND_ASK,    /* text */
     COMMAND_VIEW,   /* text */
     COMMAND_PANES,  /* text */
-    COMMAND_POINT,  /* target; text = a pane; or neither, for "none" */
+    COMMAND_POINT,  /* target; text = a pane, a channel or a mutex; or neither, for "none" */
     COMMAND_FOLLOW, /* target = a G; or, for "worker#3", func and count */
     COMMAND_THEME,  /* text = a name or a file, or "" for the next theme */
     COMMAND_SHOT,   /* text */
@@ -51,7 +51,15 @@ typedef enum {
     COMMAND_KIND_COUNT
 } CommandKind;
 
-typedef enum { TARGET_NONE, TARGET_P, TARGET_M, TARGET_G, TARGET_PANE } TargetKind;
+typedef enum {
+    TARGET_NONE,
+    TARGET_P,
+    TARGET_M,
+    TARGET_G,
+    TARGET_PANE,
+    TARGET_CHAN,
+    TARGET_MUTEX
+} TargetKind;
 typedef struct {
     TargetKind kind;
     uint32_t id;

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 #include "engine/base/literal.h"
 #include "engine/scenario/keywords.h"
@@ -219,7 +220,16 @@ static bool read_point(Reader *reader)
         return true;
     if (next_target(reader) != TARGET_NONE)
         return read_target(reader, next_target(reader));
-    return read_names(reader, false);
+    read_names(reader, false);
+    const Scenario *scenario = reader->scenario;
+    Command *command = reader->command;
+    for (size_t i = 0; scenario && i < scenario->chan_count; i++)
+        if (strcasecmp(scenario->chans[i].name, command->text) == 0)
+            command->target = (Target){TARGET_CHAN, (uint32_t)i};
+    for (size_t i = 0; scenario && i < scenario->mutex_count; i++)
+        if (strcasecmp(scenario->mutexes[i], command->text) == 0)
+            command->target = (Target){TARGET_MUTEX, (uint32_t)i};
+    return true;
 }
 
 static bool read_follow(Reader *reader)

@@ -78,6 +78,9 @@ bool declare_mutex(Loader *loader)
     const bool good = read_new_name(loader, &loader->mutexes, "mutex", &name);
     if (name.text[0])
         (void)symbols_add(&loader->mutexes, name.text);
+    /* Lent until the loading ends, for commands that name one. */
+    loader->scenario->mutexes = loader->mutexes.names;
+    loader->scenario->mutex_count = loader->mutexes.count;
     return good && scan_finish(&loader->scanner, "mutex NAME", loader->problem);
 }
 

@@ -75,7 +75,8 @@ static size_t threads_that_are(const Moment *at, MState state)
 
 static Verdict tour(const Moment *at)
 {
-    CLAIM("just started four", E->g == 1 && NOW->queued == 4 && is(at, 2, "job", G_LOCAL));
+    CLAIM("the program on the right", NOW->running == 0);
+    CLAIM("has made four", E->g == 1 && NOW->queued == 4 && is(at, 5, "job", G_RUNNEXT));
     CLAIM("M0 now runs", E->m == 0 && is(at, E->g, "job", G_RUNNING));
     CLAIM("owns a queue", M->ps[0].m == 0 && queued_on(at, 0) > 0);
     CLAIM("ran for too long", is(at, E->g, "loop", G_GLOBAL));
@@ -83,7 +84,7 @@ static Verdict tour(const Moment *at)
           E->other != NO_ID && queued_on(at, E->p) > 0 && M->ms[E->m].state == M_SYSCALL);
     CLAIM("all the work is on", NOW->settings.procs == 4 && queued_on(at, E->other) == NOW->queued);
     CLAIM("helps itself to half", took_half(E));
-    CLAIM("goroutines ran on", NOW->totals.finished == 23 && NOW->totals.preemptions > 0 &&
+    CLAIM("Recap", NOW->totals.finished == 23 && NOW->totals.preemptions > 0 &&
                                    NOW->totals.handoffs > 0 && NOW->totals.steals > 0);
     return CLAIM_UNKNOWN;
 }
@@ -109,7 +110,7 @@ static Verdict contention(const Moment *at)
     CLAIM("takes one job", E->count == 1);
     CLAIM("doing nothing", E->value > 0);
     CLAIM("No:", NOW->busy < 4 * NOW->elapsed && NOW->totals.lock_waits > 100);
-    CLAIM("ring with no lock", NOW->settings.steal == STEAL_HALF);
+    CLAIM("queue has no lock", NOW->settings.steal == STEAL_HALF);
     CLAIM("in one visit", took_half(E) && E->count > 100);
     CLAIM("and no lock", NOW->totals.lock_waits == 0 && NOW->elapsed < PART(0)->elapsed &&
                              NOW->totals.steals * 2 < PART(0)->totals.steals);
@@ -130,8 +131,8 @@ static Verdict steal(const Moment *at)
 
 static Verdict runnext(const Moment *at)
 {
-    CLAIM("G2 to G6", NOW->queued == 5 && NOW->totals.created == 6);
-    CLAIM("With runnext on", E->g == 6 && E->how == FROM_RUNNEXT);
+    CLAIM("G2 to G6", E->g == 2 && NOW->totals.created == 1 && NOW->queued == 0);
+    CLAIM("one slot ahead", E->g == 6 && E->how == FROM_RUNNEXT);
     CLAIM("oldest first", E->g == 2 && E->how == FROM_LOCAL);
     CLAIM("wake each other",
           E->g == 4 && E->value == 2 && E->how == QUEUE_RUNNEXT && is(at, 3, "bystander", G_LOCAL));

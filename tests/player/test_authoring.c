@@ -61,6 +61,18 @@ static void captions_reach_channels_and_mutexes(void **state)
                 "<2 of 2, 1 0 1 no G1 0>\n");
 }
 
+static void point_reaches_a_channel_and_a_mutex(void **state)
+{
+    (void)state;
+    Driver *driver = driver_for_text(PROGRAM "at 0 panes procs\nat 1ms point done\n", true);
+    driver_do(driver, "seek 2ms");
+    assert_non_null(strstr(driver_screen(driver), "►done"));
+    driver_do(driver, "point BOOK");
+    assert_non_null(strstr(driver_screen(driver), "►book"));
+    assert_null(strstr(driver_screen(driver), "►done"));
+    driver_free(driver);
+}
+
 static void a_bad_condition_gets_its_line_and_cause(void **state)
 {
     (void)state;
@@ -150,6 +162,7 @@ int main(void)
         cmocka_unit_test(where_narrows_a_cue_and_its_number_counts_what_is_left),
         cmocka_unit_test(where_narrows_a_command_on_the_engine),
         cmocka_unit_test(captions_reach_channels_and_mutexes),
+        cmocka_unit_test(point_reaches_a_channel_and_a_mutex),
         cmocka_unit_test(a_bad_condition_gets_its_line_and_cause),
         cmocka_unit_test(a_fork_goes_on_counting_where_it_stood),
         cmocka_unit_test_setup_teardown(

@@ -35,7 +35,7 @@ static void check_lists_every_mistake_in_order(void **state)
     free(path);
     const Result *result = shell("gmpscope check \"$FILE\" 2>err; echo $?; "
                                  "sed 's/.*gmp:\\([0-9]*\\):.*/\\1/' err | xargs; cat err >&2");
-    assert_string_equal(result->out, "2\n3 5 6 7 8 9 11 13 18 20 22 23 24 26\n");
+    assert_string_equal(result->out, "2\n3 5 6 7 8 9 11 13 18 20 22 23 26\n");
     assert_non_null(strstr(result->err, ":23: 'send' is a statement, not an event; try"));
     assert_non_null(strstr(result->err, "parked'; try funcs.producer.created, funcs.producer."));
 }

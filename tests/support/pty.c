@@ -450,7 +450,15 @@ void pty_resize(Pty *pty, int32_t width, int32_t height)
 {
     pty->width = width;
     pty->height = height;
+    /* When libvterm 0.1 shrinks the ordinary screen it may leave the cursor above the first row,
+     * and then crashes. It does not do that while the alternate one is shown. */
+    VTermState *state = vterm_obtain_state(pty->vterm);
+    const bool ordinary = !pty->alternate_screen;
+    if (ordinary)
+        vterm_state_set_termprop(state, VTERM_PROP_ALTSCREEN, &(VTermValue){.boolean = true});
     vterm_set_size(pty->vterm, height, width);
+    if (ordinary)
+        vterm_state_set_termprop(state, VTERM_PROP_ALTSCREEN, &(VTermValue){.boolean = false});
     const struct winsize size = {.ws_row = (uint16_t)height, .ws_col = (uint16_t)width};
     assert_int_equal(ioctl(pty->master, TIOCSWINSZ, &size), 0);
 }

@@ -111,7 +111,30 @@ static bool read_keywords(const Command *command, uint32_t *chosen, Problem *pro
 bool view_check_command(const Command *command, Problem *problem)
 {
     uint32_t chosen = 0;
-    return read_keywords(command, &chosen, problem);
+    return command->target.kind != TARGET_NONE || read_keywords(command, &chosen, problem);
+}
+
+/* A pane keeps its name against a channel or a mutex. */
+static bool point(ViewState *state, const Model *model, const Command *command, Problem *problem)
+{
+    uint32_t pane = 0;
+    if (read_keywords(command, &pane, problem)) {
+        if (!check_target(model, command->target, problem))
+            return false;
+        state->pointed =
+            pane ? (Target){TARGET_PANE, (uint32_t)__builtin_ctz(pane)} : command->target;
+        return true;
+    }
+    for (TargetKind kind = TARGET_CHAN; kind <= TARGET_MUTEX; kind++) {
+        const SyncTable *table = kind == TARGET_CHAN ? &model->chans : &model->mutexes;
+        for (uint32_t i = 0; i < table->count; i++) {
+            if (strcasecmp(table->items[i].name, command->text) == 0) {
+                state->pointed = (Target){kind, i};
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static bool toggle_overlay(ViewState *state, CommandKind kind, Problem *problem)
@@ -139,6 +162,8 @@ bool view_apply(ViewState *state, const Model *model, const Command *command, Pr
         offer_to(watched_view(state->view, model), state, model, command) ||
         offer_to(view_info(state->view), state, model, command))
         return true;
+    if (command->kind == COMMAND_POINT)
+        return point(state, model, command, problem);
     uint32_t chosen = 0;
     if (!read_keywords(command, &chosen, problem))
         return false;
@@ -152,11 +177,6 @@ bool view_apply(ViewState *state, const Model *model, const Command *command, Pr
         return true;
     case COMMAND_PANES:
         state->panes = chosen > ALL_PANES ? ALL_PANES : panes_widen(chosen);
-        return true;
-    case COMMAND_POINT:
-        if (!check_target(model, command->target, problem))
-            return false;
-        state->pointed = chosen ? (Target){TARGET_PANE, first} : command->target;
         return true;
     case COMMAND_FOLLOW:
         return follow(state, model, command, problem);

@@ -239,7 +239,9 @@ static void draw_giving_way(const Stage *stage, const Event *event)
 static void draw_handoff(const Stage *stage, const Event *event)
 {
     const Rect running = stage->ps[event->p].running;
-    const Route route = {running.x - 1, middle_row(running), running.x - 1, running.x - 1,
+    const bool diagram = stage->ps[event->p].name.width == 0; /* where labels are on the left */
+    const int32_t x = diagram ? rect_right(running) - 1 : running.x - 1;
+    const Route route = {x, diagram ? rect_bottom(running) : middle_row(running), x, x,
                          stage->threads.y - 1};
     char label[MAX_NAME];
     Text text = TEXT_IN(label);
@@ -247,7 +249,7 @@ static void draw_handoff(const Stage *stage, const Event *event)
     if (route.to_y > route.from_y)
         route_draw(stage->scene->grid, route, ROLE_SYSCALL);
     if (is_in_the_air(stage))
-        draw_badge(stage->scene->grid, running.x - 3, route_point(route, share_flown(stage)).y,
+        draw_badge(stage->scene->grid, x - 2, route_point(route, share_flown(stage)).y,
                    ROLE_SYSCALL, label);
 }
 

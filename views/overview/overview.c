@@ -246,6 +246,8 @@ static void draw_overview(const Scene *scene, Rect area)
     if (state->pointed.kind == TARGET_PANE && state->pointed.id < PANE_COUNT)
         layout.needed |= state->panes & 1U << state->pointed.id;
     layout.needed |= all_are_asleep(scene->model) ? state->panes & 1U << PANE_SYNC : 0;
+    if (state->pointed.kind == TARGET_CHAN || state->pointed.kind == TARGET_MUTEX)
+        layout.needed |= 1U << PANE_SYNC;
     layout.counters = state->panes == ALL_PANES && !holds(state->needed_panes, PANE_TOTALS);
     layout.needed &= layout.counters ? ~(1U << PANE_TOTALS) : ~0U;
 

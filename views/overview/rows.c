@@ -41,7 +41,7 @@ Fields row_fields(const Model *model, Rect row, bool boxed)
         if (row.width >= label + LENGTH_WIDTH + LEAST_QUEUE + 2)
             fields.next = cut_field(&row, wide ? label + 2 : label + (width >= 70), 0);
     }
-    fields.length = cut_field(&row, LENGTH_WIDTH - (width < 50), 1);
+    fields.length = cut_field(&row, LENGTH_WIDTH - (width < 50 && model->totals.created < 100), 1);
     fields.queue = row;
     return fields;
 }

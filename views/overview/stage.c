@@ -212,7 +212,7 @@ void stage_draw(const Scene *scene, Rect area, StageOptions options, Rect woken)
         rect_cut_bottom(&inside, int_min(plan.off_stage, inside.height - (plan.procs > 0)));
     const uint32_t peak = plan.towers ? 0 : stage_peak(scene);
     if (plan.towers)
-        towers_draw(&stage, inside, plan.global);
+        towers_draw(&stage, inside, plan.global, options.least_peak);
     else
         draw_rows(&stage, inside, &plan, peak > options.least_peak ? peak : options.least_peak);
     draw_off_stage(&stage, off_stage, &plan);

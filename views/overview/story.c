@@ -126,15 +126,20 @@ void story_draw(const Scene *scene, Rect area)
     const uint32_t told = newest && state->spotlight.on && !state->caption[0] &&
                           state->play != PLAY_ENDED &&
                           newest->number == state->spotlight.note.number;
+    const bool has_output = !rect_is_empty(scene->grid->panes[PANE_OUTPUT]);
+    const Note *shown[NOTES_KEPT];
     int32_t heights[NOTES_KEPT];
-    uint32_t age = told;
-    for (int32_t left = area.height; left > 0 && age < NOTES_KEPT && notes_recent(notes, age);
-         age++) {
-        const Sentence sentence = sentence_of(scene, notes_recent(notes, age));
-        heights[age] = int_min(left, rows_for(&sentence, age - told, area));
-        left -= heights[age];
+    uint32_t count = 0;
+    int32_t left = area.height;
+    for (uint32_t age = told; left > 0 && age < NOTES_KEPT && notes_recent(notes, age); age++) {
+        shown[count] = notes_recent(notes, age);
+        if (has_output && !stepping && shown[count]->event.kind == EV_PRINT)
+            continue;
+        const Sentence sentence = sentence_of(scene, shown[count]);
+        heights[count] = int_min(left, rows_for(&sentence, count, area));
+        left -= heights[count++];
     }
-    while (age-- > told)
-        draw_note(scene, rect_cut_top(&margin, heights[age]), rect_cut_top(&area, heights[age]),
-                  notes_recent(notes, age), age == 0);
+    while (count-- > 0)
+        draw_note(scene, rect_cut_top(&margin, heights[count]), rect_cut_top(&area, heights[count]),
+                  shown[count], shown[count] == newest);
 }

@@ -69,9 +69,10 @@ static void draw_base(const Scene *scene, Rect base, int32_t p)
         pen_repeat(&pen, ROLE_BORDER, L'·', base.width);
 }
 
-static uint32_t tallest(const Scene *scene, int32_t rows)
+static uint32_t tallest(const Scene *scene, int32_t rows, uint32_t least)
 {
     uint32_t most = (uint32_t)int_max(rows, 4);
+    most = least > most ? least : most;
     for (int32_t p = 0; p < procs_in_use(scene->model); p++)
         most = scene->model->ps[p].local.length > most ? scene->model->ps[p].local.length : most;
     return (uint32_t)round_duration_up(most);
@@ -105,7 +106,7 @@ static void draw_global(Stage *stage, Rect area, int32_t rows, uint32_t most)
                count_label_short(flight_queue_length(stage, PLACE_GLOBAL)).text);
 }
 
-void towers_draw(Stage *stage, Rect area, bool with_global)
+void towers_draw(Stage *stage, Rect area, bool with_global, uint32_t least_peak)
 {
     const Scene *scene = stage->scene;
     const int32_t count = procs_in_use(scene->model);
@@ -117,7 +118,7 @@ void towers_draw(Stage *stage, Rect area, bool with_global)
     const Rect names = rect_cut_bottom(&area, bands == 1 && area.height > 3);
     const int32_t rows = int_max(area.height / bands, 1) - 1;
     const int32_t pitch = int_clamp((area.width - MARGIN) / across, 1, WIDEST);
-    const uint32_t most = tallest(scene, rows);
+    const uint32_t most = tallest(scene, rows, least_peak);
 
     stage->towers = true;
     for (int32_t p = 0; p < count; p++) {

@@ -164,11 +164,12 @@ static uint32_t crowd_total(const Row *row)
     return total;
 }
 
-static int32_t named_width(const Crowd *crowd)
+static int32_t named_width(const Scene *scene, const Crowd *crowd)
 {
     int32_t width = crowd->count > NAMED ? INT16_MAX : 0;
     for (uint32_t i = 0; i < crowd->count && i < NAMED; i++)
-        width += chip_width(crowd->ids[i]) + 1;
+        width += chip_width(crowd->ids[i]) + 1 +
+                 target_is(scene->state->pointed, TARGET_G, crowd->ids[i]);
     return width;
 }
 
@@ -180,7 +181,7 @@ static void put_crowd(Pen *pen, const Scene *scene, const Crowd *crowd, Doing do
     const DoingInfo *info = doing_info(doing);
     if (pen->clip.width >= WORDS_FROM_WIDTH && width >= 14)
         pen_format(pen, info->ink, "%s ", info->word);
-    if (pen->x + named_width(crowd) <= limit) {
+    if (pen->x + named_width(scene, crowd) <= limit) {
         for (uint32_t i = 0; i < crowd->count; i++, pen->x++)
             chip_g(pen, scene, crowd->ids[i], INK_REVERSE);
         return;

@@ -261,10 +261,12 @@ static Rect draw_frame(const Scene *scene, Rect area, const Columns *columns, Ob
     const ModelSync *sync = object.sync;
     char words[2 * MAX_NAME];
     Text text = TEXT_IN(words);
+    text_add(&text, object.pointed ? "►" : "");
     if (columns->with_kind)
         text_add(&text, object.is_mutex ? "mutex " : "chan ");
     write_name(&text, sync->name, area.width - 6);
-    const Rect inside = draw_pane(scene->grid, area, ROLE_CAPTION, words, "");
+    const Rect inside =
+        draw_pane(scene->grid, area, object.pointed ? ROLE_POINTED : ROLE_CAPTION, words, "");
     const bool full = sync->capacity > 0 && sync->buffered == sync->capacity;
     const char *state = sync->starving                   ? " starving"
                         : sync->closed && sync->buffered ? " closed"
@@ -286,8 +288,9 @@ Rect object_draw(const Scene *scene, Rect area, const Columns *columns, Object o
     const Ink ink = object.sync->starving ? ROLE_BAD | INK_UNDERLINE : ROLE_CAPTION;
     char name[2 * MAX_NAME];
     Text text = TEXT_IN(name);
-    write_name(&text, object.sync->name, columns->name - 1);
-    pen_text(&pen, object.marked ? ROLE_SELECTED : ink, name);
+    text_add(&text, object.pointed ? "►" : "");
+    write_name(&text, object.sync->name, columns->name - 1 - object.pointed);
+    pen_text(&pen, object.pointed ? ROLE_POINTED : object.marked ? ROLE_SELECTED : ink, name);
     Rect left = rect_cut_left(&area, columns->left);
     Rect body = rect_cut_left(&area, columns->body);
     body = columns->name == 0 ? draw_frame(scene, body, columns, object) : body;

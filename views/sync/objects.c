@@ -25,11 +25,14 @@ int32_t objects_height(const Model *model, int32_t each)
     return 1 + int_min(objects_count(model), MOST_OBJECTS) * (each + 1);
 }
 
-static Object object_at(const Model *model, size_t index)
+static Object object_at(const Scene *scene, size_t index)
 {
-    return index < model->chans.count
-               ? (Object){.sync = &model->chans.items[index]}
-               : (Object){&model->mutexes.items[index - model->chans.count], .is_mutex = true};
+    const Model *model = scene->model;
+    const bool is_mutex = index >= model->chans.count;
+    index -= is_mutex ? model->chans.count : 0;
+    return (Object){&(is_mutex ? model->mutexes : model->chans).items[index], is_mutex,
+                    .pointed = target_is(scene->state->pointed,
+                                         is_mutex ? TARGET_MUTEX : TARGET_CHAN, (uint32_t)index)};
 }
 
 /* The time blocked changes slowly, so that the order mostly holds still. */
@@ -46,9 +49,10 @@ static void choose(Chosen *chosen, const Scene *scene, int32_t most, bool ranked
     const Nanos now = scene_now(scene);
     chosen->count = 0;
     for (int32_t i = 0; i < total; i++) {
-        const Object object = object_at(scene->model, (size_t)i);
+        const Object object = object_at(scene, (size_t)i);
         int32_t place = chosen->count;
-        while (ranked && place > 0 && outranks(object.sync, chosen->items[place - 1].sync, now))
+        while (ranked && place > 0 && !chosen->items[place - 1].pointed &&
+               (object.pointed || outranks(object.sync, chosen->items[place - 1].sync, now)))
             place--;
         if (place == most)
             continue;
@@ -66,7 +70,7 @@ static Columns columns_for(const Model *model, const Object *objects, int32_t co
     int32_t longest = 0;
     for (const Object *object = objects; object < objects + count; object++) {
         const ModelSync *sync = object->sync;
-        name = int_max(name, text_width(sync->name));
+        name = int_max(name, text_width(sync->name) + object->pointed);
         longest = int_max(longest, int_max((int32_t)(sync->senders.length + sync->lockers.length),
                                            (int32_t)sync->receivers.length));
     }

@@ -34,6 +34,7 @@ typedef struct {
     const ModelSync *sync;
     bool is_mutex;
     bool marked; /* the cursor is on it */
+    bool pointed;
 } Object;
 
 /* Widths that all objects share. Things move from right to left, as in Go's `x = <-c` and in a

@@ -1,10 +1,20 @@
 #include "views/widgets/chip.h"
 #include "views/widgets/palette.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
 static const char LETTERS[] = {[TARGET_P] = 'P', [TARGET_M] = 'M', [TARGET_G] = 'G'};
+
+static bool follows_a_label(const Pen *pen)
+{
+    const Grid *grid = pen->grid;
+    const bool on_grid =
+        pen->x >= 2 && pen->x <= grid->width && pen->y >= 0 && pen->y < grid->height;
+    const uint32_t before = on_grid ? grid_at(grid, pen->x - 2, pen->y)->character : ' ';
+    return before < 0x80 && isgraph((int)before);
+}
 
 static Rect chip(Pen *pen, const Scene *scene, Target target, Ink ink)
 {
@@ -14,6 +24,9 @@ static Rect chip(Pen *pen, const Scene *scene, Target target, Ink ink)
         ink = ROLE_POINTED;
     const int64_t shown =
         target.kind == TARGET_M ? model_m_id(scene->model, (int32_t)target.id) : target.id;
+    /* Its arrow takes the gap before it, so it steps back from a label there. */
+    if (pointed && pen_room(pen) > chip_width((uint64_t)shown) && follows_a_label(pen))
+        pen->x++;
     const Rect drawn = pen_format(pen, ink, "%c%" PRId64, letter, shown);
     if (pointed && !rect_is_empty(drawn))
         grid_put(pen->grid, drawn.x - 1, drawn.y, L'►', ROLE_POINTED);
