@@ -85,7 +85,7 @@ static Verdict tour(const Moment *at)
     CLAIM("all the work is on", NOW->settings.procs == 4 && queued_on(at, E->other) == NOW->queued);
     CLAIM("helps itself to half", took_half(E));
     CLAIM("Recap", NOW->totals.finished == 23 && NOW->totals.preemptions > 0 &&
-                                   NOW->totals.handoffs > 0 && NOW->totals.steals > 0);
+                       NOW->totals.handoffs > 0 && NOW->totals.steals > 0);
     return CLAIM_UNKNOWN;
 }
 
