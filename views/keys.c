@@ -72,8 +72,24 @@ static bool write_close(const ViewState *state, const Model *model, Text *line, 
     return true;
 }
 
+static bool write_nothing(const ViewState *state, const Model *model, Text *line, Problem *why_not)
+{
+    (void)state, (void)model, (void)line, (void)why_not;
+    return false;
+}
+
 /* A clicker also sends ".", "b", "B", F5 and Escape: none of them may ever change a run. */
 // clang-format off
+/* These come first, so that a panel which the presenter had open does not take the clicker. */
+static const KeyInfo SCRIPT_KEYS[] = {
+    {"PageDown", KEY_ON_SCRIPT, .line = "next", .label = "page down", .hint = "next cue", .rank = 89, .rank_at_end = 89},
+    {"PageUp", KEY_ON_SCRIPT, .line = "previous"},
+    {"Escape", KEY_ON_SCRIPT, .write = write_nothing},
+    {"u", KEY_OFF_SCRIPT, .line = "rejoin", .label = "u", .hint = "rejoin", .rank = 96, .rank_at_end = 96,
+     .help = "Rejoin a presentation where you left it"},
+    {0},
+};
+
 static const KeyInfo OVERLAY_KEYS[] = {
     {"Escape", KEY_IN_OVERLAY, .write = write_close, .label = "esc", .hint = "close", .rank = 99, .rank_at_end = 99},
     {"Down", KEY_IN_OVERLAY, .line = "select next", .label = "↑↓", .hint = "move", .rank = 98, .rank_at_end = 98},
@@ -161,6 +177,10 @@ static bool is_in_scope(const KeyInfo *info, const ViewState *state)
         return state->scrub.replay;
     case KEY_CAN_FORK:
         return state->scrub.can_fork;
+    case KEY_ON_SCRIPT:
+        return state->script == SCRIPT_FOLLOWED;
+    case KEY_OFF_SCRIPT:
+        return state->script == SCRIPT_LEFT;
     }
     return true;
 }
@@ -189,6 +209,7 @@ KeyList keys_list(const ViewState *state)
         add_keys(&list, state->own_keys, state);
         return list;
     }
+    add_keys(&list, SCRIPT_KEYS, state);
     add_keys(&list, OVERLAY_KEYS, state);
     for (Overlay overlay = OVERLAY_NONE + 1; overlay < OVERLAY_COUNT; overlay++)
         if (!state || state->overlay == overlay)

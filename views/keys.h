@@ -18,6 +18,8 @@ typedef enum {
     KEY_IN_PAST,    /* the playhead is behind the present */
     KEY_IN_REPLAY,
     KEY_CAN_FORK, /* either of those, and the run is in lockstep */
+    KEY_ON_SCRIPT,
+    KEY_OFF_SCRIPT,
 } KeyScope;
 
 /* A table of these ends with a row that has no key. */

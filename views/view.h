@@ -8,6 +8,8 @@
 #include "views/lists.h"
 
 typedef enum { PLAY_RUNNING, PLAY_PAUSED, PLAY_ASKING, PLAY_ENDED } PlayState;
+/* Whether a recording is being shown as it was presented, or has been left for a while. */
+typedef enum { SCRIPT_NONE, SCRIPT_FOLLOWED, SCRIPT_LEFT } ScriptState;
 typedef enum { SORT_ID, SORT_FUNC, SORT_STATE, SORT_TIME, SORT_COUNT } SortOrder;
 
 /* The event that the viewer's eye should be on. It is already folded into the model. */
@@ -75,6 +77,8 @@ typedef struct {
     bool seeking;            /* it is paused, but runs on to a time that was asked for */
     char caption[MAX_TEXT];  /* "" for none */
     bool caption_is_said;    /* it came from `say`: it is no question, even if it waits */
+    bool caption_is_card;    /* it came from `card`, and takes the whole screen */
+    char note[MAX_TEXT];     /* the speaker's: no view draws it */
     char notice[MAX_TEXT];   /* the answer to a key or a command, for a few seconds; "" for none */
     bool notice_is_error;
     bool notice_is_greeting; /* and so it takes the place of a caption, unless there is one */
@@ -84,6 +88,8 @@ typedef struct {
     PromptState prompt;
     Scrub scrub;
     char pressed[128]; /* a replay: the key that the presenter has just pressed, or "" */
+    ScriptState script;
+    bool bare; /* for a picture: no keys, tabs, hints or notices */
     const LessonEntry *lessons;
     int32_t lesson_count;
     const struct KeyInfo *own_keys; /* a screen's keys in place of the dashboard's, or NULL */

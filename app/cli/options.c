@@ -57,6 +57,8 @@ static const Flag FLAGS[] = {
      .help = "Draw with ASCII characters only"},
     {"--no-config", .groups = FLAGS_SCREEN, FIELD(FLAG_SWITCH, no_config),
      .help = "Leave the config file unread"},
+    {"--notes", .value = "TTY", .groups = FLAGS_NOTES, FIELD(FLAG_TEXT, notes),
+     .help = "Show the speaker's notes on another terminal"},
 
     {"--headless", .groups = FLAGS_OUTPUT, FIELD(FLAG_SWITCH, headless),
      .help = "Print the result in place of the dashboard"},
@@ -70,6 +72,8 @@ static const Flag FLAGS[] = {
 
     {"--output", "-o", .value = "FILE", .groups = FLAGS_EXPORT, FIELD(FLAG_TEXT, export.output),
      .help = "A .cast, .gif, .mp4, .png, .svg, .txt or .json"},
+    {"--output", "-o", .value = "FILE", .groups = FLAGS_EDIT, FIELD(FLAG_TEXT, export.output),
+     .help = "The new recording, such as fixed.gmprec"},
     {"--force", .groups = FLAGS_FILE, FIELD(FLAG_SWITCH, force),
      .help = "Replace the file if it exists"},
     {"--from", .value = "TIME|MARK", .groups = FLAGS_EXPORT, FIELD(FLAG_TEXT, export.from),

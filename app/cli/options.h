@@ -22,7 +22,7 @@ typedef struct {
     const char *output, *from, *to, *at, *later, *hold, *size, *pixels, *view, *pane;
     Nanos length, max_pause;
     int64_t fps;
-    bool cues;
+    bool cues, marks, bare;
 } ExportFlags;
 
 typedef struct {
@@ -41,6 +41,7 @@ typedef struct {
     bool headless, paused, ascii;
     bool force;         /* an existing file may be replaced */
     const char *record; /* or NULL */
+    const char *notes;  /* the speaker's terminal, or NULL */
     bool explore;
     bool answers;
     bool repeatable; /* a scenario with no seed gets 1, not a drawn one */
@@ -66,6 +67,8 @@ typedef enum {
     FLAGS_FILE = 1 << 12, /* it writes a file */
     FLAGS_EXPORT = 1 << 13,
     FLAGS_WATCH = 1 << 14, /* a real Go program */
+    FLAGS_NOTES = 1 << 20, /* a second terminal for the speaker */
+    FLAGS_EDIT = 1 << 21,  /* it writes a recording */
 } FlagGroup;
 
 /* What a flag does with its value. The first five fill the field of Options at `field`. */

@@ -12,7 +12,6 @@
 #include "app/source/engine_source.h"
 #include "app/source/history.h"
 #include "engine/base/fatal.h"
-#include "engine/record/chunk.h"
 
 /* What is exported. It is played more than once, and its files are read only once. */
 typedef struct {
@@ -91,18 +90,11 @@ static bool load_recording(Input *input, Progress *progress, Problem *problem)
     return input->recording != NULL;
 }
 
-static bool is_recording(const char *operand)
-{
-    const char *ending = strrchr(operand, '.');
-    return (ending && strcasecmp(ending, RECORDING_ENDING) == 0) ||
-           chunk_file_is_recording(operand);
-}
-
 static bool load(Input *input, const Job *job, Progress *progress, Problem *problem)
 {
     const Options *options = input->options;
     const bool compares = options->operands.count > 1 || options->varies.count > 0;
-    if (!compares && is_recording(options->operands.items[0]))
+    if (!compares && history_is_recording(options->operands.items[0]))
         return load_recording(input, progress, problem);
     if (options->explore)
         return problem_set(problem, "--explore is for a recording");

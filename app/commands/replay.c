@@ -12,12 +12,7 @@ Status replay_main(const Options *options)
     Source *source = history_open(options->operands.items[0], &problem);
     if (!source)
         return status_refuse(&problem);
-    const Problem *warning = tape_warning(source->tape);
-    if (warning) {
-        problem_set(&problem, "warning: %s", warning->message);
-        problem_at(&problem, warning->file, 0);
-        problem_print(&problem, stderr);
-    }
+    history_warn(source);
     return options->headless || !isatty(STDOUT_FILENO) ? headless_run(source, options)
                                                        : dashboard_play(source, options);
 }

@@ -11,7 +11,7 @@
 #include "engine/base/version.h"
 
 enum {
-    RUN_FLAGS = FLAGS_SCENARIO | FLAGS_SCREEN | FLAGS_OUTPUT,
+    RUN_FLAGS = FLAGS_SCENARIO | FLAGS_SCREEN | FLAGS_OUTPUT | FLAGS_NOTES,
     RUN_FORMATS = 1 << FORMAT_TEXT | 1 << FORMAT_JSON | 1 << FORMAT_EVENTS | 1 << FORMAT_LOG,
 };
 
@@ -22,10 +22,10 @@ static const Subcommand SUBCOMMANDS[] = {
      .most = SIZE_MAX, .syntax = {RUN_FLAGS | FLAGS_RECORD | FLAGS_FILE, RUN_FORMATS}, .run = run_main},
     {"replay", "RECORDING", "Play a recording again, or explore it",
      .example = "talk.gmprec --explore", .fewest = 1, .most = 1,
-     .syntax = {FLAGS_SCREEN | FLAGS_OUTPUT | FLAGS_REPLAY, RUN_FORMATS}, .run = replay_main},
+     .syntax = {FLAGS_SCREEN | FLAGS_OUTPUT | FLAGS_NOTES | FLAGS_REPLAY, RUN_FORMATS}, .run = replay_main},
     {"sweep", "LESSON|FILE", "Run many seeds and settings, and plot the result",
      .example = "dice --vary dc=1..20 --runs 200", .fewest = 1, .most = 1,
-     .syntax = {RUN_FLAGS | FLAGS_VARY | FLAGS_SWEEP,
+     .syntax = {(RUN_FLAGS & ~FLAGS_NOTES) | FLAGS_VARY | FLAGS_SWEEP,
                 1 << FORMAT_TEXT | 1 << FORMAT_CSV | 1 << FORMAT_JSON},
      .repeatable = true, .run = sweep_main},
     {"compare", "LESSON|FILE [FILE]", "Race two settings or two files on one seed",
@@ -36,8 +36,11 @@ static const Subcommand SUBCOMMANDS[] = {
      .syntax = {(RUN_FLAGS & ~FLAGS_SCENARIO) | FLAGS_WATCH | FLAGS_RECORD | FLAGS_FILE,
                 RUN_FORMATS}, .run = watch_main},
     {"lessons", "", "List the lessons, and your own", .run = lessons_main},
-    {"show", "LESSON", "Print a lesson's text, to start your own from",
+    {"show", "LESSON|RECORDING", "Print a lesson's text, or a recording's script",
      .example = "steal > mine.gmp", .fewest = 1, .most = 1, .run = show_main},
+    {"edit", "RECORDING SCRIPT", "Mend a recording's captions, notes and pace",
+     .example = "talk.gmprec talk.txt -o fixed.gmprec", .fewest = 2, .most = 2,
+     .syntax = {FLAGS_EDIT | FLAGS_FILE, 0}, .run = edit_main},
     {"check", "FILE...", "Find a scenario's mistakes without running it",
      .example = "mine.gmp", .fewest = 1, .most = SIZE_MAX, .syntax = {FLAGS_SCENARIO, 0},
      .run = check_main},
@@ -122,6 +125,10 @@ static Status carry_out(const Subcommand *named, Options *options)
         input_expect(options->operands.items[i]);
     if (options->theme)
         input_expect(options->theme);
+    if (options->notes && !opens_dashboard(subcommand, options)) {
+        problem_set(&problem, "--notes goes with the dashboard, and this run has none");
+        return status_refuse(&problem);
+    }
     Config config;
     if (opens_dashboard(subcommand, options) && !options->no_config) {
         if (!config_load(&config, &problem))

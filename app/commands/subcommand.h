@@ -28,6 +28,7 @@ Status watch_main(const Options *options); /* may return the watched program's o
 Status replay_main(const Options *options);
 Status lessons_main(const Options *options);
 Status show_main(const Options *options);
+Status edit_main(const Options *options);
 Status check_main(const Options *options);
 Status quiz_main(const Options *options);
 Status export_main(const Options *options);

@@ -90,7 +90,9 @@ static void cue(Sink *sink, const Command *command, Nanos t)
     TextSink *text = (TextSink *)sink;
     if (text->error == 0 && command_is_caption(command->kind) && command->text[0] &&
         (text->format == FORMAT_TEXT || text->format == FORMAT_LOG)) {
-        narrate(text, t, command->kind == COMMAND_ASK ? "[ask] " : "[say] ", command->text);
+        char label[MAX_NAME];
+        (void)snprintf(label, sizeof label, "[%s] ", command_info(command->kind)->name);
+        narrate(text, t, label, command->text);
         check_stream(text);
     }
 }

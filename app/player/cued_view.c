@@ -7,7 +7,10 @@ static void add_cue(CuedView *cued, const Model *model, const Command *command, 
     Problem problem;
     if (command_is_caption(command->kind)) {
         text_copy(cued->view.caption, sizeof cued->view.caption, command->text);
-        cued->asking = command->kind == COMMAND_ASK && latest;
+        cued->view.caption_is_card = command->kind == COMMAND_CARD;
+        cued->asking = command_waits(command->kind) && latest;
+    } else if (command->kind == COMMAND_NOTE) {
+        text_copy(cued->view.note, sizeof cued->view.note, command->text);
     } else if (command->kind == COMMAND_SPEED) {
         cued->view.speed = command->direction ? cued->view.speed : command->value;
     } else if (command->kind == COMMAND_SET) {
@@ -30,6 +33,10 @@ void cued_view_find(CuedView *cued, const Source *source, const ActiveCues *cues
         cued->view.speed = settings->speed;
         cued->view.pace = settings->pace;
     }
+    /* A question does not hold up the note that follows it. */
+    const Event last =
+        cues->count > 0 ? active_cue_entry(&cues->items[cues->count - 1]) : (Event){0};
+    position -= entry_is_cue(&last, "note") && (uint64_t)last.value == position;
     for (const ActiveCue *cue = cues->items; cue < cues->items + cues->count; cue++) {
         Command command;
         Problem problem;
@@ -51,6 +58,8 @@ static bool targets_differ(Target one, Target other)
 void cued_view_apply(ViewState *view, const ViewState *was, const ViewState *is)
 {
     text_copy(view->caption, sizeof view->caption, is->caption);
+    text_copy(view->note, sizeof view->note, is->note);
+    view->caption_is_card = is->caption_is_card;
     if (targets_differ(is->selected, was->selected)) {
         view->selected = is->selected;
         view->selected_p = is->selected_p;

@@ -6,6 +6,7 @@
 #include "app/cli/record_option.h"
 #include "app/lessons/playlist.h"
 #include "app/player/presentation.h"
+#include "app/player/speaker.h"
 #include "app/source/engine_source.h"
 #include "app/terminal/terminal.h"
 
@@ -16,6 +17,7 @@ static const Nanos LONG_UPDATE = 200 * MICROSECOND;
 typedef struct {
     Terminal *terminal;
     Screen *screen;
+    Speaker *speaker; /* or NULL */
     Grid grid;
     Nanos drawn_at;
     bool stale, urgent;
@@ -101,6 +103,9 @@ static void loop(Dashboard *dashboard)
             next = wall;
         else if (dashboard->stale && begun)
             next = nanos_min(next, frame_due);
+        if (dashboard->speaker)
+            next = nanos_min(next, speaker_show(dashboard->speaker, dashboard->screen, wall,
+                                                input.kind == INPUT_KEY));
         terminal_wait(dashboard->terminal,
                       next == NEVER ? NEVER : nanos_max(next - nanos_wall(), 0), -1, &input);
     }
@@ -109,8 +114,11 @@ static void loop(Dashboard *dashboard)
 Status dashboard_show(Screen *screen, const Options *options)
 {
     Problem problem;
-    Dashboard dashboard = {.terminal = terminal_open(&problem), .screen = screen};
+    Dashboard dashboard = {.screen = screen};
+    if (!options->notes || (dashboard.speaker = speaker_open(options->notes, &problem)))
+        dashboard.terminal = terminal_open(&problem);
     if (!dashboard.terminal) {
+        speaker_close(dashboard.speaker);
         screen_free(screen);
         return status_refuse(&problem);
     }
@@ -119,6 +127,7 @@ Status dashboard_show(Screen *screen, const Options *options)
     dashboard.grid.flat = dashboard.grid.ascii || !terminal_has_shades(dashboard.terminal);
     loop(&dashboard);
     terminal_close(dashboard.terminal);
+    speaker_close(dashboard.speaker);
 
     const char *violation = screen_status(screen).violation;
     const Status status = violation[0] ? STATUS_FAILED : STATUS_FINE;

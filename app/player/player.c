@@ -10,6 +10,7 @@
 #include "app/source/endless.h"
 #include "app/source/engine_source.h"
 #include "engine/base/memory.h"
+#include "engine/scenario/scanner.h"
 
 /* In wall time. */
 static const Nanos UNATTENDED_WAIT = 2 * SECOND;
@@ -54,6 +55,12 @@ void player_describe(Screen *player)
     player->state->view.seed_matters = seed_matters(screen_source(player));
 }
 
+void player_return_to_recording(Screen *player)
+{
+    travel_return_to_recording(player_travel(player));
+    ((Player *)player)->track = (ScreenTrack){0};
+}
+
 /* --- Runs --- */
 
 static void start_run(Player *player, size_t run)
@@ -71,7 +78,8 @@ static void hear_event(void *screen, const Event *event)
     const Settings *settings = NULL;
     if (event->kind == EV_START) {
         const ViewState fresh = view_initial();
-        view->caption[0] = '\0';
+        view->caption[0] = view->note[0] = '\0';
+        view->caption_is_card = false;
         view->panes = fresh.panes;
         view->pointed = fresh.pointed;
         view->selected = (Target){TARGET_P, (uint32_t)view->selected_p};
@@ -204,11 +212,21 @@ static bool step(Player *player, EventKind kind, Problem *problem)
     return true;
 }
 
-static bool has_captions_ahead(const Travel *travel)
+static void next_cue(const Screen *screen, Text *line)
 {
+    const Travel *travel = &((const Player *)screen)->travel;
     const Source *present = travel->present;
-    return (travel_is_in_past(travel) && history_has_captions_ahead(travel->history)) ||
-           (present && cue_runner_has_captions(&present->cues, present->model));
+    const char *written = present ? cue_runner_next_caption(&present->cues, present->model) : NULL;
+    if (!(travel_is_in_past(travel) && history_next_caption(travel->history, line)) && written)
+        text_add(line, written);
+}
+
+static bool has_captions_ahead(const Player *player)
+{
+    char buffer[MAX_NAME];
+    Text line = TEXT_IN(buffer);
+    next_cue(&player->screen, &line);
+    return line.length > 0 || (player->travel.present && player->travel.present->cues.count > 0);
 }
 
 /* A clicker's one button has to do whatever "go on" means at the moment. */
@@ -228,12 +246,13 @@ static void go_on(Player *player)
         if (playhead->clock.paused)
             playhead_aim(playhead, GOAL_CAPTION, EV_KIND_COUNT);
     } else if (!source->model->ended || in_past) {
-        playhead_aim(playhead, has_captions_ahead(&player->travel) ? GOAL_CAPTION : GOAL_NOTABLE,
+        playhead_aim(playhead, has_captions_ahead(player) ? GOAL_CAPTION : GOAL_NOTABLE,
                      EV_KIND_COUNT);
     }
 }
 
-static void show_caption(Player *player, const Command *command, const Event *cue)
+/* Takes a caption or a note. One that was typed becomes a cue on the tape. */
+static void take_words(Player *player, const Command *command, const Event *cue)
 {
     Playhead *playhead = &player->state.playhead;
     if (!cue && !travel_is_in_past(&player->travel)) {
@@ -245,6 +264,10 @@ static void show_caption(Player *player, const Command *command, const Event *cu
                                                   .how = TRIGGER_TYPED,
                                                   .extra = 1,
                                                   .text = line});
+    }
+    if (command->kind == COMMAND_NOTE) {
+        text_copy(playhead->view->note, sizeof playhead->view->note, command->text);
+        return;
     }
     Command shown = *command;
     const bool passed = cue && cue->t < player->returns_to && playhead->goal.kind == GOAL_TIME;
@@ -318,12 +341,14 @@ static bool carry_out(Player *player, const Command *command, const char *line, 
         return change_theme(player, command, cue, problem);
     if (kind == COMMAND_STOP)
         return problem_set(problem, "`stop` is for a comparison; try `pause`, or `quit`");
+    if (kind == COMMAND_REJOIN)
+        return problem_set(problem, "`rejoin` is for a replay that you have left to explore");
 
     player->speed_typed |= !cue && (kind == COMMAND_SPEED || kind == COMMAND_SET);
     if (kind == COMMAND_NEXT) {
         go_on(player);
-    } else if (command_is_caption(kind)) {
-        show_caption(player, command, cue);
+    } else if (command_is_caption(kind) || kind == COMMAND_NOTE) {
+        take_words(player, command, cue);
     } else if (kind == COMMAND_SET) { /* `pace`, the only other setting that is the screen's */
         player->state.view.pace = command->value != 0;
         playhead->dwell_end = playhead->caption_end = 0;
@@ -477,13 +502,15 @@ static MarkState mark_state(const Screen *screen, size_t index)
     return travel_mark_state(&((const Player *)screen)->travel, index);
 }
 
+/* The typing of a note is left out, since a replay's audience would see it. */
 static void echo_key(Screen *screen, const char *key, const char *line)
 {
     Player *player = (Player *)screen;
     char buffer[sizeof player->state.view.pressed];
     Text text = TEXT_IN(buffer);
     text_addf(&text, "%s %s", key, line);
-    if (player->travel.present)
+    Scanner words = scanner_on(line);
+    if (player->travel.present && !scan_accept(&words, command_info(COMMAND_NOTE)->name))
         screen_track_add(&player->track, &player->state, CHANGE_KEY, 0, buffer);
 }
 
@@ -516,8 +543,8 @@ static void greet(Player *player, const Source *source)
 
 Screen *player_new(Source *source, const ScreenOptions *options, Nanos wall)
 {
-    static const ScreenCalls calls = {update, command, draw,       status,  destroy,
-                                      jump,   skip,    mark_state, echo_key};
+    static const ScreenCalls calls = {update, command, draw,       status,   destroy,
+                                      jump,   skip,    mark_state, echo_key, next_cue};
     Player *player = memory_alloc(1, sizeof *player);
     ScreenState *state = &player->state;
     player->screen = (Screen){&calls, state};

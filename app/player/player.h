@@ -12,3 +12,6 @@ Travel *player_travel(Screen *player);
 
 /* Brings the view's account of the player up to date. */
 void player_describe(Screen *player);
+
+/* Drops the engine that a fork or `open` started in a replay, if there is one. */
+void player_return_to_recording(Screen *player);

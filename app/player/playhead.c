@@ -82,7 +82,8 @@ void playhead_show_caption(Playhead *playhead, const Command *command, const Eve
     text_copy(playhead->view->caption, sizeof playhead->view->caption, command->text);
     const Nanos reading = view_reading_time(command->text);
     const bool arrived = playhead->goal.kind == GOAL_CAPTION && reading > 0;
-    playhead->asking = command->kind == COMMAND_ASK;
+    playhead->asking = command_waits(command->kind);
+    playhead->view->caption_is_card = command->kind == COMMAND_CARD;
     /* A caption that comes again and again is a running commentary: it is read only once. */
     if (cue && ((cue->extra != 0 && playhead->view->pace) || arrived) && !playhead->asking &&
         reading > 0)
@@ -190,7 +191,8 @@ static bool must_wait(const Playhead *playhead, CommandKind kind)
     const bool leaves = kind == COMMAND_RESTART || kind == COMMAND_RESEED || kind == COMMAND_QUIT;
     const bool unread =
         wall < playhead->caption_end || (playhead->clock.paused && playhead->caption_end != 0);
-    return playhead->asking || (unread && (leaves || command_is_caption(kind))) ||
+    return (playhead->asking && kind != COMMAND_NOTE) ||
+           (unread && (leaves || command_is_caption(kind))) ||
            (leaves && wall < playhead->dwell_end);
 }
 
@@ -334,6 +336,10 @@ void playhead_describe(Playhead *playhead)
 {
     Source *source = playhead->source;
     ViewState *view = playhead->view;
+    if (view->caption_is_card && !playhead->asking) {
+        view->caption_is_card = false;
+        view->caption[0] = '\0';
+    }
     view->now = source->now;
     view->play = playhead->asking         ? PLAY_ASKING
                  : has_run_out(source)    ? PLAY_ENDED

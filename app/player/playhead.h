@@ -79,7 +79,7 @@ void playhead_start_run(Playhead *playhead, size_t run);
 bool playhead_command(Playhead *playhead, const Command *command, const char *line,
                       Problem *problem);
 
-/* Shows a `say` or an `ask`. The cue is NULL for one that was typed. */
+/* Shows a `say`, an `ask` or a `card`. The cue is NULL for one that was typed. */
 void playhead_show_caption(Playhead *playhead, const Command *command, const Event *cue);
 
 /* After a jump: takes up this source where it stands, with nothing under way. */

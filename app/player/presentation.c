@@ -5,22 +5,29 @@
 
 #include "app/player/player.h"
 #include "app/player/screen_track.h"
+#include "app/player/talk.h"
 #include "engine/base/memory.h"
 
+/* In playing time. */
 static const Nanos KEY_SHOWN_FOR = 2 * SECOND;
+static const Nanos LONGEST_STILL = 2 * SECOND; /* on the way to a stop */
 
 typedef struct {
     Screen screen;
     Screen *player;
     Travel *travel; /* the player's */
+    Talk talk;      /* its track is NULL if there is nothing to present */
     bool unattended, keep_theme;
+    bool by_clicks; /* a click plays on to the next stop, and holds there */
     bool presenting, finished;
+    bool says_held;   /* the hold came from the space bar, and has a notice */
+    bool lost_words;  /* a caption or a note was typed off the script */
+    bool was_running; /* when the script was left */
 
-    /* The track as far as it has been read. Its times are those of the presenter's wall clock. */
-    Reader reader;
+    /* The track as far as it has been read. */
+    TrackReader track;
     Nanos now, pressed_end;
-    ViewState view;
-    uint64_t position, spotlit;
+    Nanos stop; /* at which it will hold, or NEVER */
     size_t
         marks_passed; /* the tape's first so many: they are in the order in which they were set */
 } Presentation;
@@ -44,26 +51,20 @@ static void pass_mark(Presentation *self, const Event *entry)
     for (size_t i = self->marks_passed; (mark = tape_mark_at(tape_of(self), i)); i++)
         if (mark->at.position == (uint64_t)entry->value && strcmp(mark->name, entry->text) == 0)
             self->marks_passed = i + 1;
-    self->view.notice[0] = '\0';
+    self->track.view.notice[0] = '\0';
     self->pressed_end = 0;
 }
 
 static void read_change(Presentation *self, const Event *entry)
 {
     Problem problem;
-    if (entry->other == CHANGE_POSITION) {
-        self->position = (uint64_t)entry->value;
-    } else if (entry->other == CHANGE_SPOTLIT) {
-        self->spotlit = (uint64_t)entry->value;
-    } else if (entry->other == CHANGE_THEME && !self->keep_theme && theme_is_named(entry->text)) {
+    if (entry->other == CHANGE_THEME && !self->keep_theme && theme_is_named(entry->text)) {
         theme_load(&self->screen.state->theme, entry->text, &problem);
     } else if (entry->other == CHANGE_KEY) {
-        text_copy(self->view.pressed, sizeof self->view.pressed, entry->text);
-        self->pressed_end = entry->t + KEY_SHOWN_FOR;
+        text_copy(self->track.view.pressed, sizeof self->track.view.pressed, entry->text);
+        self->pressed_end = self->track.t + KEY_SHOWN_FOR;
     } else if (entry->other == CHANGE_MARK) {
         pass_mark(self, entry);
-    } else {
-        screen_track_read(&self->view, entry);
     }
 }
 
@@ -72,36 +73,31 @@ static void read_change(Presentation *self, const Event *entry)
 static void read_frame(Presentation *self)
 {
     const uint64_t end = tape_tip(tape_of(self), NO_POSITION).position;
-    const Event *entry = reader_peek(&self->reader);
-    const Nanos t = entry ? entry->t : 0;
-    for (; entry && entry->t == t; entry = reader_peek(&self->reader)) {
-        if (entry->other == CHANGE_POSITION && (uint64_t)entry->value > end) {
-            entry = NULL;
-            break;
-        }
+    const uint64_t position = self->track.position;
+    const Nanos t = track_next_time(&self->track);
+    for (const Event *entry; (entry = track_take(&self->track, t)) && self->track.position <= end;)
         read_change(self, entry);
-        reader_pop(&self->reader);
-    }
-    self->now = nanos_max(self->now, t);
-    self->finished = !entry;
+    self->now = nanos_max(self->now, self->track.t);
+    self->finished = self->track.position > end || track_next_time(&self->track) == NEVER;
+    self->track.position = self->track.position > end ? position : self->track.position;
 }
 
 static void read_until(Presentation *self, Nanos t)
 {
-    while (!self->finished && reader_peek(&self->reader)->t <= t)
+    while (!self->finished && track_next_time(&self->track) <= t)
         read_frame(self);
+    self->now = self->finished ? self->now : nanos_max(self->now, t);
 }
 
-/* Returns false if there is no track: the recording was made with no screen. */
-static bool rewind_track(Presentation *self)
+/* Reads the track afresh, up to t. */
+static void go_to(Presentation *self, Nanos t)
 {
-    reader_start_presentation(&self->reader, tape_of(self));
-    self->view = view_initial();
+    track_start(&self->track, self->talk.track);
     self->now = self->pressed_end = 0;
-    self->position = self->spotlit = self->marks_passed = 0;
-    const bool any = reader_peek(&self->reader) != NULL;
+    self->marks_passed = 0;
+    self->stop = NEVER;
     read_frame(self);
-    return any;
+    read_until(self, t);
 }
 
 /* --- Showing it --- */
@@ -133,13 +129,23 @@ static void show_frame(Presentation *self)
     ViewState *view = &self->screen.state->view;
     Source *history = self->travel->history;
     const uint64_t tip = history_tip(history).position;
-    history_seek(history, tape_tip(history->tape, self->position), (Spot){self->position, NEVER});
-    history->now = nanos_max(history->now, self->view.now);
-    text_copy(view->caption, sizeof view->caption, self->view.caption); /* which it describes */
+    history_seek(history, tape_tip(history->tape, self->track.position),
+                 (Spot){self->track.position, NEVER});
+    history->now = nanos_max(history->now, self->track.view.now);
+    text_copy(view->caption, sizeof view->caption,
+              self->track.view.caption); /* which it describes */
     player_describe(self->player);
-    screen_track_copy(view, &self->view);
+    ViewState shown = self->track.view;
+    if (view->notice_left > 0 && view->notice[0] &&
+        !self->unattended) { /* the answer to a key that was pressed here */
+        text_copy(shown.notice, sizeof shown.notice, view->notice);
+        shown.notice_is_error = view->notice_is_error;
+        shown.notice_is_greeting = false;
+    } else {
+        view->notice_left = 0;
+    }
+    screen_track_copy(view, &shown);
     view->now = history->now;
-    view->notice_left = 0;
     view->scrub.tape = history->tape;
 
     if (view->pointed.kind == TARGET_PANE && view->pointed.id >= PANE_COUNT)
@@ -147,23 +153,49 @@ static void show_frame(Presentation *self)
     if (view->selected.kind == TARGET_G && model_g(history->model, view->selected.id))
         view->followed = *model_g(history->model, view->selected.id);
     view->spotlight.on &= tip == history_tip(history).position;
-    find_spotlight(&view->spotlight, self->spotlit, history->model);
+    find_spotlight(&view->spotlight, self->track.spotlit, history->model);
     text_copy(view->pressed, sizeof view->pressed,
-              self->now < self->pressed_end ? self->view.pressed : "");
-    if (clock_of(self)->paused) {
+              self->now < self->pressed_end && !self->by_clicks ? self->track.view.pressed : "");
+    if (clock_of(self)->paused && view->play == PLAY_RUNNING)
         view->play = PLAY_PAUSED;
+    if (clock_of(self)->paused && self->says_held && view->notice_left == 0) {
         view->notice_is_error = view->notice_is_greeting = false;
         text_copy(view->notice, sizeof view->notice, "The replay is held; space goes on.");
     }
 }
 
-static void start(Presentation *self)
+static void hold(Presentation *self)
 {
-    self->presenting = rewind_track(self);
-    if (self->presenting)
-        show_frame(self);
-    else
-        reader_free(&self->reader);
+    clock_of(self)->paused = true;
+    self->says_held = false;
+    self->stop = NEVER;
+}
+
+/* The time in which the presenter talked or typed is the speaker's own now, so it is passed over:
+ * all but the last `most` of it. */
+static void skip_stillness(Presentation *self, Nanos most)
+{
+    while (!self->finished && reader_peek(&self->track.reader)->other == CHANGE_KEY &&
+           track_next_time(&self->track) < self->stop)
+        read_frame(self);
+    if (!self->finished)
+        self->now =
+            nanos_max(self->now, nanos_min(track_next_time(&self->track), self->stop) - most);
+}
+
+/* Takes up the script at a playing time, whatever has been done meanwhile. */
+static void present_from(Presentation *self, Nanos t, bool paused)
+{
+    Playhead *playhead = &self->screen.state->playhead;
+    player_return_to_recording(self->player);
+    playhead_rest_on(playhead, self->travel->history);
+    playhead->asking = self->says_held = false;
+    playhead->clock.paused = paused;
+    self->screen.state->view.script = self->unattended ? SCRIPT_NONE : SCRIPT_FOLLOWED;
+    self->screen.state->view.notice[0] = '\0';
+    self->presenting = true;
+    go_to(self, t);
+    show_frame(self);
 }
 
 static void leave(Presentation *self)
@@ -176,91 +208,164 @@ static void leave(Presentation *self)
     if (tape_holds(tape_of(self), latest.position, here.position))
         history_seek(self->travel->history, latest, here);
     self->presenting = false;
-    reader_free(&self->reader);
+    self->was_running = !clock_of(self)->paused;
+    state->view.script = self->unattended ? SCRIPT_NONE : SCRIPT_LEFT;
+    reader_free(&self->track.reader);
 
-    const bool paused = clock_of(self)->paused || self->view.play == PLAY_PAUSED;
+    const bool paused = clock_of(self)->paused || self->track.view.play == PLAY_PAUSED;
     playhead_pause(&state->playhead, true); /* which ends the animation */
     clock_of(self)->paused = paused;
-    state->playhead.asking = self->view.play == PLAY_ASKING;
+    state->playhead.asking = self->track.view.play == PLAY_ASKING;
     state->view.pressed[0] = '\0';
     self->travel->own_theme = state->theme;
-    view_notify(&state->view, false, "Exploring freely; r plays it as it was presented.");
+    view_notify(&state->view, false, "Exploring freely; u rejoins the talk where you left it.");
     player_describe(self->player);
 }
 
 static Nanos update(Screen *screen, Nanos wall)
 {
     Presentation *self = (Presentation *)screen;
-    if (screen->state->view.prompt.open)
-        leave(self);
     if (!self->presenting)
         return self->player->calls->update(self->player, wall);
 
-    /* The limit is in engine time, so it is not this clock's. */
+    /* The limit is in engine time, so it is not this clock's. An open prompt holds it. */
     Playback clock = *clock_of(self);
-    clock.limit = NEVER;
+    clock.limit = self->stop;
     clock.behind = false;
+    clock.paused |= screen->state->view.prompt.open;
     playback_tick(&clock, wall, self->now, SECOND, 0);
     clock_of(self)->wall = wall;
-    clock_of(self)->suspended = false;
-    self->now = clock.target;
-    read_until(self, self->now);
+    clock_of(self)->suspended = clock.paused;
+    read_until(self, clock.target);
+    if (self->stop != NEVER && (self->finished || self->now >= self->stop))
+        hold(self);
+    else if (self->stop != NEVER)
+        skip_stillness(self, LONGEST_STILL);
     show_frame(self);
 
-    if (self->finished && !self->unattended) {
+    if (self->finished && !self->unattended && !self->by_clicks && !clock.paused) {
         leave(self);
         clock_of(self)->paused = true;
+        screen->state->view.script = SCRIPT_NONE;
         view_notify(&screen->state->view, false,
                     "That was the whole recording. Explore it, or r plays it again.");
         return wall;
     }
-    if (self->finished || clock.paused)
+    if (self->finished || clock.paused || clock_of(self)->paused)
         return NEVER;
     const Nanos fades = self->pressed_end > self->now ? self->pressed_end : NEVER;
-    return wall +
-           nanos_min(nanos_min(reader_peek(&self->reader)->t, fades) - self->now, LONGEST_TICK);
+    const Nanos next = nanos_min(nanos_min(track_next_time(&self->track), fades), self->stop);
+    return wall + nanos_min(next - self->now, LONGEST_TICK);
 }
 
 /* --- Commands --- */
 
-/* A stop is where a caption came up or a mark was set. Returns the time of the next one, or of the
- * one before the latest; NEVER if there is no such stop, or no stop at all to go back by. */
-static Nanos find_stop(const Presentation *self, bool forwards)
+/* A stop is where a caption or a mark has come to rest. Returns the first after t, or NEVER. */
+static Nanos stop_after(const Presentation *self, Nanos t)
 {
-    char caption[sizeof self->view.caption] = "";
-    Nanos latest = NEVER;
-    Nanos before = NEVER;
-    Nanos next = NEVER;
-    Reader reader = {0};
-    reader_start_presentation(&reader, tape_of(self));
-    for (const Event *entry; next == NEVER && (entry = reader_peek(&reader)); reader_pop(&reader)) {
-        bool stops = entry->other == CHANGE_MARK;
-        if (entry->other == CHANGE_CAPTION) {
-            stops = entry->text[0] && strcmp(caption, entry->text) != 0;
-            text_copy(caption, sizeof caption, entry->text);
-        }
-        if (stops && entry->t > self->now) {
-            next = entry->t;
-        } else if (stops && entry->t != latest) {
-            before = latest == NEVER ? 0 : latest;
-            latest = entry->t;
-        }
-    }
-    reader_free(&reader);
-    return forwards ? next : before == NEVER && next != NEVER ? 0 : before;
+    const Script *script = &self->talk.script;
+    for (size_t i = 0; i < script->count; i++)
+        if (script_line_is_cue(&script->lines[i]) && script->lines[i].settled > t)
+            return script->lines[i].settled;
+    return NEVER;
 }
 
-/* A clicker moves about the presentation without ending it. False if it has no stops. */
-static bool click_through(Presentation *self, bool forwards)
+/* The last that is no later than t, or -1. */
+static Nanos stop_by(const Presentation *self, Nanos t)
 {
-    const Nanos stop = find_stop(self, forwards);
-    if (forwards && clock_of(self)->paused) {
-        clock_of(self)->paused = false;
-    } else if (stop != NEVER) {
-        if (!forwards)
-            rewind_track(self);
+    const Script *script = &self->talk.script;
+    for (size_t i = script->count; i-- > 0;)
+        if (script_line_is_cue(&script->lines[i]) && script->lines[i].settled <= t)
+            return script->lines[i].settled;
+    return -1;
+}
+
+/* A click during the way to a stop goes straight there. */
+static void click_forwards(Presentation *self)
+{
+    const Nanos next = stop_after(self, self->now);
+    const Nanos stop = next == NEVER && self->by_clicks ? self->talk.script.length : next;
+    if (clock_of(self)->paused && self->by_clicks) {
+        self->stop = stop;
+        skip_stillness(self, 0);
+    } else if (!clock_of(self)->paused && stop != NEVER) {
         read_until(self, stop);
-    } else if (find_stop(self, false) == NEVER) {
+        self->stop = self->by_clicks ? stop : NEVER;
+    }
+    clock_of(self)->paused = false;
+}
+
+/* While it plays, the latest stop has only just gone by, so back means the one before. */
+static void click_back(Presentation *self)
+{
+    const Nanos latest = self->by_clicks ? self->now : stop_by(self, self->now);
+    go_to(self, nanos_max(stop_by(self, latest - 1), 0));
+    if (self->by_clicks)
+        hold(self);
+}
+
+/* Adds a typed line to the script. At a cue's stop, it takes the place of that cue's own. */
+static void amend(Presentation *self, const Command *typed)
+{
+    const Script *script = &self->talk.script;
+    Script wanted = {.length = script->length};
+    Nanos t = self->now;
+    for (size_t i = 0; i < script->count; i++) {
+        const ScriptLine *line = &script->lines[i];
+        script_add(&wanted, line->t, line->kind, line->text);
+        if (script_line_is_cue(line) && line->settled == self->now && typed->kind != COMMAND_MARK)
+            t = line->t;
+    }
+    const ScriptLine *old = script_line_at(&wanted, t, typed->kind);
+    if (old && typed->kind != COMMAND_MARK)
+        script_remove(&wanted, old);
+    script_add(&wanted, t, typed->kind, typed->text);
+    reader_free(&self->track.reader);
+    talk_edit(&self->talk, &wanted);
+    script_free(&wanted);
+    if (typed->kind == COMMAND_MARK)
+        tape_mark(tape_of(self), travel_here(self->travel), typed->text);
+    go_to(self, command_waits(typed->kind) ? t : self->now);
+    show_frame(self);
+    view_notify(&self->screen.state->view, false, "The script is changed; `save FILE` keeps it.");
+}
+
+static bool save(Presentation *self, const Command *typed, Problem *problem)
+{
+    ViewState *view = &self->screen.state->view;
+    const bool edited = self->talk.rewordings && !self->travel->present;
+    const Mark *mark = NULL;
+    for (size_t i = 0; edited && (mark = tape_mark_at(tape_of(self), i)); i++)
+        tape_mark(self->talk.track, mark->at, mark->name);
+    const TapeEdit edit = talk_as_edit(&self->talk);
+    if (!travel_save(self->travel, typed->text, edited ? &edit : NULL, problem))
+        return false;
+    if (self->lost_words && !self->travel->present) {
+        char saved[MAX_TEXT];
+        text_copy(saved, sizeof saved, view->notice);
+        view_notify(view, true,
+                    "%s It lacks what you typed while exploring; `gmpscope edit` adds that.",
+                    saved);
+    }
+    return true;
+}
+
+/* Carries out a command without leaving the script, if it can. */
+static bool steer(Presentation *self, const Command *typed)
+{
+    const CommandKind kind = typed->kind;
+    const bool clicks = self->by_clicks || stop_after(self, -1) != NEVER;
+    if (kind == COMMAND_PAUSE || kind == COMMAND_RESUME) {
+        clock_of(self)->paused ^= true; /* whichever the presenter's own pause made the key mean */
+        self->says_held = !self->by_clicks;
+        self->stop = NEVER;
+    } else if (kind == COMMAND_NEXT && (clicks || clock_of(self)->paused)) {
+        click_forwards(self);
+    } else if (kind == COMMAND_PREVIOUS && clicks) {
+        click_back(self);
+    } else if (command_is_scripted(kind)) {
+        amend(self, typed);
+    } else if (kind != COMMAND_REJOIN) {
         return false;
     }
     show_frame(self);
@@ -271,25 +376,42 @@ static bool command(Screen *screen, const Command *typed, const char *line, Prob
 {
     Presentation *self = (Presentation *)screen;
     const CommandKind kind = typed->kind;
+    if (kind == COMMAND_SAVE)
+        return save(self, typed, problem);
+    if (self->presenting && steer(self, typed))
+        return true;
+    if (kind == COMMAND_REJOIN && screen->state->view.script == SCRIPT_LEFT) {
+        present_from(self, self->now, self->by_clicks || !self->was_running);
+        return true;
+    }
     if (kind == COMMAND_RESTART && !self->travel->present) {
         travel_to(self->travel, (Spot){0, NEVER}, problem);
         clock_of(self)->paused = false;
-        start(self);
+        if (self->talk.track)
+            present_from(self, 0, self->by_clicks);
         return true;
     }
-    if (self->presenting && (kind == COMMAND_PAUSE || kind == COMMAND_RESUME)) {
-        clock_of(self)->paused ^= true; /* whichever the presenter's own pause made the key mean */
-        show_frame(self);
-        return true;
-    }
-    if (self->presenting && (kind == COMMAND_NEXT || kind == COMMAND_PREVIOUS) &&
-        click_through(self, kind == COMMAND_NEXT))
-        return true;
     self->keep_theme |= kind == COMMAND_THEME;
     if (self->presenting && (kind == COMMAND_THEME || kind == COMMAND_SHOT || kind == COMMAND_QUIT))
         return screen_apply(screen, typed, problem);
     leave(self);
+    self->lost_words |= !self->travel->present && command_is_scripted(kind) && kind != COMMAND_MARK;
     return self->player->calls->command(self->player, typed, line, problem);
+}
+
+static void next_cue(const Screen *screen, Text *out)
+{
+    const Presentation *self = (const Presentation *)screen;
+    const Script *script = &self->talk.script;
+    if (screen->state->view.script == SCRIPT_NONE) {
+        self->player->calls->next_cue(self->player, out);
+        return;
+    }
+    for (size_t i = 0; i < script->count && out->length == 0; i++) {
+        const ScriptLine *line = &script->lines[i];
+        if (line->t > self->now && command_is_caption(line->kind) && line->text[0])
+            text_addf(out, "%s %s", command_info(line->kind)->name, line->text);
+    }
 }
 
 static bool jump(Screen *screen, Spot spot, Problem *problem)
@@ -311,7 +433,7 @@ static void skip(Screen *screen, Nanos t, bool exactly)
         screen->state->view.notice[0] = '\0';
         player_describe(self->player);
     } else {
-        while (!self->finished && self->view.now < t)
+        while (!self->finished && self->track.view.now < t)
             read_frame(self);
         show_frame(self);
     }
@@ -348,23 +470,36 @@ static void echo_key(Screen *screen, const char *key, const char *line)
 static void destroy(Screen *screen)
 {
     Presentation *self = (Presentation *)screen;
-    reader_free(&self->reader);
+    reader_free(&self->track.reader);
+    talk_free(&self->talk);
     screen_free(self->player);
     free(self);
 }
 
+static bool has_cues(const Tape *tape)
+{
+    const uint8_t *cells = tape_outline(tape)->cells;
+    return tape_mark_count(tape) > 0 || memchr(cells, OUTLINE_CAPTION, OUTLINE_CELLS);
+}
+
 Screen *presentation_or_player(Source *source, const ScreenOptions *options, Nanos wall)
 {
-    static const ScreenCalls calls = {update, command, draw,       status,  destroy,
-                                      jump,   skip,    mark_state, echo_key};
+    static const ScreenCalls calls = {update, command, draw,       status,   destroy,
+                                      jump,   skip,    mark_state, echo_key, next_cue};
     Screen *player = player_new(source, options, wall);
     if (!source_is_history(source))
         return player;
     Presentation *self = memory_alloc(1, sizeof *self);
-    *self = (Presentation){{&calls, player->state}, player,
-                           player_travel(player),   options->unattended,
-                           options->keep_theme,     .presenting = false};
-    if (!options->explore)
-        start(self);
+    *self = (Presentation){.screen = {&calls, player->state},
+                           .player = player,
+                           .travel = player_travel(player),
+                           .unattended = options->unattended,
+                           .keep_theme = options->keep_theme,
+                           .by_clicks = options->paused && !options->unattended};
+    /* A lesson that was recorded with no screen needs a track only to be clicked through. */
+    const bool rehearse = self->by_clicks && !options->explore && has_cues(source->tape);
+    Problem problem;
+    if (talk_open(&self->talk, source->tape, rehearse, &problem) && !options->explore)
+        present_from(self, 0, options->paused);
     return &self->screen;
 }

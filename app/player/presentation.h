@@ -1,5 +1,5 @@
-/* The screen that replays a recording as it was presented, from its screen track. Most commands end
- * the presentation, and hand the same state to a player with which to explore from there. */
+/* The screen that replays a recording as it was presented, from its screen track. Most commands
+ * leave its script, and hand the same state to a player with which to explore until `rejoin`. */
 #pragma once
 
 #include "app/player/screen.h"

@@ -74,6 +74,9 @@ typedef struct {
 
     /* Is told of a key and its command, or of the prompt's line as it is typed. */
     void (*echo_key)(Screen *screen, const char *key, const char *line);
+
+    /* For the speaker: adds the command line of the caption or the mark that comes next, if any. */
+    void (*next_cue)(const Screen *screen, Text *line);
 } ScreenCalls;
 
 struct Screen {

@@ -41,6 +41,8 @@ static const Member MEMBERS[CHANGE_COUNT] = {
     [CHANGE_FILTER] = MEMBER(filter, 0, 0),
     [CHANGE_ROW] = MEMBER(row, 0, MAX_SCENARIO_BYTES),
     [CHANGE_NOTICE_IS_GREETING] = MEMBER(notice_is_greeting, 0, 1),
+    [CHANGE_CARD] = MEMBER(caption_is_card, 0, 1),
+    [CHANGE_NOTE] = MEMBER(note, 0, 0),
     [CHANGE_SCRUB] = MEMBER(scrub.wanted, 0, 1),
 };
 
@@ -84,6 +86,35 @@ void screen_track_read(ViewState *view, const Event *entry)
     view->panes = panes_widen(view->panes);
 }
 
+void track_start(TrackReader *track, Tape *tape)
+{
+    reader_start_presentation(&track->reader, tape);
+    track->view = view_initial();
+    track->position = track->spotlit = 0;
+    track->t = 0;
+}
+
+Nanos track_next_time(TrackReader *track)
+{
+    const Event *entry = reader_peek(&track->reader);
+    return entry ? nanos_max(track->t, nanos_min(entry->t, NEVER / 4)) : NEVER;
+}
+
+const Event *track_take(TrackReader *track, Nanos t)
+{
+    const Event *entry = reader_peek(&track->reader);
+    if (!entry || track_next_time(track) > t)
+        return NULL;
+    track->t = track_next_time(track);
+    if (entry->other == CHANGE_POSITION)
+        track->position = (uint64_t)entry->value;
+    if (entry->other == CHANGE_SPOTLIT)
+        track->spotlit = (uint64_t)entry->value;
+    screen_track_read(&track->view, entry);
+    reader_pop(&track->reader);
+    return entry;
+}
+
 void screen_track_copy(ViewState *to, const ViewState *from)
 {
     for (const Member *member = MEMBERS; member < MEMBERS + CHANGE_COUNT; member++)
@@ -96,11 +127,12 @@ void screen_track_add(ScreenTrack *track, const ScreenState *state, Change chang
     const Nanos wall = state->playhead.clock.wall;
     track->began = track->begun ? track->began : wall;
     track->begun = true;
-    tape_add(state->playhead.source->tape, &(Event){.kind = ENTRY_SCREEN,
-                                                    .t = nanos_max(wall - track->began, 0),
-                                                    .other = (int32_t)change,
-                                                    .value = value,
-                                                    .text = text});
+    tape_add(track->tape ? track->tape : state->playhead.source->tape,
+             &(Event){.kind = ENTRY_SCREEN,
+                      .t = nanos_max(wall - track->began, 0),
+                      .other = (int32_t)change,
+                      .value = value,
+                      .text = text});
 }
 
 static bool differs(const ViewState *was, const ViewState *is, Change change)

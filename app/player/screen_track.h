@@ -4,6 +4,7 @@
 #pragma once
 
 #include "app/player/screen.h"
+#include "engine/record/reader.h"
 
 /* What an ENTRY_SCREEN's `other` says has changed. Recordings store these numbers: only ever add at
  * the end. A reader passes over those that it does not know. */
@@ -38,6 +39,8 @@ typedef enum {
     CHANGE_ROW,
     CHANGE_MARK, /* was set, at the position `value` */
     CHANGE_NOTICE_IS_GREETING,
+    CHANGE_CARD,
+    CHANGE_NOTE,
     CHANGE_COUNT
 } Change;
 
@@ -46,8 +49,26 @@ typedef enum {
 void screen_track_read(ViewState *view, const Event *entry);
 void screen_track_copy(ViewState *to, const ViewState *from);
 
+/* Reads a track an instant at a time. Its times are *playing times*: the presenter's wall clock. */
+typedef struct {
+    Reader reader;
+    Nanos t; /* of the latest instant */
+    ViewState view;
+    uint64_t position, spotlit;
+} TrackReader;
+
+/* Starts one that is zeroed or in use. Release it with reader_free. */
+void track_start(TrackReader *track, Tape *tape);
+
+/* When the next instant is, or NEVER. It is never before the latest. */
+Nanos track_next_time(TrackReader *track);
+
+/* Takes the next change into the reader's state, and returns it; or NULL if it is later than t. */
+const Event *track_take(TrackReader *track, Nanos t);
+
 /* A zeroed one has written nothing. */
 typedef struct {
+    Tape *tape;              /* to write to; NULL for that of the state's source */
     Nanos began, written_at; /* wall times */
     bool begun, primed;
 
@@ -58,7 +79,7 @@ typedef struct {
     char theme[MAX_NAME];
 } ScreenTrack;
 
-/* Writes what has changed, to the tape of the state's source. While only the playhead and the
+/* Writes what has changed. While only the playhead and the
  * animation move, and more will come `soon`, it writes no more often than a screen would show. */
 void screen_track_write(ScreenTrack *track, const ScreenState *state, uint64_t position, bool soon);
 

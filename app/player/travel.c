@@ -203,12 +203,14 @@ void travel_end(Travel *travel)
 {
     source_free(travel->present);
     source_free(travel->history);
+    source_free(travel->recording);
 }
 
 void travel_replace_present(Travel *travel, Source *source, Model *model, Tape *fresh)
 {
     if (fresh) {
-        source_free(travel->history);
+        travel->recording = travel->history;
+        history_release(travel->recording);
         travel->history = history_new(fresh);
     }
     if (travel->present != source)
@@ -218,6 +220,19 @@ void travel_replace_present(Travel *travel, Source *source, Model *model, Tape *
     source->model = model;
     source->tape = tape_of(travel);
     travel->present = travel->state->playhead.source = source;
+}
+
+void travel_return_to_recording(Travel *travel)
+{
+    if (!travel->recording)
+        return;
+    source_free(travel->present);
+    source_free(travel->history);
+    travel->history = travel->state->playhead.source = travel->recording;
+    travel->present = travel->recording = NULL;
+    travel->present_since = 0;
+    travel->foreign = true;
+    history_seek(travel->history, tape_tip(tape_of(travel), NO_POSITION), (Spot){0, 0});
 }
 
 /* --- back and previous --- */
@@ -350,7 +365,7 @@ static bool seek(Travel *travel, const Command *command, Problem *problem)
     return true;
 }
 
-static bool save(Travel *travel, const char *name, Problem *problem)
+bool travel_save(Travel *travel, const char *name, const TapeEdit *edit, Problem *problem)
 {
     static const char ending[] = RECORDING_ENDING;
     Tape *tape = tape_of(travel);
@@ -367,7 +382,7 @@ static bool save(Travel *travel, const char *name, Problem *problem)
     text_add(&path, dot && strcasecmp(dot, ending) == 0 ? "" : ending);
     source_set_speed(source_of(travel), 0);
     travel->state->playhead.clock.suspended = true;
-    if (!tape_save(tape, buffer, problem))
+    if (!tape_save(tape, buffer, edit, problem))
         return false;
     const Spot oldest = tape_oldest(tape, travel_latest(travel).position);
     if (oldest.position == 0)
@@ -386,7 +401,7 @@ bool travel_command(Travel *travel, const Command *command, Problem *problem)
     if (command->kind == COMMAND_PREVIOUS)
         return go_to_previous(travel, problem);
     return command->kind == COMMAND_SEEK ? seek(travel, command, problem)
-                                         : save(travel, command->text, problem);
+                                         : travel_save(travel, command->text, NULL, problem);
 }
 
 MarkState travel_mark_state(const Travel *travel, size_t index)

@@ -10,6 +10,7 @@ typedef struct {
     ScreenState *state;
     Source *present; /* NULL in a replay */
     Source *history;
+    Source *recording;      /* a replay's history, kept aside while there is a present; or NULL */
     uint64_t present_since; /* the position at which the present's source began */
     bool foreign;           /* cues may come from a recording, and are not to be trusted */
     bool view_by_cue;       /* a cue chose the view, so the next run does not keep it */
@@ -42,6 +43,9 @@ bool travel_land(Travel *travel, Spot goal, Problem *problem);
 /* Carries out back, previous, seek or save. */
 bool travel_command(Travel *travel, const Command *command, Problem *problem);
 
+/* Carries out `save`. The edit may be NULL. */
+bool travel_save(Travel *travel, const char *name, const TapeEdit *edit, Problem *problem);
+
 /* Before a command that only the present can take. */
 bool travel_to_present(Travel *travel, const Command *command, Problem *problem);
 
@@ -51,6 +55,9 @@ bool travel_catch_up(Travel *travel, Nanos until);
 /* Makes this source the present, and frees any other. It goes on with the model and the tape; in a
  * replay, whose tape is never written to, with `fresh`. */
 void travel_replace_present(Travel *travel, Source *source, Model *model, Tape *fresh);
+
+/* Undoes that in a replay. */
+void travel_return_to_recording(Travel *travel);
 
 /* Whether the run on screen could fork. */
 bool travel_can_fork(const Travel *travel);

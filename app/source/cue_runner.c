@@ -169,15 +169,24 @@ bool scenario_has_captions(const Scenario *scenario)
     return false;
 }
 
-bool cue_runner_has_captions(const CueRunner *runner, const Model *model)
+static bool is_to_come(const CueRunner *runner, const Cue *cue, const Model *model)
 {
+    if (cue->kind == CUE_AT || cue->kind == CUE_EVERY)
+        return cue_last_due(cue) >= runner->timetable.due;
+    return cue->nth == 0 || cue_events_seen(cue, &runner->index, model) < cue->nth;
+}
+
+const char *cue_runner_next_caption(const CueRunner *runner, const Model *model)
+{
+    for (size_t i = 0; i < runner->count; i++) {
+        const Event *waiting = &runner->queue[(runner->head + i) % capacity(runner)];
+        if (entry_is_caption(waiting))
+            return waiting->text;
+    }
     for (size_t i = 0; runner->scenario && i < runner->scenario->cue_count; i++) {
         const Cue *cue = &runner->scenario->cues[i];
-        const bool timed = cue->kind == CUE_AT || cue->kind == CUE_EVERY;
-        if (command_is_caption(cue->command_kind) &&
-            (timed ? cue_last_due(cue) >= runner->timetable.due
-                   : cue->nth == 0 || cue_events_seen(cue, &runner->index, model) < cue->nth))
-            return true;
+        if (command_is_caption(cue->command_kind) && is_to_come(runner, cue, model))
+            return cue->command;
     }
-    return runner->count > 0;
+    return NULL;
 }

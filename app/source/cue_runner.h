@@ -43,8 +43,9 @@ void cue_runner_skip(CueRunner *runner, const Event *entry, Model *model, uint64
 const Event *cue_runner_peek(const CueRunner *runner);
 void cue_runner_pop(CueRunner *runner);
 
-/* Whether some caption may yet be shown before the run's end. */
-bool cue_runner_has_captions(const CueRunner *runner, const Model *model);
+/* The command line of a caption that has fired and waits; or else, with its braces, of the first in
+ * the file that may yet be shown; or NULL. */
+const char *cue_runner_next_caption(const CueRunner *runner, const Model *model);
 
 /* Whether the scenario, which may be NULL, has any at all. */
 bool scenario_has_captions(const Scenario *scenario);

@@ -163,6 +163,23 @@ Source *history_open(const char *path, Problem *problem)
     return NULL;
 }
 
+void history_warn(const Source *source)
+{
+    const Problem *warning = tape_warning(source->tape);
+    if (!warning)
+        return;
+    Problem problem;
+    problem_set(&problem, "warning: %s", warning->message);
+    problem_at(&problem, warning->file, 0);
+    problem_print(&problem, stderr);
+}
+
+bool history_is_recording(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    return (ending && strcasecmp(ending, RECORDING_ENDING) == 0) || chunk_file_is_recording(path);
+}
+
 bool history_seek(Source *source, Spot tip, Spot goal)
 {
     History *history = (History *)source;
@@ -218,7 +235,8 @@ void history_pass_cues(Source *source, bool captions_too)
     const ActiveCues *cues = &history->moment.cues;
     const ActiveCue *latest =
         !captions_too && cues->count > 0 ? &cues->items[cues->count - 1] : NULL;
-    if (latest && strncasecmp(latest->text, "ask", 3) == 0) /* what follows it is its answer */
+    const Event cue = latest ? active_cue_entry(latest) : (Event){0};
+    if (entry_is_cue(&cue, "ask") || entry_is_cue(&cue, "card")) /* what follows is the answer */
         return;
     const bool before = latest && latest->how == TRIGGER_BEFORE;
     for (const Event *entry; (entry = cue_of_this_instant(history, before)) &&
@@ -240,7 +258,7 @@ void history_offer_cue(Source *source)
     offer_cue((History *)source, false);
 }
 
-bool history_has_captions_ahead(const Source *source)
+bool history_next_caption(const Source *source, Text *line)
 {
     const History *history = (const History *)source;
     Reader reader = {0};
@@ -249,6 +267,8 @@ bool history_has_captions_ahead(const Source *source)
         reader_start(&reader, source->tape, history->tip.position, history->moment.at.position))
         while ((entry = reader_peek(&reader)) && !entry_is_caption(entry))
             reader_pop(&reader);
+    if (entry)
+        text_add(line, entry->text);
     reader_free(&reader);
     return entry != NULL;
 }

@@ -13,6 +13,12 @@ Source *history_new(Tape *tape);
  * part of it can, tape_warning(source->tape) says so. */
 Source *history_open(const char *path, Problem *problem);
 
+/* Prints that warning on stderr, if there is one. */
+void history_warn(const Source *source);
+
+/* Whether the file is named as a recording, or starts as one. */
+bool history_is_recording(const char *path);
+
 /* Goes along the branch that ends at `tip`, as moment_seek does. */
 bool history_seek(Source *source, Spot tip, Spot goal);
 
@@ -37,4 +43,5 @@ void history_pass_quiet_events(Source *source);
 /* Lets source_cue give the next cue, if that belongs to this instant. */
 void history_offer_cue(Source *source);
 
-bool history_has_captions_ahead(const Source *source);
+/* Adds the command line of the next caption. False if there is none. */
+bool history_next_caption(const Source *source, Text *line);

@@ -115,6 +115,17 @@ void source_pop(Source *source)
         source->calls->pop(source);
 }
 
+/* Timed cues fire one by one, as the run goes on. A note cannot wait for that: it belongs to the
+ * caption before it, which holds the run up. */
+static void pop_cue(Source *source)
+{
+    CueRunner *cues = &source->cues;
+    cue_runner_pop(cues);
+    if (cues->count == 0 && cue_runner_due(cues) <= source->now &&
+        timetable_peek(&cues->timetable)->command_kind == COMMAND_NOTE)
+        cue_runner_fire_timed(cues, source->model);
+}
+
 Event source_take_cue(Source *source, char line[MAX_TEXT])
 {
     Event cue = *source_cue(source);
@@ -124,7 +135,7 @@ Event source_take_cue(Source *source, char line[MAX_TEXT])
     if (source_is_history(source))
         source->calls->pop(source);
     else
-        cue_runner_pop(&source->cues);
+        pop_cue(source);
     if (is_recorded(source))
         tape_add(
             source->tape,

@@ -164,3 +164,16 @@ void decoder_free(Decoder *decoder)
     free(decoder->payload);
     *decoder = (Decoder){0};
 }
+
+Encoder entries_reword(ByteReader entries, CueRewording rewording)
+{
+    Encoder encoder = {0};
+    Decoder decoder = {.in = entries};
+    for (Event entry; decoder_next(&decoder, &entry);) {
+        if (entry.kind == ENTRY_CUE)
+            entry.text = rewording.reword(rewording.context, entry.text);
+        encoder_add(&encoder, &entry);
+    }
+    decoder_free(&decoder);
+    return encoder;
+}

@@ -51,3 +51,12 @@ void decoder_start(Decoder *decoder, const uint8_t *bytes, size_t size);
 bool decoder_next(Decoder *decoder, Event *entry);
 
 void decoder_free(Decoder *decoder);
+
+/* Gives cues other lines. `reword` returns the new one, which may be the one that it was given. */
+typedef struct {
+    const char *(*reword)(void *context, const char *line);
+    void *context;
+} CueRewording;
+
+/* Encodes the entries afresh, with their cues reworded. */
+Encoder entries_reword(ByteReader entries, CueRewording rewording);

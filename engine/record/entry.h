@@ -5,6 +5,7 @@
  * Recordings store these numbers: never change one. */
 #pragma once
 
+#include <string.h>
 #include <strings.h>
 
 #include "engine/event/event.h"
@@ -26,7 +27,7 @@ enum {
 typedef enum {
     TRIGGER_CUE,    /* `when`, `at` or `every` */
     TRIGGER_BEFORE, /* `before`: its event is the next */
-    TRIGGER_TYPED,  /* a caption that the presenter gave */
+    TRIGGER_TYPED,  /* a caption or a note that the presenter gave */
 } CueTrigger;
 
 static inline bool entry_is_event(const Event *entry)
@@ -34,11 +35,17 @@ static inline bool entry_is_event(const Event *entry)
     return entry->kind < ENTRY_RUN;
 }
 
-/* Whether it is a `say` or an `ask` with some text. */
+/* Whether it is a cue for that command, with some text. */
+static inline bool entry_is_cue(const Event *entry, const char *command)
+{
+    const size_t length = strlen(command);
+    return entry->kind == ENTRY_CUE && strncasecmp(entry->text, command, length) == 0 &&
+           entry->text[length] == ' ';
+}
+
 static inline bool entry_is_caption(const Event *entry)
 {
-    return entry->kind == ENTRY_CUE &&
-           (strncasecmp(entry->text, "say ", 4) == 0 || strncasecmp(entry->text, "ask ", 4) == 0);
+    return entry_is_cue(entry, "say") || entry_is_cue(entry, "ask") || entry_is_cue(entry, "card");
 }
 
 /* A place on a tape. As a goal, it means the furthest place that passes neither bound. */

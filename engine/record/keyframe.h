@@ -5,6 +5,7 @@
 
 #include "engine/model/model.h"
 #include "engine/record/active_cues.h"
+#include "engine/record/codec.h"
 #include "engine/record/columns.h"
 
 typedef struct Keyframe {
@@ -20,6 +21,9 @@ uint8_t *keyframe_write(const Model *model, const ActiveCues *cues, size_t *size
 
 /* Reads one of any format. The bytes need not be trusted. */
 Keyframe keyframe_read(const uint8_t *bytes, size_t size);
+
+/* The same bytes, but with their cues reworded. The caller frees the result's. */
+ByteWriter keyframe_reword(const uint8_t *bytes, size_t size, CueRewording rewording);
 
 void keyframe_free(Keyframe *keyframe);
 

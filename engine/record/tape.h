@@ -8,6 +8,7 @@
 
 #include "engine/model/model.h"
 #include "engine/record/active_cues.h"
+#include "engine/record/codec.h"
 #include "engine/record/outline.h"
 #include "engine/record/recorder.h"
 
@@ -39,8 +40,15 @@ void tape_fork(Tape *tape, Spot from, const Model *model, const ActiveCues *cues
 /* False once it has MAX_FORKS. */
 bool tape_can_fork(const Tape *tape);
 
-/* Writes all that the tape still holds to a new file. An existing one is refused. */
-bool tape_save(Tape *tape, const char *path, Problem *problem);
+/* What a saved copy has in place of the tape's own. Its events and positions stay as they are. */
+typedef struct {
+    Tape *presentation; /* from tape_new, with nothing but a presentation and marks */
+    CueRewording rewording;
+    bool replace; /* an existing file, which is otherwise refused */
+} TapeEdit;
+
+/* Writes all that the tape still holds to a new file. The edit may be NULL. */
+bool tape_save(Tape *tape, const char *path, const TapeEdit *edit, Problem *problem);
 
 /* --- Marks. Those given to a recording last until it is closed. --- */
 

@@ -38,28 +38,57 @@ void tape_release(const Tape *tape, TapeChunk *chunk)
     *chunk = (TapeChunk){0};
 }
 
-bool tape_save(Tape *tape, const char *path, Problem *problem)
+static void put_edited(Recorder *recorder, TapeChunk chunk, CueRewording rewording)
 {
-    if (tape->key_count == 0)
-        return problem_set(problem, "there are too many goroutines to keep any history; "
-                                    "use --record from the start");
-    Recorder *recorder = recorder_open(path, (RecorderOptions){.patient = true}, problem);
-    if (!recorder)
-        return false;
+    if (chunk.type == CHUNK_EVENTS) {
+        const Encoder entries =
+            entries_reword((ByteReader){chunk.bytes, chunk.bytes + chunk.size, false}, rewording);
+        chunk.bytes = entries.bytes;
+        chunk.size = entries.size;
+    } else if (chunk.type == CHUNK_KEYFRAME) {
+        const ByteWriter keyframe = keyframe_reword(chunk.bytes, chunk.size, rewording);
+        chunk.bytes = keyframe.bytes;
+        chunk.size = keyframe.size;
+    } else {
+        return;
+    }
+    if (chunk.size > 0)
+        recorder_put(recorder, &chunk);
+    free(chunk.bytes);
+}
+
+static void put_chunks(Recorder *recorder, Tape *tape, const TapeEdit *edit)
+{
     tape_close_chunks(tape);
     TapeChunk chunk;
     for (Locator next = tape->keys[0].locator; tape_fetch(tape, &next, CHUNK_ANY, &chunk);) {
         if (chunk.keyframe)
             recorder_put_keyframe(recorder, chunk.at, chunk.keyframe->model, &chunk.keyframe->cues);
+        else if (edit)
+            put_edited(recorder, chunk, edit->rewording);
         else if (chunk.type != CHUNK_END)
             recorder_put(recorder, &chunk);
         tape_release(tape, &chunk);
     }
-    for (size_t i = 0; tape->fd >= 0 && i < tape->mark_count; i++) {
+    for (size_t i = 0; !edit && tape->fd >= 0 && i < tape->mark_count; i++) {
         Mark *mark = &tape->marks[i];
         recorder_put(recorder, &(TapeChunk){CHUNK_MARK, mark->at, (uint8_t *)mark->name,
                                             strlen(mark->name), NULL});
     }
+}
+
+bool tape_save(Tape *tape, const char *path, const TapeEdit *edit, Problem *problem)
+{
+    if (tape->key_count == 0)
+        return problem_set(problem, "there are too many goroutines to keep any history; "
+                                    "use --record from the start");
+    const RecorderOptions options = {.replace = edit && edit->replace, .patient = true};
+    Recorder *recorder = recorder_open(path, options, problem);
+    if (!recorder)
+        return false;
+    put_chunks(recorder, tape, edit);
+    if (edit)
+        put_chunks(recorder, edit->presentation, NULL);
     return recorder_close(recorder, problem);
 }
 

@@ -27,6 +27,8 @@ typedef enum {
     COMMAND_SPEED,  /* value; or direction for "faster" and "slower" */
     COMMAND_SAY,    /* text */
     COMMAND_ASK,    /* text */
+    COMMAND_CARD,   /* text */
+    COMMAND_NOTE,   /* text */
     COMMAND_VIEW,   /* text */
     COMMAND_PANES,  /* text */
     COMMAND_POINT,  /* target; text = a pane, a channel or a mutex; or neither, for "none" */
@@ -39,11 +41,12 @@ typedef enum {
 
     COMMAND_NEXT,     /* on to the next cue */
     COMMAND_PREVIOUS, /* back to the previous one */
-    COMMAND_SELECT,   /* target; count = a row from 1; or direction for "next" and "previous" */
-    COMMAND_ZOOM,     /* direction: 1 for "in", -1 for "out", 0 for "fit" */
-    COMMAND_PAN,      /* direction: 1 for "right", -1 for "left", 0 for "now" */
-    COMMAND_SORT,     /* text */
-    COMMAND_FILTER,   /* text, or "" for none */
+    COMMAND_REJOIN,
+    COMMAND_SELECT, /* target; count = a row from 1; or direction for "next" and "previous" */
+    COMMAND_ZOOM,   /* direction: 1 for "in", -1 for "out", 0 for "fit" */
+    COMMAND_PAN,    /* direction: 1 for "right", -1 for "left", 0 for "now" */
+    COMMAND_SORT,   /* text */
+    COMMAND_FILTER, /* text, or "" for none */
     COMMAND_HELP,
     COMMAND_SETTINGS,
     COMMAND_LESSONS,
@@ -137,5 +140,17 @@ bool command_is_for_engine(const Command *command);
 
 static inline bool command_is_caption(CommandKind kind)
 {
-    return kind == COMMAND_SAY || kind == COMMAND_ASK;
+    return kind == COMMAND_SAY || kind == COMMAND_ASK || kind == COMMAND_CARD;
+}
+
+/* Whether it is a caption that stops the run until the presenter goes on. */
+static inline bool command_waits(CommandKind kind)
+{
+    return kind == COMMAND_ASK || kind == COMMAND_CARD;
+}
+
+/* Whether the script of a talk has a line for it. */
+static inline bool command_is_scripted(CommandKind kind)
+{
+    return command_is_caption(kind) || kind == COMMAND_NOTE || kind == COMMAND_MARK;
 }

@@ -72,7 +72,7 @@ Nanos timetable_due(const Timetable *timetable)
     return timetable->with_engine ? NEVER : timetable->due;
 }
 
-static const Cue *next_cue(const Timetable *timetable)
+const Cue *timetable_peek(const Timetable *timetable)
 {
     return &timetable->scenario->cues[timetable->heap.entries[0].order];
 }
@@ -86,7 +86,7 @@ static void move_on(Timetable *timetable)
 
 const Cue *timetable_take(Timetable *timetable)
 {
-    const Cue *cue = next_cue(timetable);
+    const Cue *cue = timetable_peek(timetable);
     timetable->with_engine = !is_owned_by(cue, timetable->owner);
     if (timetable->with_engine)
         return NULL;
@@ -97,7 +97,7 @@ const Cue *timetable_take(Timetable *timetable)
 void timetable_hear(Timetable *timetable, const Event *event)
 {
     if (timetable->with_engine && event->kind == EV_COMMAND && event->how == ORIGIN_CUE &&
-        event->line == next_cue(timetable)->line)
+        event->line == timetable_peek(timetable)->line)
         move_on(timetable);
 }
 

@@ -41,6 +41,9 @@ void timetable_free(Timetable *timetable);
 /* When timetable_take is next worth calling, or NEVER. */
 Nanos timetable_due(const Timetable *timetable);
 
+/* The next cue, unless timetable_due is NEVER. */
+const Cue *timetable_peek(const Timetable *timetable);
+
 /* Returns the cue that is due and moves on; or, if that is not the owner's, returns NULL and waits
  * for the engine to carry it out. */
 const Cue *timetable_take(Timetable *timetable);

@@ -145,8 +145,8 @@ static void note_effects(Loader *loader, const Command *command)
 /* The rest of the line, without its comment unless the command's argument may hold a "#". */
 static void read_command(Loader *loader, Text *text)
 {
-    static const CommandKind whole[] = {COMMAND_SAY, COMMAND_ASK, COMMAND_FILTER, COMMAND_SHOT,
-                                        COMMAND_SAVE};
+    static const CommandKind whole[] = {COMMAND_SAY,    COMMAND_ASK,  COMMAND_CARD, COMMAND_NOTE,
+                                        COMMAND_FILTER, COMMAND_SHOT, COMMAND_SAVE};
     const Word name = scan_peek(&loader->scanner);
     bool keep = false;
     for (size_t i = 0; i < COUNT_OF(whole); i++)

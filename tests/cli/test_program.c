@@ -59,7 +59,7 @@ static void bad_usage_and_bad_input_end_with_status_two_on_stderr(void **state)
          "a.gmp:2: unknown statement 'slep'; did you mean 'sleep'?\n"},
         {"gmpscope chekc a.gmp", "gmpscope: unknown subcommand 'chekc'; did you mean 'check'?\n"},
         {"gmpscope check", "gmpscope: check needs more; write: gmpscope check FILE...\n"},
-        {"gmpscope show a b", "gmpscope: unexpected 'b'; write: gmpscope show LESSON\n"},
+        {"gmpscope show a b", "gmpscope: unexpected 'b'; write: gmpscope show LESSON|RECORDING\n"},
         {"echo | gmpscope run - --set prcos=1",
          "--set: unknown setting or parameter 'prcos'; did you mean 'procs'?\n"},
     };

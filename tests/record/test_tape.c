@@ -173,7 +173,7 @@ static void history_keeps_to_its_budget_and_what_is_left_saves_and_seeks(void **
     const Spot oldest = tape_oldest(tape, run->count);
     assert_in_range(oldest.position, 1, run->count - 1000);
     assert_false(tape_holds(tape, run->count, oldest.position - 1));
-    assert_true(tape_save(tape, in_folder(state, "b"), &problem));
+    assert_true(tape_save(tape, in_folder(state, "b"), NULL, &problem));
 
     Tape *file = tape_open(in_folder(state, "b"), &problem);
     assert_non_null(file);
@@ -233,7 +233,7 @@ static void a_file_cut_or_damaged_at_any_byte_gives_its_whole_part_and_says_so(v
         feed(tape, model, run, run->count * part / 4, run->count * (part + 1) / 4);
         tape_mark(tape, tape_tip(tape, NO_POSITION), "here"); /* which ends a chunk */
     }
-    assert_true(tape_save(tape, in_folder(state, "whole"), &problem));
+    assert_true(tape_save(tape, in_folder(state, "whole"), NULL, &problem));
     size_t size = 0;
     uint8_t *bytes = read_file(in_folder(state, "whole"), &size);
     const char *path = in_folder(state, "broken");

@@ -34,6 +34,7 @@ void grid_clear(Grid *grid)
     grid->hotspot_count = 0;
     for (size_t pane = 0; pane < MAX_PANES; pane++)
         grid->panes[pane] = (Rect){0};
+    grid->caption = grid->body = (Rect){0};
 }
 
 void grid_free(Grid *grid)

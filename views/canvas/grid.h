@@ -31,6 +31,7 @@ typedef struct {
     bool flat;   /* it will be shown without shades or second colours: see views/canvas/ink.h */
     int32_t cursor_x, cursor_y; /* where text is being typed; -1 hides the cursor */
     Rect panes[MAX_PANES];      /* where the overview drew each Pane; empty if it did not */
+    Rect caption, body;         /* where the caption and the view are; likewise */
     Hotspot *hotspots;
     size_t hotspot_count, hotspot_capacity;
 } Grid;

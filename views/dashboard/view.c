@@ -95,8 +95,13 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state)
         return;
     Rect area = {0, 0, grid->width, grid->height};
     Scene scene = {.grid = grid, .model = model, .state = state};
-    top_bar_draw(&scene, rect_cut_top(&area, 1));
     const Rect bottom_line = rect_cut_bottom(&area, 1);
+    if (state->caption_is_card && state->overlay == OVERLAY_NONE) {
+        card_draw(&scene, area);
+        bottom_line_draw(&scene, bottom_line, area);
+        return;
+    }
+    top_bar_draw(&scene, rect_cut_top(&area, 1));
 
     const Rect above_line = area;
     scrub_bar_draw(&scene, &area);

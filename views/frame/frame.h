@@ -27,6 +27,9 @@ bool caption_asks(const Scene *scene);
 Rect caption_take_room(const Scene *scene, Rect *body);
 void caption_draw(const Scene *scene, Rect area);
 
+/* A caption that is a title card, in letters as large as the area allows. */
+void card_draw(const Scene *scene, Rect area);
+
 /* If the run has ended and the caption has other things to say, cuts rows off the bottom of `body`
  * and puts the result there. */
 void result_draw(const Scene *scene, Rect *body);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "engine/scenario/scanner.h"
 #include "views/goroutines/life.h"
 #include "views/goroutines/rows.h"
 #include "views/source/pane.h"
@@ -62,8 +63,18 @@ static LineKind kind_of(const char *line)
     return strchr("\r\n", *line) ? LINE_BLANK : *line == '#' ? LINE_COMMENT : LINE_CODE;
 }
 
+/* Whether a cue's line holds a `note`, and not just that word in a caption. */
+static bool is_note(const Line *line)
+{
+    for (Scanner words = {line->start, line->end}; !scan_is_done(&words); (void)scan_word(&words))
+        for (CommandKind kind = 0; kind < COMMAND_KIND_COUNT; kind++)
+            if (command_is_scripted(kind) && scan_accept(&words, command_info(kind)->name))
+                return kind == COMMAND_NOTE;
+    return false;
+}
+
 /* Steps to the next line, from a zeroed one to the first. The pane has only the functions, which
- * also keeps a lesson's answers out of sight. */
+ * also keeps a lesson's answers out of sight. Notes are never shown. */
 static bool next_line(const char *text, bool only_code, Line *line)
 {
     do {
@@ -71,7 +82,7 @@ static bool next_line(const char *text, bool only_code, Line *line)
         if (!*start)
             return false;
         *line = (Line){start, start + strcspn(start, "\n"), line->number + 1, kind_of(start)};
-    } while (only_code && line->kind < LINE_FUNC);
+    } while (only_code ? line->kind < LINE_FUNC : line->kind == LINE_CUE && is_note(line));
     return true;
 }
 
