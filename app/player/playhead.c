@@ -347,7 +347,8 @@ void playhead_describe(Playhead *playhead)
                                           : PLAY_RUNNING;
     view->seeking = playhead->goal.kind == GOAL_TIME;
     view->source_kind = source->kind;
-    view->source_text = source->scenario ? source->scenario->text : NULL;
+    const Scenario *scenario = source->scenario;
+    view->source_text = !scenario ? NULL : scenario->filled ? scenario->filled : scenario->text;
     view->run = (int32_t)source->run + 1;
     view->runs = (int32_t)source->runs;
     view->parts = source->scenario ? (int32_t)source->scenario->part_count : 0;

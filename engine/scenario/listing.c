@@ -1,5 +1,6 @@
-/* The program as a quiz prints it: the lines that make the run, with their parameters filled in.
- * Questions, answers and cues for the screen are left out, each with the comment just above it. */
+/* The program for people to read, with its parameters filled in. The screen gets every line. A quiz
+ * prints those that make the run: questions, answers and cues for the screen are left out, each
+ * with the comment just above it. */
 #include "engine/scenario/loader.h"
 
 #include <stdlib.h>
@@ -121,6 +122,23 @@ char *loader_listing(const Loader *loader)
         add_settings(&listing);
     while (listing.length > 0 && listing.text[listing.length - 1] == '\n')
         listing.length--;
+    listing.text[listing.length] = '\0';
+    return listing.text;
+}
+
+char *loader_filled_text(const Loader *loader)
+{
+    Listing listing = {loader, memory_alloc(1, 1), .capacity = 1};
+    const Line *line = loader->lines;
+    const char *text = loader->scenario->text;
+    for (uint32_t number = 1; *text; number++) {
+        const size_t length = strcspn(text, "\n");
+        const bool read = line < loader->lines + loader->line_count && line->number == number;
+        add_bytes(&listing, read ? line->text : text, read ? strlen(line->text) : length);
+        add_bytes(&listing, "\n", 1);
+        line += read;
+        text += length + (text[length] == '\n');
+    }
     listing.text[listing.length] = '\0';
     return listing.text;
 }

@@ -143,5 +143,7 @@ bool load_answer(Loader *loader);
 /* A command on its own, from --do, which is carried out as the run starts. */
 bool load_opening_command(Loader *loader);
 
-/* listing.c: for Scenario.listing, once all is loaded without a mistake. The caller frees it. */
+/* listing.c: for Scenario.listing and filled, once all is loaded without a mistake. The caller
+ * frees them. */
 char *loader_listing(const Loader *loader);
+char *loader_filled_text(const Loader *loader);

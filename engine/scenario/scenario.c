@@ -257,6 +257,8 @@ static void compile(Loader *loader, const ScenarioSource *source)
     check_settings(loader);
     if (loader->scenario->quiz_count > 0 && !loader->failed)
         loader->scenario->listing = loader_listing(loader);
+    if (!loader->failed && loader->params.count > 0)
+        loader->scenario->filled = loader_filled_text(loader);
 }
 
 /* Keeps the names of a set and frees the rest of it. */
@@ -432,6 +434,7 @@ void scenario_free(Scenario *scenario)
     }
     free(scenario->quiz);
     free(scenario->listing);
+    free(scenario->filled);
     free(scenario->draws);
     free(scenario->seed_word);
     free_texts(scenario->sets, scenario->set_count);

@@ -88,6 +88,8 @@ struct Scenario {
     char *title; /* the name, if it has none */
     char *text;  /* the whole source as clean UTF-8 with "\n" line ends */
 
+    char *filled; /* the same lines with the parameters filled in; NULL if there are none */
+
     char **sets, **lines; /* the options that it was loaded with */
     size_t set_count, line_count;
 

@@ -73,6 +73,15 @@ static void point_reaches_a_channel_and_a_mutex(void **state)
     driver_free(driver);
 }
 
+static void the_program_is_shown_with_its_parameters_filled_in(void **state)
+{
+    (void)state;
+    Driver *driver = driver_for_text("param turn 7ms\n\nfunc main\n  cpu {turn}\nend\n", true);
+    driver_do(driver, "view source");
+    assert_non_null(strstr(driver_screen(driver), "4   cpu 7ms"));
+    driver_free(driver);
+}
+
 static void a_bad_condition_gets_its_line_and_cause(void **state)
 {
     (void)state;
@@ -163,6 +172,7 @@ int main(void)
         cmocka_unit_test(where_narrows_a_command_on_the_engine),
         cmocka_unit_test(captions_reach_channels_and_mutexes),
         cmocka_unit_test(point_reaches_a_channel_and_a_mutex),
+        cmocka_unit_test(the_program_is_shown_with_its_parameters_filled_in),
         cmocka_unit_test(a_bad_condition_gets_its_line_and_cause),
         cmocka_unit_test(a_fork_goes_on_counting_where_it_stood),
         cmocka_unit_test_setup_teardown(

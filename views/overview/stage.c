@@ -29,10 +29,10 @@ static bool has(StageOptions options, Pane pane)
     return options.panes >> pane & 1;
 }
 
-/* Below a diagram, the global queue need not be as tall as a P's. */
+/* Below a diagram, or where rows are short, the global queue is not as tall as a P's. */
 static int32_t global_thickness(const Plan *plan)
 {
-    return plan->diagram ? int_min(plan->thickness, 3) : plan->thickness;
+    return plan->diagram ? int_min(plan->thickness, 3) : plan->thickness == 2 ? 1 : plan->thickness;
 }
 
 static int32_t queue_rows(const Plan *plan)
