@@ -6,6 +6,7 @@ enum {
     MAX_THREADS = 10000,        /* as in Go */
     MAX_GOROUTINES = 10000000,  /* alive at once */
     MAX_SYNC_OBJECTS = 1 << 17, /* channels, and mutexes: more than a scenario can declare */
+    MAX_CASES = 64,             /* of one select */
     MAX_SCENARIO_BYTES = 1 << 20,
     MAX_NESTING = 32,
     MAX_RING = 65536,

@@ -74,13 +74,14 @@ EVENT_KIND(EV_EXIT, "exit", PAYLOAD_NONE, WEIGHT_ROUTINE,
     ENGINE(M_RUNS_G, 0, G_P_M), WATCHED(0, 0, REAL_G_P_M))
 /* g, p, m; how = WaitReason; other = the channel or mutex; line; value = when a sleep or network
  * wait falls due, the G that holds the mutex (NO_G if it is not known), or how many children are
- * awaited. A WAIT_SELECT has no `other`: a CHAN follows for each of its channels. */
+ * awaited. A WAIT_SELECT has no `other`: a CHAN follows for each of its channels. Its value is when
+ * it times out, or NEVER. */
 EVENT_KIND(EV_PARK, "park", PAYLOAD_NONE, WEIGHT_ROUTINE,
     ENGINE(M_RUNS_G | HAS_OTHER, WAIT_SELECT, G_P_M,
            WORD("reason", HOW, "sleep", "net", "send", "recv", "lock", "wait", "named", "select"),
            FIELD_IF(1 << WAIT_SEND | 1 << WAIT_RECV, "chan", OTHER, AS_CHAN),
            FIELD_IF(1 << WAIT_MUTEX, "mutex", OTHER, AS_MUTEX),
-           FIELD_IF(1 << WAIT_SLEEP | 1 << WAIT_NET, "until", VALUE, AS_TIME),
+           FIELD_IF(1 << WAIT_SLEEP | 1 << WAIT_NET | 1 << WAIT_SELECT, "until", VALUE, AS_TIME),
            FIELD_IF(1 << WAIT_MUTEX, "holder", VALUE, AS_COUNT),
            FIELD_IF(1 << WAIT_CHILDREN, "children", VALUE, AS_NUMBER),
            PROBED_IF(1 << WAIT_NAMED, "name", OTHER, AS_REASON), THE_LINE),

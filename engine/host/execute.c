@@ -8,18 +8,24 @@
 #include "engine/host/standstill.h"
 #include "engine/sched/idle.h"
 #include "engine/sched/netpoll.h"
+#include "engine/sched/select.h"
 #include "engine/sched/syscall.h"
 
-/* A random duration depends on the seed, the function, {n} and the number of the draw, not on when
- * it is drawn. So two settings get the same tasks. */
+/* A random duration or choice depends on the seed, the function, {n} and the number of the draw,
+ * not on when it is drawn. So two settings get the same tasks. */
+static uint64_t drawn_number(const M *m, const G *g, uint32_t draw)
+{
+    return random_mix(random_mix(random_mix((uint64_t)m->sched->settings.seed, g->func), g->n),
+                      draw);
+}
+
 static Nanos duration_of(const M *m, const G *g, const Op *op, uint32_t draw)
 {
     if (op->shortest == op->longest)
         return op->shortest;
-    const uint64_t task = random_mix(random_mix((uint64_t)m->sched->settings.seed, g->func), g->n);
     const Nanos step = nanos_max(op->step, 1);
     const uint64_t choices = (uint64_t)((op->longest - op->shortest) / step + 1);
-    return op->shortest + step * (Nanos)(random_mix(task, draw) % choices);
+    return op->shortest + step * (Nanos)(drawn_number(m, g, draw) % choices);
 }
 
 static Nanos draw_duration(const M *m, G *g, const Op *op)
@@ -246,6 +252,57 @@ static bool receive(M *m, G *g, const Op *op, uint32_t if_closed)
     return result != CHAN_PARKED;
 }
 
+static const Op *next_case(const M *m, const Op *op)
+{
+    return &host_of(m)->scenario->ops[op->jump];
+}
+
+static Case case_of(M *m, G *g, const Op *op)
+{
+    if (op->kind == OP_DEFAULT)
+        return (Case){.kind = CASE_DEFAULT};
+    if (op->kind != OP_CASE_AFTER)
+        return (Case){.kind = op->kind == OP_CASE_SEND ? CASE_SEND : CASE_RECV,
+                      .chan = chan_of(m, op)};
+    m->now = clock_now(m->sched->clock);
+    const Nanos until = m->now + draw_duration(m, g, op);
+    host_check_time(m, until, op->line);
+    return (Case){.kind = CASE_AFTER, .until = until};
+}
+
+static NEVER_INLINE Selected begin_select(M *m, G *g, const Op *op)
+{
+    Select select;
+    select.count = 0;
+    select.line = op->line;
+    for (op = next_case(m, op); op->kind != OP_END_SELECT; op = next_case(m, op))
+        select.cases[select.count++] = case_of(m, g, op);
+    Random random = random_stream(drawn_number(m, g, ++g->draws), 0);
+    return selectgo(m, g, &select, &random);
+}
+
+static bool choose(M *m, G *g, const Op *op)
+{
+    const Selected selected = g->woken == NOT_WOKEN ? begin_select(m, g, op) : select_resume(m, g);
+    if (selected.result == CHAN_PARKED)
+        return false;
+    for (uint32_t i = 0; i <= selected.choice; i++) {
+        g->pc = op->jump;
+        op = next_case(m, op);
+    }
+    return finish_chan_write(m, g, op, op->kind == OP_CASE_SEND ? selected.result : CHAN_DONE,
+                             "send on closed channel");
+}
+
+/* A case's statements end where the next case begins. */
+static bool leave_select(const M *m, G *g, const Op *op)
+{
+    for (; op->kind != OP_END_SELECT; op = next_case(m, op))
+        g->pc = op->jump;
+    g->pc++;
+    return true;
+}
+
 static bool lock(M *m, G *g, const Op *op)
 {
     if (!mutex_lock(m, g, &host_of(m)->mutexes[op->target], op->line))
@@ -351,6 +408,15 @@ static bool step(M *m, G *g, const Op *op)
             return loop_forever(m, g, op);
         g->pc = op->jump;
         return true;
+    case OP_SELECT:
+        return begin_call(m, g, op) && choose(m, g, op);
+    case OP_CASE_SEND:
+    case OP_CASE_RECV:
+    case OP_CASE_AFTER:
+    case OP_DEFAULT:
+    case OP_END_SELECT:
+        return leave_select(m, g, op);
+    case OP_RETURN:
     case OP_EXIT:
         return finish(m, g);
     }

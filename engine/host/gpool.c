@@ -1,97 +1,24 @@
-/* Memory for Gs, and the limits on their number. Each M keeps the dead ones that it has seen, so
- * that most spawns take no lock. */
-#include <stdlib.h>
-
+/* Memory for Gs and Sudogs, and the limits on the number of Gs. */
 #include "engine/host/host.h"
-
-enum { BATCH = 128, LARGEST_CHUNK = 16 << 20 };
-
-/* Batches of Gs are cut from chunks, each twice the size of the one before. */
-typedef struct Chunk {
-    struct Chunk *previous;
-    size_t used, size;
-    uint8_t gs[];
-} Chunk;
-
-void gpool_destroy(Host *host)
-{
-    for (Chunk *chunk = host->chunks; chunk;) {
-        Chunk *previous = chunk->previous;
-        free(chunk);
-        chunk = previous;
-    }
-}
-
-static Chunk *new_chunk(Chunk *previous, size_t least)
-{
-    const size_t last = previous ? previous->size : 0;
-    const size_t size = last == 0 ? least : last < LARGEST_CHUNK / 2 ? 2 * last : last;
-    Chunk *chunk = memory_in_bulk(memory_resize(NULL, 1, sizeof(Chunk) + size), size);
-    *chunk = (Chunk){.previous = previous, .size = size};
-    return chunk;
-}
-
-static G *new_batch(M *m)
-{
-    Host *host = host_of(m);
-    const size_t bytes = BATCH * host->g_size;
-    /* The lock comes first: a thread may be ended while it waits, and must own no memory then. */
-    lock_acquire(&host->pool_lock, m->thread);
-    Chunk *chunk = host->chunks;
-    if (!chunk || chunk->used == chunk->size)
-        host->chunks = chunk = new_chunk(chunk, bytes);
-    uint8_t *gs = chunk->gs + chunk->used;
-    chunk->used += bytes;
-    lock_release(&host->pool_lock);
-
-    G *list = NULL;
-    for (size_t i = BATCH; i > 0; i--) {
-        G *g = (G *)(void *)(gs + (i - 1) * host->g_size);
-        g->link = list;
-        list = g;
-    }
-    return list;
-}
-
-/* A spare batch is a list through `link`, whose first G's `parent` is the next batch. */
-static G *spare_batch(M *m)
-{
-    Host *host = host_of(m);
-    lock_acquire(&host->pool_lock, m->thread);
-    G *list = host->spare_batches;
-    if (list)
-        host->spare_batches = list->parent;
-    lock_release(&host->pool_lock);
-    return list;
-}
 
 G *gfget(M *m)
 {
-    G *g = host_m(m)->free_gs;
-    if (!g)
-        g = spare_batch(m);
-    if (!g)
-        g = new_batch(m);
-    host_m(m)->free_gs = g->link;
-    if (host_m(m)->freed_lately > 0)
-        host_m(m)->freed_lately--;
-    return g;
+    return pool_get(&host_of(m)->gs, &host_m(m)->free_gs, m->thread);
 }
 
 void gfput(M *m, G *g)
 {
-    g->link = host_m(m)->free_gs;
-    host_m(m)->free_gs = g;
-    if (++host_m(m)->freed_lately < BATCH)
-        return;
-    /* More Gs end on this M than start on it, so others need them. */
-    Host *host = host_of(m);
-    lock_acquire(&host->pool_lock, m->thread);
-    g->parent = host->spare_batches;
-    host->spare_batches = g;
-    lock_release(&host->pool_lock);
-    host_m(m)->free_gs = NULL;
-    host_m(m)->freed_lately = 0;
+    pool_put(&host_of(m)->gs, &host_m(m)->free_gs, m->thread, g);
+}
+
+Sudog *acquireSudog(M *m)
+{
+    return pool_get(&host_of(m)->sudogs, &host_m(m)->free_sudogs, m->thread);
+}
+
+void releaseSudog(M *m, Sudog *sudog)
+{
+    pool_put(&host_of(m)->sudogs, &host_m(m)->free_sudogs, m->thread, sudog);
 }
 
 /* Counting the live Gs exactly would make all Ps share a counter. So each M counts those that

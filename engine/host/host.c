@@ -33,7 +33,8 @@ Host *host_new(const Scenario *scenario, const Settings *settings, Clock *clock,
     for (size_t i = 0; i < scenario->mutex_count; i++)
         host->mutexes[i].id = (int32_t)i;
     const size_t g_size = offsetof(G, loops) + scenario->loops * sizeof(uint32_t);
-    host->g_size = (g_size + alignof(G) - 1) / alignof(G) * alignof(G);
+    host->gs.item_size = (g_size + alignof(G) - 1) / alignof(G) * alignof(G);
+    host->sudogs.item_size = sizeof(Sudog);
     return host;
 }
 
@@ -70,7 +71,8 @@ void host_free(Host *host)
     free(sched->sysmon);
     free(sched->network.heap.entries);
     stream_destroy(&sched->stream);
-    gpool_destroy(host);
+    pool_destroy(&host->gs);
+    pool_destroy(&host->sudogs);
     free(host->director);
     free(host->functions);
     free(host->mutexes);

@@ -2,6 +2,7 @@
  * threads, interprets the statements, carries out commands, and ends the run. */
 #pragma once
 
+#include "engine/host/platform/pool.h"
 #include "engine/scenario/scenario.h"
 #include "engine/sched/chan.h"
 #include "engine/sched/goroutine.h"
@@ -15,8 +16,7 @@ typedef struct {
 
     /* Its thread's own. */
     uint32_t steps; /* taken with op-cost 0 */
-    G *free_gs;
-    uint32_t freed_lately;
+    PoolCache free_gs, free_sudogs;
     _Atomic uint64_t finished; /* Gs that exited on it */
 
     /* Shared with the director, which touches them only at a standstill. */
@@ -44,16 +44,13 @@ typedef struct {
     Chan *chans;
     Mutex *mutexes;
     M *director;
-    size_t g_size;
 
     atomic_bool standstill; /* one is wanted, or under way */
 
     alignas(
         CACHE_LINE) _Atomic uint32_t roots; /* Gs with no parent: the run lasts while any does */
     _Atomic uint64_t finished_at_least;
-    Lock pool_lock; /* guards the next two */
-    G *spare_batches;
-    struct Chunk *chunks;
+    Pool gs, sudogs;
 
     alignas(CACHE_LINE) ThrownFaces thrown;
     Failure failure; /* under Sched.lock */
@@ -97,6 +94,3 @@ void host_hit_limit(M *m, uint32_t line, const char *message);
 /* Fails the run if it would last until a moment that is too late. A Nanos overflows at 292 years.
  */
 void host_check_time(M *m, Nanos moment, uint32_t line);
-
-/* Frees every G, dead or alive. */
-void gpool_destroy(Host *host);

@@ -151,7 +151,9 @@ static inline void stop_waiting(Model *model, const Event *event, Slot slot)
             fold_end_blocking(model, event, slot);
     }
     g_list_remove(model->gs, &model->waiting[g->reason], slot);
-    const bool timed = g->reason == WAIT_SLEEP || g->reason == WAIT_NET;
+    const bool timed =
+        g->reason == WAIT_SLEEP || g->reason == WAIT_NET ||
+        (g->reason == WAIT_SELECT && event->other == WAKER_TIMER && g->wait_value > 0);
     g->since = timed ? nanos_min(nanos_max(g->wait_value, g->since), model->now) : model->now;
     model->last.object = g->object;
 }

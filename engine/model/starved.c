@@ -12,7 +12,8 @@ enum { READ_WHILE_RUNNING = 4096 };
 static void read_g(const ModelG *g, Nanos now, Nanos *longest)
 {
     const Nanos since = g->place == G_WAITING ? nanos_max(g->wait_value, g->since) : g->since;
-    longest[g->func] = nanos_max(longest[g->func], now - since);
+    if (g->place != G_WAITING || g->wait_value > 0) /* else it has no timeout */
+        longest[g->func] = nanos_max(longest[g->func], now - since);
 }
 
 static void read_list(const Model *model, const GList *list, size_t most, Nanos now, Nanos *longest)
@@ -27,6 +28,7 @@ static Nanos *read_all(const Model *model, size_t most, Nanos now)
     read_list(model, &model->global, most, now, longest);
     read_list(model, &model->waiting[WAIT_SLEEP], most, now, longest);
     read_list(model, &model->waiting[WAIT_NET], most, now, longest);
+    read_list(model, &model->waiting[WAIT_SELECT], most, now, longest);
     for (const ModelP *p = model->ps; p < model->ps + model->p_count; p++) {
         read_list(model, &p->local, most / (size_t)model->p_count, now, longest);
         if (p->runnext)

@@ -61,11 +61,12 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(WORK_SPIN, "G{g} has {left} of a tight loop, with no safe point, ahead.")),
     [EV_EXIT] = LIST(ALWAYS("G{g} ({its_func}) finished on P{p}.")),
     [EV_PARK] = LIST(
+        WHEN_IF(WAIT_SELECT, "until", "G{g} {waits} for at most {remaining}, and frees P{p}."),
         IF("until", "G{g} {waits} for {remaining}, and frees P{p}."),
         ALWAYS("G{g} {waits}[, which G{holder} holds], and frees P{p}.")),
     [EV_READY] = LIST(
         PUSHED_OUT,
-        WHEN(WAKER_TIMER, "G{g}'s sleep is over" GOES_TO),
+        WHEN(WAKER_TIMER, "G{g}'s timer is due" GOES_TO),
         WHEN(WAKER_NET, "The network has data for G{g}" GOES_TO),
         WHEN_IF(WAKER_CHAN, "waker", "G{waker} woke G{g}[ through {its_chan}]" GOES_TO),
         WHEN(WAKER_CHAN, "A timer woke G{g}[ through {its_chan}]" GOES_TO),

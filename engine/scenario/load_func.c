@@ -124,9 +124,13 @@ void load_built_ins(Loader *loader)
 static bool open_block(Loader *loader, const char *keyword, OpKind opener)
 {
     if (loader->depth == COUNT_OF(loader->blocks))
-        return problem_set(loader->problem, "loops are nested deeper than the limit of %d",
-                           MAX_NESTING);
-    loader->blocks[loader->depth++] = (Block){keyword, loader->line, opener, next_op(loader)};
+        return problem_set(loader->problem,
+                           "loops and selects are nested deeper than the limit of %d", MAX_NESTING);
+    loader->blocks[loader->depth++] = (Block){.keyword = keyword,
+                                              .line = loader->line,
+                                              .opener = opener,
+                                              .op = next_op(loader),
+                                              .last_op = next_op(loader)};
     return true;
 }
 
@@ -228,15 +232,78 @@ static bool read_repeat(Loader *loader, Op *op)
     return open_block(loader, "repeat", OP_REPEAT);
 }
 
+static bool read_select(Loader *loader, Op *op)
+{
+    (void)op;
+    return open_block(loader, "select", OP_SELECT);
+}
+
+/* The select whose cases may stand here, or NULL. */
+static Block *open_select(Loader *loader)
+{
+    Block *block = &loader->blocks[loader->depth - 1];
+    return strcmp(block->keyword, "select") == 0 ? block : NULL;
+}
+
+/* Makes the op that is being read the next of its select's chain. */
+static void chain_to_select(Loader *loader, Block *block)
+{
+    if (block->opener == OP_SELECT) /* else the select's own line was refused */
+        loader->scenario->ops[block->last_op].jump = next_op(loader);
+    block->last_op = next_op(loader);
+}
+
+static bool add_case(Loader *loader, const Op *op)
+{
+    Block *block = open_select(loader);
+    if (!block) /* an unknown statement above may have been meant as the select */
+        return loader->spare_ends > 0 ||
+               problem_set(loader->problem, "a case belongs directly in a select; start one, or "
+                                            "give the loop above its 'end'");
+    if (op->kind == OP_DEFAULT && block->has_default)
+        return problem_set(loader->problem, "this select has a default already");
+    if (++block->cases == MAX_CASES + 1)
+        return problem_set(loader->problem, "this select passes the limit of %d cases", MAX_CASES);
+    block->has_default |= op->kind == OP_DEFAULT;
+    loader->scenario->random |= block->cases - block->has_default > 1;
+    chain_to_select(loader, block);
+    return true;
+}
+
+static bool read_default(Loader *loader, Op *op)
+{
+    return add_case(loader, op);
+}
+
+static bool read_case(Loader *loader, Op *op)
+{
+    if (scan_accept(&loader->scanner, "send"))
+        op->kind = OP_CASE_SEND;
+    else if (scan_accept(&loader->scanner, "after"))
+        op->kind = OP_CASE_AFTER;
+    else if (!scan_accept(&loader->scanner, "recv"))
+        op->kind = OP_DEFAULT;
+    if (op->kind == OP_DEFAULT || scan_is_done(&loader->scanner))
+        return problem_set(loader->problem,
+                           "a case is 'case recv CHAN', 'case send CHAN' or 'case after DUR'");
+    return (op->kind == OP_CASE_AFTER ? read_time(loader, op) : read_chan(loader, op)) &&
+           add_case(loader, op);
+}
+
 static bool read_end(Loader *loader, Op *op)
 {
     if (loader->depth == 1 && loader->spare_ends > 0 && function_goes_on(loader)) {
         loader->spare_ends--;
         return true;
     }
-    const Block *block = &loader->blocks[--loader->depth];
+    Block *block = &loader->blocks[--loader->depth];
     if (block->opener == OP_EXIT)
         return true;
+    if (block->opener == OP_SELECT) {
+        op->kind = OP_END_SELECT;
+        chain_to_select(loader, block);
+        return true;
+    }
     op->kind = OP_AGAIN;
     op->jump = block->op;
     if (block->opener == OP_REPEAT) {
@@ -277,6 +344,10 @@ static const Statement STATEMENTS[] = {
     {"unlock", "unlock MUTEX", OP_UNLOCK, read_mutex},
     {"repeat", "repeat N|forever", OP_REPEAT, read_repeat},
     {"print", "print TEXT", OP_PRINT, read_print},
+    {"select", "select", OP_SELECT, read_select},
+    {"case", "case recv CHAN|send CHAN|after DUR", OP_CASE_RECV, read_case},
+    {"default", "default", OP_DEFAULT, read_default},
+    {"return", "return", OP_RETURN, NULL},
     {"end", "end", OP_EXIT, read_end},
 };
 
@@ -318,9 +389,12 @@ void keep_nesting(Loader *loader, const char *first_word)
 {
     static const char *const ends[] = {"end"};
     const Statement *statement = find_statement(first_word);
-    const bool opens = statement && (statement->kind == OP_REPEAT || statement->kind == OP_RANGE);
+    const bool opens = statement && (statement->kind == OP_REPEAT || statement->kind == OP_RANGE ||
+                                     statement->kind == OP_SELECT);
     const bool closes = strncasecmp(habit_keyword(first_word), "end", 3) == 0 ||
                         (!statement && nearest_word(first_word, ends, 1));
+    if (loader->depth > 0 && open_select(loader) && open_select(loader)->cases == 0)
+        open_select(loader)->cases++; /* it may have been meant as the first */
     if (loader->depth == 0 && !closes && function_goes_on(loader)) {
         (void)open_block(loader, "", OP_EXIT);
         loader->spare_ends = opens || !statement;
@@ -345,6 +419,11 @@ bool load_statement(Loader *loader)
         scan_is_done(&loader->scanner))
         return problem_set(loader->problem, "%s needs more; write: %s", statement->name,
                            statement->usage);
+
+    if (open_select(loader) && open_select(loader)->cases == 0 && statement->kind != OP_CASE_RECV &&
+        statement->kind != OP_DEFAULT && statement->kind != OP_EXIT)
+        return problem_set(loader->problem,
+                           "a select starts with a case, such as 'case recv CHAN'");
 
     Op op = {.kind = statement->kind, .line = loader->line->number, .place = PLACE_DEFAULT};
     if (statement->read && !statement->read(loader, &op))

@@ -26,12 +26,15 @@ typedef struct {
     bool drawn; /* the text is what to draw from, until fill_params */
 } Param;
 
-/* A func, repeat or range that awaits its end. */
+/* A func, repeat, range or select that awaits its end. */
 typedef struct {
     const char *keyword; /* "" for one that is only supposed, and needs no end */
     Line *line;
     OpKind opener; /* OP_EXIT for a func, and OP_AGAIN for `repeat forever` */
     uint32_t op;   /* its first */
+    /* Of a select. */
+    uint32_t cases, last_op; /* the second is the op whose jump is still to be set */
+    bool has_default;
 } Block;
 
 typedef struct {

@@ -45,7 +45,7 @@ void report_open_blocks(Loader *loader)
     while (loader->depth > 0) {
         const Block *block = &loader->blocks[--loader->depth];
         problem_set(loader->problem,
-                    "this '%s' has no 'end'; each func, repeat and range needs its own",
+                    "this '%s' has no 'end'; each func, repeat, range and select needs its own",
                     block->keyword);
         if (block->keyword[0])
             loader_report(loader, block->line);

@@ -73,7 +73,7 @@ static bool load_stray_line(Loader *loader)
     const Word word = scan_peek(&loader->scanner);
     Problem *problem = loader->problem;
     if (strcasecmp(word.text, "end") == 0)
-        return problem_set(problem, "this 'end' has no func, repeat or range to close");
+        return problem_set(problem, "this 'end' has no func, repeat, range or select to close");
     size_t kind = 0;
     if (loader->line->number == 0 && keywords_find(KEYWORDS_COMMANDS, word.text, &kind, problem))
         return load_opening_command(loader); /* even if a statement has the same name */

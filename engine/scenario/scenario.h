@@ -24,7 +24,16 @@ typedef enum {
     OP_COUNT,  /* the end of `repeat N`: counts `target` down; jump = the op after the OP_REPEAT */
     OP_AGAIN,  /* the end of `repeat forever`, which has no other op, or of `range`: jump */
     OP_PRINT,  /* text */
-    OP_EXIT,   /* the end of a function */
+    /* A select is its OP_SELECT, then each case with its statements, then an OP_END_SELECT. The
+     * jump of the first and of each case leads to the next of these. */
+    OP_SELECT,
+    OP_CASE_SEND,  /* target = the channel */
+    OP_CASE_RECV,  /* likewise */
+    OP_CASE_AFTER, /* shortest..longest */
+    OP_DEFAULT,
+    OP_END_SELECT,
+    OP_RETURN,
+    OP_EXIT, /* the end of a function */
 } OpKind;
 
 #define PRINT_N '\001' /* stands for {n} in an OP_PRINT's text */
@@ -99,7 +108,7 @@ struct Scenario {
 
     Settings settings;
     char *seed_word;   /* the seed as it was given, if that was no number; or NULL */
-    bool random;       /* some duration is a range, or some parameter is drawn */
+    bool random;       /* a duration, a parameter or a select's case is drawn */
     bool procs_change; /* some cue sets procs */
     bool quotes_sync;  /* some cue has a figure of a channel or a mutex, which takes a full model */
 

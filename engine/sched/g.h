@@ -17,23 +17,34 @@ typedef enum {
     PREEMPTED_IN_CALL, /* the statement has taken its time, and has yet to take effect */
 } WakeReason;
 
-/* Except for `family`, a G's fields belong to whoever has taken it out of a queue. */
+/* Except for `family` and `chosen`, a G's fields belong to whoever has taken it out of a queue. */
 typedef struct G {
     struct G *link;   /* in a GQueue */
     struct G *parent; /* NULL for main, and for one that a command started */
     union {
-        int64_t left;     /* of a statement under way: time to work, or goroutines to start */
-        Nanos wait_start; /* for a mutex */
+        int64_t left;          /* of a statement under way: time to work, or goroutines to start */
+        Nanos wait_start;      /* for a mutex */
+        struct Sudog *waiting; /* its places in the lines at channels */
     };
     _Atomic uint32_t family; /* see goroutine.c */
     GId id;
     uint32_t func;
-    uint32_t n;     /* its {n} */
-    uint32_t pc;    /* an index into the scenario's ops */
-    uint32_t draws; /* how many random durations it has drawn */
-    uint8_t woken;  /* a WakeReason */
+    uint32_t n;             /* its {n} */
+    uint32_t pc;            /* an index into the scenario's ops */
+    uint32_t draws;         /* how many random durations it has drawn */
+    uint8_t woken;          /* a WakeReason */
+    _Atomic uint8_t chosen; /* in a select: the case that woke it, or NO_CASE */
     uint32_t loops[];
 } G;
+
+enum { NO_CASE = UINT8_MAX };
+
+/* Several wakers may find a G that waits in a select. Only the first gets true, and may wake it. */
+static inline bool g_choose(G *g, uint8_t choice)
+{
+    uint8_t none = NO_CASE;
+    return atomic_compare_exchange_strong(&g->chosen, &none, choice);
+}
 
 /* First in, first out, through G.link. Whoever holds it guards it. A zeroed one is empty. */
 typedef struct {

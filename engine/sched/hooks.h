@@ -37,9 +37,11 @@ M *host_new_m(M *m);
 /* Whether the run may have created this many Gs in all. If not, it ends. */
 bool host_allows_gs(M *m, uint64_t created);
 
-/* Memory for a G, whose fields may hold anything; and its return. */
+/* Memory for a G or a Sudog, whose fields may hold anything; and its return. */
 G *gfget(M *m);
 void gfput(M *m, G *g);
+struct Sudog *acquireSudog(M *m);
+void releaseSudog(M *m, struct Sudog *sudog);
 
 /* --- The variants: rules that Go lacks. With the default settings, none changes anything. --- */
 

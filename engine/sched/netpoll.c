@@ -8,18 +8,23 @@
 enum { MOST_IN_ONE_POLL = 128 };
 static const Nanos TIMEOUT_UNIT = MILLISECOND;
 
+void wakeNetPoller(M *m, Nanos when)
+{
+    if (!netpoll_break(m->sched, when))
+        wakep(m); /* this P may be busy by then; the M that wakes will end up polling */
+}
+
 void time_sleep(M *m, G *g, Nanos until, uint32_t line)
 {
     gopark(m, g, (Event){.how = WAIT_SLEEP, .other = NO_ID, .value = until, .line = line});
-    timers_add(&m->p->timers, m->thread, until, g);
-    if (!netpoll_break(m->sched, until))
-        wakep(m); /* this P may be busy by then; the M that wakes will end up polling */
+    timers_add(&m->p->timers, m->thread, until, g, NULL);
+    wakeNetPoller(m, until);
 }
 
 void netpoll_wait(M *m, G *g, Nanos until, uint32_t line)
 {
     gopark(m, g, (Event){.how = WAIT_NET, .other = NO_ID, .value = until, .line = line});
-    timers_add(&m->sched->network, m->thread, until, g);
+    timers_add(&m->sched->network, m->thread, until, g, NULL);
     netpoll_break(m->sched, until);
 }
 

@@ -10,6 +10,9 @@
 void time_sleep(M *m, G *g, Nanos until, uint32_t line);
 void netpoll_wait(M *m, G *g, Nanos until, uint32_t line);
 
+/* Call after adding a timer to m's P. Makes sure that some M will wake for it. */
+void wakeNetPoller(M *m, Nanos when);
+
 /* Wakes the due sleepers of p into m's own queue. Returns whether there were any. */
 bool run_timers(M *m, P *p);
 

@@ -14,7 +14,18 @@ typedef struct {
     uint64_t added; /* counts timers, so that a tie goes to the one that was set first */
 } Timers;
 
-void timers_add(Timers *timers, Thread *self, Nanos when, G *g);
+/* A select's timer, which may lose to one of its channels. */
+typedef struct {
+    size_t position; /* in the heap; it comes first, since the heap knows only its address */
+    Timers *timers;
+    uint8_t choice; /* its case: see g_choose */
+} Timeout;
+
+/* `timeout` is NULL for a plain wait. */
+void timers_add(Timers *timers, Thread *self, Nanos when, G *g, Timeout *timeout);
+
+/* Takes it out of its heap, unless it has fallen due. */
+void timers_cancel(Timeout *timeout, Thread *self);
 
 /* Takes the Gs that are due by `now`, earliest first, and at most that many. */
 GQueue timers_take_due(Timers *timers, Thread *self, Nanos now, uint32_t most);

@@ -265,17 +265,50 @@ static Verdict netpoll(const Moment *at)
     return CLAIM_UNKNOWN;
 }
 
+static Verdict deadlock(const Moment *at)
+{
+    const ModelSync *locks = M->mutexes.items;
+    CLAIM("its own first", M->mutexes.count == 2);
+    CLAIM("What happens?", locks[0].holder == 3 && locks[1].holder == 4 && NOW->running == 2);
+    CLAIM("the other holds", M->waiting[WAIT_MUTEX].length == 2 && model_g(M, 3)->object == 1 &&
+                                 model_g(M, 4)->object == 0);
+    CLAIM("report this one", M->waiting[WAIT_MUTEX].length == 2 && is(at, 1, "main", G_WAITING));
+    CLAIM("still had a timer", M->ending == END_DONE && func_in(NOW, "deposit")->finished == 0);
+    CLAIM("the same order", PART(0)->alive == 3);
+    CLAIM("holds nothing", M->waiting[WAIT_MUTEX].length == 1 && !locks[1].locked);
+    CLAIM("Both transfers finished", NOW->alive == 0);
+    return CLAIM_UNKNOWN;
+}
+
+static Verdict selecting(const Moment *at)
+{
+    CLAIM("can go ahead", M->chans.count == 4);
+    CLAIM("Both channels are full",
+          M->chans.items[0].buffered == 100 && M->chans.items[1].buffered == 100);
+    CLAIM("random order",
+          func_in(NOW, "first")->created > 30 && func_in(NOW, "second")->created > 30);
+    CLAIM("has a default", is(at, 2, "poller", G_RUNNING));
+    CLAIM("never waits", NOW->running == 1 && seen(at, EV_PARK, WAIT_SELECT) == 0);
+    CLAIM("for 4ms of work", NOW->busy > 30 * MILLISECOND);
+    CLAIM("It parks", is(at, 2, "waiter", G_WAITING) &&
+                          seen(at, EV_CHAN, CHAN_OP_SELECT_RECV) == 2 &&
+                          model_g(M, 2)->wait_value != NEVER);
+    CLAIM("with the default", about(NOW->busy, 4, 0.1));
+    return CLAIM_UNKNOWN;
+}
+
 static Verdict judge_caption(const Moment *at)
 {
     static const struct {
         const char *lesson;
         Verdict (*judge)(const Moment *at);
     } judges[] = {
-        {"tour", tour},       {"textbook", textbook},   {"contention", contention},
-        {"steal", steal},     {"runnext", runnext},     {"global", global},
-        {"mutex", mutex},     {"leak", leak},           {"dice", dice},
-        {"dice-hard", dice},  {"dice-crit", dice},      {"preempt", preempt},
-        {"trading", trading}, {"syscall", system_call}, {"netpoll", netpoll},
+        {"tour", tour},         {"textbook", textbook},   {"contention", contention},
+        {"steal", steal},       {"runnext", runnext},     {"global", global},
+        {"mutex", mutex},       {"leak", leak},           {"dice", dice},
+        {"dice-hard", dice},    {"dice-crit", dice},      {"preempt", preempt},
+        {"trading", trading},   {"syscall", system_call}, {"netpoll", netpoll},
+        {"deadlock", deadlock}, {"select", selecting},
     };
     for (size_t i = 0; i < COUNT_OF(judges); i++)
         if (strcmp(at->lesson, judges[i].lesson) == 0)

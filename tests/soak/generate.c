@@ -156,11 +156,39 @@ static void write_loop(Writer *writer)
     text_add(&writer->out, "end\n");
 }
 
+/* Two goroutines race to wake a select, and so may its timeout. Whichever case wins, it then takes
+ * what the others have left. */
+static void write_racing_select(Writer *writer)
+{
+    Random *random = writer->random;
+    write_go(writer, "left_sender", 1);
+    write_go(writer, "right_receiver", 1);
+    text_add(&writer->out, "select\ncase recv left\nsend right\ncase send right\nrecv left\n");
+    if (one_in(random, 2))
+        text_addf(&writer->out, "case after %s\nrecv left\nsend right\n", any_duration(random));
+    if (one_in(random, 8))
+        text_add(&writer->out, "default\nsend right\nrecv left\n");
+    text_add(&writer->out, "end\n");
+}
+
+static void write_any_select(Writer *writer)
+{
+    Random *random = writer->random;
+    text_add(&writer->out, "select\n");
+    for (uint32_t count = random_below(random, 4); count > 0; count--) {
+        text_add(&writer->out,
+                 PICK(random, "case send pipe\n", "case recv pipe\n", "case recv jobs\n",
+                      "case send left\n", "case after 0..9us\n", "case after 2ms\n"));
+        text_add(&writer->out, PICK(random, "", "", "return\n", "yield\n"));
+    }
+    text_add(&writer->out, one_in(random, 4) ? "default\nend\n" : "end\n");
+}
+
 static void write_statement(Writer *writer)
 {
     static const char *const children[LEVELS] = {"f0", "f1", "f2"};
     Random *random = writer->random;
-    const uint32_t kind = random_below(random, writer->plan->must_finish ? 16 : 19);
+    const uint32_t kind = random_below(random, writer->plan->must_finish ? 18 : 22);
     if (kind < 4 && writer->level > 0) {
         write_go(writer, children[random_below(random, writer->level)], random_below(random, 4));
     } else if (kind == 4 && writer->depth < MOST_DEPTH) {
@@ -175,7 +203,11 @@ static void write_statement(Writer *writer)
         write_print(writer, "{n}");
     } else if (kind == 8 || kind == 9) {
         text_add(&writer->out, PICK(random, "yield\n", "yield\n", "wait\n"));
-    } else if (kind >= 16) {
+    } else if (kind == 10 || kind == 11) {
+        write_racing_select(writer);
+    } else if (kind == 18) {
+        write_any_select(writer);
+    } else if (kind > 18) {
         text_add(&writer->out, PICK(random, "send pipe\n", "send pipe\n", "recv pipe\n",
                                     "recv pipe\n", "close pipe\n", "lock mu\n", "unlock mu\n"));
     } else {
@@ -191,8 +223,9 @@ static void write_statements(Writer *writer)
 
 static void end_func(Writer *writer)
 {
-    text_add(&writer->out,
-             writer->plan->must_finish || one_in(writer->random, 2) ? "wait\nend\n" : "end\n");
+    if (writer->plan->must_finish || one_in(writer->random, 2))
+        text_add(&writer->out, "wait\n");
+    text_add(&writer->out, one_in(writer->random, 6) ? "return\nprint never\nend\n" : "end\n");
     writer->func++;
 }
 
@@ -214,6 +247,8 @@ static void write_funcs(Writer *writer)
     end_func(writer);
     text_add(&writer->out, "func sender\nsend pipe\nend\n"
                            "func receiver\nrecv pipe\nend\n"
+                           "func left_sender\nsend left\nend\n"
+                           "func right_receiver\nrecv right\nend\n"
                            "func drain\nrange jobs\ncpu 1us..20us\nend\nend\n"
                            "func hog\nspin 35ms\nend\n");
 }
@@ -249,6 +284,7 @@ void generate_plan(Plan *plan, Random *random, bool live)
         text_add(out, "\n");
     }
     text_addf(out, "mutex mu\nchan jobs 1\nchan pipe %u\n", random_below(random, 3));
+    text_addf(out, "chan left %u\nchan right\n", random_below(random, 2));
     write_funcs(&writer);
     for (uint32_t count = random_below(random, 4); count > 0; count--)
         write_cue(&writer, live);

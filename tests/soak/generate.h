@@ -6,7 +6,7 @@
 #include "engine/base/random.h"
 #include "engine/base/text.h"
 
-enum { PLAN_FUNCS = 16, PLAN_BYTES = 8192 };
+enum { PLAN_FUNCS = 16, PLAN_BYTES = 16384 };
 
 typedef struct {
     char text[PLAN_BYTES];

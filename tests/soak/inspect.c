@@ -105,6 +105,21 @@ static bool is_same_line(const Model *model, const WaitLine *line, const GQueue 
     return model->detail != MODEL_FULL || (!g && !id);
 }
 
+/* The model takes a G out of all its lines as it is woken; the engine, when it runs. */
+static bool is_same_wait_queue(const Model *model, const WaitLine *line, const WaitQueue *queue)
+{
+    WaiterId id = line->head;
+    for (const Sudog *sudog = queue->first; sudog && model->detail == MODEL_FULL;
+         sudog = sudog->next) {
+        if (sudog->choice != NO_CASE && sudog->g->chosen != NO_CASE)
+            continue;
+        if (!id || model->gs[model->waiters.items[id].g].id != sudog->g->id)
+            return false;
+        id = model->waiters.items[id].next;
+    }
+    return !id;
+}
+
 static const char *check_sync_agrees(const Sched *sched, const Model *model)
 {
     const Host *host = host_of(sched->sysmon);
@@ -112,8 +127,8 @@ static const char *check_sync_agrees(const Sched *sched, const Model *model)
         const Chan *chan = &host->chans[i];
         const ModelSync *shown = &model->chans.items[i];
         if (shown->buffered != chan->buffered || shown->closed != chan->closed ||
-            !is_same_line(model, &shown->senders, &chan->senders) ||
-            !is_same_line(model, &shown->receivers, &chan->receivers))
+            !is_same_wait_queue(model, &shown->senders, &chan->sendq) ||
+            !is_same_wait_queue(model, &shown->receivers, &chan->recvq))
             return "the events give the wrong state for a channel";
     }
     for (size_t i = 0; i < model->mutexes.count && model_is_up_to_date(sched); i++) {

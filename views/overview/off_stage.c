@@ -9,9 +9,9 @@ enum { MOST_NAMED = 8 };  /* threads */
 /* --- Goroutines --- */
 
 static const char *const REASONS[WAIT_REASON_COUNT] = {
-    [WAIT_SLEEP] = "sleep",  [WAIT_NET] = "net",     [WAIT_SEND] = "send",
-    [WAIT_RECV] = "receive", [WAIT_MUTEX] = "mutex", [WAIT_CHILDREN] = "WaitGroup",
-    [WAIT_NAMED] = "other",
+    [WAIT_SLEEP] = "sleep",  [WAIT_NET] = "net",       [WAIT_SEND] = "send",
+    [WAIT_RECV] = "receive", [WAIT_MUTEX] = "mutex",   [WAIT_CHILDREN] = "WaitGroup",
+    [WAIT_NAMED] = "other",  [WAIT_SELECT] = "select",
 };
 
 /* "sleep G4 G9" where the chips fit, else "sleep 120" and blocks. Returns the columns. */
