@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "engine/base/literal.h"
 #include "engine/base/memory.h"
@@ -60,6 +61,8 @@ static const Flag FLAGS[] = {
     {"--notes", .value = "TTY", .groups = FLAGS_NOTES, FIELD(FLAG_TEXT, notes),
      .help = "Show the speaker's notes on another terminal"},
 
+    {"--plain", .groups = FLAGS_PLAIN, FIELD(FLAG_SWITCH, plain),
+     .help = "Tell it in lines of prose, as for a screen reader"},
     {"--headless", .groups = FLAGS_OUTPUT, FIELD(FLAG_SWITCH, headless),
      .help = "Print the result in place of the dashboard"},
     {"--format", .value = "FORMAT", .groups = FLAGS_OUTPUT | FLAGS_QUIZ, .kind = FLAG_FORMAT,
@@ -293,7 +296,14 @@ bool options_parse(Options *options, Syntax syntax, const char *const *arguments
             return false;
         }
     }
-    return true;
+    return !(options->plain && (options->headless || options->notes)) ||
+           problem_set(problem,
+                       "--plain does not go with --headless, --format or --notes; leave one out");
+}
+
+bool options_want_headless(const Options *options)
+{
+    return options->headless || (!options->plain && !isatty(STDOUT_FILENO));
 }
 
 void options_free(Options *options)

@@ -38,7 +38,7 @@ typedef struct {
     const char *part, *theme; /* or NULL */
     Nanos duration;           /* --for, or 0 */
     Format format;
-    bool headless, paused, ascii;
+    bool headless, plain, paused, ascii;
     bool force;         /* an existing file may be replaced */
     const char *record; /* or NULL */
     const char *notes;  /* the speaker's terminal, or NULL */
@@ -62,6 +62,7 @@ typedef enum {
     FLAGS_RECORD = 1 << 4,   /* keeping a recording */
     FLAGS_REPLAY = 1 << 5,   /* playing one */
     FLAGS_QUIZ = 1 << 6,
+    FLAGS_PLAIN = 1 << 7, /* prose in place of the dashboard */
     FLAGS_VARY = 1 << 8,  /* several values of one setting */
     FLAGS_SWEEP = 1 << 9, /* many runs */
     FLAGS_FILE = 1 << 12, /* it writes a file */
@@ -113,6 +114,9 @@ void syntax_add_value(Text *out, Syntax syntax, const Flag *flag);
  * `--flag value`, and all after "--" are operands. Call options_free whatever it returns. */
 bool options_parse(Options *options, Syntax syntax, const char *const *arguments, size_t count,
                    Problem *problem);
+
+/* Whether a result is to be printed with no screen: it was asked for, or there is no terminal. */
+bool options_want_headless(const Options *options);
 
 /* Adds a copy of "KEY=VALUE", which wins over the earlier ones. */
 void options_add_set(Options *options, const char *set);

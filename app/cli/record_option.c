@@ -16,7 +16,8 @@ bool record_option_open(const Options *options, Recorder **recorder, Problem *pr
         problem_set(problem, "this file exists already; choose another name, or add --force");
         return problem_at(problem, options->record, 0);
     }
-    const RecorderOptions wanted = {.replace = options->force, .patient = options->headless};
+    const RecorderOptions wanted = {.replace = options->force,
+                                    .patient = options->headless || options->plain};
     *recorder = recorder_open(options->record, wanted, problem);
     return *recorder != NULL;
 }

@@ -1,6 +1,4 @@
 /* gmpscope replay */
-#include <unistd.h>
-
 #include "app/commands/subcommand.h"
 #include "app/output/headless.h"
 #include "app/player/dashboard.h"
@@ -13,6 +11,6 @@ Status replay_main(const Options *options)
     if (!source)
         return status_refuse(&problem);
     history_warn(source);
-    return options->headless || !isatty(STDOUT_FILENO) ? headless_run(source, options)
-                                                       : dashboard_play(source, options);
+    return options_want_headless(options) ? headless_run(source, options)
+                                          : dashboard_play(source, options);
 }

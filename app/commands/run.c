@@ -1,6 +1,4 @@
 /* gmpscope run */
-#include <unistd.h>
-
 #include "app/commands/subcommand.h"
 #include "app/output/headless.h"
 #include "app/player/dashboard.h"
@@ -9,7 +7,7 @@
 Status run_main(const Options *options)
 {
     Options settled = *options;
-    settled.headless = options->headless || !isatty(STDOUT_FILENO);
+    settled.headless = options_want_headless(options);
 
     Playlist playlist;
     Problem problem;

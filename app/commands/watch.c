@@ -1,10 +1,8 @@
 /* gmpscope watch */
-#include <unistd.h>
-
+#include "app/watch/watch.h"
 #include "app/commands/subcommand.h"
 #include "app/output/headless.h"
 #include "app/player/dashboard.h"
-#include "app/watch/watch.h"
 
 static const Nanos SYSMONS_LONGEST_SLEEP = 10 * MILLISECOND;
 
@@ -23,7 +21,7 @@ static bool check_operands(const Options *options, Problem *problem)
 Status watch_main(const Options *options)
 {
     Options settled = *options;
-    settled.headless = options->headless || !isatty(STDOUT_FILENO);
+    settled.headless = options_want_headless(options);
 
     Problem problem;
     WatchOutcome outcome;

@@ -146,6 +146,7 @@ static void complete_argument(const Request *request, CommandKind kind)
                          offer_targets(request); break;
     case ARGS_ZOOM:      offer_keywords(request, keywords_of(KEYWORDS_ZOOMS)); break;
     case ARGS_PAN:       offer_keywords(request, keywords_of(KEYWORDS_PANS)); break;
+    case ARGS_TARGET:    offer_targets(request); break;
     }
     // clang-format on
 }

@@ -5,6 +5,7 @@
 
 #include "app/cli/record_option.h"
 #include "app/lessons/playlist.h"
+#include "app/player/plain.h"
 #include "app/player/presentation.h"
 #include "app/player/speaker.h"
 #include "app/source/engine_source.h"
@@ -111,7 +112,7 @@ static void loop(Dashboard *dashboard)
     }
 }
 
-Status dashboard_show(Screen *screen, const Options *options)
+static Status show_on_terminal(Screen *screen, const Options *options)
 {
     Problem problem;
     Dashboard dashboard = {.screen = screen};
@@ -119,7 +120,6 @@ Status dashboard_show(Screen *screen, const Options *options)
         dashboard.terminal = terminal_open(&problem);
     if (!dashboard.terminal) {
         speaker_close(dashboard.speaker);
-        screen_free(screen);
         return status_refuse(&problem);
     }
     dashboard.grid.ascii = screen->state->frame.ascii =
@@ -128,13 +128,18 @@ Status dashboard_show(Screen *screen, const Options *options)
     loop(&dashboard);
     terminal_close(dashboard.terminal);
     speaker_close(dashboard.speaker);
+    grid_free(&dashboard.grid);
+    return STATUS_FINE;
+}
 
+Status dashboard_show(Screen *screen, const Options *options)
+{
+    const Status shown = (options->plain ? plain_show : show_on_terminal)(screen, options);
     const char *violation = screen_status(screen).violation;
-    const Status status = violation[0] ? STATUS_FAILED : STATUS_FINE;
+    const Status status = violation[0] ? STATUS_FAILED : shown;
     if (violation[0])
         (void)fprintf(stderr, "gmpscope: bug: the scheduler broke an invariant at %s\n", violation);
     screen_free(screen);
-    grid_free(&dashboard.grid);
     return status;
 }
 
@@ -143,7 +148,7 @@ bool dashboard_options(ScreenOptions *wanted, const Options *options, Problem *p
     *wanted = (ScreenOptions){.paused = options->paused,
                               .own_speed = playlist_is_given(options, SETTING_SPEED),
                               .defaults = options->defaults,
-                              .explore = options->explore,
+                              .explore = options->explore || options->plain,
                               .keep_theme = options->theme != NULL};
     return theme_load(&wanted->theme, options->theme ? options->theme : theme_names()[0], problem);
 }
@@ -159,5 +164,10 @@ Status dashboard_play(Source *source, const Options *options)
     }
     wanted.reload = engine_source_scenario(source, 0) ? options : NULL;
     Screen *screen = presentation_or_player(source, &wanted, nanos_wall());
-    return record_option_close(wanted.recorder, dashboard_show(screen, options));
+    const Status shown = dashboard_show(screen, options);
+
+    /* With --plain, bad input is a command that was refused in a run that went on. */
+    const Status closed =
+        record_option_close(wanted.recorder, options->plain ? STATUS_FINE : shown);
+    return closed != STATUS_FINE ? closed : shown;
 }

@@ -7,7 +7,8 @@
 /* What the command line asks of a screen. */
 bool dashboard_options(ScreenOptions *wanted, const Options *options, Problem *problem);
 
-/* Takes the terminal and shows the screen until the user quits, then frees it. */
+/* Takes the terminal and shows the screen until the user quits, then frees it. With --plain it
+ * tells the screen in words instead. */
 Status dashboard_show(Screen *screen, const Options *options);
 
 /* The same for the screen that suits a source, which it takes over; with --record. */

@@ -80,6 +80,8 @@ void playhead_start_run(Playhead *playhead, size_t run)
 void playhead_show_caption(Playhead *playhead, const Command *command, const Event *cue)
 {
     text_copy(playhead->view->caption, sizeof playhead->view->caption, command->text);
+    if (playhead->narrator.caption)
+        playhead->narrator.caption(playhead->narrator.listener, command);
     const Nanos reading = view_reading_time(command->text);
     const bool arrived = playhead->goal.kind == GOAL_CAPTION && reading > 0;
     playhead->asking = command_waits(command->kind);
@@ -132,20 +134,22 @@ static bool is_a_wake_up_on_show(const ViewState *view, const Event *event)
            (view->view == VIEW_SYNC || (view->view == VIEW_OVERVIEW && in_pane));
 }
 
-/* Gives the event just folded the spotlight and the time that it deserves. */
-static void dwell_on(Playhead *playhead, const Event *event, bool arrived)
+/* Gives the event just folded the spotlight and the time that it deserves. Returns whether the
+ * audience is meant to take it in. */
+static bool dwell_on(Playhead *playhead, const Event *event, bool arrived)
 {
     const Model *model = playhead->source->model;
     const GoalKind goal = playhead->goal.kind;
     const bool stepped_to = arrived && goal != GOAL_ANSWER;
     if (!stepped_to && !pacing_is_notable(model) && !is_a_wake_up_on_show(playhead->view, event))
-        return;
+        return false;
     const bool paced = playhead->view->pace && !playhead->clock.paused && !playhead->never_dwells;
     Nanos dwell = paced ? pacing_dwell(&playhead->pacing, model, playhead->view->speed) : 0;
     if (goal != GOAL_NONE && goal != GOAL_ANSWER && !arrived)
         dwell = 0;
     shine(playhead, stepped_to && !paced ? pacing_animation(event) : dwell * 4 / 5);
     playhead->dwell_end = playhead->clock.wall + dwell;
+    return dwell > 0 || stepped_to || (goal == GOAL_ANSWER && event->kind != EV_COMMAND);
 }
 
 static void take_event(Playhead *playhead, const Event *event)
@@ -167,7 +171,9 @@ static void take_event(Playhead *playhead, const Event *event)
     if (playhead->owner.event)
         playhead->owner.event(playhead->owner.screen, event);
     const bool arrived = reaches_goal(playhead, event);
-    dwell_on(playhead, event, arrived);
+    const bool dwelt_on = dwell_on(playhead, event, arrived);
+    if (playhead->narrator.event)
+        playhead->narrator.event(playhead->narrator.listener, event, dwelt_on);
     if (arrived)
         playhead->goal.kind = GOAL_NONE;
     source_pop(source);

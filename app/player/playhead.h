@@ -34,10 +34,19 @@ typedef struct {
     bool (*dry)(void *screen, Nanos until); /* nothing is due; true if there may now be more */
 } PlayheadOwner;
 
+/* Is told what the screen shows, to put it in words. It has all of its calls, or none. */
+typedef struct {
+    void *listener;
+    void (*event)(void *listener, const Event *event, bool dwelt_on); /* has just been folded */
+    void (*caption)(void *listener, const Command *caption);
+    void (*description)(void *listener, const char *lines); /* that `describe` gives */
+} Narrator;
+
 typedef struct {
     Source *source;
     ViewState *view;
     PlayheadOwner owner;
+    Narrator narrator;
     Playback clock;
     Goal goal;
     bool never_dwells;

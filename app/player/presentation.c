@@ -387,7 +387,7 @@ static bool command(Screen *screen, const Command *typed, const char *line, Prob
     if (kind == COMMAND_RESTART && !self->travel->present) {
         travel_to(self->travel, (Spot){0, NEVER}, problem);
         clock_of(self)->paused = false;
-        if (self->talk.track)
+        if (self->talk.track && !screen->state->playhead.narrator.listener) /* who needs events */
             present_from(self, 0, self->by_clicks);
         return true;
     }

@@ -1,6 +1,9 @@
 #include "app/player/screen.h"
 
+#include <string.h>
+
 #include "app/picture/shot.h"
+#include "engine/report/description.h"
 
 void screen_state_init(ScreenState *state, Source *source, PlayheadOwner owner,
                        const ScreenOptions *options, Nanos wall)
@@ -69,6 +72,41 @@ static bool take_shot(Screen *screen, const char *path, Problem *problem)
     return taken;
 }
 
+bool screen_describe(const Screen *screen, Target target, Text *out, Problem *problem)
+{
+    const Source *source = screen_source(screen);
+    const Model *model = source->model;
+    const Nanos now = model->ended ? model->now : nanos_max(source->now, model->now);
+    if (target.kind == TARGET_P)
+        return description_of_p(out, model, target.id, now) ||
+               problem_set(problem, "there is no P%u now", target.id);
+    if (target.kind == TARGET_M)
+        return description_of_m(out, model, target.id) ||
+               problem_set(problem, "there is no M%u so far", target.id);
+    if (target.kind == TARGET_G)
+        return description_of_g(out, model, target.id, now) ||
+               problem_set(problem, "there is no G%u so far", target.id);
+    description_of_run(out, model, now);
+    return true;
+}
+
+static bool describe(Screen *screen, Target target, Problem *problem)
+{
+    const Narrator *narrator = &screen->state->playhead.narrator;
+    char buffer[32 * MAX_TEXT];
+    Text lines = TEXT_IN(buffer);
+    if (!screen_describe(screen, target, &lines, problem))
+        return false;
+    if (narrator->description) {
+        narrator->description(narrator->listener, buffer);
+        return true;
+    }
+    for (char *end = buffer; (end = strchr(end, '\n'));)
+        *end = ' ';
+    view_notify(&screen->state->view, false, "%s", buffer);
+    return true;
+}
+
 bool screen_apply(Screen *screen, const Command *command, Problem *problem)
 {
     ScreenState *state = screen->state;
@@ -88,6 +126,8 @@ bool screen_apply(Screen *screen, const Command *command, Problem *problem)
             view_notify(view, false, "Theme: %s", state->theme.name);
     } else if (kind == COMMAND_SHOT) {
         return take_shot(screen, command->text, problem);
+    } else if (kind == COMMAND_DESCRIBE) {
+        return describe(screen, command->target, problem);
     } else if (kind == COMMAND_QUIT) {
         state->quit = state->playhead.halted = true;
     } else {

@@ -101,6 +101,10 @@ void screen_click(Screen *screen, const char *hotspot_action);
 /* Carries out a command line as if it were typed. */
 bool screen_do(Screen *screen, const char *line, Problem *problem);
 
+/* Adds where a P, an M or a G is now; for any other target, where everything is, in several lines.
+ */
+bool screen_describe(const Screen *screen, Target target, Text *out, Problem *problem);
+
 static inline ScreenStatus screen_status(Screen *screen)
 {
     return screen->calls->status(screen);
@@ -118,5 +122,5 @@ void screen_state_init(ScreenState *state, Source *source, PlayheadOwner owner,
 void screen_state_free(ScreenState *state);
 
 /* Carries out the commands that only need the state: pause, resume, speed, theme, shot, quit,
- * lessons, and those of view_apply. */
+ * lessons, describe, and those of view_apply. */
 bool screen_apply(Screen *screen, const Command *command, Problem *problem);

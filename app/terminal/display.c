@@ -43,7 +43,7 @@ static const char *capability(const char *name)
 
 bool display_check(const char *term, FILE *screen, Problem *problem)
 {
-    static const char advice[] = "try TERM=xterm-256color, or --headless";
+    static const char advice[] = "try TERM=xterm-256color, --plain or --headless";
     if (!term[0])
         return problem_set(problem, "TERM is not set, so the kind of terminal is unknown; %s",
                            advice);

@@ -70,6 +70,8 @@ static const CommandInfo COMMANDS[COMMAND_KIND_COUNT] = {
     [COMMAND_LESSONS] = {"lessons", ARGS_NONE, "", .help = "Pick a lesson"},
     [COMMAND_OPEN] = {"open", ARGS_PATH, "LESSON|FILE",
         "Play a lesson or a scenario file", .typed_only = true},
+    [COMMAND_DESCRIBE] = {"describe", ARGS_TARGET, "[Pn|Mn|Gn]",
+        "Say where everything is now, or one thing", .replay = REPLAY_IN_PLAY},
 };
 // clang-format on
 

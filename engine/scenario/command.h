@@ -50,7 +50,8 @@ typedef enum {
     COMMAND_HELP,
     COMMAND_SETTINGS,
     COMMAND_LESSONS,
-    COMMAND_OPEN, /* text = a lesson or a file */
+    COMMAND_OPEN,     /* text = a lesson or a file */
+    COMMAND_DESCRIBE, /* target, or none for the whole run */
     COMMAND_KIND_COUNT
 } CommandKind;
 
@@ -109,6 +110,7 @@ typedef enum {
     ARGS_SELECTION,
     ARGS_ZOOM,
     ARGS_PAN,
+    ARGS_TARGET,
 } Arguments;
 
 /* What becomes of a cue's command when the history is played again. */

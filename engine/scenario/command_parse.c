@@ -295,6 +295,8 @@ static bool read_arguments(Reader *reader, Arguments arguments)
     case ARGS_SELECTION: return read_select(reader);
     case ARGS_ZOOM:      return read_direction(reader, KEYWORDS_ZOOMS);
     case ARGS_PAN:       return read_direction(reader, KEYWORDS_PANS);
+    case ARGS_TARGET:    return next_target(reader) == TARGET_NONE ||
+                                read_target(reader, next_target(reader));
     }
     // clang-format on
     return true;

@@ -1,6 +1,6 @@
 /* The program for people to read, with its parameters filled in. The screen gets every line. A quiz
- * prints those that make the run: questions, answers and cues for the screen are left out, each
- * with the comment just above it. */
+ * and --plain get those that make the run: questions, answers and cues for the screen are left out,
+ * each with the comment just above it. */
 #include "engine/scenario/loader.h"
 
 #include <stdlib.h>

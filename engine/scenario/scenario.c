@@ -255,7 +255,7 @@ static void compile(Loader *loader, const ScenarioSource *source)
     load_built_ins(loader);
     load_option_sets(loader);
     check_settings(loader);
-    if (loader->scenario->quiz_count > 0 && !loader->failed)
+    if (!loader->failed)
         loader->scenario->listing = loader_listing(loader);
     if (!loader->failed && loader->params.count > 0)
         loader->scenario->filled = loader_filled_text(loader);

@@ -134,7 +134,7 @@ struct Scenario {
      * see app/quiz/sheet.c. */
     Cue *quiz;
     size_t quiz_count;
-    char *listing; /* the program as a student gets it; NULL if there is no quiz */
+    char *listing; /* the program as a student gets it: see listing.c */
 };
 
 typedef struct {

@@ -179,6 +179,35 @@ static void mistreat(Random *random, const char *const *args)
     pty = NULL;
 }
 
+static void type_line(Random *random)
+{
+    char buffer[MAX_TEXT];
+    Text line = TEXT_IN(buffer);
+    const uint32_t kind = random_below(random, 10);
+    if (kind < 5)
+        gesture_command(&line, random, NULL);
+    else if (kind == 5)
+        text_add(&line, gesture_key(random));
+    else if (kind == 6)
+        text_add(&line, gesture_paste(random));
+    text_add(&line, "\r");
+    pty_type(pty, buffer);
+}
+
+/* --plain leaves the terminal as it is, so only whole lines reach it. */
+static void mistreat_plain(Random *random, const char *const *args)
+{
+    pty = pty_start((PtyOptions){.args = args, .term = "dumb"});
+    pty_wait_until(pty, has_drawn, NULL, "the first line");
+    for (uint32_t left = random_below(random, MOST_GESTURES); left > 0; left--) {
+        const uint32_t way = random_below(random, 20);
+        (way < 14 ? type_line : way < 19 ? linger : stop_and_continue)(random);
+    }
+    end(random);
+    pty_free(pty);
+    pty = NULL;
+}
+
 static void write_samples(const char *path)
 {
     FILE *file = fopen(path, "w");
@@ -209,6 +238,12 @@ static void trial(Random *random)
         write_samples("go.log");
         mistreat(random, WORDS("watch", "go.log", "--record", "go.gmprec"));
         assert_replays_whole("go.gmprec");
+    } else if (sequel == 4) {
+        mistreat_plain(random, WORDS("replay", "run.gmprec", "--plain"));
+    } else if (sequel < 7) {
+        mistreat_plain(random, WORDS("run", lesson, sequel == 5 ? "--live" : "--lockstep", "--seed",
+                                     lesson, "--plain", "--record", "plain.gmprec"));
+        assert_replays_whole("plain.gmprec");
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/output/writers.h"
 #include "engine/base/fatal.h"
+#include "engine/report/description.h"
 
 static const struct {
     int32_t width, height;
@@ -45,6 +46,9 @@ void exercise_views(const Model *model, uint64_t key)
     state.speed = SECOND;
     for (state.view = 0; state.view < VIEW_COUNT; state.view++)
         draw(model, &state, key + state.view);
+    char buffer[MAX_TEXT];
+    Text description = TEXT_IN(buffer);
+    description_of_run(&description, model, model->now);
     if (model->p_count > 0) {
         write_summary_json(exercise_nowhere(), model);
         write_summary_text(exercise_nowhere(), model, false);

@@ -1,15 +1,19 @@
 /* Targets for what people write: scenarios, commands, themes, the config file and --vary. */
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/cli/config.h"
 #include "app/cli/vary.h"
 #include "app/player/complete.h"
+#include "app/player/plain.h"
 #include "app/quiz/sheet.h"
 #include "app/source/engine_source.h"
 #include "engine/base/embedded.h"
 #include "engine/base/fatal.h"
 #include "engine/base/memory.h"
+#include "engine/scenario/scanner.h"
 #include "tests/abuse/gesture.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/target.h"
@@ -135,6 +139,13 @@ static void sow_scenarios(Sower *sower)
     }
 }
 
+/* A command that names a file is parsed, but never carried out. */
+static bool is_safe(const Command *command)
+{
+    return !command_info(command->kind)->typed_only && command->kind != COMMAND_THEME &&
+           !is_heavy(command);
+}
+
 static bool run_command(const uint8_t *bytes, size_t size)
 {
     static const char text[] = "set procs 2\nfunc worker\ncpu 2ms\nend\n"
@@ -151,9 +162,7 @@ static bool run_command(const uint8_t *bytes, size_t size)
     command_parse(line, NULL, &command, &problem);
     const bool fine =
         command_parse(line, scenario, &command, &problem) || exercise_problem(&problem);
-    /* A command that names a file is parsed, but never carried out. */
-    if (fine && !command_info(command.kind)->typed_only && command.kind != COMMAND_THEME &&
-        !is_heavy(&command))
+    if (fine && is_safe(&command))
         play(scenario, (const char *[]){"step", line}, 2);
     else
         scenario_free(scenario);
@@ -170,6 +179,62 @@ static void sow_commands(Sower *sower)
         gesture_command(&line, &random, NULL);
         sow_text(sower, buffer);
     }
+}
+
+/* Read as --plain reads them: a NUL is no end, and a line may start with a colon. */
+static bool has_unsafe_line(const uint8_t *bytes, size_t size, const Scenario *scenario)
+{
+    char *text = memory_copy(bytes, size);
+    for (size_t i = 0; i < size; i++)
+        text[i] = (char)(text[i] ? text[i] : 1);
+    bool unsafe = false;
+    char *rest = text;
+    for (const char *typed; !unsafe && (typed = strsep(&rest, "\n"));) {
+        char line[2 * MAX_TEXT];
+        Text plain = TEXT_IN(line);
+        Scanner scanner = scanner_on(typed);
+        scan_text(&scanner, &plain);
+        Command command;
+        Problem problem;
+        unsafe = strlen(typed) >= MAX_TEXT ||
+                 (command_parse(line + (line[0] == ':'), scenario, &command, &problem) &&
+                  !is_safe(&command));
+    }
+    free(text);
+    return unsafe;
+}
+
+/* The lines that are typed at the prompt of --plain. */
+static bool run_plain(const uint8_t *bytes, size_t size)
+{
+    static const char text[] = "set procs 2\nchan c 1\nmutex mu\nfunc worker\nlock mu\nsyscall "
+                               "1ms\nunlock mu\nsend c\nprint {n}\nend\n"
+                               "func main\ngo worker x3\nrecv c\nrecv c\nwait\nend\n"
+                               "when park 1 point P0\nwhen park 1 ask Who?\nwhen end describe\n";
+    Problem problem;
+    Scenario *scenario = load(text, strlen(text), 0, &problem);
+    if (has_unsafe_line(bytes, size, scenario)) {
+        scenario_free(scenario);
+        return false;
+    }
+    const Playlist playlist = {.runs = memory_copy(&scenario, sizeof(Scenario *)), .count = 1};
+    Screen *player = presentation_or_player(engine_source_start(playlist, 20 * MILLISECOND, false),
+                                            &(ScreenOptions){0}, 0);
+    const int input = open(fuzz_file(bytes, size), O_RDONLY);
+    plain_play(player, input, exercise_nowhere(), exercise_nowhere(), size % 2);
+    REQUIRE(close(input) == 0 && !screen_status(player).violation[0]);
+    screen_free(player);
+    return true;
+}
+
+static void sow_conversations(Sower *sower)
+{
+    sow_text(
+        sower,
+        "describe\nn\r\n\n:describe G2\np\nfork\nset dice manual\ng\n\n12\nview source\n?\nr\nq");
+    sow_text(
+        sower,
+        "follow G2\nview goroutines\nselect M0\nnext\nprevious\nseek 1ms\nview stats\ns\n# note\n");
 }
 
 static bool run_theme(const uint8_t *bytes, size_t size)
@@ -232,3 +297,4 @@ const FuzzTarget FUZZ_COMMAND = {"command", run_command, sow_commands};
 const FuzzTarget FUZZ_THEME = {"theme", run_theme, sow_themes};
 const FuzzTarget FUZZ_CONFIG = {"config", run_config, sow_configs};
 const FuzzTarget FUZZ_VARY = {"vary", run_vary, sow_varies};
+const FuzzTarget FUZZ_PLAIN = {"plain", run_plain, sow_conversations};

@@ -1,0 +1,43 @@
+/* What a screen would show, as lines of prose. It tells the events that the playhead dwells on, and
+ * counts those that it hurries over. */
+#pragma once
+
+#include <stdio.h>
+
+#include "app/player/screen.h"
+
+/* So many lines, and then the reader is given a turn. */
+enum { LINES_IN_A_PAGE = 20 };
+
+typedef struct {
+    Screen *screen;
+    FILE *stream;
+    bool ascii;
+    bool paged;     /* someone is there to ask for the next page */
+    bool in_prompt; /* the line that the prompt is on has not been ended */
+    uint32_t lines; /* told since this was last set to 0 */
+
+    /* Its own. */
+    bool introduced, program_told;
+    Label stamp; /* the time that was told last */
+    Target pointed;
+    uint64_t passed_over[EV_KIND_COUNT];
+    char mistake[MAX_TEXT];
+} Narration;
+
+/* Makes it the narrator of its screen. It must not move afterwards. */
+void narration_start(Narration *narration);
+
+/* Tells each line of a text, made printable. */
+void narration_tell(Narration *narration, const char *text);
+void narration_tellf(Narration *narration, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Tells what has changed on the screen besides events and captions. Call it after each update. */
+void narration_catch_up(Narration *narration);
+
+void narration_tell_passed_over(Narration *narration);
+void narration_tell_note(Narration *narration, const Note *note);
+void narration_tell_program(Narration *narration);
+
+/* After a jump: the time, the latest event, and the caption. */
+void narration_tell_arrival(Narration *narration);

@@ -1,0 +1,306 @@
+#include "app/player/plain.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "app/cli/interrupt.h"
+#include "app/cli/page.h"
+#include "app/player/plain_command.h"
+#include "engine/scenario/scanner.h"
+
+/* In wall time. Until a run has gone on for this long, what is typed is meant for its next stop. */
+static const Nanos TYPING_AHEAD = 500 * MILLISECOND;
+static const Nanos LONGEST_WAIT = 150 * MILLISECOND;
+
+typedef enum { STOP_NONE, STOP_PAUSE, STOP_QUESTION, STOP_ROLL, STOP_LESSON, STOP_END } Stop;
+
+typedef struct {
+    Screen *screen;
+    Narration narration;
+    Nanos wall;     /* the screen's: real time, with the waits that were skipped */
+    Nanos typed_at; /* real time */
+    Stop announced;
+    bool left;
+    Status status;
+    FILE *errors;
+
+    int input; /* -1 once it has ended */
+    bool at_terminal;
+    char typed[2 * MAX_TEXT]; /* of a longer line, only enough to refuse it */
+    size_t length;
+    uint32_t line_number;
+} Plain;
+
+/* --- Input --- */
+
+static void end_input(Plain *plain)
+{
+    plain->left |= plain->at_terminal;
+    plain->input = -1;
+    plain->narration.paged = false;
+}
+
+/* Returns whether `typed` holds a whole line. It reads no further, so a file of commands is left
+ * where the lesson stopped reading it. */
+static bool await_line(Plain *plain, Nanos longest)
+{
+    struct pollfd waiting = {.fd = plain->input, .events = POLLIN};
+    (void)fflush(plain->narration.stream);
+    int timeout = (int)((longest + MILLISECOND - 1) / MILLISECOND);
+    for (; poll(&waiting, 1, timeout) > 0 && !interrupt_came(); timeout = 0) {
+        char byte = 0;
+        const ssize_t count = read(plain->input, &byte, 1);
+        if (count < 0 && (errno == EINTR || errno == EAGAIN))
+            return false;
+        if (count <= 0)
+            end_input(plain);
+        if (count <= 0 || byte == '\n')
+            return count > 0 || (plain->length > 0 && !plain->left);
+        if (plain->length + 1 < sizeof plain->typed)
+            plain->typed[plain->length++] = byte ? byte : '\001';
+    }
+    return false;
+}
+
+/* At a terminal the user can try again. In a file of commands, it is bad input. */
+static void refuse(Plain *plain, const Problem *problem)
+{
+    if (problem->file[0] && problem->line > 0)
+        narration_tellf(&plain->narration, "Error: %s:%u: %s", problem->file, problem->line,
+                        problem->message);
+    else
+        narration_tellf(&plain->narration, "Error: %s%s%s", problem->file,
+                        problem->file[0] ? ": " : "", problem->message);
+    if (plain->at_terminal)
+        return;
+    Problem placed = *problem;
+    problem_at(&placed, "standard input", plain->line_number);
+    (void)fflush(plain->narration.stream);
+    problem_print(&placed, plain->errors);
+    plain->status = STATUS_USAGE;
+}
+
+/* What an empty line means. */
+static void go_on(Plain *plain, Stop stop)
+{
+    static const char *const commands[] = {
+        [STOP_NONE] = "pause",  [STOP_PAUSE] = "resume", [STOP_QUESTION] = "resume",
+        [STOP_ROLL] = "resume", [STOP_LESSON] = "next",  [STOP_END] = "quit"};
+    Problem problem = plain->screen->state->stopped;
+    if (stop == STOP_ROLL)
+        problem_set(&problem, "the input has ended, and the run needs a roll; try --set dice=on");
+    if (plain->input < 0 && problem.message[0]) {
+        (void)fflush(plain->narration.stream);
+        problem_print(&problem, plain->errors);
+        plain->status = STATUS_FAILED;
+        plain->left = true;
+    }
+    if (stop == STOP_LESSON)
+        screen_do(plain->screen, "resume", &problem);
+    screen_do(plain->screen, commands[stop], &problem);
+}
+
+static void take_line(Plain *plain, Stop stop)
+{
+    Narration *narration = &plain->narration;
+    plain->typed[plain->length] = '\0';
+    plain->length = 0;
+    plain->line_number++;
+    char line[sizeof plain->typed + MAX_NAME];
+    Text text = TEXT_IN(line);
+    Scanner scanner = scanner_on(plain->typed);
+    const char first = scan_peek(&scanner).text[0];
+    text_add(&text, stop == STOP_ROLL && first >= '0' && first <= '9' ? "roll " : "");
+    narration->in_prompt = false;
+    if (!first && strchr(plain->typed, '#'))
+        return;
+    if (first)
+        scan_text(&scanner, &text);
+    if (!plain->at_terminal)
+        narration_tellf(narration, ">%s%s", line[0] ? " " : "", line);
+    narration->lines = 0;
+    plain->typed_at = nanos_wall();
+    Problem problem;
+    if (line[0] == '\0')
+        go_on(plain, stop);
+    else if (!plain_command(narration, line, &problem))
+        refuse(plain, &problem);
+    if (plain->screen->state->playhead.goal.kind ==
+        GOAL_TIME) /* nothing else tells where it ends */
+        plain->announced = STOP_NONE;
+}
+
+/* --- Stops --- */
+
+static Stop find_stop(Plain *plain, Nanos next)
+{
+    Playhead *playhead = &plain->screen->state->playhead;
+    Source *source = playhead->source;
+    if (next <= plain->wall || playhead->goal.kind != GOAL_NONE ||
+        (source->opening && next != NEVER))
+        return STOP_NONE;
+    if (playhead->asking)
+        return STOP_QUESTION;
+    if (screen_status(plain->screen).finished)
+        return STOP_END;
+    if (!playhead->clock.paused && playhead_reading_end(playhead) > plain->wall)
+        return STOP_NONE;
+    if (source->model->awaiting_roll && source->calls->command &&
+        !source->calls->peek(source, source->now))
+        return STOP_ROLL;
+    const bool last_part =
+        !source->scenario || source->scenario->part + 1 >= source->scenario->part_count;
+    if (last_part && source->calls->start && source->run + 1 < source->runs &&
+        playhead_is_at_end(playhead))
+        return STOP_LESSON;
+    return playhead->clock.paused || next == NEVER ? STOP_PAUSE : STOP_NONE;
+}
+
+/* What Enter does is said once for each kind of stop, and not again after each command. */
+static void announce(Plain *plain, Stop stop)
+{
+    Narration *narration = &plain->narration;
+    const Source *source = screen_source(plain->screen);
+    const Label time = nanos_label(model_elapsed(source->model, source->now));
+    narration_tell_passed_over(narration);
+    if (stop == STOP_ROLL)
+        narration_tellf(narration, "Question: P%d needs %d to steal from P%d. Throw %s.",
+                        source->model->asked_roll.p, source->model->settings.dc,
+                        source->model->asked_roll.other,
+                        source->model->asked_roll.value > 1 ? "two d20s, and type both numbers"
+                                                            : "a d20, and type the number");
+    else if (stop == STOP_PAUSE && stop != plain->announced)
+        narration_tellf(narration, "Paused at %s. Enter goes on.", time.text);
+    else if (stop == STOP_QUESTION && stop != plain->announced)
+        narration_tell(narration, "Enter goes on.");
+    else if (stop == STOP_LESSON && stop != plain->announced)
+        narration_tell(narration, "That is the end of this lesson. Enter starts the next.");
+    else if (stop == STOP_END && stop != plain->announced)
+        narration_tell(narration,
+                       "That is the end. Enter leaves; or type previous, restart or lessons.");
+    plain->announced = stop;
+    if (plain->at_terminal) {
+        (void)fputs("> ", narration->stream);
+        narration->in_prompt = true;
+    }
+}
+
+/* --- The loop --- */
+
+/* Lets real time pass for the screen too, which may notice that its file was saved. */
+static bool wait_for_line(Plain *plain, Nanos longest)
+{
+    const Nanos before = nanos_wall();
+    const bool whole = await_line(plain, longest);
+    plain->wall += nanos_wall() - before;
+    return whole;
+}
+
+static void stand_still(Plain *plain, Stop stop)
+{
+    if (plain->input >= 0 && !plain->narration.in_prompt)
+        announce(plain, stop);
+    bool whole = false;
+    do
+        whole = plain->input >= 0 && wait_for_line(plain, LONGEST_WAIT);
+    while (!whole && !plain->at_terminal && plain->input >= 0 && !interrupt_came());
+    if (stop == STOP_QUESTION && !plain->at_terminal) /* a recording should leave time to read it */
+        plain->wall += view_reading_time(plain->screen->state->view.caption);
+    screen_update(plain->screen, plain->wall); /* so that the wait is not taken for play */
+    if (whole)
+        take_line(plain, stop);
+    else if (plain->input < 0 && !plain->left)
+        go_on(plain, stop);
+}
+
+static void move_on(Plain *plain, Nanos next)
+{
+    Playhead *playhead = &plain->screen->state->playhead;
+    const Source *source = playhead->source;
+    Narration *narration = &plain->narration;
+    const bool plays =
+        playhead->goal.kind == GOAL_NONE && !playhead->clock.paused && !playhead->asking;
+    if (plays)
+        plain->announced = STOP_NONE;
+    if (plays && narration->paged && narration->lines >= LINES_IN_A_PAGE && !source->model->ended &&
+        !source->model->awaiting_roll) {
+        playhead_pause(playhead, true);
+        return;
+    }
+    const bool takes_real_time = source->timing != TIME_VIRTUAL &&
+                                 playhead_reading_end(playhead) <= plain->wall &&
+                                 (!source->model->ended || source->opening);
+    const Nanos wait = takes_real_time ? nanos_max(next - plain->wall, 0) : 0;
+    plain->wall = nanos_max(plain->wall, next);
+    if (plain->at_terminal && nanos_wall() - plain->typed_at > TYPING_AHEAD) {
+        if (await_line(plain, wait))
+            take_line(plain, STOP_NONE);
+    } else if (wait > 0) {
+        (void)fflush(narration->stream);
+        poll(NULL, 0, (int)((wait + MILLISECOND - 1) / MILLISECOND));
+    }
+}
+
+Status plain_play(Screen *screen, int input, FILE *output, FILE *errors, bool ascii)
+{
+    Plain plain = {.screen = screen,
+                   .narration = {screen, output, ascii, .paged = input >= 0},
+                   .wall = screen->state->playhead.clock.wall,
+                   .typed_at = nanos_wall(),
+                   .errors = errors,
+                   .input = input,
+                   .at_terminal = input >= 0 && isatty(input)};
+    screen->state->frame.ascii = ascii;
+    if (plain.at_terminal)
+        narration_tell(&plain.narration,
+                       "At each prompt, Enter goes on, describe says where "
+                       "everything is, help lists the commands, and quit leaves.");
+    narration_start(&plain.narration);
+    while (!plain.left && !screen->state->quit && !interrupt_came() && !ferror(output)) {
+        const Nanos next = screen_update(screen, plain.wall);
+        narration_catch_up(&plain.narration);
+        const Stop stop = find_stop(&plain, next);
+        if (screen->state->quit)
+            break;
+        if (stop == STOP_NONE)
+            move_on(&plain, next);
+        else
+            stand_still(&plain, stop);
+    }
+    if (plain.narration.in_prompt)
+        (void)fputc('\n', output);
+    screen->state->playhead.narrator = (Narrator){0};
+    return plain.status;
+}
+
+/* The standard input may be the scenario, a log, or the watched program's. */
+static bool standard_input_is_taken(const Screen *screen, const Options *options)
+{
+    bool taken = options->after_dashes > 0 && screen_source(screen)->timing == TIME_OUTSIDE;
+    for (size_t i = 0; i < options->operands.count; i++)
+        taken |= strcmp(options->operands.items[i], "-") == 0;
+    return taken && !isatty(STDIN_FILENO);
+}
+
+Status plain_show(Screen *screen, const Options *options)
+{
+    const bool on_terminal = isatty(STDOUT_FILENO);
+    const bool taken = standard_input_is_taken(screen, options);
+    const int input = !taken        ? STDIN_FILENO
+                      : on_terminal ? open("/dev/tty", O_RDONLY | O_CLOEXEC)
+                                    : -1;
+    interrupt_catch();
+    const Status status =
+        plain_play(screen, input, stdout, stderr, page_on(stdout, options->ascii).ascii);
+    /* As for the dashboard, a terminal that has gone is a way to leave. */
+    const int error = (fflush(stdout) != 0 || ferror(stdout)) && !on_terminal ? errno : 0;
+    clearerr(stdout);
+    interrupt_tell_write_error(error);
+    interrupt_release();
+    if (taken && input >= 0)
+        close(input);
+    return error != 0 ? STATUS_FAILED : status;
+}
