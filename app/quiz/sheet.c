@@ -263,11 +263,15 @@ static bool check_quiz(const Scenario *scenario, Problem *problem)
         return problem_at(problem, scenario->file, 0);
     }
     for (const Op *op = scenario->ops; op < scenario->ops + scenario->op_count; op++) {
-        if (op->kind == OP_SLEEP && op->shortest == 0 && op->longest > 0) {
+        if (op->kind == OP_SLEEP && op->shortest == 0 && op->longest > 0)
             problem_set(problem, "a sleep of 0 leaves no trace for the sheet to list; start the "
                                  "range above 0");
-            return problem_at(problem, scenario->file, op->line);
-        }
+        else if (op->kind == OP_CASE_AFTER && op->shortest != op->longest)
+            problem_set(problem, "a timeout that is not reached leaves no trace for the sheet to "
+                                 "list; give it one length, which may be a `draw`");
+        else
+            continue;
+        return problem_at(problem, scenario->file, op->line);
     }
     return true;
 }

@@ -131,6 +131,9 @@ TEST(what_cannot_be_a_quiz_is_refused_with_the_cause_and_no_sheet)
         {"gmpscope quiz quiz-dice --vary dc=1,2", "only its seed"},
         {"printf 'func main\\nsleep 0..2ms\\nend\\nquestion ?' | gmpscope quiz -",
          ":2: a sleep of 0"},
+        {"printf 'func main\\nselect\\ncase after 1..2ms\\nend\\nend\\nquestion ?' | gmpscope quiz "
+         "-",
+         ":3: a timeout"},
         {"gmpscope quiz", "gmpscope quiz LESSON|FILE"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
