@@ -10,6 +10,23 @@ int32_t procs_in_use(const Model *model)
     return count;
 }
 
+int32_t procs_on_stage(const Scene *scene)
+{
+    enum { GROUP = 8 };
+    const ViewState *state = scene->state;
+    const int32_t all = procs_in_use(scene->model);
+    int32_t count = all;
+    for (; count > GROUP; count--) {
+        const ModelP *proc = &scene->model->ps[count - 1];
+        if (proc->look.state != LOOK_NONE || proc->runs > 0 || proc->robbed > 0 ||
+            proc->state != P_IDLE || proc->runnext || proc->local.length > 0 ||
+            state->selected_p == count - 1 ||
+            target_is(state->pointed, TARGET_P, (uint32_t)count - 1))
+            break;
+    }
+    return int_min(all, (count + GROUP - 1) / GROUP * GROUP);
+}
+
 int32_t selected_proc(const ViewState *state, const Model *model)
 {
     const int32_t count = procs_in_use(model);

@@ -42,6 +42,10 @@ const ViewInfo *view_shown(ViewKind view, const Model *model);
 /* How many Ps to show: a P that is being removed counts until it has gone. */
 int32_t procs_in_use(const Model *model);
 
+/* How many of those are worth their room: Go wakes the lowest idle P first, so all beyond some
+ * number may never have been needed. It grows in steps of eight. */
+int32_t procs_on_stage(const Scene *scene);
+
 /* The selected P, kept within the run's; NO_ID before there are any. */
 int32_t selected_proc(const ViewState *state, const Model *model);
 

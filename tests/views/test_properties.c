@@ -148,7 +148,12 @@ static void every_p_the_caption_and_the_keys_are_there_from_64x18_up(void **stat
         for (int32_t width = 64; width <= 200; width += 17) {
             for (int32_t height = 18; height <= 50; height += 4) {
                 view_test_draw(screen, width, height);
-                assert_int_equal(ps_that_can_be_clicked(&screen->grid), counts[i]);
+                const int32_t shown = ps_that_can_be_clicked(&screen->grid);
+                if (shown < counts[i])
+                    assert_shows(screen, "the rest idle");
+                for (int32_t p = shown; p < counts[i]; p++)
+                    assert_true(screen->model->ps[p].state == P_IDLE &&
+                                screen->model->ps[p].runs == 0);
                 assert_shows(screen, "Watch the queues");
                 assert_shows(screen, "Ready?");
                 assert_shows(screen, "space pause");
@@ -242,6 +247,17 @@ static void assert_base_shows(const ViewTest *screen, const char *sign, int32_t 
     assert_string_equal(grid_action_at(&screen->grid, base.x, base.y), action);
 }
 
+static void ps_that_were_never_needed_leave_their_room_to_the_others(void **state)
+{
+    (void)state;
+    ViewTest *screen = view_test_open("set procs 256\nfunc w\n cpu 9ms\nend\nat 0 burst 3 w\n");
+    view_test_run_to(screen, MILLISECOND);
+    view_test_draw(screen, 80, 24);
+    assert_shows(screen, "8 of 256 Ps; the rest idle");
+    assert_shows(screen, "P7 ");
+    view_test_close(screen);
+}
+
 static void among_towers_the_victim_and_the_thief_are_marked(void **state)
 {
     (void)state;
@@ -251,6 +267,7 @@ static void among_towers_the_victim_and_the_thief_are_marked(void **state)
         (void)snprintf(text, sizeof text, "%sfunc w\n cpu 9ms\nend\nat 0 burst 200 w on P0\n",
                        runs[run]);
         ViewTest *screen = view_test_open(text);
+        view_test_command(screen, run < 2 ? "select P15" : "select P255");
         for (int32_t i = 0; i < 12; i++) {
             const Event steal = *view_test_run_until(screen, EV_STEAL);
             view_test_draw(screen, 80, 24);
@@ -485,6 +502,7 @@ int main(void)
         cmocka_unit_test(a_caption_of_up_to_three_rows_moves_nothing),
         cmocka_unit_test(a_queue_of_100000_shows_its_length_and_its_scale),
         cmocka_unit_test(stolen_goroutines_travel_from_the_victims_row_to_the_thiefs),
+        cmocka_unit_test(ps_that_were_never_needed_leave_their_room_to_the_others),
         cmocka_unit_test(among_towers_the_victim_and_the_thief_are_marked),
         cmocka_unit_test(queues_are_drawn_to_one_scale),
         cmocka_unit_test(a_pane_that_is_asked_for_is_shown_or_named_as_left_out),

@@ -57,9 +57,11 @@ static void sampled_queues_share_one_scale_with_the_global_one(void **state)
                                       "spinningthreads=0 idlethreads=0 runqueue=120 [60 240]\n");
     const char *screen = drawn_at(&imported, VIEW_OVERVIEW, 80, 24);
     assert_holds(screen, "▊ = 4 Gs");
-    assert_int_equal(occurrences(strstr(screen, " 60 "), "▊", false), 15);
-    assert_int_equal(occurrences(strstr(screen, " 240 "), "▊", false), 60);
-    assert_int_equal(occurrences(strstr(screen, " 120 "), "▊", false), 30);
+    static const char *const lengths[] = {" 60 ", " 120 ", " 240 "};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        const char *row = strstr(screen, lengths[i]);
+        assert_int_equal(occurrences(row, "█", false) + occurrences(row, "▓", false), 15 << i);
+    }
     assert_null(strstr(screen, "lines")); /* nothing was printed */
     imported_free(&imported);
 }

@@ -316,6 +316,8 @@ void flight_draw(const Stage *stage, Rect woken)
         return;
     const bool between_ps = event->kind == EV_STEAL || event->kind == EV_ROLL;
     const bool has_global = !rect_is_empty(stage->global.queue);
+    if (between_ps && event->other >= procs_on_stage(stage->scene))
+        return;
     if (stage->towers) {
         if (between_ps && !rect_is_empty(stage->ps[event->other].name))
             draw_between_towers(stage, event);

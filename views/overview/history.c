@@ -6,7 +6,7 @@
 
 void queues_draw(const Scene *scene, Rect area)
 {
-    chart_draw_queues(scene, pane_box(scene, area, PANE_QUEUES, "queue lengths", ""));
+    chart_draw_queues(scene, pane_box(scene, area, PANE_QUEUES, "queue lengths", "peak"));
 }
 
 enum { MOST_LANES = 16, THICKEST_LANE = 4 };
@@ -23,7 +23,8 @@ void history_draw(const Scene *scene, Rect area, bool counters)
 {
     const Model *model = scene->model;
     const Window window = window_recent(scene->state, model);
-    const int32_t procs = procs_in_use(model);
+    const int32_t procs = procs_on_stage(scene);
+    const Rect bottom = rect_part(area, 2, area.height - 1, area.width - 4, 1);
     char span[MAX_NAME];
     Text text = TEXT_IN(span);
     text_addf(&text, "%s across", nanos_label(window.span).text);
@@ -50,4 +51,9 @@ void history_draw(const Scene *scene, Rect area, bool counters)
     for (int32_t p = first; p < first + shown; p++)
         lane_draw(scene, rect_cut_top(&area, pitch), p, window);
     lanes_draw_axis(scene, axis, window);
+    Pen pen = pen_at(scene->grid, bottom, 0);
+    text = TEXT_IN(span);
+    text_addf(&text, " %d of %d Ps ", shown, procs_in_use(model));
+    if (shown < procs_in_use(model))
+        pen_right(&pen, ROLE_DIM, span);
 }

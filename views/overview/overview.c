@@ -75,7 +75,8 @@ static size_t list_boxes(const Layout *layout, Rect area, Box boxes[MOST_BOXES])
     const uint32_t allowed = scene->state->panes | layout->needed;
     const int32_t procs = procs_in_use(scene->model);
     const int32_t die = int_clamp(area.height * 9 / 20, LEAST_BAND + 1, 20);
-    const bool rolls = scene->model->settings.dice != DICE_OFF;
+    const bool rolls =
+        scene->model->settings.dice != DICE_OFF && (procs > 1 || holds(layout->needed, PANE_DICE));
     const Box sync = sync_box(layout, area);
     const Box history = history_box(layout, area);
     /* The die and the channels together must not push the counts out of sight. */

@@ -43,9 +43,8 @@ static int32_t queue_rows(const Plan *plan)
 
 static Plan tightest_plan(const Scene *scene, int32_t width, StageOptions options)
 {
-    Plan plan = {has(options, PANE_PROCS) ? procs_in_use(scene->model) : 0,
-                 has(options, PANE_GLOBAL), has(options, PANE_THREADS), has(options, PANE_WAITING),
-                 .thickness = 1};
+    Plan plan = {has(options, PANE_PROCS) ? procs_on_stage(scene) : 0, has(options, PANE_GLOBAL),
+                 has(options, PANE_THREADS), has(options, PANE_WAITING), .thickness = 1};
     plan.off_stage =
         width >= SHARED_LINE ? plan.threads || plan.waiting : plan.threads + plan.waiting;
     /* These counts only grow, so the layout does not come and go. */
@@ -94,7 +93,7 @@ StageHeights stage_heights(const Scene *scene, int32_t width, StageOptions optio
 {
     Plan plan = tightest_plan(scene, width - 4, options);
     const int32_t fixed = BORDERS + plan.off_stage;
-    const int32_t towers = towers_least_height(scene->model, width - 4);
+    const int32_t towers = towers_least_height(scene, width - 4);
     StageHeights heights = {.least =
                                 int_max(BORDERS + 1, fixed + int_min(queue_rows(&plan), towers))};
     plan.gap = plan.procs <= 8;
@@ -198,9 +197,14 @@ static void draw_borders(const Stage *stage, Rect area, StageOptions options, co
 
 void stage_draw(const Scene *scene, Rect area, StageOptions options, Rect woken)
 {
-    const char *title = options.title                                                ? options.title
-                        : has(options, PANE_PROCS) && procs_in_use(scene->model) > 2 ? "processors"
-                                                                                     : "scheduler";
+    const int32_t procs = procs_in_use(scene->model);
+    char usual[MAX_NAME];
+    Text words = TEXT_IN(usual);
+    if (has(options, PANE_PROCS) && procs_on_stage(scene) < procs)
+        text_addf(&words, "%d of %d Ps; the rest idle", procs_on_stage(scene), procs);
+    else
+        text_add(&words, has(options, PANE_PROCS) && procs > 2 ? "processors" : "scheduler");
+    const char *title = options.title ? options.title : usual;
     Stage stage = {scene, flight_plan(scene),
                    .inside = pane_box(scene, area, PANE_PROCS, title, "")};
     if (rect_is_empty(stage.inside) || procs_in_use(scene->model) == 0)

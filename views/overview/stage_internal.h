@@ -42,7 +42,7 @@ void row_draw_diagram(const Stage *stage, Rect area, int32_t p);
 
 /* --- towers.c --- */
 
-int32_t towers_least_height(const Model *model, int32_t width);
+int32_t towers_least_height(const Scene *scene, int32_t width);
 void towers_draw(Stage *stage, Rect area, bool with_global, uint32_t least_peak);
 
 /* --- off_stage.c: what no P holds --- */

@@ -77,7 +77,8 @@ void totals_draw_counters(const Scene *scene, Rect area)
         Ink ink;
         EventKind kind;
     } counters[] = {
-        {"◆", "steal", tries, totals->steals, ROLE_STEAL, EV_STEAL},
+        {"◆", "steal", totals->dice.rolls > 0 ? "" : tries, /* a try would be taken for a roll */
+         totals->steals, ROLE_STEAL, EV_STEAL},
         {"●", "roll", "", totals->dice.rolls, ROLE_DIE, EV_ROLL},
         {"↯", "preemption", "", totals->preemptions, ROLE_PREEMPT, EV_PREEMPT},
         {"»", "handoff", "", totals->handoffs, ROLE_SYSCALL, EV_HANDOFF},

@@ -8,24 +8,24 @@
 enum { MARGIN = 5, GLOBAL_WIDTH = 7, WIDEST = 8, EIGHTHS = 8, LEAST_BAND = 2 };
 
 /* Where there are several bands, they start at round numbers. */
-static int32_t towers_across(const Model *model, int32_t width)
+static int32_t towers_across(const Scene *scene, int32_t width)
 {
     enum { ROUND = 8 };
-    const int32_t count = procs_in_use(model);
+    const int32_t count = procs_on_stage(scene);
     const int32_t room = int_max(ROUND, width - MARGIN - GLOBAL_WIDTH);
     const int32_t bands = (count + room / ROUND * ROUND - 1) / (room / ROUND * ROUND);
     return count <= room ? count : (count + bands * ROUND - 1) / (bands * ROUND) * ROUND;
 }
 
-static int32_t band_count(const Model *model, int32_t width)
+static int32_t band_count(const Scene *scene, int32_t width)
 {
-    const int32_t across = towers_across(model, width);
-    return (procs_in_use(model) + across - 1) / int_max(across, 1);
+    const int32_t across = towers_across(scene, width);
+    return (procs_on_stage(scene) + across - 1) / int_max(across, 1);
 }
 
-int32_t towers_least_height(const Model *model, int32_t width)
+int32_t towers_least_height(const Scene *scene, int32_t width)
 {
-    const int32_t bands = band_count(model, width);
+    const int32_t bands = band_count(scene, width);
     return bands == 1 ? 6 : bands * LEAST_BAND + 1;
 }
 
@@ -51,29 +51,47 @@ static void draw_tower(const Stage *stage, Rect area, int32_t place, uint32_t mo
     }
 }
 
+/* The queue's length, on top of a tower that is wide enough. */
+static void draw_count(const Stage *stage, Rect tower, int32_t p, uint32_t most)
+{
+    const uint32_t length = flight_queue_length(stage, p);
+    const Label label = count_label_short(length);
+    const int64_t filled = ((int64_t)length * tower.height + most - 1) / most;
+    Pen pen = pen_at(stage->scene->grid, tower, tower.height - 1 - (int32_t)filled);
+    if (length > 0 && filled < tower.height && tower.width > 1 &&
+        text_width(label.text) <= tower.width)
+        pen_centre(&pen, ROLE_CAPTION, label.text);
+}
+
 static void draw_base(const Scene *scene, Rect base, int32_t p)
 {
     const ModelP *proc = &scene->model->ps[p];
     const ModelG *g = proc->g != NO_G ? model_g(scene->model, proc->g) : NULL;
     const bool pointed = target_is(scene->state->pointed, TARGET_P, (uint32_t)p);
     Pen pen = pen_at(scene->grid, base, 0);
+    if (rect_is_empty(base))
+        return;
     if (pointed || (base.width == 1 && scene->state->selected_p == p))
         pen_repeat(&pen, pointed ? ROLE_POINTED : ROLE_SELECTED, pointed ? L'▲' : L'◆', base.width);
     else if (proc->state == P_SYSCALL || proc->state == P_SEARCHING)
-        pen_repeat(&pen, ink_label_on(proc->state == P_SYSCALL ? ROLE_SYSCALL : ROLE_STEAL),
-                   proc->state == P_SYSCALL ? 's' : '?', base.width);
+        pen_repeat(&pen, ink_label_on(proc->state == P_SYSCALL ? ROLE_SYSCALL : ROLE_STEAL), ' ',
+                   base.width);
     else if (g)
         pen_repeat(&pen, proc->signalled ? ROLE_PREEMPT : palette_ink(scene, g->func, g->home),
                    proc->signalled ? L'↯' : L'━', base.width);
     else
         pen_repeat(&pen, ROLE_BORDER, L'·', base.width);
+    pen = pen_at(scene->grid, base, 0);
+    if (grid_at(scene->grid, base.x, base.y)->character == ' ')
+        pen_centre(&pen, grid_at(scene->grid, base.x, base.y)->ink,
+                   proc->state == P_SYSCALL ? "s" : "?");
 }
 
 static uint32_t tallest(const Scene *scene, int32_t rows, uint32_t least)
 {
     uint32_t most = (uint32_t)int_max(rows, 4);
     most = least > most ? least : most;
-    for (int32_t p = 0; p < procs_in_use(scene->model); p++)
+    for (int32_t p = 0; p < procs_on_stage(scene); p++)
         most = scene->model->ps[p].local.length > most ? scene->model->ps[p].local.length : most;
     return (uint32_t)round_duration_up(most);
 }
@@ -81,7 +99,7 @@ static uint32_t tallest(const Scene *scene, int32_t rows, uint32_t least)
 /* A name for each tower, or for every so many. */
 static void draw_names(const Stage *stage, Rect line, int32_t pitch)
 {
-    const int32_t count = procs_in_use(stage->scene->model);
+    const int32_t count = procs_on_stage(stage->scene);
     int32_t every = 1;
     while (every * pitch < chip_width((uint64_t)count - 1) + 1)
         every *= 2;
@@ -109,11 +127,11 @@ static void draw_global(Stage *stage, Rect area, int32_t rows, uint32_t most)
 void towers_draw(Stage *stage, Rect area, bool with_global, uint32_t least_peak)
 {
     const Scene *scene = stage->scene;
-    const int32_t count = procs_in_use(scene->model);
-    const int32_t across = towers_across(scene->model, area.width);
-    const int32_t bands = band_count(scene->model, area.width);
+    const int32_t count = procs_on_stage(scene);
+    const int32_t across = towers_across(scene, area.width);
+    const int32_t bands = band_count(scene, area.width);
     const Rect detail =
-        rect_cut_bottom(&area, area.height >= towers_least_height(scene->model, area.width));
+        rect_cut_bottom(&area, area.height >= towers_least_height(scene, area.width));
     Rect side = rect_cut_right(&area, GLOBAL_WIDTH);
     const Rect names = rect_cut_bottom(&area, bands == 1 && area.height > 3);
     const int32_t rows = int_max(area.height / bands, 1) - 1;
@@ -129,6 +147,7 @@ void towers_draw(Stage *stage, Rect area, bool with_global, uint32_t least_peak)
         stage->ps[p].queue = tower;
         draw_base(scene, stage->ps[p].name, p);
         draw_tower(stage, tower, p, most);
+        draw_count(stage, tower, p, most);
         Pen pen = pen_at(scene->grid, area, stage->ps[p].name.y - area.y);
         if (p % across == 0)
             pen_format(&pen, bands > 1 ? ROLE_PROC : ROLE_DIM, bands > 1 ? "P%d" : "runs", p);

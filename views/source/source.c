@@ -340,14 +340,14 @@ bool source_prints(const Scene *scene)
 
 static void draw_source(const Scene *scene, Rect area)
 {
-    const bool wide = scene->state->source_text && area.width >= LIFE_FROM_WIDTH;
     const Target selected = scene->state->selected;
+    const bool wide = scene->state->source_text && area.width >= LIFE_FROM_WIDTH &&
+                      (selected.kind == TARGET_G || output_pane_height(scene) > 0);
     Rect side = rect_cut_right(&area, wide ? area.width * 3 / 8 : 0);
     draw_text(scene, area, false);
     if (wide && output_pane_height(scene) > 0)
-        output_pane_draw(
-            scene,
-            rect_cut_bottom(&side, selected.kind == TARGET_G ? side.height / 3 : side.height - 4));
+        output_pane_draw(scene, rect_cut_bottom(&side, selected.kind == TARGET_G ? side.height / 3
+                                                                                 : side.height));
     life_draw(scene, side, selected.kind == TARGET_G ? selected.id : NO_G);
 }
 

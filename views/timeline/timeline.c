@@ -17,6 +17,14 @@ typedef struct {
     int32_t selected; /* its place in `ms`, or 0 */
 } Threads;
 
+/* A P that has been removed keeps its lane, and those that were never needed have none. */
+static int32_t lane_count(const Scene *scene)
+{
+    const int32_t needed = procs_on_stage(scene);
+    return needed < procs_in_use(scene->model) && !scene->model->watched.on ? needed
+                                                                            : scene->model->p_count;
+}
+
 static int32_t selected_lane(const ViewState *state, const Model *model)
 {
     if (state->selected.kind == TARGET_M && state->selected.id < (uint32_t)model->m_count)
@@ -122,9 +130,9 @@ static uint32_t draw_queues(const Scene *scene, const ProcRows *rows, Window win
 static ProcRows lay_out_procs(const Scene *scene, Rect area)
 {
     const Model *model = scene->model;
-    ProcRows rows = {.area = area, .count = int_min(model->p_count, area.height)};
+    ProcRows rows = {.area = area, .count = int_min(lane_count(scene), area.height)};
     rows.pitch = area.height / int_max(1, rows.count);
-    rows.first = cursor_top(selected_proc(scene->state, model), rows.count, model->p_count);
+    rows.first = cursor_top(selected_proc(scene->state, model), rows.count, lane_count(scene));
     const bool queues =
         rows.pitch >= QUEUES_FROM_PITCH && watched_knows(&model->watched, KNOWS_SAMPLES);
     rows.lane_rows = queues ? rows.pitch * 3 / 5 : rows.pitch;
@@ -178,7 +186,7 @@ static Legend draw_procs(const Scene *scene, Rect area, Window window)
         Rect lane = proc_rows_of(&rows, p);
         legend.symbols |= lane_draw(scene, rect_cut_bottom(&lane, rows.lane_rows), p, window);
     }
-    draw_scroll(scene->grid, area, rows.count, rows.first, model->p_count);
+    draw_scroll(scene->grid, area, rows.count, rows.first, lane_count(scene));
     legend.victims = steals_draw(scene, &rows, window);
     return legend;
 }
@@ -197,12 +205,13 @@ static void draw_legend(const Scene *scene, Rect line, Legend legend)
 
 /* The rows of the threads' pane: those that are left when the Ps have equal shares. The threads
  * give up some of theirs if that gets the Ps' lanes the second row, which has room for labels. */
-static int32_t threads_height(const Model *model, int32_t threads, int32_t height)
+static int32_t threads_height(const Scene *scene, int32_t threads, int32_t height)
 {
-    const int32_t rows = height - 2 * BOX_ROWS - (model->watched.knows & KNOWS_CHANGES ? 1 : 0);
+    const int32_t rows =
+        height - 2 * BOX_ROWS - (scene->model->watched.knows & KNOWS_CHANGES ? 1 : 0);
     if (threads == 0 || rows < 2)
         return 0;
-    const int32_t procs = int_max(1, model->p_count);
+    const int32_t procs = int_max(1, lane_count(scene));
     const int32_t each = int_clamp(rows / (procs + threads) / 2, 1, TALLEST_THREAD);
     const int32_t wanted = int_min(threads * each, int_max(1, int_max(rows / 4, rows - 3 * procs)));
     const int32_t least = int_min(wanted, int_max(2, rows / 8));
@@ -223,7 +232,7 @@ static void draw_timeline(const Scene *scene, Rect area)
 
     /* Room is kept for the threads of the whole run, so that turning a page moves no lane. */
     const Threads threads = list_threads(scene, model->started, NEVER);
-    const Rect lower = rect_cut_bottom(&area, threads_height(model, threads.count, area.height));
+    const Rect lower = rect_cut_bottom(&area, threads_height(scene, threads.count, area.height));
     Rect inside = draw_procs_box(scene, area, window);
     /* Between two panes, the times go on the border. */
     const Rect axis = lower.height > 0 ? (Rect){inside.x, rect_bottom(inside), inside.width, 1}

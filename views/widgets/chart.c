@@ -36,7 +36,7 @@ void chart_draw(const Scene *scene, Rect area, const Series *series, uint32_t mo
 
 void chart_draw_axis(const Scene *scene, Rect line, Window window)
 {
-    enum { TICK_AND_GAP = 3, USUAL_ROOM = 8 };
+    enum { TICK_AND_GAP = 4, USUAL_ROOM = 8 };
     line.width = int_min(line.width, MOST_COLUMNS);
     if (rect_is_empty(line))
         return;

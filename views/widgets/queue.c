@@ -81,7 +81,12 @@ static void draw_block(const Scene *scene, Rect block, QueueScale scale, const M
             grid_paint(scene->grid, block, ink);
         draw_labels(scene, block, g, label, scale.named);
     } else {
-        const uint32_t solid = close ? L'▆' : scale.gap > 0 ? L'█' : L'▊';
+        /* Tall blocks with no gap take turns in two shades, since ▊ on ▊ leaves seams. */
+        const bool striped = scale.gap == 0 && block.height > 1 && !scene->grid->flat;
+        const uint32_t solid = close                      ? L'▆'
+                               : striped && block.x % 2   ? L'▓'
+                               : scale.gap > 0 || striped ? L'█'
+                                                          : L'▊';
         draw_fill(scene->grid, block, pointed ? ROLE_POINTED : ink,
                   pointed    ? L'▼'
                   : followed ? L'◆'
