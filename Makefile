@@ -3,6 +3,7 @@
 # make test             runs the tests; ONLY=themes runs those under tests/themes
 # make test-asan        the same under AddressSanitizer and UndefinedBehaviorSanitizer
 # make test-tsan        the same under ThreadSanitizer
+# make test-deck        drives the HTML deck in Chromium
 # make digests          accepts the lessons' lockstep events as they are now, which a test holds them to
 # make soak             runs random scenarios in lockstep: SEEDS=N of them, or SEED=N with its log
 # make soak-live        the same on real threads; soak-tsan does so under ThreadSanitizer
@@ -12,6 +13,7 @@
 # make conformance      holds the engine against Go 1.26, which is `go` or GO=...: docs/conformance.md
 # make bench            measures it beside Go, btop and htop: docs/performance.md
 # make lint             checks layout, layers, warnings and clang-tidy; FILES='a.c b.h' checks only those
+# make lint-deck        checks the deck's script with tsc and Biome; needs micromamba
 # make portability      checks the syntax of the source for macOS and for musl; needs micromamba
 # make format           lays the code out, and takes FILES too
 # make install          puts it under PREFIX (/usr/local), in DESTDIR if given; uninstall undoes that
@@ -66,6 +68,8 @@ NEEDS := $(BUILD_NEEDS) \
     $(if $(filter deb,$(MAKECMDGOALS)),$(DEB_NEEDS)) \
     $(if $(filter test% lint fuzz abuse% monkey $(BUILD)/tests/%,$(MAKECMDGOALS)),$(TEST_NEEDS)) \
     $(if $(and $(CI),$(filter test%,$(MAKECMDGOALS))),$(CI_NEEDS)) \
+    $(if $(filter test-deck,$(MAKECMDGOALS)),tool:chromium$(comma)chromium$(comma)chromium) \
+    $(if $(filter lint-deck,$(MAKECMDGOALS)),tool:tsc$(comma)node-typescript$(comma)typescript) \
     $(if $(filter lint format portability,$(MAKECMDGOALS)),$(LINT_NEEDS))
 
 libraries_of = $(patsubst lib:%,%,$(filter lib:%,$(subst $(comma), ,$1)))
@@ -113,7 +117,7 @@ keep_if_same = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 CODE := $(sort $(shell find app engine views themes tests -name '*.[ch]'))
 SOURCES := $(filter-out app/main.c app/build/% tests/%,$(filter %.c,$(CODE)))
-EMBEDDED := $(BUILD)/embedded/lessons.o $(BUILD)/embedded/themes.o
+EMBEDDED := $(BUILD)/embedded/deck.o $(BUILD)/embedded/lessons.o $(BUILD)/embedded/themes.o
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 
 .PHONY: all run test test-asan test-tsan lint lint-layout lint-layers format clean packages FORCE
@@ -148,6 +152,7 @@ $(BUILD)/sources.list: FORCE
 $(BUILD)/%.o: %.c | packages
 	$(call step,CC,$<) $(CC) $(BASE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+EMBEDDED_deck := $(addprefix app/picture/deck/,page.html player.js style.css)
 EMBEDDED_lessons := $(sort $(wildcard app/lessons/*.gmp app/lessons/*.txt))
 EMBEDDED_themes := $(sort $(wildcard themes/*.ini))
 
@@ -253,6 +258,7 @@ format: | packages
 include app/build/portability.mk
 include tests/abuse/abuse.mk
 include tests/bench/bench.mk
+include tests/deck/deck.mk
 include tests/fuzz/fuzz.mk
 
 clean:

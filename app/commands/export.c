@@ -6,6 +6,7 @@
 #include "app/commands/subcommand.h"
 #include "app/compare/comparison_screen.h"
 #include "app/export/export.h"
+#include "app/export/go_program.h"
 #include "app/export/tracer.h"
 #include "app/picture/atomic_file.h"
 #include "app/player/presentation.h"
@@ -19,11 +20,14 @@ typedef struct {
     Playlist playlist;
     ComparisonPlan plan;
     Source *recording; /* as it was opened to be checked, until it is first played */
+    Tape *program;     /* what a Go program did */
 } Input;
 
 static Source *open_source(Input *input)
 {
     Problem problem;
+    if (input->program)
+        return history_borrow(input->program);
     if (input->playlist.count > 0)
         return engine_source_start(
             (Playlist){input->playlist.runs, input->playlist.count, .borrowed = true},
@@ -68,18 +72,23 @@ static bool load_comparison(Input *input, const Job *job, Problem *problem)
     if (job_is_trace(job))
         return problem_set(problem,
                            "a trace is of one run; export each side by itself, with --set");
-    if (job->view != VIEW_COUNT)
+    if (job->view != VIEW_COUNT || job_crops(job))
         return problem_set(problem, "a comparison has one screen; leave out --view and --pane");
-    if (job->from.mark[0] || job->to.mark[0])
+    if (job->from.mark[0] || job->to.mark[0] || job->marks)
         return problem_set(problem, "a comparison has no marks; give a time such as 20ms");
     return plan_load(&input->plan, input->options, problem);
+}
+
+/* The one setting is the clock, which the subcommand adds. */
+static bool changes_scenario(const Options *options)
+{
+    return options->sets.count > 1 || options->lines.count > 0 || options->part;
 }
 
 static bool load_recording(Input *input, Progress *progress, Problem *problem)
 {
     const Options *options = input->options;
-    /* The one setting is the clock, which the subcommand adds. */
-    if (options->sets.count > 1 || options->lines.count > 0 || options->part || options->duration)
+    if (changes_scenario(options) || options->duration)
         return problem_set(problem,
                            "a recording has already run, so it takes no settings, --do, --part "
                            "or --for; choose from it with --from and --to");
@@ -90,9 +99,27 @@ static bool load_recording(Input *input, Progress *progress, Problem *problem)
     return input->recording != NULL;
 }
 
+static bool load_program(Input *input, Progress *progress, Problem *problem)
+{
+    const Options *options = input->options;
+    if (changes_scenario(options) || options->varies.count > 0)
+        return problem_set(problem, "a Go program takes no settings, --do, --part or --vary");
+    interrupt_catch();
+    input->program = go_program_record(options, progress, problem);
+    const bool whole = input->program && !interrupt_came();
+    interrupt_release();
+    return whole ||
+           (input->program && problem_set(problem, "interrupted; --for ends a run by itself"));
+}
+
 static bool load(Input *input, const Job *job, Progress *progress, Problem *problem)
 {
     const Options *options = input->options;
+    if (go_program_is_named(options))
+        return load_program(input, progress, problem);
+    if (options->operands.count > 2)
+        return problem_set(problem, "unexpected '%s'; write: gmpscope export WHAT -o FILE",
+                           options->operands.items[2]);
     const bool compares = options->operands.count > 1 || options->varies.count > 0;
     if (!compares && history_is_recording(options->operands.items[0]))
         return load_recording(input, progress, problem);
@@ -113,7 +140,7 @@ Status export_main(const Options *options)
     Job job;
     Problem problem;
     if (!job_read(&job, options, &problem) ||
-        (!job.cues && !atomic_file_check(job.path, job.force, &problem)))
+        (!job_is_series(&job) && !atomic_file_check(job.path, job.force, &problem)))
         return status_refuse(&problem);
     Progress progress = progress_start(stderr, options->ascii);
     Input input = {.options = options};
@@ -126,6 +153,7 @@ Status export_main(const Options *options)
                                     : export_frames(&job, make_screen, &input, &progress, &problem);
     playlist_free(&input.playlist);
     plan_free(&input.plan);
+    tape_free(input.program);
     if (status != STATUS_FINE && interrupt_came()) {
         problem_set(&problem, "interrupted; no unfinished file is left");
         status = STATUS_FAILED;

@@ -49,8 +49,8 @@ static const Subcommand SUBCOMMANDS[] = {
      .example = "quiz-steal --seed s1234 --answers", .fewest = 1, .most = 1,
      .syntax = {FLAGS_SCENARIO | FLAGS_VARY | FLAGS_QUIZ, 1 << FORMAT_TEXT | 1 << FORMAT_JSON},
      .repeatable = true, .later = true, .run = quiz_main},
-    {"export", "WHAT -o FILE", "Make a picture, a video, a cast or a trace",
-     .example = "steal -o steal.gif --theme light", .fewest = 1, .most = 2,
+    {"export", "WHAT -o FILE", "Make a picture, a video, a web deck or a trace",
+     .example = "steal -o steal.gif --theme light", .fewest = 1, .most = SIZE_MAX,
      .syntax = {FLAGS_SCENARIO | FLAGS_SCREEN | FLAGS_VARY | FLAGS_REPLAY | FLAGS_FILE |
                 FLAGS_EXPORT, 0},
      .repeatable = true, .run = export_main},

@@ -5,9 +5,10 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/cli/interrupt.h"
-#include "app/export/frames.h"
+#include "app/export/cues.h"
 #include "app/export/trim.h"
 #include "app/picture/atomic_file.h"
 #include "app/picture/shot.h"
@@ -26,13 +27,13 @@ typedef struct {
 
     /* From the latest rehearsal. */
     int64_t frame_count;
-    int32_t cues;
+    CueList cues;
+    uint32_t panes_seen;
     bool recorded;
     char title[MAX_TEXT];
     Setup setup;
 
     Picture picture;
-    char caption[MAX_TEXT]; /* of the frame before */
     char warning[MAX_TEXT];
 } Export;
 
@@ -64,7 +65,6 @@ static bool start_frames(Export *export, Frames *frames)
     enum { HISTORY = 4 << 20 };
     const ScreenOptions options = {
         .theme = export->job->theme, .unattended = true, .history_bytes = HISTORY};
-    export->caption[0] = '\0';
     return frames_start(frames, export->job, export->make(export->context, &options),
                         export->problem);
 }
@@ -77,18 +77,12 @@ static void take_picture(Export *export, Frames *frames)
                  job->own_theme ? &job->theme : &frames->screen->state->theme);
 }
 
-static bool caption_has_changed(Export *export, const Frames *frames)
-{
-    const bool changed = strcmp(export->caption, frames->status.caption) != 0;
-    if (changed)
-        text_copy(export->caption, sizeof export->caption, frames->status.caption);
-    return changed;
-}
-
 static void measure(Export *export, Frames *frames)
 {
     const Rect area = frames_draw(frames);
     Size *cells = &export->setup.cells;
+    for (Pane pane = 0; pane < PANE_COUNT; pane++)
+        export->panes_seen |= (uint32_t)!rect_is_empty(frames->grid.panes[pane]) << pane;
     if (!rect_is_empty(area))
         *cells = (Size){int_max(cells->width, area.width), int_max(cells->height, area.height)};
 }
@@ -100,6 +94,16 @@ static void find_mark(Bound *bound, const Frames *frames)
         bound->t = frames_find_mark(frames, bound->mark);
 }
 
+static bool learn_halts(Export *export)
+{
+    Job *job = export->job;
+    if (job_is_still(job) || job->halt_count > 0)
+        return false;
+    memcpy(job->halts, export->cues.marks, sizeof job->halts);
+    job->halt_count = export->cues.mark_count;
+    return job->halt_count > 0;
+}
+
 /* Takes into the job what a rehearsal has found out, and returns whether that changes it. */
 static bool learn(Export *export, const Frames *frames, const Bound *from, const Bound *to)
 {
@@ -108,7 +112,7 @@ static bool learn(Export *export, const Frames *frames, const Bound *from, const
     job->from = *from;
     job->to = *to;
     if (frames->state != FRAMES_ENDLESS)
-        return found;
+        return found || learn_halts(export);
     job->length = ENDLESS_LENGTH;
     export_warn(export->progress,
                 "the run has no end in sight, so the export stops after %s of playing; choose "
@@ -140,7 +144,7 @@ static bool check_run(const Export *export, const Frames *frames)
 static bool rehearse(Export *export, bool first, bool *again)
 {
     const Job *job = export->job;
-    const bool crops = job->pane != PANE_COUNT && !job_is_still(job);
+    const bool crops = job_crops(job) && !job_is_still(job);
 
     Bound from = job->from;
     Bound to = job->to;
@@ -148,17 +152,20 @@ static bool rehearse(Export *export, bool first, bool *again)
     bool fine = start_frames(export, &frames);
     const bool measures = crops && !(first && is_open_ended(&frames));
     export->recorded = source_is_history(screen_source(frames.screen));
-    export->cues = 0;
+    cue_list_clear(&export->cues);
+    export->panes_seen = 0;
     export->setup.cells = (Size){0};
     text_copy(export->title, sizeof export->title, frames.status.title);
     for (bool more = fine; more; more = frames_next(&frames)) {
-        export->cues += caption_has_changed(export, &frames) && export->caption[0];
+        if (!job_is_still(job))
+            cue_list_see(&export->cues, &frames);
         find_mark(&from, &frames);
         find_mark(&to, &frames);
         if (measures)
             measure(export, &frames);
         progress_show(export->progress, (uint64_t)frames.frame, 0, "frames rehearsed");
     }
+    cue_list_end(&export->cues, &frames);
     fine = fine && check_run(export, &frames);
     *again = fine && (learn(export, &frames, &from, &to) || crops != measures);
     fine = fine && job_check_order(job, export->problem);
@@ -176,6 +183,35 @@ static bool rehearse(Export *export, bool first, bool *again)
     return fine;
 }
 
+static bool has_still(const Job *job, const FrameCue *cue)
+{
+    return cue->is_mark ? job->marks : job->cues;
+}
+
+static int32_t still_count(const Export *export)
+{
+    int32_t count = 0;
+    for (size_t i = 0; i < export->cues.count; i++)
+        count += has_still(export->job, &export->cues.items[i]);
+    return count;
+}
+
+static bool check_series(const Export *export, Problem *problem)
+{
+    const Job *job = export->job;
+    const char *flag = job->cues ? "--cues" : "--marks";
+    const int32_t count = still_count(export);
+    if (count == 0)
+        return problem_set(problem, "%s makes a still for each %s, and there is none; %s", flag,
+                           job->cues ? "caption" : "mark",
+                           export->recorded ? "pick a moment with --at"
+                           : job->cues      ? "add one with --do 'at 20ms say TEXT'"
+                                            : "add one with --do 'when steal 1 mark loot'");
+    return count <= MOST_CUES ||
+           problem_set(problem, "%s would make %d stills, and the limit is %d; try --to", flag,
+                       count, MOST_CUES);
+}
+
 static bool prepare(Export *export)
 {
     const Job *job = export->job;
@@ -186,79 +222,100 @@ static bool prepare(Export *export)
     Setup *setup = &export->setup;
     setup->title = export->title;
     setup->rate = job->rate;
-    if (setup->cells.width == 0)
+    const uint32_t missing = job->panes & ~export->panes_seen;
+    if (missing)
         return problem_set(
             export->problem,
             "the %s pane is not on the screen; try a larger --size, or other moments",
-            view_keywords(COMMAND_POINT).words[job->pane]);
-    if (job->cues && export->cues == 0)
-        return problem_set(
-            export->problem, "--cues makes a still for each caption, and there is none; %s",
-            export->recorded ? "pick a moment with --at" : "add one with --do 'at 20ms say TEXT'");
-    if (job->cues && export->cues > MOST_CUES)
-        return problem_set(export->problem,
-                           "--cues would make %d stills, and the limit is %d; try --to",
-                           export->cues, MOST_CUES);
+            view_keywords(COMMAND_POINT).words[__builtin_ctz(missing)]);
+    if (job_is_series(job) && !check_series(export, export->problem))
+        return false;
     const int32_t step = job->format->even ? 2 : 1;
     const Size room = {job->pixels.width / step * step, job->pixels.height / step * step};
     return !job->format->pixels ||
            geometry_fit(&setup->geometry, setup->cells, room, export->problem);
 }
 
-static void announce(Export *export, const char *path, Nanos length)
+/* `more` may be "". */
+static void announce(Export *export, const char *path, const char *more)
 {
-    char buffer[MAX_NAME];
+    char buffer[2 * MAX_NAME];
     Text about = TEXT_IN(buffer);
     const bool pixels = export->job->format->pixels;
     const Size size = pixels ? export->setup.geometry.pixels : export->setup.cells;
     text_addf(&about, "%dx%d %s", size.width, size.height, pixels ? "pixels" : "cells");
-    if (length > 0)
-        text_addf(&about, ", %s", nanos_label(length).text);
+    if (more[0])
+        text_addf(&about, ", %s", more);
     export_announce(export->progress, path, buffer);
 }
 
-static bool write_still(Export *export, const char *path)
+static bool write_still(Export *export, const char *path, const char *mark)
 {
     const Job *job = export->job;
     Text warning = TEXT_IN(export->warning);
     if (!shot_write(path, job->force, job->format, export->setup, &export->picture, &warning,
                     export->problem))
         return false;
-    announce(export, path, 0);
+    announce(export, path, mark);
     if (warning.length > 0)
         export_warn(export->progress, "%s", export->warning);
     return true;
 }
 
 /* "talk.png" becomes "talk-07.png". The caller frees it. */
-static char *cue_path(const Export *export, int32_t number)
+static char *numbered_path(const char *path, int32_t number, int32_t digits)
 {
-    const char *path = export->job->path;
     const char *ending = strrchr(path, '.');
     const size_t size = strlen(path) + sizeof "-999";
     char *numbered = memory_alloc(size, 1);
-    (void)snprintf(numbered, size, "%.*s-%0*d%s", (int)(ending - path), path,
-                   export->cues > 99 ? 3 : 2, number, ending);
+    (void)snprintf(numbered, size, "%.*s-%0*d%s", (int)(ending - path), path, digits, number,
+                   ending);
     return numbered;
 }
 
-static bool write_cue(Export *export, int32_t number)
+static int32_t digits_for(int32_t count)
 {
-    char *path = cue_path(export, number);
-    const bool written = write_still(export, path);
-    free(path);
-    return written;
+    return count > 99 ? 3 : 2;
 }
 
 static bool cue_paths_are_free(const Export *export)
 {
+    const int32_t count = still_count(export);
     bool fine = true;
-    for (int32_t number = 1; fine && number <= export->cues; number++) {
-        char *path = cue_path(export, number);
+    for (int32_t number = 1; fine && number <= count; number++) {
+        char *path = numbered_path(export->job->path, number, digits_for(count));
         fine = atomic_file_check(path, export->job->force, export->problem);
         free(path);
     }
     return fine;
+}
+
+/* They may be the user's own, so they are named and not removed. */
+static void warn_of_surplus(const Export *export)
+{
+    const int32_t count = still_count(export);
+    char *first = NULL;
+    char *last = NULL;
+    for (int32_t digits = 2; digits <= 3; digits++) {
+        for (int32_t number = digits == digits_for(count) ? count + 1 : 1;
+             number <= (digits == 2 ? 99 : MOST_CUES); number++) {
+            char *path = numbered_path(export->job->path, number, digits);
+            if (access(path, F_OK) != 0) {
+                free(path);
+            } else if (!first) {
+                first = path;
+            } else {
+                free(last);
+                last = path;
+            }
+        }
+    }
+    if (first)
+        export_warn(export->progress,
+                    "%s%s%s %s no part of this export; remove what an earlier one left", first,
+                    last ? " to " : "", last ? last : "", last ? "are" : "is");
+    free(first);
+    free(last);
 }
 
 static void show_progress(Export *export, const Frames *frames)
@@ -267,47 +324,48 @@ static void show_progress(Export *export, const Frames *frames)
                   "frames");
 }
 
-/* A caption's still is taken once the animation that it came with has ended, or else on the last
- * frame that it is there. */
 static bool write_cues(Export *export)
 {
+    const CueList *cues = &export->cues;
+    const int32_t digits = digits_for(still_count(export));
     Frames frames;
     bool fine = start_frames(export, &frames);
     int32_t number = 0;
-    bool waiting = false;
-    for (bool more = fine; more; more = fine && frames_next(&frames)) {
-        if (caption_has_changed(export, &frames)) {
-            fine = !waiting || write_cue(export, number);
-            waiting = export->caption[0] != '\0';
-            number += waiting;
-        }
-        if (waiting)
-            take_picture(export, &frames);
-        if (fine && waiting && !frames.animating) {
-            fine = write_cue(export, number);
-            waiting = false;
-        }
-        show_progress(export, &frames);
+    for (size_t i = 0; fine && i < cues->count; i++) {
+        const FrameCue *cue = &cues->items[i];
+        if (!has_still(export->job, cue))
+            continue;
+        while (frames.frame < cue->frame && frames_next(&frames))
+            show_progress(export, &frames);
+        take_picture(export, &frames);
+        char *path = numbered_path(export->job->path, ++number, digits);
+        fine = !interrupt_came() && write_still(export, path, cue->is_mark ? cue->text : "");
+        free(path);
     }
-    fine = fine && !interrupt_came() && (!waiting || write_cue(export, number));
     frames_free(&frames);
+    if (fine)
+        warn_of_surplus(export);
     return fine;
 }
 
 /* Returns the film's length. If the film fails, closing it says why. */
 static Nanos add_frames(Export *export, void *film)
 {
+    const CueList *cues = &export->cues;
+    size_t done = 0;
     Frames frames;
     Trim trim;
     trim_start(&trim, export->job, film);
     for (bool more = start_frames(export, &frames); more;) {
-        char buffer[MAX_TEXT];
-        Text marks = TEXT_IN(buffer);
-        frames_marks_passed(&frames, &marks);
         take_picture(export, &frames);
-        const char *caption = caption_has_changed(export, &frames) ? export->caption : "";
+        Frame frame = {.picture = &export->picture,
+                       .caption = frames.status.caption,
+                       .note = frames.screen->state->view.note,
+                       .cues = done < cues->count ? &cues->items[done] : NULL};
+        for (; done < cues->count && cues->items[done].frame == frames.frame; done++)
+            frame.cue_count++;
         show_progress(export, &frames);
-        more = trim_add(&trim, &export->picture, caption, buffer) && frames_next(&frames);
+        more = trim_add(&trim, &frame) && frames_next(&frames);
     }
     frames_free(&frames);
     return trim_finish(&trim);
@@ -330,7 +388,7 @@ static bool write_film(Export *export)
     }
     if (!atomic_file_keep(&file, export->problem))
         return false;
-    announce(export, job->path, length);
+    announce(export, job->path, nanos_label(length).text);
     if (warning.length > 0)
         export_warn(export->progress, "%s", export->warning);
     return true;
@@ -341,12 +399,13 @@ Status export_frames(Job *job, ScreenMaker *make, void *context, Progress *progr
 {
     Export export = {job, make, context, progress, problem, .frame_count = 0};
     Status status = STATUS_USAGE;
-    if (prepare(&export) && (!job->cues || cue_paths_are_free(&export))) {
-        const bool written = job->format->film ? write_film(&export)
-                             : job->cues       ? write_cues(&export)
-                                               : write_still(&export, job->path);
+    if (prepare(&export) && (!job_is_series(job) || cue_paths_are_free(&export))) {
+        const bool written = job->format->film    ? write_film(&export)
+                             : job_is_series(job) ? write_cues(&export)
+                                                  : write_still(&export, job->path, "");
         status = written ? STATUS_FINE : STATUS_FAILED;
     }
     picture_free(&export.picture);
+    cue_list_clear(&export.cues);
     return status;
 }

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "app/cli/interrupt.h"
+#include "app/player/player.h"
 #include "app/source/endless.h"
 
 /* A screen that plays for longer than this is taken to be endless too. */
@@ -58,21 +59,24 @@ static void note_marks_before(Frames *frames, Nanos t)
             frames->told[frames->told_count++] = *mark;
 }
 
-void frames_marks_passed(Frames *frames, Text *out)
+size_t frames_marks_passed(Frames *frames, Mark passed[MAX_MARKS])
 {
+    size_t count = 0;
     MarkState state;
     const Mark *mark = NULL;
     for (size_t i = 0; (mark = mark_at(frames, i, &state)); i++)
         if (state == MARK_PASSED && !was_told(frames, mark))
-            text_addf(out, "%s%s", out->length > 0 ? ", " : "", mark->name);
+            passed[count++] = *mark;
     note_marks_before(frames, NEVER);
+    return count;
 }
 
 static void read_status(Frames *frames)
 {
-    const Spotlight *spotlight = &frames->screen->state->view.spotlight;
+    const ViewState *view = &frames->screen->state->view;
     frames->status = screen_status(frames->screen);
-    frames->animating = spotlight->on && spotlight->progress < SPOTLIGHT_DONE;
+    frames->animating =
+        view->spotlight.on && view->spotlight.progress < SPOTLIGHT_DONE && !view->caption_is_card;
 }
 
 static void play_until(Frames *frames, Nanos wall, Nanos limit)
@@ -198,6 +202,20 @@ static bool is_last_frame(Frames *frames, Nanos next_wall)
     return job->later == NEVER ? !frames->animating : frames->wall >= frames->arrived + job->later;
 }
 
+/* The playhead waits at a mark until its animation has ended, as it does for --at. */
+static Nanos next_halt(Frames *frames)
+{
+    for (; frames->halts_passed < frames->job->halt_count; frames->halts_passed++) {
+        const Mark *halt = &frames->job->halts[frames->halts_passed];
+        MarkState state;
+        const bool shown =
+            find_mark(frames, halt->name, &state) && state != MARK_AHEAD && !frames->animating;
+        if (frames_now(frames) < halt->at.t || (frames_now(frames) == halt->at.t && !shown))
+            return halt->at.t;
+    }
+    return NEVER;
+}
+
 bool frames_next(Frames *frames)
 {
     const Job *job = frames->job;
@@ -211,7 +229,7 @@ bool frames_next(Frames *frames)
     const bool goes_on = frames->arrived != NEVER && job->later != NEVER;
     if (goes_on)
         wall = nanos_min(wall, frames->arrived + job->later);
-    play_until(frames, wall, goes_on ? NEVER : stop_for(&job->to));
+    play_until(frames, wall, goes_on ? NEVER : nanos_min(stop_for(&job->to), next_halt(frames)));
     frames->frame++;
     return frames->state != FRAMES_INTERRUPTED;
 }
@@ -225,22 +243,44 @@ bool frames_check_end(const Frames *frames, Problem *problem)
            has_reached(frames, &job->to, job->to.t) || explain_absence(frames, &job->to, problem);
 }
 
-Rect frames_draw(Frames *frames)
+/* The screen as the job wants it. One pane is cut out of the usual picture, but several are laid
+ * out by themselves. */
+static ViewState choose_view(const Frames *frames, bool one_pane)
 {
     const Job *job = frames->job;
-    Grid *grid = &frames->grid;
     ViewState view = frames->screen->state->view;
-    if (job->view != VIEW_COUNT) {
-        view.view = job->view;
+    view.view = job->view != VIEW_COUNT ? job->view : view.view;
+    view.bare = job->bare || (job_crops(job) && !one_pane);
+    if (job->view != VIEW_COUNT || job->caption || (view.bare && view.overlay == OVERLAY_HELP))
         view.overlay = OVERLAY_NONE;
-    }
-    if (job->pane != PANE_COUNT)
-        view.needed_panes = 1U << job->pane;
+    view.needed_panes = job->panes;
+    view.panes = job->panes && !one_pane ? job->panes : view.panes;
+    if (job_crops(job) && !(job->panes && job->caption)) /* there is no room for large letters */
+        view.caption_is_card = false;
+    char *hint = view.notice_is_greeting ? strstr(view.notice, GREETING_HINT) : NULL;
+    if (view.bare && hint)
+        *hint = '\0';
     /* The keys that ended a presentation would stay up for as long as the last frame is held. */
     if (strcmp(view.pressed, "q quit") == 0 ||
         strncmp(view.pressed, ": save", strlen(": save")) == 0)
         view.pressed[0] = '\0';
+    return view;
+}
+
+Rect frames_draw(Frames *frames)
+{
+    const Job *job = frames->job;
+    Grid *grid = &frames->grid;
+    const bool one_pane = __builtin_popcount(job->panes) == 1 && !job->caption;
+    const ViewState view = choose_view(frames, one_pane);
     frames->screen->calls->draw(frames->screen, &view, grid);
-    return job->pane == PANE_COUNT ? (Rect){0, 0, grid->width, grid->height}
-                                   : grid->panes[job->pane];
+    if (one_pane)
+        return grid->panes[__builtin_ctz(job->panes)];
+    if (!job_crops(job))
+        return (Rect){0, 0, grid->width, grid->height};
+    if (view.caption_is_card)
+        return (Rect){0, 1, grid->width, grid->height - 1};
+    const int32_t top = job->caption ? grid->caption.y : grid->body.y;
+    return (Rect){0, top, grid->width,
+                  (job->panes ? rect_bottom(grid->body) : rect_bottom(grid->caption)) - top};
 }

@@ -28,6 +28,7 @@ typedef struct {
 
     Mark told[MAX_MARKS]; /* as frames_marks_passed last saw them */
     size_t told_count;
+    size_t halts_passed; /* of the job's */
     Grid grid;
 } Frames;
 
@@ -50,9 +51,10 @@ static inline Nanos frames_now(const Frames *frames)
 /* When a mark is, or NEVER if the screen has none of that name so far. */
 Nanos frames_find_mark(const Frames *frames, const char *name);
 
-/* Adds the names of the marks that the playhead has passed since the last call, or the start. */
-void frames_marks_passed(Frames *frames, Text *out);
+/* Gives the marks that the playhead has passed since the last call, or the start, and their count.
+ */
+size_t frames_marks_passed(Frames *frames, Mark passed[MAX_MARKS]);
 
 /* Draws the frame into `grid`, and returns the part that the job wants; it is empty if that is a
- * pane which is not shown. */
+ * single pane which is not shown. */
 Rect frames_draw(Frames *frames);

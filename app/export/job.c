@@ -13,14 +13,14 @@ typedef enum { A_FILM = 1, A_STILL = 2, CUE_STILLS = 4, A_TRACE = 8 } Product;
 static Product product_of(const Job *job)
 {
     if (job->format->still)
-        return job->cues ? CUE_STILLS : A_STILL;
+        return job_is_series(job) ? CUE_STILLS : A_STILL;
     return job->format->film ? A_FILM : A_TRACE;
 }
 
 /* A flag that would do nothing is a misunderstanding, so it is refused. */
 static bool check_flags(const Job *job, const Options *options, Problem *problem)
 {
-    static const char films[] = "it is for .cast, .gif and .mp4";
+    static const char films[] = "it is for .html, .cast, .gif and .mp4";
     static const char screens[] = "a trace has no screen";
     const ExportFlags *flags = &options->export;
     const uint32_t drawn = A_FILM | A_STILL | CUE_STILLS;
@@ -31,6 +31,8 @@ static bool check_flags(const Job *job, const Options *options, Problem *problem
         const char *advice;
     } rules[] = {
         {"--cues", flags->cues, CUE_STILLS, "it makes stills: .png, .svg or .txt"},
+        {"--marks", flags->marks, CUE_STILLS, "it makes stills: .png, .svg or .txt"},
+        {"--bare", flags->bare, drawn, screens},
         {"--at", flags->at, A_STILL, "it picks a single still; try --from and --to"},
         {"--later", flags->later, flags->at ? A_STILL : 0, "it goes with --at"},
         {"--from", flags->from, ~(uint32_t)A_STILL, "a still is one moment; try --at"},
@@ -105,23 +107,39 @@ static bool read_wait(Nanos *wait, const char *flag, const char *text, Problem *
            problem_at(problem, flag, 0);
 }
 
+static bool read_panes(Job *job, const char *list, Problem *problem)
+{
+    static const char between[] = ", ";
+    Keywords names = view_keywords(COMMAND_POINT);
+    names.words[names.count++] = "caption";
+    do {
+        char name[MAX_NAME];
+        Text text = TEXT_IN(name);
+        const size_t length = strcspn(list, between);
+        text_add_bytes(&text, list, length);
+        size_t index = 0;
+        if (!literal_choice(name, names.what, names.words, names.count, &index, problem))
+            return false;
+        job->caption |= index == PANE_COUNT;
+        job->panes |= index == PANE_COUNT ? 0 : 1U << index;
+        list += length + strspn(list + length, between);
+    } while (*list);
+    return true;
+}
+
 static bool read_looks(Job *job, const Options *options, Problem *problem)
 {
     const ExportFlags *flags = &options->export;
     const Keywords views = view_keywords(COMMAND_VIEW);
-    const Keywords panes = view_keywords(COMMAND_POINT);
-    size_t view = flags->pane ? VIEW_OVERVIEW : VIEW_COUNT;
-    size_t pane = PANE_COUNT;
+    if (flags->pane && !read_panes(job, flags->pane, problem))
+        return problem_at(problem, "--pane", 0);
+    size_t view = job->panes ? VIEW_OVERVIEW : VIEW_COUNT;
     if (flags->view &&
         !literal_choice(flags->view, views.what, views.words, views.count, &view, problem))
         return problem_at(problem, "--view", 0);
-    if (flags->pane &&
-        !literal_choice(flags->pane, panes.what, panes.words, panes.count, &pane, problem))
-        return problem_at(problem, "--pane", 0);
-    if (flags->pane && view != VIEW_OVERVIEW)
+    if (job->panes && view != VIEW_OVERVIEW)
         return problem_set(problem, "--pane crops the overview; leave out --view");
     job->view = (ViewKind)view;
-    job->pane = (Pane)pane;
     return theme_load(&job->theme, options->theme ? options->theme : theme_names()[0], problem) &&
            read_size(&job->screen, "--size", flags->size, (Size){30, 8}, (Size){400, 200},
                      problem) &&
@@ -142,6 +160,8 @@ bool job_read(Job *job, const Options *options, Problem *problem)
         .format = format,
         .force = options->force,
         .cues = flags->cues,
+        .marks = flags->marks,
+        .bare = flags->bare || format->bare,
         .from.t = 0,
         .to.t = NEVER,
         .length = flags->length > 0 ? flags->length : NEVER,

@@ -117,7 +117,8 @@ static void end_slice(const Trace *trace, Track *track, Group group, int32_t ind
     if (span.g == NO_G || span.kind != SPAN_RUNNING)
         text_addf(&name, "%s%s", span.g == NO_G ? "" : ": ", state);
     begin(trace, 'X', group, index, buffer, start);
-    put_time(trace->out, "dur", end - start);
+    /* Viewers add microseconds in floating point, where slices that abut may overlap. */
+    put_time(trace->out, "dur", end - start - 1);
     fprintf(trace->out, ",\"cat\":\"%s\",\"args\":{", state);
     if (span.g != NO_G)
         fprintf(trace->out, "\"g\":%u%s", span.g, span.partner == NO_ID ? "" : ",");

@@ -1,11 +1,13 @@
 #include "app/export/trim.h"
 
+#include <string.h>
+
 #include "views/view.h"
 
 void trim_start(Trim *trim, const Job *job, void *film)
 {
     *trim = (Trim){.job = job, .film = film};
-    trim->frame = (Frame){.picture = &trim->picture, .label = trim->label};
+    trim->frame = (Frame){.picture = &trim->picture, .caption = trim->caption, .note = trim->note};
 }
 
 static int64_t frames_in(const Trim *trim, Nanos wall)
@@ -22,17 +24,21 @@ static void flush(Trim *trim)
     frame->length = 0;
 }
 
-bool trim_add(Trim *trim, const Picture *picture, const char *caption, const char *mark)
+bool trim_add(Trim *trim, const Frame *next)
 {
     Frame *frame = &trim->frame;
-    const char *label = mark[0] ? mark : caption;
-    if (label[0] || !picture_equal(picture, &trim->picture)) {
+    const bool new_caption = strcmp(trim->caption, next->caption) != 0;
+    if (next->cue_count > 0 || new_caption || strcmp(trim->note, next->note) != 0 ||
+        !picture_equal(next->picture, &trim->picture)) {
         flush(trim);
-        picture_copy(&trim->picture, picture);
-        text_copy(trim->label, sizeof trim->label, label);
+        picture_copy(&trim->picture, next->picture);
+        text_copy(trim->caption, sizeof trim->caption, next->caption);
+        text_copy(trim->note, sizeof trim->note, next->note);
+        frame->cues = next->cues;
+        frame->cue_count = next->cue_count;
     }
-    if (caption[0])
-        trim->read_by = frame->start + frames_in(trim, view_reading_time(caption));
+    if (new_caption)
+        trim->read_by = frame->start + frames_in(trim, view_reading_time(next->caption));
     const Nanos longest = nanos_min(trim->job->longest_pause, 3600 * SECOND);
     if (frame->length < frames_in(trim, longest) || frame->start + frame->length < trim->read_by)
         frame->length++;

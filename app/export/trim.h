@@ -9,7 +9,7 @@ typedef struct {
     void *film;
     Picture picture; /* it waits until its length is known */
     Frame frame;
-    char label[MAX_TEXT];
+    char caption[MAX_TEXT], note[MAX_TEXT];
     int64_t read_by; /* the frame by which the caption has been read */
     bool failed;
 } Trim;
@@ -17,9 +17,9 @@ typedef struct {
 /* The film is the job's format's, and stays the caller's. */
 void trim_start(Trim *trim, const Job *job, void *film);
 
-/* Adds one frame. `caption` is one that has just come up, and `mark` one just passed; either may be
- * "". False once the film has failed. */
-bool trim_add(Trim *trim, const Picture *picture, const char *caption, const char *mark);
+/* Adds one frame, whose start and length do not count. Its cues must last as long as the Trim.
+ * False once the film has failed. */
+bool trim_add(Trim *trim, const Frame *next);
 
 /* Returns the film's length. */
 Nanos trim_finish(Trim *trim);

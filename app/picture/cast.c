@@ -80,9 +80,9 @@ static bool cast_add(void *film, const Frame *frame)
     fputs(cast->shown.cells ? "\"" : "\"" CSI "?25l" CSI "2J", cast->out);
     put_changes(cast, frame->picture);
     fputs("\"]\n", cast->out);
-    if (frame->label[0]) {
+    for (size_t i = 0; i < frame->cue_count; i++) {
         begin_event(cast, frame->start, 'm');
-        write_json_string(cast->out, frame->label);
+        write_json_string(cast->out, frame->cues[i].text);
         fputs("]\n", cast->out);
     }
     picture_copy(&cast->shown, frame->picture);

@@ -7,6 +7,7 @@
 static const FileFormat FORMATS[] = {
     {".cast", .film = &CAST_FILM, .usual_rate = 20, .most_rate = 60},
     {".gif", .film = &GIF_FILM, .pixels = true, .usual_rate = 10, .most_rate = 50},
+    {".html", .film = &DECK_FILM, .bare = true, .usual_rate = 20, .most_rate = 60},
     {".mp4", .film = &MP4_FILM, .pixels = true, .even = true, .usual_rate = 20, .most_rate = 60},
     {".png", .still = png_still, .pixels = true},
     {".svg", .still = svg_still, .pixels = true},

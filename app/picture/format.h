@@ -13,10 +13,19 @@ typedef struct {
     int32_t rate;      /* frames a second */
 } Setup;
 
+/* A caption or a mark, on the frame where a viewer should stop for it. */
+typedef struct {
+    int64_t frame; /* counted before pauses are trimmed */
+    const char *text;
+    bool is_mark;
+} FrameCue;
+
 typedef struct {
     const Picture *picture;
-    int64_t start, length; /* in frames; each starts where the one before ended */
-    const char *label;     /* of a mark at its start, or "" */
+    int64_t start, length;      /* in frames; each starts where the one before ended */
+    const char *caption, *note; /* that are in effect, or "" */
+    const FrameCue *cues;       /* at its start */
+    size_t cue_count;
 } Frame;
 
 /* A film is streamed, so its memory does not grow with its length. */
@@ -34,6 +43,7 @@ typedef struct {
     const FilmCalls *film;
     StillCall *still;
     bool pixels, colourless;
+    bool bare; /* always, as with --bare: it has keys of its own */
     bool even; /* its width and height must be */
     int32_t usual_rate, most_rate;
 } FileFormat;
@@ -41,5 +51,5 @@ typedef struct {
 /* The format that the name asks for, whatever its case, or NULL and the problem. */
 const FileFormat *file_format_of(const char *path, bool stills_only, Problem *problem);
 
-extern const FilmCalls CAST_FILM, GIF_FILM, MP4_FILM;
+extern const FilmCalls CAST_FILM, DECK_FILM, GIF_FILM, MP4_FILM;
 StillCall png_still, svg_still, txt_still;

@@ -5,6 +5,7 @@
 
 #include "app/picture/format.h"
 #include "app/picture/shape.h"
+#include "app/picture/xml.h"
 
 /* From here on come arrows and other symbols. The viewer may take one from a font of another
  * width, so each is placed by itself. */
@@ -16,25 +17,6 @@ typedef struct {
     const Picture *picture;
 } Svg;
 
-static void put_escaped(FILE *out, const char *text)
-{
-    for (const char *end = text + strlen(text); text < end;) {
-        const char *start = text;
-        const uint32_t character = utf8_next(&text, end);
-        const bool forbidden = character_is_control(character) || (character | 1) == 0xffff;
-        if (forbidden || character == REPLACEMENT_CHARACTER)
-            fputs("&#xfffd;", out);
-        else if (character == '<')
-            fputs("&lt;", out);
-        else if (character == '>')
-            fputs("&gt;", out);
-        else if (character == '&')
-            fputs("&amp;", out);
-        else
-            fwrite(start, 1, (size_t)(text - start), out);
-    }
-}
-
 static void put_rect(const Svg *svg, Rect cell, Rect box, uint8_t colour, uint8_t coverage)
 {
     fprintf(svg->out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%06x\"",
@@ -44,19 +26,13 @@ static void put_rect(const Svg *svg, Rect cell, Rect box, uint8_t colour, uint8_
     fputs("/>\n", svg->out);
 }
 
-/* Without %f, whose decimal point follows the locale. The number is not negative. */
-static void put_number(FILE *out, double number, const char *after)
-{
-    const int32_t hundredths = (int32_t)(number * 100 + 0.501);
-    fprintf(out, "%d.%02d%s", hundredths / 100, hundredths % 100, after);
-}
-
 static void put_path(const Svg *svg, Rect cell, const Shape *shape, uint8_t colour)
 {
     fputs("<polyline shape-rendering=\"auto\" points=\"", svg->out);
     for (size_t i = 0; i < shape->vertex_count; i++) {
-        put_number(svg->out, cell.x + shape->path[i].x, ",");
-        put_number(svg->out, cell.y + shape->path[i].y, i + 1 < shape->vertex_count ? " " : "\"");
+        xml_put_number(svg->out, cell.x + shape->path[i].x, ",");
+        xml_put_number(svg->out, cell.y + shape->path[i].y,
+                       i + 1 < shape->vertex_count ? " " : "\"");
     }
     if (shape->stroke > 0)
         fprintf(svg->out, " fill=\"none\" stroke-width=\"%d\" stroke", shape->stroke);
@@ -144,7 +120,7 @@ static int32_t put_text(const Svg *svg, int32_t x, int32_t y)
         char buffer[16];
         Text text = TEXT_IN(buffer);
         styled_text(&text, styled + i);
-        put_escaped(svg->out, buffer);
+        xml_put_text(svg->out, buffer);
     }
     fputs("</text>\n", svg->out);
     return run;
@@ -165,8 +141,8 @@ bool svg_still(const Setup *setup, const Picture *picture, Text *warning, Proble
             "text-rendering=\"geometricPrecision\" "
             "font-family=\"'DejaVu Sans Mono', Menlo, 'Liberation Mono', monospace\" font-size=\"",
             size.width, size.height, size.width, size.height);
-    put_number(svg.out, geometry_font_size(svg.geometry), "\">\n<title>");
-    put_escaped(svg.out, setup->title);
+    xml_put_number(svg.out, geometry_font_size(svg.geometry), "\">\n<title>");
+    xml_put_text(svg.out, setup->title);
     fputs("</title>\n", svg.out);
     put_rect(&svg, (Rect){0}, (Rect){0, 0, size.width, size.height}, picture->background, OPAQUE);
     for (size_t layer = 0; layer < COUNT_OF(layers); layer++)

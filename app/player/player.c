@@ -536,7 +536,7 @@ static void greet(Player *player, const Source *source)
         text_add(&text, "Real Go has no die. As a house rule, thieves roll to steal.\n");
     text_add(&text, "G is a goroutine, M a thread, P a processor.");
     if (!player->options.unattended)
-        text_add(&text, " l: lessons.");
+        text_add(&text, GREETING_HINT);
     view->notice_is_greeting = true;
     view->notice_left = GREETING_STAYS;
 }

@@ -15,3 +15,6 @@ void player_describe(Screen *player);
 
 /* Drops the engine that a fork or `open` started in a replay, if there is one. */
 void player_return_to_recording(Screen *player);
+
+/* How the demo's greeting ends if someone is at the keyboard. */
+#define GREETING_HINT " l: lessons."

@@ -42,10 +42,8 @@ static Nanos next_mark_time(const Travel *travel)
 static Tape *rehearse_track(Tape *recording, Problem *problem)
 {
     ScreenOptions options = {.unattended = true};
-    Source *history = history_new(recording);
     theme_load(&options.theme, theme_names()[0], problem);
-    history_seek(history, tape_tip(recording, NO_POSITION), (Spot){0, 0});
-    Screen *player = player_new(history, &options, 0);
+    Screen *player = player_new(history_borrow(recording), &options, 0);
     ScreenTrack track = {tape_new(SIZE_MAX, NULL), .marks_made = tape_marks_made(recording)};
     const Mark *mark = NULL;
     for (size_t i = 0; (mark = tape_mark_at(recording, i)); i++)
@@ -62,7 +60,6 @@ static Tape *rehearse_track(Tape *recording, Problem *problem)
         wall = nanos_max(wall, next);
     }
     screen_track_add(&track, player->state, CHANGE_END, 0, NULL);
-    history->tape = NULL; /* it was only lent */
     screen_free(player);
     if (over)
         return track.tape;

@@ -11,6 +11,7 @@ typedef struct {
     Source source;
     Moment moment; /* it shares the source's model */
     Spot tip;
+    bool borrowed; /* the tape */
     Scenario *scenario;
     uint64_t described_at; /* the position of the ENTRY_RUN that the scenario came from */
 
@@ -127,7 +128,8 @@ static void destroy(Source *source)
     moment_free(&history->moment);
     source->model = NULL;
     scenario_free(history->scenario);
-    tape_free(source->tape);
+    if (!history->borrowed)
+        tape_free(source->tape);
 }
 
 Source *history_new(Tape *tape)
@@ -144,6 +146,14 @@ Source *history_new(Tape *tape)
     history->source.tape = tape;
     history->moment.model = history->source.model;
     return &history->source;
+}
+
+Source *history_borrow(Tape *tape)
+{
+    Source *source = history_new(tape);
+    ((History *)source)->borrowed = true;
+    history_seek(source, tape_tip(tape, NO_POSITION), (Spot){0, 0});
+    return source;
 }
 
 Source *history_open(const char *path, Problem *problem)

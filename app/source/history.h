@@ -9,6 +9,9 @@
 /* Takes over the tape. It has nothing to give until history_seek. */
 Source *history_new(Tape *tape);
 
+/* The same at its start, for a tape that stays the caller's. */
+Source *history_borrow(Tape *tape);
+
 /* A recording, at its start. NULL and the problem if the file cannot be replayed at all; if only a
  * part of it can, tape_warning(source->tape) says so. */
 Source *history_open(const char *path, Problem *problem);

@@ -15,4 +15,5 @@ typedef struct {
 } EmbeddedFolder;
 
 extern const EmbeddedFolder embedded_lessons; /* every file in app/lessons */
+extern const EmbeddedFolder embedded_deck;    /* the page, style and script in app/picture/deck */
 extern const EmbeddedFolder embedded_themes;  /* every .ini file in themes */

@@ -181,13 +181,13 @@ static void a_watched_run_keeps_its_speed_after_a_jump_and_has_panes(void **stat
     workdir_expect(workdir, 0, "", WORDS("gmpscope", "replay", "a"));
 }
 
-static void a_go_trace_is_sent_to_watch(void **state)
+static void a_go_trace_is_not_taken_for_a_scenario_or_a_recording(void **state)
 {
     static const char header[] = "go 1.26 trace\0\0\0\1";
     Workdir *workdir = *state;
     FILE *file = fopen("trace.out", "wb");
     assert_true(file && fwrite(header, sizeof header, 1, file) == 1 && fclose(file) == 0);
-    EXPORT_SAYS(workdir, 2, "gmpscope watch", "trace.out", "-o", "a.txt");
+    EXPORT_SAYS(workdir, 2, "the trace is cut off", "trace.out", "-o", "a.txt");
     workdir_expect(workdir, 2, "gmpscope watch", WORDS("gmpscope", "replay", "trace.out"));
 }
 
@@ -202,7 +202,7 @@ int main(void)
         WORKDIR_TEST(a_presenter_s_mark_is_what_the_audience_saw_when_she_set_it),
         WORKDIR_TEST(a_still_is_exact_at_a_time_that_the_presenter_hurried_past),
         WORKDIR_TEST(a_watched_run_keeps_its_speed_after_a_jump_and_has_panes),
-        WORKDIR_TEST(a_go_trace_is_sent_to_watch),
+        WORKDIR_TEST(a_go_trace_is_not_taken_for_a_scenario_or_a_recording),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

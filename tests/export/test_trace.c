@@ -102,7 +102,7 @@ static int64_t time_in_workers(const char *name, int64_t from, int64_t to)
         }
         if (is(event, "X") && number_at(event, "pid") == 1 &&
             strstr(text_at(event, "name"), " worker"))
-            total += nanos_at(event, "dur");
+            total += nanos_at(event, "dur") + 1; /* each ends that much early */
     }
     json_decref(events);
     return total;

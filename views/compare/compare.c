@@ -243,7 +243,7 @@ void comparison_draw(Grid *grid, const Comparison *comparison, const ViewState *
     }
     Rect area = {0, 0, grid->width, grid->height};
     draw_top_bar(grid, rect_cut_top(&area, 1), comparison, state);
-    const Rect bottom_line = rect_cut_bottom(&area, 1);
+    const Rect bottom_line = bottom_line_take_room(state, &area);
 
     Rect body = area;
     int32_t rows[BAND_COUNT] = {0};

@@ -95,7 +95,7 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state)
         return;
     Rect area = {0, 0, grid->width, grid->height};
     Scene scene = {.grid = grid, .model = model, .state = state};
-    const Rect bottom_line = rect_cut_bottom(&area, 1);
+    const Rect bottom_line = bottom_line_take_room(state, &area);
     if (state->caption_is_card && state->overlay == OVERLAY_NONE) {
         card_draw(&scene, area);
         bottom_line_draw(&scene, bottom_line, area);
@@ -115,6 +115,8 @@ void view_draw(Grid *grid, const Model *model, const ViewState *state)
         watched_draw_caveat(&scene, rect_cut_bottom(&body, 1));
     view_shown(state->view, model)->draw(&scene, body);
     caption_draw(&scene, caption);
+    grid->caption = caption;
+    grid->body = body;
 
     const ViewInfo *overlay = overlay_info(state->overlay);
     if (overlay)

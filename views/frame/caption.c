@@ -62,6 +62,7 @@ static void word_result(Words *words, const Scene *scene)
         words->sign_ink = failed ? words->sign_ink : ROLE_DIM;
     }
     word_ending(words, scene);
+    words->how = scene->state->bare ? NULL : words->how;
 }
 
 static void word_roll_wanted(Words *words, const Scene *scene)
@@ -120,6 +121,7 @@ static void word_caption(Words *words, const Scene *scene)
         text_add(&text,
                  "Goroutines (G) run on threads (M), and each thread needs a processor (P).");
     }
+    words->how = state->bare ? NULL : words->how;
 }
 
 /* The advice shares the text's last row if both fit. */

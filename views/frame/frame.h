@@ -37,6 +37,12 @@ void result_draw(const Scene *scene, Rect *body);
 /* The answer to a key or a command, over the last rows of the area. */
 void notice_draw(const Scene *scene, Rect area);
 
+/* Cuts the line for bottom_line_draw off the area. A bare screen has none. */
+static inline Rect bottom_line_take_room(const ViewState *state, Rect *area)
+{
+    return rect_cut_bottom(area, state->bare ? 0 : 1);
+}
+
 /* The prompt if it is open, a notice if there is one, or else the keys that matter most just now.
  * The first two take the last rows of `above` if they need more than the line. */
 void bottom_line_draw(const Scene *scene, Rect line, Rect above);

@@ -72,6 +72,8 @@ static void draw_keys(const Scene *scene, Rect line)
 
 void bottom_line_draw(const Scene *scene, Rect line, Rect above)
 {
+    if (rect_is_empty(line))
+        return;
     if (scene->state->prompt.open) {
         prompt_draw(scene, line, above);
     } else {

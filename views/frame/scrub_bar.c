@@ -71,7 +71,7 @@ void scrub_bar_draw(const Scene *scene, Rect *area)
 {
     const Scrub *scrub = &scene->state->scrub;
     const int32_t height = scene->grid->height;
-    if (!scrub->tape || height < CRAMPED_HEIGHT ||
+    if (!scrub->tape || scene->state->bare || height < CRAMPED_HEIGHT ||
         (!scrub->wanted && (height < ROOMY_HEIGHT || scrub->only_if_wanted)))
         return;
     Rect line = rect_inset(rect_cut_bottom(area, 1), 1, 0);

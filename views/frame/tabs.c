@@ -47,7 +47,8 @@ void tabs_draw(const Scene *scene, Rect line, bool all_named, Ink digit_ink, Ink
 
 bool tabs_have_own_row(const Scene *scene)
 {
-    return scene->grid->height >= TALL_HEIGHT && tabs_width(scene, true) <= scene->grid->width;
+    return !scene->state->bare && scene->grid->height >= TALL_HEIGHT &&
+           tabs_width(scene, true) <= scene->grid->width;
 }
 
 void tab_row_draw(const Scene *scene, Rect *area)

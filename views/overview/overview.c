@@ -51,7 +51,8 @@ static Box history_box(const Layout *layout, Rect area)
     enum { TALL_SCREEN = 26 };
     const Scene *scene = layout->scene;
     const int32_t least = history_height(scene, layout->counters, 0);
-    if (!holds(scene->state->panes | layout->needed, PANE_PROCS))
+    if (!holds(scene->state->panes | layout->needed, PANE_PROCS) ||
+        scene->state->needed_panes == scene->state->panes)
         return (Box){HISTORY, 0, true, 0};
     if (!is_over(scene->model) || area.height < TALL_SCREEN)
         return (Box){HISTORY, 36, true, least};
