@@ -88,6 +88,12 @@ void narration_tell_note(Narration *narration, const Note *note)
     tell_at(narration, note->event.t, buffer);
 }
 
+void narration_turn_page(Narration *narration)
+{
+    narration->lines = 0;
+    memset(narration->told, 0, sizeof narration->told);
+}
+
 void narration_tell_passed_over(Narration *narration)
 {
     char buffer[MAX_TEXT];
@@ -156,6 +162,7 @@ static void tell_caption(Narration *narration, const char *caption, CommandKind 
     if (command_waits(kind))
         narration_tell_passed_over(narration);
     tell_what_is_on_show(narration);
+    memset(narration->told, 0, sizeof narration->told);
     if (caption[0])
         narration_tellf(narration, "%s: %s", label, caption);
 }
@@ -199,6 +206,7 @@ void narration_catch_up(Narration *narration)
 static void hear_start(Narration *narration, const Event *start)
 {
     narration_tell_passed_over(narration);
+    memset(narration->told, 0, sizeof narration->told);
     narration->introduced = false;
     narration->program_told &= start->other > 0;
     narration->stamp = (Label){""};
@@ -226,29 +234,39 @@ static void hear_output(Narration *narration, const Event *event)
     tell_at(narration, event->t, line);
 }
 
+/* The eye skips a repeat, but a voice cannot. So where captions carry the story, only the first few
+ * events of a kind are told after each; and a look into an empty queue is told only for a step. */
+static bool is_worth_hearing(Narration *narration, const Event *event)
+{
+    enum { FEW = 4 };
+    return event_fires_cues(event) && (!scenario_has_captions(source_of(narration)->scenario) ||
+                                       narration->told[event->kind]++ < FEW);
+}
+
 static void hear_event(void *listener, const Event *event, bool dwelt_on)
 {
     Narration *narration = listener;
     Playhead *playhead = &narration->screen->state->playhead;
     const ViewState *view = playhead->view;
     const Model *model = playhead->source->model;
-    const bool hurries = playhead->goal.kind != GOAL_NONE;
     const bool is_output = event->kind == EV_PRINT || event->kind == EV_OUTPUT;
     const bool is_followed = view->view == VIEW_GOROUTINES && view->selected.kind == TARGET_G &&
                              view->selected.id == event->g && event_weight(event) != WEIGHT_QUIET;
-    const bool wanted = dwelt_on || (!hurries && (is_output || is_followed));
+    const bool wanted =
+        playhead->goal.kind != GOAL_NONE
+            ? dwelt_on
+            : is_output || is_followed || (dwelt_on && is_worth_hearing(narration, event));
+    const bool is_notable = dwelt_on || is_output || pacing_is_notable(model);
     if (event->kind == EV_START)
         hear_start(narration, event);
     else if (event->kind == EV_END)
         hear_end(narration);
-    else if (event->kind == EV_COMMAND && !dwelt_on)
-        return;
     else if (wanted && is_output)
         hear_output(narration, event);
     else if (wanted)
         narration_tell_note(narration, &model->last);
-    else if (is_output ||
-             (pacing_is_notable(model) && event_fires_cues(event) && event->kind != EV_ASK_ROLL))
+    else if (is_notable && event_fires_cues(event) && event->kind != EV_ASK_ROLL &&
+             event->kind != EV_COMMAND)
         narration->passed_over[event->kind]++;
 
     /* Nothing else would hold the playhead up in a flood of these. */

@@ -15,13 +15,14 @@ typedef struct {
     bool ascii;
     bool paged;     /* someone is there to ask for the next page */
     bool in_prompt; /* the line that the prompt is on has not been ended */
-    uint32_t lines; /* told since this was last set to 0 */
+    uint32_t lines; /* told on this page */
 
     /* Its own. */
     bool introduced, program_told;
     Label stamp; /* the time that was told last */
     Target pointed;
     uint64_t passed_over[EV_KIND_COUNT];
+    uint64_t told[EV_KIND_COUNT]; /* since the last caption or page */
     char mistake[MAX_TEXT];
 } Narration;
 
@@ -34,6 +35,9 @@ void narration_tellf(Narration *narration, const char *format, ...) PRINTF_LIKE(
 
 /* Tells what has changed on the screen besides events and captions. Call it after each update. */
 void narration_catch_up(Narration *narration);
+
+/* Call it when the reader has had a turn. */
+void narration_turn_page(Narration *narration);
 
 void narration_tell_passed_over(Narration *narration);
 void narration_tell_note(Narration *narration, const Note *note);

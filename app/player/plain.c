@@ -28,7 +28,7 @@ typedef struct {
     FILE *errors;
 
     int input; /* -1 once it has ended */
-    bool at_terminal;
+    bool at_terminal, after_return;
     char typed[2 * MAX_TEXT]; /* of a longer line, only enough to refuse it */
     size_t length;
     uint32_t line_number;
@@ -57,7 +57,11 @@ static bool await_line(Plain *plain, Nanos longest)
             return false;
         if (count <= 0)
             end_input(plain);
-        if (count <= 0 || byte == '\n')
+        const bool ends_last_line = byte == '\n' && plain->after_return;
+        plain->after_return = byte == '\r';
+        if (ends_last_line)
+            continue;
+        if (count <= 0 || byte == '\n' || byte == '\r')
             return count > 0 || (plain->length > 0 && !plain->left);
         if (plain->length + 1 < sizeof plain->typed)
             plain->typed[plain->length++] = byte ? byte : '\001';
@@ -121,7 +125,7 @@ static void take_line(Plain *plain, Stop stop)
         scan_text(&scanner, &text);
     if (!plain->at_terminal)
         narration_tellf(narration, ">%s%s", line[0] ? " " : "", line);
-    narration->lines = 0;
+    narration_turn_page(narration);
     plain->typed_at = nanos_wall();
     Problem problem;
     if (line[0] == '\0')

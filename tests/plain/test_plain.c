@@ -48,7 +48,7 @@ TEST(a_lesson_is_told_in_order_and_waits_at_its_question)
 
 TEST(the_usual_commands_and_keys_move_about_the_run)
 {
-    const char *told = answer_to("n\\r\\n# a comment\\n:seek 3ms\\nprevious\\nburst 1 job\\nq");
+    const char *told = answer_to("n\\r\\n# a comment\\r:seek 3ms\\nprevious\\nburst 1 job\\nq");
     assert_holds(told, "P0 runs G3 from runnext, which goes ahead of the queue.\nPaused at ");
     assert_holds(told,
                  "on.\n> :seek 3ms\nCaption: G3 was.\nPassed over: 1 print event.\nPaused at 3ms.");
@@ -130,6 +130,16 @@ TEST(an_endless_run_and_a_flood_of_prints_stop_after_a_page)
             "for name in a.gmp demo; do echo q | gmpscope $name --lockstep --seed 1 --plain | "
             "awk '/^Paused/ { print (NR > 20 && NR < 30) }'; done"),
         "1\n1\n");
+}
+
+TEST(a_lesson_tells_a_few_events_of_a_kind_and_counts_the_rest)
+{
+    assert_string_equal(
+        output_of("printf 'set procs 2\\nat 0 say Hi\\nevery 50ms until 500ms burst 2' >a.gmp; "
+                  "run() { gmpscope a.gmp --lockstep --seed 1 \"$@\" </dev/null; }; "
+                  "run --plain | grep -c 'A burst\\|nothing to steal'; run --plain | grep -o "
+                  "'[0-9]* burst events'"),
+        "4\n6 burst events\n");
 }
 
 TEST(a_real_die_is_asked_for_and_a_number_is_its_roll)
