@@ -1,5 +1,6 @@
 #include "app/player/narration.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,19 @@ static const Source *source_of(const Narration *narration)
     return screen_source(narration->screen);
 }
 
+/* Called straight after writing, while errno is still the write's. */
+static void check_stream(Narration *narration)
+{
+    if (narration->error == 0 && ferror(narration->stream))
+        narration->error = errno != 0 ? errno : EIO;
+}
+
+void narration_flush(Narration *narration)
+{
+    (void)fflush(narration->stream);
+    check_stream(narration);
+}
+
 static void write_lines(Narration *narration, const char *text)
 {
     if (narration->in_prompt)
@@ -26,6 +40,7 @@ static void write_lines(Narration *narration, const char *text)
         const size_t length = strcspn(text, "\n");
         text_add_printable(&line, text, length);
         write_line(narration->stream, buffer, narration->ascii);
+        check_stream(narration);
         narration->lines++;
         text += length + (text[length] == '\n');
     }
@@ -36,7 +51,7 @@ static void introduce(Narration *narration)
 {
     const Source *source = source_of(narration);
     const Model *model = source->model;
-    if (narration->introduced || model->p_count == 0)
+    if (narration->introduced || !(model->title[0] || model->scenario[0]))
         return;
     narration->introduced = true;
     char buffer[2 * MAX_TEXT];
@@ -196,8 +211,8 @@ void narration_catch_up(Narration *narration)
         narration_tellf(narration, "%s%s", view->notice_is_error ? "Error: " : "", view->notice);
     view->notice[0] = '\0';
     if (view->mistake[0] && strcmp(view->mistake, narration->mistake) != 0)
-        narration_tellf(narration, "Error in the saved file, so this is still the old text: %s",
-                        view->mistake);
+        narration_tellf(narration, "Error in the saved file, so this is still the old text: %.*s",
+                        (int)strcspn(view->mistake, "\n"), view->mistake);
     text_copy(narration->mistake, sizeof narration->mistake, view->mistake);
 }
 

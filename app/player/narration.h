@@ -16,6 +16,7 @@ typedef struct {
     bool paged;     /* someone is there to ask for the next page */
     bool in_prompt; /* the line that the prompt is on has not been ended */
     uint32_t lines; /* told on this page */
+    int error;      /* the errno of the first write that failed, or 0 */
 
     /* Its own. */
     bool introduced, program_told;
@@ -32,6 +33,8 @@ void narration_start(Narration *narration);
 /* Tells each line of a text, made printable. */
 void narration_tell(Narration *narration, const char *text);
 void narration_tellf(Narration *narration, const char *format, ...) PRINTF_LIKE(2, 3);
+
+void narration_flush(Narration *narration);
 
 /* Tells what has changed on the screen besides events and captions. Call it after each update. */
 void narration_catch_up(Narration *narration);

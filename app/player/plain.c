@@ -48,7 +48,7 @@ static void end_input(Plain *plain)
 static bool await_line(Plain *plain, Nanos longest)
 {
     struct pollfd waiting = {.fd = plain->input, .events = POLLIN};
-    (void)fflush(plain->narration.stream);
+    narration_flush(&plain->narration);
     int timeout = (int)((longest + MILLISECOND - 1) / MILLISECOND);
     for (; poll(&waiting, 1, timeout) > 0 && !interrupt_came(); timeout = 0) {
         char byte = 0;
@@ -82,7 +82,7 @@ static void refuse(Plain *plain, const Problem *problem)
         return;
     Problem placed = *problem;
     problem_at(&placed, "standard input", plain->line_number);
-    (void)fflush(plain->narration.stream);
+    narration_flush(&plain->narration);
     problem_print(&placed, plain->errors);
     plain->status = STATUS_USAGE;
 }
@@ -97,7 +97,7 @@ static void go_on(Plain *plain, Stop stop)
     if (stop == STOP_ROLL)
         problem_set(&problem, "the input has ended, and the run needs a roll; try --set dice=on");
     if (plain->input < 0 && problem.message[0]) {
-        (void)fflush(plain->narration.stream);
+        narration_flush(&plain->narration);
         problem_print(&problem, plain->errors);
         plain->status = STATUS_FAILED;
         plain->left = true;
@@ -243,7 +243,7 @@ static void move_on(Plain *plain, Nanos next)
         if (await_line(plain, wait))
             take_line(plain, STOP_NONE);
     } else if (wait > 0) {
-        (void)fflush(narration->stream);
+        narration_flush(narration);
         poll(NULL, 0, (int)((wait + MILLISECOND - 1) / MILLISECOND));
     }
 }
@@ -257,13 +257,14 @@ Status plain_play(Screen *screen, int input, FILE *output, FILE *errors, bool as
                    .errors = errors,
                    .input = input,
                    .at_terminal = input >= 0 && isatty(input)};
+    const bool on_terminal = isatty(fileno(output)); /* whose closing is a way to leave */
     screen->state->frame.ascii = ascii;
     if (plain.at_terminal)
         narration_tell(&plain.narration,
                        "At each prompt, Enter goes on, describe says where "
                        "everything is, help lists the commands, and quit leaves.");
     narration_start(&plain.narration);
-    while (!plain.left && !screen->state->quit && !interrupt_came() && !ferror(output)) {
+    while (!plain.left && !screen->state->quit && !interrupt_came() && plain.narration.error == 0) {
         const Nanos next = screen_update(screen, plain.wall);
         narration_catch_up(&plain.narration);
         const Stop stop = find_stop(&plain, next);
@@ -277,7 +278,11 @@ Status plain_play(Screen *screen, int input, FILE *output, FILE *errors, bool as
     if (plain.narration.in_prompt)
         (void)fputc('\n', output);
     screen->state->playhead.narrator = (Narrator){0};
-    return plain.status;
+    narration_flush(&plain.narration);
+    if (plain.narration.error == 0 || on_terminal)
+        return plain.status;
+    interrupt_tell_write_error(plain.narration.error);
+    return STATUS_FAILED;
 }
 
 /* The standard input may be the scenario, a log, or the watched program's. */
@@ -291,20 +296,15 @@ static bool standard_input_is_taken(const Screen *screen, const Options *options
 
 Status plain_show(Screen *screen, const Options *options)
 {
-    const bool on_terminal = isatty(STDOUT_FILENO);
     const bool taken = standard_input_is_taken(screen, options);
-    const int input = !taken        ? STDIN_FILENO
-                      : on_terminal ? open("/dev/tty", O_RDONLY | O_CLOEXEC)
-                                    : -1;
-    interrupt_catch();
+    const int input = !taken                  ? STDIN_FILENO
+                      : isatty(STDOUT_FILENO) ? open("/dev/tty", O_RDONLY | O_CLOEXEC)
+                                              : -1;
+    interrupt_catch(); /* for good: a second Ctrl-C must not cut a recording short */
     const Status status =
         plain_play(screen, input, stdout, stderr, page_on(stdout, options->ascii).ascii);
-    /* As for the dashboard, a terminal that has gone is a way to leave. */
-    const int error = (fflush(stdout) != 0 || ferror(stdout)) && !on_terminal ? errno : 0;
-    clearerr(stdout);
-    interrupt_tell_write_error(error);
-    interrupt_release();
+    clearerr(stdout); /* it has been dealt with */
     if (taken && input >= 0)
         close(input);
-    return error != 0 ? STATUS_FAILED : status;
+    return status;
 }

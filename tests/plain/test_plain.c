@@ -170,6 +170,13 @@ TEST(a_bad_line_in_a_file_of_commands_is_named_and_the_recording_is_kept)
     assert_int_equal(shell("gmpscope tour --plain --format json")->status, 2);
 }
 
+TEST(an_output_that_fails_ends_it_with_the_cause)
+{
+    const Result *result = shell("gmpscope demo --lockstep --plain </dev/null >&-");
+    assert_int_equal(result->status, 1);
+    assert_holds(result->err, "cannot write the output: Bad file descriptor");
+}
+
 TEST(a_lesson_that_restarts_for_ever_at_once_is_stopped)
 {
     const Result *result = shell(
@@ -182,13 +189,14 @@ TEST_WITH(a_dumb_terminal_gets_a_prompt_and_no_escape_sequence, NULL, pty_teardo
 {
     Pty *pty = *state = pty_start((PtyOptions){.args = WORDS("steal", "--plain"), .term = "dumb"});
     pty_wait_for(pty, "Enter goes on.\n>");
+    size_t size = 0;
+    assert_memory_equal(pty_output(pty, &size), "At each prompt", strlen("At each prompt"));
     pty_type(pty, "describe G1\r");
     pty_wait_for(pty, "G1 (main) ");
     pty_type(pty, "nonsense\r");
     pty_wait_for(pty, "is no command");
     pty_key(pty, "C-d");
     assert_int_equal(pty_wait_exit(pty), 0);
-    size_t size = 0;
     assert_null(strchr(pty_output(pty, &size), '\033'));
     assert_restored(pty);
 }
