@@ -6,6 +6,7 @@
 #include "engine/base/fatal.h"
 #include "engine/host/director.h"
 #include "engine/host/platform/live.h"
+#include "engine/rivals.h"
 
 enum { EVENTS_IN_A_BATCH = 256 };
 
@@ -22,6 +23,12 @@ struct Engine {
     bool live;
     atomic_bool stepping;
     Nanos idle_sleep;
+
+    /* `score on`: the rivals' events go out ahead of the first END. */
+    Settings opening;
+    bool unscored;
+    Event rivals[RIVAL_COUNT];
+    uint32_t rivals_left;
 
     /* Lockstep. */
     uint32_t batch, unread;
@@ -107,6 +114,13 @@ Engine *engine_start(const Scenario *scenario, const EngineOptions *options)
     engine->host = host_new(scenario, settings, engine->clock,
                             options->shuffle && !engine->live ? engine->clock : NULL,
                             engine->live ? live_cells : LOCKSTEP_CELLS);
+    Game *game = &engine->host->game;
+    game->careless = options->careless;
+    game->luck = options->luck;
+    for (; game->given.count < options->face_count; game->given.count++)
+        game->given.faces[game->given.count] = options->faces[game->given.count];
+    engine->opening = *settings;
+    engine->unscored = settings->score;
     engine->stream = &engine->host->sched.stream;
     engine->stream->listener = on_event;
     engine->stream->listener_context = engine;
@@ -137,7 +151,7 @@ void engine_stop(Engine *engine)
     free(engine);
 }
 
-const Event *engine_peek(Engine *engine, Nanos until)
+static const Event *peek_stream(Engine *engine, Nanos until)
 {
     Stream *stream = engine->stream;
     const Event *event = stream_peek(stream);
@@ -151,9 +165,42 @@ const Event *engine_peek(Engine *engine, Nanos until)
     return stream_peek(stream);
 }
 
+/* Every thread stands still at an END, so the faces can be read without their lock. */
+static void score(Engine *engine, const Event *end)
+{
+    enum { PATIENCE = 100 }; /* times as long as the run took */
+    const Faces *kept = &engine->host->game.kept;
+    const Nanos took = nanos_min(end->t - engine->director.epoch, NEVER / (2 * PATIENCE));
+    Nanos times[RIVAL_COUNT];
+    engine->unscored = false;
+    if (end->how != END_DONE || !rivals_run(engine->host->scenario, &engine->opening, kept->faces,
+                                            kept->count, PATIENCE * took + SECOND, times))
+        return;
+    for (Rival rival = 0; rival < RIVAL_COUNT; rival++)
+        engine->rivals[rival] = (Event){.kind = EV_RIVAL,
+                                        .how = (uint8_t)rival,
+                                        .t = end->t,
+                                        .value = times[rival],
+                                        .p = NO_ID,
+                                        .m = NO_ID,
+                                        .other = NO_ID};
+    engine->rivals_left = RIVAL_COUNT;
+}
+
+const Event *engine_peek(Engine *engine, Nanos until)
+{
+    const Event *event = peek_stream(engine, until);
+    if (engine->unscored && event && event->kind == EV_END)
+        score(engine, event);
+    return engine->rivals_left > 0 ? &engine->rivals[RIVAL_COUNT - engine->rivals_left] : event;
+}
+
 void engine_pop(Engine *engine)
 {
-    stream_pop(engine->stream);
+    if (engine->rivals_left > 0)
+        engine->rivals_left--;
+    else
+        stream_pop(engine->stream);
     engine->idle_sleep = 0;
 }
 
@@ -162,7 +209,9 @@ void engine_drain(Engine *engine, uint32_t most, bool (*take)(void *context, con
 {
     Stream *stream = engine->stream;
     uint32_t left = most;
-    for (const Event *event; left > 0 && (event = stream_peek(stream)) && take(context, event);
+    const bool stops_at_end = engine->unscored || engine->rivals_left > 0;
+    for (const Event *event; left > 0 && (event = stream_peek(stream)) &&
+                             !(stops_at_end && event->kind == EV_END) && take(context, event);
          left--)
         stream_pop(stream);
     /* A reader just behind the writers would take cache lines that they still use. So wait. */

@@ -33,6 +33,11 @@ typedef struct {
     /* Lockstep: commands to give again, each at its own turn. They are copied. */
     const PastCommand *past;
     size_t past_count;
+    /* For a Rival: see the Game's members of these names. The faces are copied to its `given`. */
+    bool careless;
+    uint64_t luck;
+    const uint8_t *faces;
+    uint32_t face_count;
 } EngineOptions;
 
 /* Starts a run; a live clock stands still until engine_set_speed. The scenario must outlive the

@@ -14,6 +14,44 @@ bool key_write_pause(const ViewState *state, const Model *model, Text *line, Pro
     return true;
 }
 
+bool key_write_answer(const ViewState *state, const Model *model, Text *line, Problem *why_not)
+{
+    (void)why_not;
+    if (state->turn == TURN_PICK)
+        text_addf(line, "rob P%d", selected_proc(state, model));
+    else
+        text_add(line, state->turn == TURN_THROW ? "roll" : "reroll no");
+    return true;
+}
+
+/* Selects the nearest P that has something to take. */
+static bool write_victim(const ViewState *state, const Model *model, int32_t direction, Text *line)
+{
+    const int32_t procs = procs_in_use(model);
+    int32_t p = selected_proc(state, model);
+    for (int32_t tried = 0; tried < procs; tried++) {
+        p = (p + direction + procs) % procs;
+        if (model_queued_on(&model->ps[p]) > 0)
+            break;
+    }
+    text_addf(line, "select P%d", p);
+    return true;
+}
+
+static bool write_next_victim(const ViewState *state, const Model *model, Text *line,
+                              Problem *why_not)
+{
+    (void)why_not;
+    return write_victim(state, model, 1, line);
+}
+
+static bool write_previous_victim(const ViewState *state, const Model *model, Text *line,
+                                  Problem *why_not)
+{
+    (void)why_not;
+    return write_victim(state, model, -1, line);
+}
+
 static bool write_burst(const ViewState *state, const Model *model, Text *line, Problem *why_not)
 {
     (void)why_not;
@@ -101,7 +139,13 @@ static const KeyInfo OVERLAY_KEYS[] = {
 
 static const KeyInfo RUN_KEYS[] = {
     {"Enter", KEY_ASKING, .line = "next", .label = "enter", .hint = "go on", .rank = 97,
-     .help = "Go on after a question"},
+     .help = "Go on; or pick a victim, or throw the die"},
+    {"Enter", KEY_ANSWERING, .write = key_write_answer},
+    {"Down", KEY_PICKING, .write = write_next_victim},
+    {"Right", KEY_PICKING, .write = write_next_victim},
+    {"Up", KEY_PICKING, .write = write_previous_victim},
+    {"Left", KEY_PICKING, .write = write_previous_victim},
+    {"i", .line = "reroll", .label = "i", .help = "Spend Inspiration: throw a failed roll again"},
 
     {"Space", .write = key_write_pause, .label = "space", .hint = "pause", .hint_follows = true, .rank = 90,
      .help = "Pause, or resume"},
@@ -171,6 +215,10 @@ static bool is_in_scope(const KeyInfo *info, const ViewState *state)
         return (state->overlay != OVERLAY_NONE) == (info->scope == KEY_IN_OVERLAY);
     case KEY_ASKING:
         return state->play == PLAY_ASKING;
+    case KEY_ANSWERING:
+    case KEY_PICKING:
+        return state->overlay == OVERLAY_NONE &&
+               (info->scope == KEY_PICKING ? state->turn == TURN_PICK : state->turn != TURN_NONE);
     case KEY_IN_PAST:
         return state->scrub.in_past;
     case KEY_IN_REPLAY:
@@ -234,6 +282,10 @@ bool key_command(const char *key, const ViewState *state, const Model *model, Te
     const KeyList list = keys_list(state);
     const KeyInfo *info = find(&list, arrow_for(key));
     problem_set(why_not, "%s", "");
+    if (!info && state->turn == TURN_PICK && key[0] >= '0' && key[0] <= '9' && !key[1]) {
+        text_addf(line, "select P%s", key);
+        return true;
+    }
     if (!info) {
         const bool picks_view =
             key[0] >= '1' && key[0] < '1' + VIEW_COUNT && !key[1] && !state->own_keys;

@@ -15,6 +15,8 @@ typedef enum {
     KEY_IN_VIEW,    /* no overlay is open */
     KEY_IN_OVERLAY, /* one is */
     KEY_ASKING,     /* a question is waiting */
+    KEY_ANSWERING,  /* a thief is, and no overlay is open */
+    KEY_PICKING,    /* that thief wants a victim */
     KEY_IN_PAST,    /* the playhead is behind the present */
     KEY_IN_REPLAY,
     KEY_CAN_FORK, /* either of those, and the run is in lockstep */
@@ -62,3 +64,6 @@ bool key_command(const char *key, const ViewState *state, const Model *model, Te
 
 /* "pause" or "resume". */
 KeyWriter key_write_pause;
+
+/* The plainest answer to a thief: rob the selected P, throw the die, or keep the Inspiration. */
+KeyWriter key_write_answer;

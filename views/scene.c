@@ -33,6 +33,18 @@ int32_t selected_proc(const ViewState *state, const Model *model)
     return count > 0 ? int_clamp(state->selected_p, 0, count - 1) : NO_ID;
 }
 
+Label proc_name(const Model *model, int32_t p)
+{
+    _Static_assert(sizeof(Label) >= SHEET_NAME, "a name fits");
+    Label label;
+    Text text = TEXT_IN(label.text);
+    if (p >= 0 && p < model->p_count && model->ps[p].sheet.name[0])
+        text_add(&text, model->ps[p].sheet.name);
+    else
+        text_addf(&text, "P%d", p);
+    return label;
+}
+
 Nanos scene_now(const Scene *scene)
 {
     return scene->model->ended ? scene->model->now
@@ -60,11 +72,11 @@ void scene_sentence(Text *out, const Scene *scene, const Note *note)
     const Event *event = &note->event;
     const bool rolling =
         scene_die_is_rolling(scene) && note->number == scene->state->spotlight.note.number;
-    if (rolling && roll_dc(event) == 0)
+    if (rolling && scene->model->watched.on)
         text_addf(out, "P%d rolls to steal from P%d…", event->p, event->other);
     else if (rolling)
-        text_addf(out, "P%d rolls to steal from P%d, and needs %u…", event->p, event->other,
-                  roll_dc(event));
+        text_addf(out, "P%d rolls to steal from P%d, and needs %d…", event->p, event->other,
+                  roll_needs(event));
     else
         sentence_write(out, note, scene->model);
 }

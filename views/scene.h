@@ -49,6 +49,9 @@ int32_t procs_on_stage(const Scene *scene);
 /* The selected P, kept within the run's; NO_ID before there are any. */
 int32_t selected_proc(const ViewState *state, const Model *model);
 
+/* "P2", or its character's name. */
+Label proc_name(const Model *model, int32_t p);
+
 /* The playhead, which is never behind the model and stops with the run. */
 Nanos scene_now(const Scene *scene);
 

@@ -10,6 +10,8 @@
 typedef enum { PLAY_RUNNING, PLAY_PAUSED, PLAY_ASKING, PLAY_ENDED } PlayState;
 /* Whether a recording is being shown as it was presented, or has been left for a while. */
 typedef enum { SCRIPT_NONE, SCRIPT_FOLLOWED, SCRIPT_LEFT } ScriptState;
+/* What a thief is waiting to be told by whoever is at this keyboard. */
+typedef enum { TURN_NONE, TURN_PICK, TURN_THROW, TURN_REROLL } Turn;
 typedef enum { SORT_ID, SORT_FUNC, SORT_STATE, SORT_TIME, SORT_COUNT } SortOrder;
 
 /* The event that the viewer's eye should be on. It is already folded into the model. */
@@ -32,6 +34,7 @@ typedef struct {
 
 typedef struct {
     bool open;
+    bool is_throw; /* a digit opened it, as the number of a die */
     char line[MAX_TEXT];
     size_t cursor;        /* in bytes */
     char error[MAX_TEXT]; /* why the line was refused, or "" */
@@ -67,6 +70,7 @@ typedef struct {
     /* Filled in by the player. */
     Nanos now; /* the playhead: no earlier than the model's */
     PlayState play;
+    Turn turn;
     Speed speed;
     bool pace;
     const char *source_kind; /* "live", "lockstep", "replay" */

@@ -100,6 +100,16 @@ static void complete_set(const Request *request)
     }
 }
 
+static void complete_sheet(const Request *request)
+{
+    static const char *const pairs[] = {
+        "name=", "bonus=", "guard=", "advantage=on", "advantage=off", "advantage=against"};
+    if (request->position == 0)
+        offer_ids(request, 'P', request->vocabulary->procs);
+    else
+        offer_all(request, pairs, COUNT_OF(pairs));
+}
+
 static void complete_free_text(const Request *request, CommandKind kind)
 {
     const Vocabulary *vocabulary = request->vocabulary;
@@ -123,7 +133,7 @@ static void complete_argument(const Request *request, CommandKind kind)
 {
     const Arguments arguments = command_info(kind)->arguments;
     if (request->position > 0 && arguments != ARGS_BURST && arguments != ARGS_SETTING &&
-        arguments != ARGS_NAMES)
+        arguments != ARGS_NAMES && arguments != ARGS_SHEET)
         return;
     offer_keywords(request, view_keywords(kind));
     // clang-format off
@@ -132,6 +142,9 @@ static void complete_argument(const Request *request, CommandKind kind)
     case ARGS_BURST:     complete_burst(request); break;
     case ARGS_BLOCK:
     case ARGS_THREAD:    offer_ids(request, 'M', request->vocabulary->threads); break;
+    case ARGS_SHEET:     complete_sheet(request); break;
+    case ARGS_CONSENT:   offer(request, "no"); break;
+    case ARGS_VICTIM:
     case ARGS_PROC:      offer_ids(request, 'P', request->vocabulary->procs); break;
     case ARGS_SETTING:   complete_set(request); break;
     case ARGS_EVENT:     offer_keywords(request, keywords_of(KEYWORDS_EVENTS)); break;

@@ -43,6 +43,8 @@ static Nanos full_dwell(const Event *event)
         return 1200 * MILLISECOND;
     case EV_END:
     case EV_ASK_ROLL: /* the clock has stopped anyway */
+    case EV_ASK_VICTIM:
+    case EV_ASK_REROLL:
     case EV_COMMAND:
         return 0;
     default:

@@ -11,6 +11,7 @@
 #include "app/source/engine_source.h"
 #include "engine/base/memory.h"
 #include "engine/scenario/scanner.h"
+#include "views/keys.h"
 
 /* In wall time. */
 static const Nanos UNATTENDED_WAIT = 2 * SECOND;
@@ -52,7 +53,15 @@ void player_describe(Screen *player)
 {
     playhead_describe(&player->state->playhead);
     travel_describe(player_travel(player), ((Player *)player)->options.unattended);
-    player->state->view.seed_matters = seed_matters(screen_source(player));
+    const Source *source = screen_source(player);
+    ViewState *view = &player->state->view;
+    view->seed_matters = seed_matters(source);
+    view->turn =
+        !source->model->awaiting_roll || !source->calls->command || view->play == PLAY_ASKING
+            ? TURN_NONE
+        : model_awaits(source->model, EV_ASK_VICTIM) ? TURN_PICK
+        : model_awaits(source->model, EV_ASK_ROLL)   ? TURN_THROW
+                                                     : TURN_REROLL;
 }
 
 void player_return_to_recording(Screen *player)
@@ -87,6 +96,9 @@ static void hear_event(void *screen, const Event *event)
         view->view = player->travel.view_by_cue ? fresh.view : view->view;
         player->travel.view_by_cue = false;
         settings = source->scenario ? &source->scenario->settings : NULL;
+    } else if (event->kind == EV_ASK_VICTIM) {
+        view->selected_p = event->other;
+        view->selected = (Target){TARGET_P, (uint32_t)event->other};
     } else if (event->kind == EV_SET && source->model->watched.on &&
                event->other != SETTING_PROCS) {
         settings = &source->model->settings;
@@ -206,7 +218,7 @@ static bool step(Player *player, EventKind kind, Problem *problem)
     if (source->model->ended && !source_cue(source) && !in_past)
         return problem_set(problem, "the run has ended: r starts it again, and g adds work");
     if (source->model->awaiting_roll && !in_past && !source->calls->peek(source, source->now))
-        return problem_set(problem, "the clock waits for a roll: type the number");
+        return problem_set(problem, "the clock waits for you: enter goes on");
     playhead_pause(&player->state.playhead, true);
     playhead_aim(&player->state.playhead, GOAL_EVENT, kind);
     return true;
@@ -296,18 +308,33 @@ static bool command_engine(Player *player, const Command *command, const char *l
     const Source *source = screen_source(&player->screen);
     if (!command_is_for_engine(command))
         return restart(player, command, cue, problem);
-    return source->calls->command
-               ? playhead_command(&player->state.playhead, command, line, problem)
-               : refuse_without_engine(source, command, problem);
+    if (!source->calls->command)
+        return refuse_without_engine(source, command, problem);
+    Playhead *playhead = &player->state.playhead;
+    const CommandKind kind = command->kind;
+    const bool throws = kind == COMMAND_ROLL && source->model->settings.dice == DICE_MANUAL;
+    const bool answers = throws || kind == COMMAND_ROB || kind == COMMAND_REROLL;
+    if (answers)
+        playhead_go_on(playhead);
+    if (!playhead_command(playhead, command, line, problem))
+        return false;
+    playhead->thrown |= throws;
+    /* Even a paused run shows what came of an answer. */
+    if (playhead->clock.paused && playhead->goal.kind == GOAL_NONE &&
+        player->state.view.turn != TURN_NONE && !source->model->awaiting_roll && answers)
+        playhead_aim(playhead, GOAL_NOTABLE, EV_KIND_COUNT);
+    return true;
 }
 
 /* Notes who chose what, and returns false for a cue that is to be passed over: it does not take a
- * view away from someone who is using it. */
+ * view away from someone who is using it, nor put a question between a throw and its result. */
 static bool note_choice(Player *player, CommandKind kind, bool by_cue)
 {
     const Nanos wall = player->state.playhead.clock.wall;
     if (by_cue && kind == COMMAND_VIEW && player->state.view.view != VIEW_OVERVIEW &&
         wall < player->view_kept_until)
+        return false;
+    if (by_cue && kind == COMMAND_ASK && player->state.playhead.thrown)
         return false;
     if (!by_cue && (kind == COMMAND_VIEW || kind == COMMAND_SET))
         player->view_kept_until = wall + VIEW_IS_KEPT;
@@ -366,6 +393,13 @@ static bool carry_out(Player *player, const Command *command, const char *line, 
 
 static bool command(Screen *screen, const Command *typed, const char *line, Problem *problem)
 {
+    const ViewState *view = &screen->state->view;
+    if (typed->kind == COMMAND_NEXT && view->turn != TURN_NONE) {
+        char buffer[MAX_NAME];
+        Text answer = TEXT_IN(buffer);
+        key_write_answer(view, screen_source(screen)->model, &answer, problem);
+        return screen_do(screen, buffer, problem);
+    }
     const bool done = carry_out((Player *)screen, typed, line, NULL, problem);
     player_describe(screen);
     return done;

@@ -9,6 +9,8 @@ enum { ROUNDS_FOR_AN_ANSWER = 12, ROUNDS_IN_A_FLOOD = 4 };
 static const Nanos FARTHEST_GOAL = 60 * SECOND;
 
 /* In wall time. */
+static const Nanos THROWN_DWELL =
+    1400 * MILLISECOND; /* a die that the player threw is never hurried */
 static const Nanos POLL = MILLISECOND;
 
 typedef enum {
@@ -101,7 +103,7 @@ void playhead_rest_on(Playhead *playhead, Source *source)
     playhead->goal.kind = GOAL_NONE;
     playhead->dwell_end = playhead->caption_end = 0;
     playhead->pacing = (Pacing){0};
-    playhead->lingered = false;
+    playhead->lingered = playhead->thrown = false;
 
     const Event *last = &source->model->last.event;
     playhead->view->spotlight.on = false;
@@ -117,7 +119,7 @@ static bool reaches_goal(const Playhead *playhead, const Event *event)
     const Goal *goal = &playhead->goal;
     if (goal->kind == GOAL_ANSWER)
         return playhead->source->unanswered == 0;
-    if (event->kind == EV_END || event->kind == EV_ASK_ROLL)
+    if (event->kind == EV_END || event_is_request(event->kind))
         return goal->kind != GOAL_NONE;
     if (goal->kind == GOAL_EVENT && goal->event != EV_KIND_COUNT)
         return event->kind == goal->event && event_fires_cues(event);
@@ -145,8 +147,10 @@ static bool dwell_on(Playhead *playhead, const Event *event, bool arrived)
         return false;
     const bool paced = playhead->view->pace && !playhead->clock.paused && !playhead->never_dwells;
     Nanos dwell = paced ? pacing_dwell(&playhead->pacing, model, playhead->view->speed) : 0;
-    if (goal != GOAL_NONE && goal != GOAL_ANSWER && !arrived)
+    if ((goal != GOAL_NONE && goal != GOAL_ANSWER && !arrived) || model->awaiting_roll)
         dwell = 0;
+    if (paced && playhead->thrown && event->kind == EV_ROLL)
+        dwell = THROWN_DWELL;
     shine(playhead, stepped_to && !paced ? pacing_animation(event) : dwell * 4 / 5);
     playhead->dwell_end = playhead->clock.wall + dwell;
     return dwell > 0 || stepped_to || (goal == GOAL_ANSWER && event->kind != EV_COMMAND);
@@ -176,6 +180,8 @@ static void take_event(Playhead *playhead, const Event *event)
         playhead->narrator.event(playhead->narrator.listener, event, dwelt_on);
     if (arrived)
         playhead->goal.kind = GOAL_NONE;
+    if (event->kind == EV_ROLL || event->kind == EV_START || event->kind == EV_END)
+        playhead->thrown = false;
     source_pop(source);
 }
 

@@ -71,7 +71,7 @@ static void complete(PromptState *prompt, int32_t direction, const Vocabulary *v
                          ? count - 1
                          : (prompt->chosen + direction + count) % count;
     splice(prompt, completions->start, prompt->cursor, completions->words[prompt->chosen]);
-    if (count == 1)
+    if (count == 1 && prompt->line[prompt->cursor - 1] != '=')
         prompt_insert(prompt, " ", vocabulary);
 }
 

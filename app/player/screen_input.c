@@ -76,6 +76,20 @@ static void open_prompt(Screen *screen, const char *line)
     prompt_open(&state->view.prompt, &state->typed, line, &words);
 }
 
+/* While dice are thrown by hand, whatever holds the run up may look like the request for one. */
+static bool digits_are_a_throw(const Screen *screen)
+{
+    const Source *source = screen_source(screen);
+    const ViewState *view = &screen->state->view;
+    const Playhead *playhead = &screen->state->playhead;
+    const Settings *settings = &source->model->settings;
+    if (view->turn != TURN_NONE)
+        return view->turn == TURN_THROW;
+    return source->calls->command && !view->own_keys && settings->dice == DICE_MANUAL &&
+           !source->model->ended && view->overlay == OVERLAY_NONE &&
+           (view->caption[0] || playhead->clock.wall < playhead->dwell_end);
+}
+
 void screen_key(Screen *screen, const char *key)
 {
     ViewState *view = &screen->state->view;
@@ -86,10 +100,12 @@ void screen_key(Screen *screen, const char *key)
     const bool digit = key[0] >= '1' && key[0] <= '9' && key[1] == '\0';
     view->notice[0] = '\0';
     if (view->prompt.open) {
-        type_at_prompt(screen, key);
-    } else if (digit && source->model->awaiting_roll && source->calls->command) {
+        const bool clicked = view->prompt.is_throw && strcmp(key, "PageDown") == 0;
+        type_at_prompt(screen, clicked ? "Enter" : key);
+    } else if (digit && digits_are_a_throw(screen)) {
         text_addf(&line, "roll %s", key);
         open_prompt(screen, buffer);
+        view->prompt.is_throw = true;
     } else if (key_command(key, view, source->model, &line, &why_not)) {
         if (strcmp(key, ":") != 0)
             echo_key(screen, key, buffer);

@@ -1,6 +1,7 @@
 #include "app/source/cue_runner.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/base/memory.h"
 
@@ -125,14 +126,54 @@ static bool is_awaited(const CueRunner *runner, const Event *event)
     return runner->scenario && event->kind != EV_START && runner->index.awaited[event->kind];
 }
 
+static bool needs_the_face(const Cue *cue)
+{
+    static const char *const fields[] = {"{face}", "{dropped}", "{outcome}",
+                                         "{crit}", "{fumble}",  "{pass}"};
+    bool needs = cue->special || cue->conditions;
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        needs = needs || strcasestr(cue->command, fields[i]);
+    return needs;
+}
+
+/* A roll that the player throws begins with its request, so its `before` cues fire there, as far as
+ * they can without the face. At the roll itself they would come between the throw and its result.
+ */
+static bool fire_before_roll(CueRunner *runner, const Event *event, const Model *model)
+{
+    const bool requested = event->kind == EV_ASK_ROLL;
+    Event roll = *event;
+    if (requested) {
+        roll.kind = EV_ROLL;
+        roll.extra = model_pack_target(model, event->p, event->other);
+    }
+    const EventOrdinal ordinal = cue_ordinal(CUE_BEFORE, &roll, model);
+    const bool foretold = runner->foretold == ordinal.of_kind;
+    runner->foretold = ordinal.of_kind;
+    CueMatches matches = find(runner, CUE_BEFORE, &roll, ordinal, model);
+    bool any = false;
+    for (const Cue *cue; (cue = cue_matches_next(&matches));) {
+        if (needs_the_face(cue) ? requested : foretold)
+            continue;
+        fire(runner, cue, matches.first, &roll, model, event->t);
+        any = true;
+    }
+    return any;
+}
+
 bool cue_runner_fire_before(CueRunner *runner, const Event *event, const Model *model)
 {
+    if (event->kind == EV_ASK_ROLL && runner->index.awaited[EV_ROLL] &&
+        fire_before_roll(runner, event, model))
+        return true;
     if (!is_awaited(runner, event))
         return false;
     note_function(runner, event, model);
     if (runner->announced == model->events + 1)
         return false;
     runner->announced = model->events + 1;
+    if (event->kind == EV_ROLL)
+        return fire_before_roll(runner, event, model);
     return fire_matching(runner, CUE_BEFORE, event, cue_ordinal(CUE_BEFORE, event, model), model);
 }
 
@@ -156,6 +197,8 @@ void cue_runner_skip(CueRunner *runner, const Event *entry, Model *model, uint64
         count(runner, CUE_BEFORE, entry, model);
         count(runner, CUE_WHEN, entry, model);
         runner->announced = 0;
+        if (entry->kind == EV_ASK_ROLL)
+            runner->foretold = model->fired[EV_ROLL] + 1;
     } else if (entry->how == TRIGGER_BEFORE) {
         runner->announced = events + 1;
     }

@@ -13,6 +13,7 @@ typedef struct {
     Timetable timetable;
     CueIndex index;
     uint64_t announced; /* the number of the last event whose `before` cues have fired */
+    uint64_t foretold;  /* the ordinal of the last roll whose cues came ahead of its request */
     bool narrowed;      /* some cue has a `where` */
     int32_t func;       /* of the G that the event in hand is about, or NO_ID */
     Event *queue;       /* a ring; it owns the texts */

@@ -34,3 +34,14 @@ Weight event_weight(const Event *event)
     }
     return event->kind < EV_KIND_COUNT ? EVENT_TRAITS[event->kind].weight : WEIGHT_QUIET;
 }
+
+bool settings_allow_request(const Settings *settings, EventKind request, int32_t victim,
+                            uint64_t rerolls)
+{
+    if (settings->steal == STEAL_NONE || victim >= settings->procs)
+        return false;
+    if (request == EV_ASK_REROLL)
+        return settings->dice != DICE_OFF && rerolls < settings->inspiration;
+    return request == EV_ASK_VICTIM ? settings->victim == VICTIM_MANUAL
+                                    : settings->dice == DICE_MANUAL;
+}

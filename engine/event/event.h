@@ -10,6 +10,7 @@
 
 #include "engine/base/nanos.h"
 #include "engine/base/text.h"
+#include "engine/event/settings.h"
 
 typedef uint32_t GId; /* from 1 */
 enum { NO_G = 0, NO_ID = -1 };
@@ -109,7 +110,14 @@ typedef enum { SEARCH_NOT_SPINNING, SEARCH_SPINNING } SearchKind;
 typedef enum { SPILL_FULL, SPILL_REMOVED, SPILL_FOR_WORKER } SpillReason;
 typedef enum { SPILL_TO_BACK, SPILL_TO_FRONT } SpillEnd;
 typedef enum { ROLL_FAILED, ROLL_STOLE, ROLL_EMPTY } Outcome;
-typedef enum { LOOT_HALF, LOOT_RUNNEXT, LOOT_ALL, LOOT_MIDDLE } Loot;
+typedef enum { LOOT_HALF, LOOT_RUNNEXT, LOOT_ALL, LOOT_MIDDLE, LOOT_ONE, LOOT_MARGIN } Loot;
+/* The other runs of the same tasks that `score` measures a run against. */
+typedef enum {
+    RIVAL_GO,        /* with every rule as in Go */
+    RIVAL_CARELESS,  /* the same rules, but any victim that has work, and no reroll: the mean */
+    RIVAL_SAME_DICE, /* likewise, with the faces that this run's thieves threw */
+    RIVAL_COUNT
+} Rival;
 typedef enum {
     ACQUIRE_FOR_WORK,      /* there is work for p */
     ACQUIRE_TO_SPIN,       /* woken to look for work */
@@ -196,12 +204,17 @@ typedef struct {
     };
 } Event;
 
-/* A roll's `extra`: the face that counts, the other die's or 0, the DC, and the special rules that
- * it set off. */
+/* A roll's `extra`: the face that counts, the other die's or 0, the DC with the victim's guard
+ * in it, the special rules that it set off, and the thief's bonus. The DC and the bonus are signed.
+ */
 enum { ROLL_CRIT = 1, ROLL_FUMBLE = 2 };
 static inline uint32_t roll_pack(uint32_t face, uint32_t dropped, uint32_t dc, uint32_t special)
 {
-    return face | dropped << 8 | dc << 16 | special << 24;
+    return face | dropped << 8 | (dc & 0xff) << 16 | special << 24;
+}
+static inline uint32_t roll_pack_bonus(int32_t bonus)
+{
+    return (uint32_t)bonus << 26;
 }
 static inline uint32_t roll_face(const Event *roll)
 {
@@ -211,14 +224,34 @@ static inline uint32_t roll_dropped(const Event *roll)
 {
     return roll->extra >> 8 & 0xff;
 }
-static inline uint32_t roll_dc(const Event *roll)
+static inline int32_t roll_dc(const Event *roll)
 {
-    return roll->extra >> 16 & 0xff;
+    return (int32_t)((roll->extra >> 16 & 0xff) ^ 0x80) - 0x80;
 }
 static inline uint32_t roll_special(const Event *roll)
 {
-    return roll->extra >> 24;
+    return roll->extra >> 24 & (ROLL_CRIT | ROLL_FUMBLE);
 }
+static inline int32_t roll_bonus(const Event *roll)
+{
+    return (int32_t)(roll->extra >> 26 ^ 0x20) - 0x20;
+}
+
+/* The least face that makes the DC. */
+static inline int32_t roll_needs(const Event *roll)
+{
+    return roll_dc(roll) - roll_bonus(roll) > 1 ? roll_dc(roll) - roll_bonus(roll) : 1;
+}
+
+/* Whether it stops the clock until the player has answered. */
+static inline bool event_is_request(EventKind kind)
+{
+    return kind == EV_ASK_ROLL || kind == EV_ASK_VICTIM || kind == EV_ASK_REROLL;
+}
+
+/* Whether a thief can be waiting with that request, once so many Inspirations have been spent. */
+bool settings_allow_request(const Settings *settings, EventKind request, int32_t victim,
+                            uint64_t rerolls);
 
 static inline bool sample_is_whole(const Event *sample)
 {

@@ -126,15 +126,16 @@ EVENT_KIND(EV_ROLL, "roll", PAYLOAD_NONE, WEIGHT_NOTABLE,
     ENGINE(M_HAS_NO_G | OTHER_IS_P, ROLL_EMPTY, P_M, THE_VICTIM, FACE_AND_OUTCOME,
            FIELD("dc", DC, AS_NUMBER), FIELD("dropped", DROPPED, AS_COUNT),
            FIELD("crit", CRIT, AS_FLAG), FIELD("fumble", FUMBLE, AS_FLAG),
-           FIELD("pass", VALUE, AS_NUMBER)),
+           FIELD("pass", VALUE, AS_NUMBER), FIELD("bonus", BONUS, AS_NUMBER)),
     WATCHED(HAS_P | OTHER_IS_P, ROLL_STOLE, REAL_P_M, THE_VICTIM, FACE_AND_OUTCOME,
             FIELD("dc", DC, AS_UNKNOWN)))
 /* One look into a queue; p, m; other = the victim; gs, oldest first, go to the tail of p's ring;
  * how = Loot; value = the pass, from 1; extra = how many the victim had. Where gs is not empty, a
  * RUN from FROM_STEAL takes the last of them. */
 EVENT_KIND(EV_STEAL, "steal", PAYLOAD_GS, WEIGHT_NOTABLE,
-    ENGINE(M_HAS_NO_G | OTHER_IS_P, LOOT_MIDDLE, P_M, THE_VICTIM, THE_GS,
-           FIELD("had", EXTRA, AS_NUMBER), WORD("loot", HOW, "half", "runnext", "all", "middle"),
+    ENGINE(M_HAS_NO_G | OTHER_IS_P, LOOT_MARGIN, P_M, THE_VICTIM, THE_GS,
+           FIELD("had", EXTRA, AS_NUMBER),
+           WORD("loot", HOW, "half", "runnext", "all", "middle", "one", "margin"),
            FIELD("pass", VALUE, AS_NUMBER)))
 /* gs go from p to the global queue; m; how = SpillReason; extra = SpillEnd. At the front, the
  * last of them ends up first. */
@@ -257,6 +258,34 @@ EVENT_KIND(EV_MUTEX, "mutex", PAYLOAD_NONE, WEIGHT_QUIET,
     ENGINE(HAS_OTHER, MUTEX_OP_RUNLOCK, G_P_M, FIELD("mutex", OTHER, AS_MUTEX),
            WORD("op", HOW, "make", "lock", "unlock", "starve", "rlock", "runlock"),
            FIELD("starving", EXTRA, AS_FLAG), FIELD("to", VALUE, AS_COUNT), THE_LINE))
+
+/* --- The game --- */
+
+/* p's character sheet is now: text = its name or ""; value = its bonus; other = its guard; how =
+ * AdvantageRule. */
+EVENT_KIND(EV_SHEET, "sheet", PAYLOAD_TEXT, WEIGHT_ROUTINE,
+    ENGINE(HAS_P | HAS_OTHER, ADVANTAGE_AGAINST, FIELD("p", P, AS_ID), TEXT("name"),
+           FIELD("bonus", VALUE, AS_NUMBER), FIELD("guard", OTHER, AS_NUMBER),
+           WORD("advantage", HOW, "off", "on", "against")))
+/* m, on p, has sized up `value` queues and chosen the victim `other`, which has `extra` Gs; how =
+ * VictimRule. */
+EVENT_KIND(EV_CHOOSE, "choose", PAYLOAD_NONE, WEIGHT_ROUTINE,
+    ENGINE(M_HAS_NO_G | OTHER_IS_P, VICTIM_MANUAL, P_M, THE_VICTIM,
+           WORD("by", HOW, "random", "next", "last", "two", "richest", "manual"),
+           FIELD("looked", VALUE, AS_NUMBER), FIELD("had", EXTRA, AS_NUMBER)))
+/* `victim manual` has stopped the clock; p, m; other = one that has work, drawn at random. */
+EVENT_KIND(EV_ASK_VICTIM, "ask-victim", PAYLOAD_NONE, WEIGHT_NOTABLE,
+    ENGINE(M_HAS_NO_G | OTHER_IS_P, 0, P_M, THE_VICTIM))
+/* A roll has failed and Inspiration is left, which stops the clock; p, m; other = the victim. */
+EVENT_KIND(EV_ASK_REROLL, "ask-reroll", PAYLOAD_NONE, WEIGHT_NOTABLE,
+    ENGINE(M_HAS_NO_G | OTHER_IS_P, 0, P_M, THE_VICTIM))
+/* An Inspiration is spent, and another ROLL follows; p, m; other = the victim. */
+EVENT_KIND(EV_REROLL, "reroll", PAYLOAD_NONE, WEIGHT_ROUTINE,
+    ENGINE(M_HAS_NO_G | OTHER_IS_P, 0, P_M, THE_VICTIM))
+/* Just before the END of a run with `score on`: how = Rival; value = the time that it takes. */
+EVENT_KIND(EV_RIVAL, "rival", PAYLOAD_NONE, WEIGHT_QUIET,
+    ENGINE(0, RIVAL_SAME_DICE, WORD("who", HOW, "go", "careless", "same-dice"),
+           FIELD("took", VALUE, AS_TIME)))
 
 #undef EVENT_KIND
 #undef ENGINE

@@ -10,7 +10,8 @@
 
 static const char *const SWITCH[] = {"off", "on"};
 static const char *const CLOCKS[] = {"live", "lockstep"};
-static const char *const STEALS[] = {"half", "middle", "none"};
+static const char *const STEALS[] = {"half", "middle", "none", "one", "all", "margin"};
+static const char *const VICTIMS[] = {"random", "next", "last", "two", "richest", "manual"};
 static const char *const IDLES[] = {"park", "retire"};
 static const char *const SEARCHES[] = {"global-first", "steal-first"};
 static const char *const PREEMPTS[] = {"async", "cooperative", "off"};
@@ -33,7 +34,7 @@ static const SettingInfo SETTINGS[SETTING_COUNT] = {
     [SETTING_PROCS] = {.name = "procs", RANGE(VALUE_NUMBER, 1, MAX_PROCS), .initial = 4,
         .help = "GOMAXPROCS: the number of Ps, and so of Gs that run at once"},
     [SETTING_STEAL] = {.name = "steal", CHOICE(STEALS),
-        .help = "A thief takes the oldest half, the one middle task, or nothing",
+        .help = "What a thief takes; margin goes by the roll",
         .in_go = "a thief takes the older half of a queue"},
     [SETTING_IDLE] = {.name = "idle", CHOICE(IDLES),
         .help = "A thread that finds no work parks, or leaves for good",
@@ -80,6 +81,16 @@ static const SettingInfo SETTINGS[SETTING_COUNT] = {
         .help = "A running G's thread waits out its time, or burns real CPU"},
     [SETTING_PACE] = {.name = "pace", CHOICE(SWITCH), .initial = 1, .screen = true,
         .help = "Dwell on each notable event for long enough to read it"},
+    [SETTING_VICTIM] = {.name = "victim", CHOICE(VICTIMS),
+        .help = "Whom a thief tries; with manual, you pick",
+        .in_go = "a thief tries the other Ps in a random order"},
+    [SETTING_LOOK_COST] = {.name = "look-cost", RANGE(VALUE_DURATION, 0, SECOND),
+        .initial = 10 * MICROSECOND,
+        .help = "Engine time to size up one queue, for two, richest and manual"},
+    [SETTING_INSPIRATION] = {.name = "inspiration", RANGE(VALUE_NUMBER, 0, 20),
+        .help = "How many failed rolls you may throw again, at no cost in time"},
+    [SETTING_SCORE] = {.name = "score", CHOICE(SWITCH), .fixed = true,
+        .help = "End by measuring the run against plain Go and careless play"},
 };
 
 #define GET(id, field, type) case id: return (int64_t)settings->field;

@@ -28,11 +28,23 @@ typedef enum {
     SETTING_OP_COST,
     SETTING_WORK,
     SETTING_PACE,
+    SETTING_VICTIM,
+    SETTING_LOOK_COST,
+    SETTING_INSPIRATION,
+    SETTING_SCORE,
     SETTING_COUNT
 } SettingId;
 
 typedef enum { CLOCK_LIVE, CLOCK_LOCKSTEP } ClockKind;
-typedef enum { STEAL_HALF, STEAL_MIDDLE, STEAL_NONE } StealRule;
+typedef enum { STEAL_HALF, STEAL_MIDDLE, STEAL_NONE, STEAL_ONE, STEAL_ALL, STEAL_MARGIN } StealRule;
+typedef enum {
+    VICTIM_RANDOM,
+    VICTIM_NEXT,
+    VICTIM_LAST,
+    VICTIM_TWO,
+    VICTIM_RICHEST,
+    VICTIM_MANUAL
+} VictimRule;
 typedef enum { IDLE_PARK, IDLE_RETIRE } IdleRule;
 typedef enum { SEARCH_GLOBAL_FIRST, SEARCH_STEAL_FIRST } SearchRule;
 typedef enum { PREEMPT_ASYNC, PREEMPT_COOPERATIVE, PREEMPT_OFF } PreemptRule;
@@ -64,6 +76,10 @@ typedef struct {
     Nanos roll_cost, op_cost;
     WorkRule work;
     bool pace;
+    VictimRule victim;
+    Nanos look_cost;
+    uint32_t inspiration;
+    bool score;
 } Settings;
 
 // clang-format off
@@ -89,6 +105,10 @@ typedef struct {
     FIELD(SETTING_ADVANTAGE, advantage, AdvantageRule) \
     FIELD(SETTING_ROLL_COST, roll_cost, Nanos) \
     FIELD(SETTING_OP_COST, op_cost, Nanos) \
+    FIELD(SETTING_VICTIM, victim, VictimRule) \
+    FIELD(SETTING_LOOK_COST, look_cost, Nanos) \
+    FIELD(SETTING_INSPIRATION, inspiration, uint32_t) \
+    FIELD(SETTING_SCORE, score, bool) \
     FIELD(SETTING_WORK, work, WorkRule) \
     FIELD(SETTING_PACE, pace, bool)
 // clang-format on

@@ -163,6 +163,16 @@ static bool change_setting(M *director, const Command *command, Problem *problem
     return true;
 }
 
+static bool change_sheet(M *director, const Command *command, Problem *problem)
+{
+    const Sched *sched = director->sched;
+    if (command->place >= sched->settings.procs)
+        return problem_set(problem, "there is no P%d; the last is P%d", command->place,
+                           sched->settings.procs - 1);
+    game_sheet(director, sched->allp[command->place], &command->sheet);
+    return true;
+}
+
 bool director_carry_out(M *director, const Command *command, Problem *problem)
 {
     const CommandKind kind = command->kind;
@@ -172,8 +182,13 @@ bool director_carry_out(M *director, const Command *command, Problem *problem)
         return block_or_unblock(director, command, problem);
     if (kind == COMMAND_SET)
         return change_setting(director, command, problem);
+    if (kind == COMMAND_SHEET)
+        return change_sheet(director, command, problem);
     if (kind == COMMAND_ROLL)
-        return dice_add_faces(director->sched->thrown, command->faces, command->count) ||
-               problem_set(problem, "too many faces are waiting to be rolled already");
+        return game_roll(director, command->faces, command->count, problem);
+    if (kind == COMMAND_ROB)
+        return game_rob(director, command->place, problem);
+    if (kind == COMMAND_REROLL)
+        return game_reroll(director, command->value != 0, problem);
     return problem_set(problem, "`%s` is not for the engine", command_info(kind)->name);
 }

@@ -126,8 +126,8 @@ static bool carry_out(Director *director, const QueuedCommand *queued)
                     .how = (uint8_t)queued->origin,
                     .line = queued->cue_line,
                     .value = (int64_t)queued->turn});
-    return done && command.kind != COMMAND_ROLL && command.kind != COMMAND_BLOCK &&
-           command.kind != COMMAND_UNBLOCK;
+    return done && (command.kind == COMMAND_BURST || command.kind == COMMAND_HOG ||
+                    command.kind == COMMAND_SET);
 }
 
 /* A live director that is late catches up one due time at each standstill. */
@@ -196,7 +196,6 @@ static bool is_deadlocked(Director *director)
 static void end_run(Director *director, Ending ending, uint32_t line, const char *message)
 {
     director->ended = true;
-    director->faces_asked_for = 0;
     emit(director->host->director, (Event){.kind = EV_END,
                                            .how = (uint8_t)ending,
                                            .extra = director->host->failure.fatal,
@@ -234,28 +233,31 @@ static void check_for_end(Director *director)
     }
 }
 
-/* `dice manual`: the clock stands still until someone has thrown the faces that a thief wants. */
-static void check_for_faces(Director *director)
-{
-    Sched *sched = &director->host->sched;
-    ThrownFaces *thrown = sched->thrown;
-    if (thrown->wanted <= thrown->count || sched->settings.dice != DICE_MANUAL)
-        thrown->wanted = 0;
-    const uint32_t missing = thrown->wanted == 0 ? 0 : thrown->wanted - thrown->count;
-    if (missing != 0 && missing != director->faces_asked_for)
-        emit_about(director->host->director, thrown->thief->p, thrown->thief,
-                   (Event){.kind = EV_ASK_ROLL, .other = thrown->victim, .value = missing});
-    director->faces_asked_for = missing;
-}
-
-/* Returns whether the clock must stand still. */
+/* Returns whether the clock must stand still: at the end, or until a thief has its answer. */
 static bool must_hold_clock(Director *director)
 {
     if (!director->ended)
         check_for_end(director);
-    if (!director->ended)
-        check_for_faces(director);
-    return director->ended || director->faces_asked_for > 0;
+    return director->ended || game_serve(director->host->director);
+}
+
+/* No one is at the keyboard. A scored run plays itself, and any run can do without a reroll.
+ * Returns whether the clock must still be held. */
+static bool answer_for_no_one(Director *director)
+{
+    M *m = director->host->director;
+    Request *request = game_serve(m);
+    if (m->sched->settings.score || request->kind == EV_ASK_REROLL)
+        game_answer_carelessly(m, request);
+    else if (request->kind == EV_ASK_ROLL)
+        end_run(director, END_LIMIT, 0,
+                "`dice manual` has no face left, and no one to ask; "
+                "give more with --do 'at 0 roll 7 12 20', or set `dice on`");
+    else
+        end_run(director, END_LIMIT, 0,
+                "`victim manual` has no one to ask; answer with --do 'when ask-victim rob P0', "
+                "or set `victim richest`");
+    return must_hold_clock(director);
 }
 
 static Nanos next_standstill(Director *director, Nanos next_unblock)
@@ -289,9 +291,7 @@ static Nanos run_standstill(Director *director)
         held = must_hold_clock(director);
     }
     if (held && !director->ended && director->unattended)
-        end_run(director, END_LIMIT, 0,
-                "`dice manual` has no face left, and no one to ask; "
-                "give more with --do 'at 0 roll 7 12 20', or set `dice on`");
+        held = answer_for_no_one(director);
     return held ? -1 : next_standstill(director, director_expire_blocks(m));
 }
 

@@ -22,7 +22,6 @@ typedef struct {
     Timetable timetable; /* its times count from the epoch */
     Nanos last_cue;      /* likewise; the run cannot end before it */
     bool ended;
-    uint32_t faces_asked_for; /* by the latest EV_ASK_ROLL; 0 unless the clock waits for a roll */
 } Director;
 
 /* Sets the director up, but does not start it. */

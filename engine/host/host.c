@@ -17,7 +17,7 @@ Host *host_new(const Scenario *scenario, const Settings *settings, Clock *clock,
     sched->settings = *settings;
     sched->clock = clock;
     sched->shuffler = shuffler;
-    sched->thrown = &host->thrown;
+    sched->game = &host->game;
     sched->lastpoll = clock_now(clock);
     sched->network.earliest = NEVER;
     stream_init(&sched->stream, clock, stream_cells, settings->ring + 1);
@@ -48,8 +48,9 @@ void host_make_p(Sched *sched, int32_t id)
     runq_init(&p->runq, settings->ring, sched->shuffler);
     p->batch = memory_resize(NULL, settings->ring + 1, sizeof(G *));
     p->batch_ids = memory_resize(NULL, settings->ring + 1, sizeof(GId));
-    p->victims = random_stream((uint64_t)settings->seed, VICTIM_STREAMS + (uint64_t)id);
-    p->variants.dice = random_stream((uint64_t)settings->seed, DICE_STREAMS + (uint64_t)id);
+    const uint64_t seed = (uint64_t)settings->seed ^ sched->game->luck;
+    p->victims = random_stream(seed, VICTIM_STREAMS + (uint64_t)id);
+    p->variants.dice = random_stream(seed, DICE_STREAMS + (uint64_t)id);
     p->timers.earliest = NEVER;
     p->seen.schedtick = UINT32_MAX;
     sched->allp[id] = p;

@@ -7,7 +7,7 @@
 #include "engine/sched/chan.h"
 #include "engine/sched/goroutine.h"
 #include "engine/sched/mutex.h"
-#include "engine/variants/dice.h"
+#include "engine/variants/game.h"
 
 /* Every M is the first member of one of these. */
 typedef struct {
@@ -52,7 +52,7 @@ typedef struct {
     _Atomic uint64_t finished_at_least;
     Pool gs, sudogs;
 
-    alignas(CACHE_LINE) ThrownFaces thrown;
+    alignas(CACHE_LINE) Game game;
     Failure failure; /* under Sched.lock */
 } Host;
 

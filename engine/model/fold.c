@@ -29,7 +29,7 @@ static Fold *const FOLDS[EV_KIND_COUNT][PRODUCER_COUNT] = {
     [EV_SPILL] = {fold_spill, NULL},
     [EV_REFILL] = {fold_refill, NULL},
     [EV_CONTEND] = {fold_contend, NULL},
-    [EV_ASK_ROLL] = {fold_ask_roll, NULL},
+    [EV_ASK_ROLL] = {fold_request, NULL},
     [EV_THREAD] = {fold_thread, fold_seen_thread},
     [EV_ACQUIRE] = {fold_acquire, fold_seen_pairing},
     [EV_RELEASE] = {fold_release, fold_seen_pairing},
@@ -49,6 +49,12 @@ static Fold *const FOLDS[EV_KIND_COUNT][PRODUCER_COUNT] = {
     [EV_GC] = {fold_gc, fold_gc},
     [EV_CHAN] = {fold_chan, NULL},
     [EV_MUTEX] = {fold_mutex, NULL},
+    [EV_SHEET] = {fold_sheet, NULL},
+    [EV_CHOOSE] = {fold_choose, NULL},
+    [EV_ASK_VICTIM] = {fold_request, NULL},
+    [EV_ASK_REROLL] = {fold_request, NULL},
+    [EV_REROLL] = {fold_reroll, NULL},
+    [EV_RIVAL] = {fold_rival, NULL},
 };
 
 bool fold_refuse(Model *model, const Event *event, const char *format, ...)

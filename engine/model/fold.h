@@ -16,7 +16,8 @@ Fold fold_start, fold_name, fold_set, fold_end, fold_sysmon, fold_burst, fold_co
 Fold fold_spawn, fold_run, fold_work, fold_exit, fold_park, fold_ready, fold_yield, fold_signal,
     fold_preempt, fold_syscall, fold_print, fold_spill, fold_refill, fold_found;
 /* fold_stealing.c */
-Fold fold_search, fold_roll, fold_steal, fold_contend, fold_ask_roll;
+Fold fold_search, fold_roll, fold_steal, fold_contend, fold_request;
+Fold fold_sheet, fold_choose, fold_reroll, fold_rival;
 /* fold_threads.c */
 Fold fold_thread, fold_acquire, fold_release, fold_handoff, fold_sleep, fold_block, fold_unblock;
 /* fold_watched.c */

@@ -22,7 +22,7 @@ bool fold_start(Model *model, const Event *event)
     if (event->other > model->part_index && model->fired[EV_START] > 0) {
         model->earlier = memory_resize(model->earlier, model->earlier_count + 1, sizeof(Summary));
         model->earlier[model->earlier_count++] = summary_of(model, model->now);
-    } else {
+    } else if (event->other == 0 || event->other < model->part_index) {
         while (model->earlier_count > 0)
             summary_free(&model->earlier[--model->earlier_count]);
     }
@@ -118,12 +118,14 @@ bool fold_set(Model *model, const Event *event)
 {
     const SettingId id = (SettingId)event->other;
     settings_put(&model->settings, id, event->value);
+    model->awaiting_roll =
+        model->awaiting_roll &&
+        settings_allow_request(&model->settings, model->asked_roll.kind, model->asked_roll.other,
+                               model->totals.dice.rerolls);
     if (id == SETTING_PROCS) {
         fold_add_procs(model, model->settings.procs);
         if (model->watched.on) /* the engine gives each removed P a RELEASE of its own */
             fold_remove_procs(model);
-    } else if (id == SETTING_DICE && model->settings.dice != DICE_MANUAL) {
-        model->awaiting_roll = false;
     } else if (id >= SETTING_DC && id <= SETTING_ADVANTAGE) {
         model->roll_odds = odds_of_roll(&model->settings);
         model->search_odds = odds_of_search(&model->settings);
@@ -161,6 +163,7 @@ void fold_resume(Model *model)
     set_ended(model, false);
     model->end_message[0] = '\0';
     model->end_line = 0;
+    model->score = (Score){0};
 }
 
 bool fold_burst(Model *model, const Event *event)
@@ -180,12 +183,15 @@ bool fold_sysmon(Model *model, const Event *event)
     return true;
 }
 
-/* A `roll` command ends the wait for a die. If it gave too few faces, the engine asks again. */
+/* The command that answers a request ends the wait. If a `roll` gave too few faces, the engine asks
+ * again. */
 bool fold_command(Model *model, const Event *event)
 {
-    static const char roll[] = "roll";
+    const char *answer = model_awaits(model, EV_ASK_ROLL)     ? "roll"
+                         : model_awaits(model, EV_ASK_VICTIM) ? "rob"
+                                                              : "reroll";
     const char *line = event->text ? event->text + strspn(event->text, " ") : "";
-    if (event->extra == ANSWER_DONE && strncasecmp(line, roll, strlen(roll)) == 0)
+    if (event->extra == ANSWER_DONE && strncasecmp(line, answer, strlen(answer)) == 0)
         model->awaiting_roll = false;
     return true;
 }

@@ -13,10 +13,9 @@ static ModelP *searching(Model *model, const Event *event)
     p->look.stealing = true;
     if (event->kind != EV_SEARCH)
         p->look.victim = event->other;
-    if (event->kind == EV_ROLL || event->kind == EV_STEAL) {
+    if (event->kind == EV_ROLL || event->kind == EV_STEAL)
         p->look.pass = (int32_t)(event->value & INT16_MAX);
-        model->awaiting_roll = model->awaiting_roll && model->asked_roll.p != event->p;
-    }
+    model->awaiting_roll = model->awaiting_roll && model->asked_roll.p != event->p;
     return p;
 }
 
@@ -44,16 +43,36 @@ void fold_count_roll(Model *model, const Event *event)
     }
 }
 
-/* What the rules of the moment lead one to expect of a roll, and of the search that it ends. */
-static void tally_odds(DiceTally *tally, const Model *model, bool passed, bool ends_search)
+static bool guards_differ(const Model *model, int32_t thief, int32_t victim)
 {
-    tally->rolls_under[model->settings.advantage]++;
-    tally->expected_passes += model->roll_odds;
-    if (ends_search) {
-        tally->searches++;
-        tally->searches_passed += passed;
-        tally->expected_searches_passed += model->search_odds;
-    }
+    for (int32_t p = 0; p < model->settings.procs && p < model->p_count; p++)
+        if (p != thief && model->ps[p].sheet.guard != model->ps[victim].sheet.guard)
+            return true;
+    return false;
+}
+
+/* Where the odds change from victim to victim, a search has none that are known beforehand. But it
+ * passes at most once, so the passes due to its rolls are due to it as well. */
+RollDue roll_due(const Model *model, const Event *roll, bool ends_search)
+{
+    const Settings rules = model_roll_rules(model, roll->p, roll->other);
+    const bool plain =
+        rules.dc == model->settings.dc && rules.advantage == model->settings.advantage;
+    RollDue due = {rules.advantage, plain ? model->roll_odds : odds_of_roll(&rules), 0};
+    if (guards_differ(model, roll->p, roll->other))
+        due.searches = due.passes;
+    else if (ends_search)
+        due.searches = plain ? model->search_odds : odds_of_search(&rules);
+    return due;
+}
+
+static void tally_odds(DiceTally *tally, RollDue due, bool passed, bool ends_search)
+{
+    tally->rolls_under[due.advantage]++;
+    tally->expected_passes += due.passes;
+    tally->expected_searches_passed += due.searches;
+    tally->searches += ends_search;
+    tally->searches_passed += passed;
 }
 
 static void extend_streak(ModelP *p, bool passed)
@@ -77,8 +96,9 @@ bool fold_roll(Model *model, const Event *event)
     p->passed_roll = passed ? event->extra : 0;
     extend_streak(p, passed);
     fold_count_roll(model, event);
-    tally_odds(&p->dice, model, passed, ends_search);
-    tally_odds(&model->totals.dice, model, passed, ends_search);
+    const RollDue due = roll_due(model, event, ends_search);
+    tally_odds(&p->dice, due, passed, ends_search);
+    tally_odds(&model->totals.dice, due, passed, ends_search);
     return true;
 }
 
@@ -114,11 +134,47 @@ bool fold_contend(Model *model, const Event *event)
     return true;
 }
 
-bool fold_ask_roll(Model *model, const Event *event)
+bool fold_request(Model *model, const Event *event)
 {
     searching(model, event);
     model->awaiting_roll = true;
     model->asked_roll = *event;
     model->asked_roll.gs = NULL;
+    return true;
+}
+
+bool fold_choose(Model *model, const Event *event)
+{
+    searching(model, event);
+    return true;
+}
+
+bool fold_reroll(Model *model, const Event *event)
+{
+    searching(model, event)->dice.rerolls++;
+    model->totals.dice.rerolls++;
+    return true;
+}
+
+bool fold_sheet(Model *model, const Event *event)
+{
+    if (event->value < -MOST_MODIFIER || event->value > MOST_MODIFIER ||
+        event->other < -MOST_MODIFIER || event->other > MOST_MODIFIER)
+        return fold_refuse(model, event, "no sheet has such a bonus or guard");
+    Sheet *sheet = &model->ps[event->p].sheet;
+    *sheet = (Sheet){.bonus = (int32_t)event->value,
+                     .guard = event->other,
+                     .advantage = (AdvantageRule)event->how};
+    fold_copy_text(sheet->name, sizeof sheet->name, event);
+    return true;
+}
+
+bool fold_rival(Model *model, const Event *event)
+{
+    Nanos *const times[RIVAL_COUNT] = {&model->score.go, &model->score.careless,
+                                       &model->score.same_dice};
+    if (event->value < 0 || event->value > NEVER / 2)
+        return fold_refuse(model, event, "no run takes such a time");
+    *times[event->how] = event->value;
     return true;
 }

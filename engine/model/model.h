@@ -4,8 +4,7 @@
 #pragma once
 
 #include "engine/base/limits.h"
-#include "engine/event/event.h"
-#include "engine/event/settings.h"
+#include "engine/event/sheet.h"
 #include "engine/model/histogram.h"
 #include "engine/model/lane.h"
 #include "engine/model/output.h"
@@ -59,7 +58,7 @@ typedef struct {
 } Look;
 
 typedef struct {
-    uint64_t rolls, failed, stole, empty, crits, fumbles;
+    uint64_t rolls, failed, stole, empty, crits, fumbles, rerolls;
     uint64_t faces[DIE_FACES];
     uint64_t rolls_under[ADVANTAGE_AGAINST + 1]; /* each AdvantageRule */
     double expected_passes; /* the sum of each roll's exact odds under the rules of its moment */
@@ -85,6 +84,7 @@ typedef struct {
 
     Nanos busy;                          /* running Gs, up to `since`: see model_busy */
     uint64_t runs, steals, loot, robbed; /* loot and robbed count Gs: taken by it, and from it */
+    Sheet sheet;
     DiceTally dice;
     int32_t streak, best_streak, worst_streak; /* passed rolls in a row; failed ones below 0 */
     uint32_t *loot_from; /* goroutines taken from each of MAX_PROCS victims; NULL while none */
@@ -151,6 +151,20 @@ typedef struct {
     DiceTally dice;
 } Totals;
 
+/* The time that each Rival takes; all 0 until a run has been scored. So the run's time is Go's,
+ * plus the toll of the rules (careless - go), luck (same_dice - careless) and the choices (the
+ * rest). */
+typedef struct {
+    Nanos go, careless, same_dice;
+} Score;
+
+/* Go's time as a share of the run's, out of 100. */
+static inline int64_t score_points(Nanos go, Nanos elapsed)
+{
+    const double points = 100 * (double)go / (double)nanos_max(elapsed, 1) + 0.5;
+    return points < INT32_MAX ? (int64_t)points : INT32_MAX;
+}
+
 /* Signs that the live clock does not keep up: see lag.c. */
 typedef struct {
     Nanos overdue;
@@ -207,8 +221,9 @@ typedef struct Model {
     bool end_is_fatal; /* END_PANIC: see EV_END */
     char end_message[MAX_TEXT];
     uint32_t end_line;
-    bool awaiting_roll; /* `dice manual` has stopped the clock; asked_roll is its event */
-    Event asked_roll;
+    bool awaiting_roll; /* a thief has stopped the clock: see event_is_request */
+    Event asked_roll;   /* its request */
+    Score score;
     Settings settings;
     Summary *earlier; /* of this lesson's earlier parts */
     size_t earlier_count;
@@ -282,6 +297,31 @@ const char *model_mutex_name(const Model *model, int32_t mutex);
  * are its own. */
 int64_t model_m_id(const Model *model, int32_t m);
 uint64_t model_widest_m(const Model *model);
+
+/* The rules of a roll by one P against another, as sheet_rules has them. */
+static inline Settings model_roll_rules(const Model *model, int32_t thief, int32_t victim)
+{
+    return sheet_rules(&model->settings, &model->ps[thief].sheet, &model->ps[victim].sheet);
+}
+
+/* The `extra` of that roll before it has a face. */
+static inline uint32_t model_pack_target(const Model *model, int32_t thief, int32_t victim)
+{
+    return roll_pack(0, 0, (uint32_t)(model->settings.dc + model->ps[victim].sheet.guard), 0) |
+           roll_pack_bonus(model->ps[thief].sheet.bonus);
+}
+
+/* What a roll adds to a DiceTally's expectations, under the rules of the moment. */
+typedef struct {
+    AdvantageRule advantage;
+    double passes, searches;
+} RollDue;
+RollDue roll_due(const Model *model, const Event *roll, bool ends_search);
+
+static inline bool model_awaits(const Model *model, EventKind request)
+{
+    return model->awaiting_roll && model->asked_roll.kind == request;
+}
 
 /* The note that is `age` before the latest, or NULL. */
 const Note *notes_recent(const Notes *notes, uint32_t age);

@@ -185,9 +185,19 @@ SCHEMA(SyncTable, ROWS({RANGE(count, 0, MAX_SYNC_OBJECTS)}, {ARRAY(items, ModelS
     {CAPACITY(capacity)}));
 #undef T
 
+#define T Sheet
+SCHEMA(Sheet, ROWS({TEXT(name)}, {RANGE(bonus, -MOST_MODIFIER, MOST_MODIFIER)},
+    {RANGE(guard, -MOST_MODIFIER, MOST_MODIFIER)}, {RANGE(advantage, 0, ADVANTAGE_AGAINST)}));
+#undef T
+
+#define T Score
+SCHEMA(Score, ROWS({RANGE(go, 0, NEVER / 2)}, {RANGE(careless, 0, NEVER / 2)},
+    {RANGE(same_dice, 0, NEVER / 2)}));
+#undef T
+
 #define T DiceTally
 SCHEMA(DiceTally, ROWS({RANGE(rolls, 0, INT64_MAX / 32)}, {NUMBER(failed)}, {NUMBER(stole)},
-    {NUMBER(empty)}, {NUMBER(crits)}, {NUMBER(fumbles)}, {FIXED(faces, uint64_t)},
+    {NUMBER(empty)}, {NUMBER(crits)}, {NUMBER(fumbles)}, {NUMBER(rerolls)}, {FIXED(faces, uint64_t)},
     {FIXED(rolls_under, uint64_t)}, {NUMBER(expected_passes)}, {NUMBER(searches)},
     {NUMBER(searches_passed)}, {NUMBER(expected_searches_passed)}), .is_sound = dice_are_sound);
 #undef T
@@ -225,6 +235,7 @@ SCHEMA(ModelP, ROWS({RANGE(state, 0, P_RETIRED)}, {PAST(since)}, {INDEX(m, NO_ID
     {NUMBER(work_start)}, {RANGE(work_end, 0, NEVER)}, {RANGE(work, 0, WORK_SPIN)}, {NUMBER(signalled)},
     {INDEX(runnext, 0, g_capacity)}, {FIXED(local, GList)}, {NUMBER(tick)}, {FIXED(look, Look)},
     {PAST(busy)}, {NUMBER(runs)}, {NUMBER(steals)}, {NUMBER(loot)}, {NUMBER(robbed)},
+    {FIXED(sheet, Sheet)},
     {FIXED(dice, DiceTally)}, {RANGE(streak, -INT32_MAX, INT32_MAX)}, {NUMBER(best_streak)},
     {RANGE(worst_streak, -INT32_MAX, INT32_MAX)}, {OWNED(loot_from, uint32_t), .count = MAX_PROCS},
     {FIXED(lane, Lane)}, {FIXED(queue, Series)}, {PAST(absent)}, {NUMBER(tries)}, {NUMBER(passed_roll)}));
@@ -305,6 +316,7 @@ SCHEMA(Summary, ROWS({TEXT(scenario)}, {TEXT(part)}, {TEXT(ended)}, {FIXED(setti
     {NUMBER(queued)}, {NUMBER(running)}, {NUMBER(threads)}, {NUMBER(peak_alive)}, {NUMBER(peak_global)},
     {NUMBER(peak_threads)}, {NUMBER(busy)}, {NUMBER(utilisation)}, {NUMBER(pass_rate)},
     {NUMBER(pass_odds)}, {NUMBER(search_rate)}, {NUMBER(search_odds)}, {FIXED(wait, Spread)},
+    {FIXED(score, Score)},
     {NUMBER(func_count)}, {ARRAY(funcs, FuncSummary, func_count)}, {NUMBER(is_watched)},
     {NUMBER(distorted)}, {NUMBER(knows)}, {TEXT(source)}, {FIXED(watched, WatchedTotals)}));
 #undef T
@@ -316,7 +328,7 @@ const Schema SCHEMA_Model = {"Model", sizeof(Model), ROWS(
     {NUMBER(events)}, {TEXT(violation)}, {TEXT(scenario)}, {TEXT(title)}, {TEXT(part)},
     {RANGE(part_index, 0, INT32_MAX)}, {PAST(started)}, {PAST(last_exit)}, {PAST(ended_at)},
     {NUMBER(ended)}, {RANGE(ending, 0, END_CUT)}, {TEXT(end_message)}, {NUMBER(end_line)},
-    {NUMBER(end_is_fatal)},
+    {NUMBER(end_is_fatal)}, {FIXED(score, Score)},
     {NUMBER(awaiting_roll)}, {FIXED(asked_roll, Event)}, {FIXED(settings, Settings)},
     {NUMBER(earlier_count)}, {ARRAY(earlier, Summary, earlier_count)}, {FIXED(fired, uint64_t)},
     {NUMBER(func_count)}, {ARRAY(funcs, ModelFunc, func_count)}, {CAPACITY(func_room)},

@@ -90,6 +90,7 @@ Summary summary_of(const Model *model, Nanos now)
         .settings = model->settings,
         .elapsed = model_elapsed(model, now),
         .totals = model->totals,
+        .score = model->score,
         .distorted = model_is_distorted(model),
         .alive = model->totals.created - model->totals.finished,
         .queued = model->queued,

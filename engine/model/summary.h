@@ -31,6 +31,7 @@ struct Summary {
     double pass_rate, pass_odds, search_rate, search_odds;
     bool distorted; /* see model_is_distorted */
     Spread wait;    /* over all functions */
+    Score score;
     FuncSummary *funcs;
     size_t func_count;
 

@@ -27,7 +27,7 @@ static bool check_kept_events(const Model *model)
         sound = model->rolls[i].kind == EV_ROLL && model_could_have_folded(model, &model->rolls[i]);
     return sound && check_notes(model, &model->story) && check_notes(model, &model->steps) &&
            life_is_sound(model) &&
-           (!model->awaiting_roll || (model->asked_roll.kind == EV_ASK_ROLL &&
+           (!model->awaiting_roll || (event_is_request(model->asked_roll.kind) &&
                                       model_could_have_folded(model, &model->asked_roll)));
 }
 

@@ -20,7 +20,8 @@ typedef enum {
     DC,
     CRIT,
     FUMBLE,
-    BLOCKED
+    BLOCKED,
+    BONUS
 } Source;
 
 /* How to read it. */
@@ -234,6 +235,7 @@ size_t event_fields(const Event *event, const Model *model, Field fields[MAX_FIE
         [LINE] = event->line,
         [FACE] = roll_face(event),
         [DROPPED] = roll_dropped(event),
+        [BONUS] = roll_bonus(event),
         [DC] = roll_dc(event),
         [CRIT] = roll_special(event) & ROLL_CRIT,
         [FUMBLE] = roll_special(event) & ROLL_FUMBLE,

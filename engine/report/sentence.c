@@ -3,6 +3,7 @@
 #include "engine/report/sentence.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "engine/base/fatal.h"
@@ -33,6 +34,8 @@ static void add_roll(Text *out, const Note *note)
     const Event roll = {.extra = note->event.kind == EV_ROLL ? note->event.extra : note->roll};
     text_addf(out, "P%d rolled %s%u", note->event.p, roll_special(&roll) ? "a natural " : "",
               roll_face(&roll));
+    if (roll_bonus(&roll) != 0)
+        text_addf(out, " %c %d", roll_bonus(&roll) < 0 ? '-' : '+', abs(roll_bonus(&roll)));
     if (roll_dropped(&roll) != 0)
         text_addf(out, " (not %u)", roll_dropped(&roll));
     text_addf(out, " against P%d", note->event.other);
@@ -64,6 +67,8 @@ static bool add_phrase(Text *out, const char *name, const Note *note, const Mode
         text_addf(out, "M%" PRId64, model_m_id(model, event->m));
     else if (strcmp(name, "setting") == 0)
         text_add(out, setting_label((SettingId)event->other, event->value).text);
+    else if (strcmp(name, "modifiers") == 0)
+        text_addf(out, "bonus %+" PRId64 ", guard %+d", event->value, event->other);
     else if (strcmp(name, "ending") == 0)
         sentence_ending(out, model);
     else
@@ -101,6 +106,7 @@ static Field note_field(const char *name, const Note *note, const Model *model)
         {"left_one", FIELD_FLAG, event->count == 0 && event->extra == 1, NULL},
         {"repeats", note->repeats > 1 ? FIELD_NUMBER : FIELD_NONE, note->repeats, NULL},
         {"moved_in_all", FIELD_NUMBER, (int64_t)((uint64_t)note->repeats * event->count), NULL},
+        {"has_advantage", FIELD_FLAG, event->how != ADVANTAGE_OFF, NULL},
         {"several", FIELD_FLAG, event->value != 1, NULL},
         {"first_thread", FIELD_FLAG, event->m == 0, NULL},
         {"awaited", FIELD_ID, note->object, NULL},

@@ -34,3 +34,6 @@ void sentence_distortion(Text *out, const Model *model);
 /* Adds "G2, G3 and G4"; of more than `most`, the first few and "and 12 more"; of none, "nothing".
  * It reads no more than `most` ids. */
 void sentence_gs(Text *out, const GId *gs, uint32_t count, uint32_t most);
+
+/* "62ms against plain Go's 48ms: 77 points", and what luck and the choices did. */
+void sentence_score(Text *out, Score score, Nanos elapsed);

@@ -215,11 +215,29 @@ static void add_watched_ending(Text *out, const Model *model, const char *elapse
     text_addf(out, "%s%s.", model->end_message[0] ? ": " : "", model->end_message);
 }
 
+static void add_effect(Text *out, const char *cause, Nanos added)
+{
+    text_addf(out, "%s %s %s", cause, added > 0 ? "cost" : "saved",
+              nanos_label(added > 0 ? added : -added).text);
+}
+
+void sentence_score(Text *out, Score score, Nanos elapsed)
+{
+    text_addf(out, "%s against plain Go's %s: %s points. ", nanos_label(elapsed).text,
+              nanos_label(score.go).text, number_label(score_points(score.go, elapsed)).text);
+    add_effect(out, "Luck", score.same_dice - score.careless);
+    add_effect(out, ", and the choices", elapsed - score.same_dice);
+    text_add(out, ".");
+}
+
 void sentence_ending(Text *out, const Model *model)
 {
     const Label elapsed = nanos_label(model_elapsed(model, model->now));
     if (model->watched.on) {
         add_watched_ending(out, model, elapsed.text);
+    } else if (model->ended && model->ending == END_DONE && model->score.go > 0) {
+        text_add(out, "Done in ");
+        sentence_score(out, model->score, model_elapsed(model, model->now));
     } else if (model->ended && model->ending == END_DONE) {
         (model_is_probed(model) ? add_program_done : add_done)(out, model, elapsed.text);
     } else if (model->ended && model->ending == END_DEADLOCK) {

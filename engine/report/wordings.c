@@ -116,6 +116,7 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(LOOT_MIDDLE, STOLE " from the middle of P{victim}'s queue."),
         IF("about", STOLE " from P{victim}'s queue."),
         IF("took_all", STOLE ", all of P{victim}'s queue."),
+        WHEN(LOOT_ONE, STOLE ", the oldest of P{victim}'s {had,}."),
         ALWAYS(STOLE ", half of P{victim}'s {had,}.")),
     [EV_SPILL] = LIST(
         IF("repeats", "Full queues spilled {repeats,} times: {moved_in_all,} Gs went to the global queue."),
@@ -125,8 +126,8 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
     [EV_REFILL] = LIST(ALWAYS("P{p} also took {moved} from the global queue, for later.")),
     [EV_CONTEND] = LIST(ALWAYS("M{m} waited {waited} for the lock on P{owner}'s queue, which another held.")),
     [EV_ASK_ROLL] = LIST(
-        IF("several", "P{p} wants to steal from P{victim}. Throw two d20s and enter 'roll N N'."),
-        ALWAYS("P{p} wants to steal from P{victim}. Throw a d20 and enter 'roll N'.")),
+        IF("several", "P{p} wants to steal from P{victim}. It waits for two d20s."),
+        ALWAYS("P{p} wants to steal from P{victim}. It waits for a d20.")),
 
     [EV_THREAD] = LIST(
         IF("first_thread", "Thread M{m} was created, the program's first."),
@@ -217,6 +218,21 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(MUTEX_OP_STARVE, "G{g} has waited over 1ms, so {mutex} starves: newcomers must queue."),
         WHEN(MUTEX_OP_RLOCK, "G{g} locked {mutex} for reading."),
         WHEN(MUTEX_OP_RUNLOCK, "G{g} has finished reading under {mutex}.")),
+
+    [EV_SHEET] = LIST(
+        IF("has_advantage", "P{p}[ is {name}]: {modifiers}, advantage {advantage}."),
+        ALWAYS("P{p}[ is {name}]: {modifiers}.")),
+    [EV_CHOOSE] = LIST(
+        WHEN(VICTIM_MANUAL, "P{p} goes for P{victim}, which has {had,}."),
+        IF("several", "P{p} sized up {looked} queues, and goes for P{victim}'s, the longest, with {had,}."),
+        ALWAYS("P{p} sized up P{victim}'s queue, and goes for its {had,}.")),
+    [EV_ASK_VICTIM] = LIST(ALWAYS("P{p} has no work, and waits to be told whom to rob.")),
+    [EV_ASK_REROLL] = LIST(ALWAYS("P{p} may spend an Inspiration, to roll against P{victim} again.")),
+    [EV_REROLL] = LIST(ALWAYS("P{p} spends an Inspiration, and rolls against P{victim} again.")),
+    [EV_RIVAL] = LIST(
+        WHEN(RIVAL_GO, "Plain Go takes {took} for the same tasks."),
+        WHEN(RIVAL_CARELESS, "Careless play takes {took}, on average."),
+        WHEN(RIVAL_SAME_DICE, "Careless play with the same faces takes {took}, on average.")),
 };
 
 const Wording *const WATCHED_WORDINGS[EV_KIND_COUNT] = {

@@ -2,8 +2,7 @@
  * only: the engine carries out those that change the run, and a screen the rest. */
 #pragma once
 
-#include "engine/event/event.h"
-#include "engine/event/settings.h"
+#include "engine/event/sheet.h"
 
 typedef struct Scenario Scenario;
 
@@ -13,7 +12,7 @@ typedef enum {
     COMMAND_UNBLOCK, /* target */
     COMMAND_HOG,     /* func, place */
     COMMAND_SET,     /* setting, value */
-    COMMAND_ROLL,    /* faces, count */
+    COMMAND_ROLL,    /* faces, count: 0 leaves the throw to chance */
     COMMAND_FORK,
     COMMAND_RESTART,
     COMMAND_RESEED,
@@ -52,6 +51,10 @@ typedef enum {
     COMMAND_LESSONS,
     COMMAND_OPEN,     /* text = a lesson or a file */
     COMMAND_DESCRIBE, /* target, or none for the whole run */
+
+    COMMAND_SHEET,  /* place, sheet */
+    COMMAND_ROB,    /* place, or PLACE_DEFAULT for the one that was drawn */
+    COMMAND_REROLL, /* value: 0 for "no" */
     COMMAND_KIND_COUNT
 } CommandKind;
 
@@ -84,6 +87,7 @@ typedef struct {
     int64_t value;
     int32_t direction;
     EventKind event;
+    SheetEdit sheet;
     uint8_t faces[MAX_FACES];
     char text[MAX_TEXT];
 } Command;
@@ -111,6 +115,9 @@ typedef enum {
     ARGS_ZOOM,
     ARGS_PAN,
     ARGS_TARGET,
+    ARGS_SHEET,
+    ARGS_VICTIM,
+    ARGS_CONSENT,
 } Arguments;
 
 /* What becomes of a cue's command when the history is played again. */

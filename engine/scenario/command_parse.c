@@ -84,17 +84,21 @@ static bool read_block(Reader *reader)
             scan_duration(&reader->scanner, &reader->command->time, reader->problem));
 }
 
+static bool read_proc(Reader *reader)
+{
+    uint32_t p = 0;
+    const bool valid = scan_id(&reader->scanner, 'P', &p, reader->problem);
+    reader->command->place = (int32_t)p;
+    return valid;
+}
+
 static bool read_hog(Reader *reader)
 {
     Command *command = reader->command;
     command->count = 1;
     command->func = reader->scenario ? reader->scenario->hog : NO_ID;
-    if (!id_is_next(reader, 'P'))
-        return scan_place(&reader->scanner, &command->place, reader->problem);
-    uint32_t p = 0;
-    const bool valid = scan_id(&reader->scanner, 'P', &p, reader->problem);
-    command->place = (int32_t)p;
-    return valid;
+    return id_is_next(reader, 'P') ? read_proc(reader)
+                                   : scan_place(&reader->scanner, &command->place, reader->problem);
 }
 
 static bool read_value(Reader *reader, SettingId id)
@@ -144,6 +148,8 @@ static bool read_roll(Reader *reader)
     for (char *comma = strchr(buffer, ','); comma; comma = strchr(comma, ','))
         *comma = ' ';
     Scanner scanner = scanner_on(buffer);
+    if (faces.length == 0)
+        return true;
     do {
         int64_t face = 0;
         if (command->count == MAX_FACES)
@@ -153,6 +159,32 @@ static bool read_roll(Reader *reader)
             return false;
         command->faces[command->count++] = (uint8_t)face;
     } while (!scan_is_done(&scanner));
+    return true;
+}
+
+static bool read_sheet(Reader *reader)
+{
+    Scanner *scanner = &reader->scanner;
+    if (!read_proc(reader))
+        return false;
+    do {
+        const Word key = scan_word(scanner);
+        if (!scan_accept(scanner, "=") || scan_is_done(scanner))
+            return problem_set(
+                reader->problem,
+                "a sheet takes KEY=VALUE: name=NAME, bonus=%d to %d, guard=%d to %d, "
+                "advantage=off, on or against",
+                -MOST_MODIFIER, MOST_MODIFIER, -MOST_MODIFIER, MOST_MODIFIER);
+        if (!sheet_parse(&reader->command->sheet, key.text, scan_value(scanner).text,
+                         reader->problem))
+            return false;
+    } while (!scan_is_done(scanner));
+    return true;
+}
+
+static bool read_consent(Reader *reader)
+{
+    reader->command->value = !scan_accept(&reader->scanner, "no");
     return true;
 }
 
@@ -294,6 +326,9 @@ static bool read_arguments(Reader *reader, Arguments arguments)
     case ARGS_GOROUTINE: return read_follow(reader);
     case ARGS_SELECTION: return read_select(reader);
     case ARGS_ZOOM:      return read_direction(reader, KEYWORDS_ZOOMS);
+    case ARGS_SHEET:     return read_sheet(reader);
+    case ARGS_VICTIM:    return scan_is_done(&reader->scanner) || read_proc(reader);
+    case ARGS_CONSENT:   return read_consent(reader);
     case ARGS_PAN:       return read_direction(reader, KEYWORDS_PANS);
     case ARGS_TARGET:    return next_target(reader) == TARGET_NONE ||
                                 read_target(reader, next_target(reader));

@@ -107,6 +107,25 @@ Word scan_word(Scanner *scanner)
     return word;
 }
 
+Word scan_value(Scanner *scanner)
+{
+    skip_blanks(scanner);
+    Scanner ahead = *scanner;
+    const uint32_t quote = scan_is_done(scanner) ? 0 : take(&ahead);
+    Word word;
+    Text text = TEXT_IN(word.text);
+    while (is_quote(quote) && ahead.next < ahead.end) {
+        const uint32_t character = take(&ahead);
+        if (character == quote) {
+            *scanner = ahead;
+            return word;
+        }
+        if (character != 0)
+            add_printable(&text, character);
+    }
+    return scan_word(scanner);
+}
+
 Word scan_peek(const Scanner *scanner)
 {
     Scanner ahead = *scanner;

@@ -22,6 +22,9 @@ Scanner scanner_on(const char *line);
 Word scan_word(Scanner *scanner);
 Word scan_peek(const Scanner *scanner);
 
+/* As scan_word, but between quotes it may have spaces, or be empty. */
+Word scan_value(Scanner *scanner);
+
 /* Steps over the next word if it is this one, in any letter case. */
 bool scan_accept(Scanner *scanner, const char *word);
 

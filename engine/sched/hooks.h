@@ -52,9 +52,10 @@ typedef struct {
     uint32_t fewest_queued; /* that a victim must have for a steal to succeed */
     /* Tries one victim, and sets *stolen to a G to run or NULL. Returns false to give up. */
     bool (*visit)(M *m, P *victim, int32_t pass, G **stolen);
+    Found (*other_search)(M *m); /* in place of Go's passes, or NULL */
 } StealRules;
 
-/* `steal`, `idle retire` and `dice`: changes Go's rules as the settings ask. */
+/* `steal`, `victim`, `idle retire` and `dice`: changes Go's rules as the settings ask. */
 void variant_change_rules(const Settings *settings, StealRules *rules);
 
 /* `search steal-first`: steps 4 to 6 of findRunnable, in the order 6, 4, 5. */

@@ -77,7 +77,7 @@ uint32_t runq_take_half_if_full(RunQueue *queue, G **batch)
     return queue->tail - head == queue->size && claim(queue, head, half, batch) ? half : 0;
 }
 
-uint32_t runqgrab(RunQueue *victim, G **batch, bool all, uint32_t *had)
+uint32_t runqgrab(RunQueue *victim, G **batch, uint32_t *had)
 {
     for (;;) {
         const uint32_t head = victim->head;
@@ -85,7 +85,7 @@ uint32_t runqgrab(RunQueue *victim, G **batch, bool all, uint32_t *had)
         const uint32_t length = victim->tail - head;
         if (length > victim->size)
             continue; /* the two were read too far apart */
-        const uint32_t count = all ? length : length - length / 2;
+        const uint32_t count = length - length / 2;
         *had = length;
         if (count == 0 || claim(victim, head, count, batch))
             return count;
@@ -115,6 +115,20 @@ bool runqempty(const RunQueue *queue)
         const bool no_next = queue->runnext == NULL;
         if (tail == queue->tail)
             return head == tail && no_next;
+    }
+}
+
+uint32_t runq_take_share(RunQueue *victim, G **batch, uint32_t percent, uint32_t most,
+                         uint32_t *had)
+{
+    for (;;) {
+        const uint32_t head = victim->head;
+        race_point(victim->shuffler);
+        *had = victim->tail - head;
+        const uint32_t share = (*had * percent + 99) / 100;
+        const uint32_t count = share < most ? share : most;
+        if (*had <= victim->size && (count == 0 || claim(victim, head, count, batch)))
+            return count;
     }
 }
 

@@ -36,9 +36,9 @@ uint32_t runq_take_half_if_full(RunQueue *queue, G **batch);
 
 /* --- Anyone's --- */
 
-/* Takes the oldest n - n/2 of the ring's n, or all, into batch, which has room for a whole ring.
+/* Takes the oldest n - n/2 of the ring's n into batch, which has room for a whole ring.
  * Returns how many, and sets *had to n. */
-uint32_t runqgrab(RunQueue *victim, G **batch, bool all, uint32_t *had);
+uint32_t runqgrab(RunQueue *victim, G **batch, uint32_t *had);
 
 /* Takes g out of runnext. False if it is there no longer. */
 bool runq_claim_next(RunQueue *queue, G *g);
@@ -49,7 +49,12 @@ uint32_t runq_length(const RunQueue *queue);
 /* Whether both the ring and runnext were empty at one moment. */
 bool runqempty(const RunQueue *queue);
 
-/* --- Not in Go: for `steal middle`, under a lock that the owner takes too --- */
+/* --- Not in Go --- */
 
-/* Takes the G at index length/2, or returns NULL if the ring holds fewer than two. */
+/* As runqgrab, for any share of the ring, which is rounded up; but no more than `most`. */
+uint32_t runq_take_share(RunQueue *victim, G **batch, uint32_t percent, uint32_t most,
+                         uint32_t *had);
+
+/* Takes the G at index length/2, or returns NULL if the ring holds fewer than two. For `steal
+ * middle`, under a lock that the owner takes too. */
 G *runq_take_middle(RunQueue *victim);

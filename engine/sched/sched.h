@@ -55,7 +55,8 @@ typedef struct P {
     struct {
         Lock queue_lock;
         Random dice;
-    } variants; /* not in Go: see engine/variants/ */
+        struct P *last_victim; /* the latest that it took something from, or NULL */
+    } variants;                /* not in Go: see engine/variants/ */
 } P;
 
 /* sysmon has an M as well, with no id and never a P; so has the host's director. */
@@ -91,7 +92,7 @@ struct Sched {
     Clock *shuffler; /* see race_point */
     P *allp[MAX_PROCS];
     M *sysmon;
-    struct ThrownFaces *thrown; /* not in Go: see engine/variants/dice.h */
+    struct Game *game; /* not in Go: see engine/variants/game.h */
 
     Stream stream; /* of events: see emit.h */
 

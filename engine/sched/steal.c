@@ -3,8 +3,6 @@
 #include "engine/sched/idle.h"
 #include "engine/sched/netpoll.h"
 
-enum { PASSES = 4 };
-
 /* How long the owner gets to run the G that it has just put in runnext. */
 static const Nanos RUNNEXT_GRACE = 3 * MICROSECOND;
 
@@ -45,7 +43,7 @@ static P *next_victim(const M *m, VictimOrder *order)
 
 /* The G in runnext is usually about to run, with warm caches, as soon as its waker blocks. Taking
  * it at once would bounce a communicating pair between Ps. */
-static bool steal_runnext(M *m, P *victim)
+bool steal_runnext(M *m, P *victim)
 {
     G *next = victim->runq.runnext;
     if (!next)
@@ -54,18 +52,19 @@ static bool steal_runnext(M *m, P *victim)
         const Nanos deadline = m->now + RUNNEXT_GRACE;
         while (m->now < deadline && !m->blocked)
             host_park(m, deadline, "searching");
-        if (search_is_interrupted(m) || m->sched->settings.steal != STEAL_HALF)
+        if (search_is_interrupted(m) || m->sched->settings.steal == STEAL_MIDDLE ||
+            m->sched->settings.steal == STEAL_NONE)
             return false; /* a command came meanwhile */
     }
     m->p->batch[0] = next;
     return runq_claim_next(&victim->runq, next);
 }
 
-Grabbed steal_grab(M *m, P *victim, bool all, int32_t pass)
+static Grabbed steal_grab(M *m, P *victim, int32_t pass)
 {
-    Grabbed grabbed = {.loot = all ? LOOT_ALL : LOOT_HALF};
-    grabbed.count = runqgrab(&victim->runq, m->p->batch, all, &grabbed.had);
-    if (grabbed.count == 0 && pass == PASSES && steal_runnext(m, victim))
+    Grabbed grabbed = {.loot = LOOT_HALF};
+    grabbed.count = runqgrab(&victim->runq, m->p->batch, &grabbed.had);
+    if (grabbed.count == 0 && pass == STEAL_PASSES && steal_runnext(m, victim))
         return (Grabbed){.loot = LOOT_RUNNEXT, .count = 1, .had = 1};
     return grabbed;
 }
@@ -89,7 +88,7 @@ G *steal_keep(M *m, const P *victim, Grabbed grabbed, int32_t pass)
  * (`flatten` inlines both halves, for speed.) */
 __attribute__((flatten)) static bool runqsteal(M *m, P *victim, int32_t pass, G **stolen)
 {
-    *stolen = steal_keep(m, victim, steal_grab(m, victim, false, pass), pass);
+    *stolen = steal_keep(m, victim, steal_grab(m, victim, pass), pass);
     return true;
 }
 
@@ -97,7 +96,7 @@ __attribute__((flatten)) static bool runqsteal(M *m, P *victim, int32_t pass, G 
 static StealRules rules_of(const Sched *sched)
 {
     StealRules rules = {.limit_thieves = true,
-                        .passes = PASSES,
+                        .passes = STEAL_PASSES,
                         .random_order = true,
                         .fewest_queued = 1,
                         .visit = runqsteal};
@@ -115,6 +114,8 @@ Found stealWork(M *m)
         return (Found){0};
     start_spinning(m);
     emit(m, (Event){.kind = EV_SEARCH, .how = SEARCH_SPINNING});
+    if (rules.other_search)
+        return rules.other_search(m);
 
     for (int32_t pass = 1; pass <= rules.passes; pass++) {
         VictimOrder order = new_order(m, rules_of(sched).random_order);

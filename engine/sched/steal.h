@@ -3,6 +3,8 @@
 
 #include "engine/sched/queues.h"
 
+enum { STEAL_PASSES = 4 };
+
 /* For an M whose own queue is empty. It starts spinning and searches, unless enough Ms do. */
 Found stealWork(M *m);
 
@@ -15,10 +17,12 @@ typedef struct {
     uint32_t count, had;
 } Grabbed;
 
-/* A steal's two halves, which the variants use too. The first takes half of the victim's ring, or
- * all. The second emits the event, returns the last G taken or NULL, and queues the others. */
-Grabbed steal_grab(M *m, P *victim, bool all, int32_t pass);
+/* A steal's end, which the variants use too: emits the event, returns the last G taken or NULL, and
+ * queues the others. */
 G *steal_keep(M *m, const P *victim, Grabbed grabbed, int32_t pass);
+
+/* Takes the G in the victim's runnext into the batch, if its owner does not run it at once. */
+bool steal_runnext(M *m, P *victim);
 
 /* Unlike Go: while a searching M waited, a command may have blocked it, removed its P, or put work
  * in its queue. */

@@ -3,8 +3,7 @@
 enum { SEARCHES_BEFORE_REST = 32 };
 static const Nanos LONGEST_REST = 10 * MILLISECOND;
 
-/* Lets time pass, unless a command interrupts the search; returns whether it all did. */
-static bool take_time(M *m, Nanos duration, const char *activity)
+bool thief_take_time(M *m, Nanos duration, const char *activity)
 {
     while (duration > 0 && !search_is_interrupted(m)) {
         m->thread->interrupted = false; /* meant for a G that has left */
@@ -13,94 +12,95 @@ static bool take_time(M *m, Nanos duration, const char *activity)
     return !search_is_interrupted(m);
 }
 
-bool dice_add_faces(ThrownFaces *thrown, const uint8_t *faces, uint32_t count)
+bool dice_pay(M *m)
 {
-    if (count > sizeof thrown->faces - thrown->count)
-        return false;
-    memcpy(thrown->faces + thrown->count, faces, count);
-    thrown->count += count;
-    return true;
-}
-
-/* Takes the faces that people threw, as far as they go. If they are `required`, it takes all or
- * none, and records that it waits. Returns how many it took. */
-static uint32_t take_thrown(M *m, const P *victim, uint8_t *faces, uint32_t count, bool required)
-{
-    ThrownFaces *thrown = m->sched->thrown;
-    lock_acquire(&thrown->lock, m->thread);
-    uint32_t taken = thrown->count < count ? thrown->count : count;
-    if (required && taken < count) {
-        taken = 0;
-        thrown->wanted = count;
-        thrown->thief = m;
-        thrown->victim = victim->id;
-    }
-    memcpy(faces, thrown->faces, taken);
-    thrown->count -= taken;
-    memmove(thrown->faces, thrown->faces + taken, thrown->count);
-    lock_release(&thrown->lock);
-    return taken;
+    const Settings *settings = &m->sched->settings;
+    return settings->dice == DICE_OFF || thief_take_time(m, settings->roll_cost, "rolling");
 }
 
 /* Gets one face, or two under advantage. Returns how many: 0 if the roll is off. */
 static uint32_t throw_dice(M *m, const P *victim, uint8_t faces[2])
 {
     const Settings *settings = &m->sched->settings;
-    while (settings->dice != DICE_OFF && !search_is_interrupted(m)) {
-        const uint32_t count = settings->advantage == ADVANTAGE_OFF ? 1 : 2;
+    const bool careless = m->sched->game->careless;
+    while (settings->dice != DICE_OFF && settings->steal != STEAL_NONE &&
+           !search_is_interrupted(m)) {
+        uint32_t count = game_dice_count(m->sched, m->p);
         /* The class is asked only for rolls that matter. */
-        const bool ask = settings->dice == DICE_MANUAL && !runqempty(&victim->runq);
-        uint32_t have =
-            ask || settings->dice == DICE_ON ? take_thrown(m, victim, faces, count, ask) : 0;
+        const bool matters = !runqempty(&victim->runq) && !p_is_surplus(m->sched, victim);
+        const bool ask = settings->dice == DICE_MANUAL && matters && !careless;
+        uint32_t have = matters || (settings->dice == DICE_ON && !careless)
+                            ? game_take_faces(m, faces, count, ask)
+                            : 0;
         if (ask && have < count) {
-            host_call(m->sched);
-            host_await(m);
-            continue;
+            Request request = {.kind = EV_ASK_ROLL, .victim = victim->id};
+            if (!game_ask(m, &request))
+                continue;
+            memcpy(faces, request.faces, sizeof request.faces);
+            have = count = request.face_count;
         }
         for (; have < count; have++)
-            faces[have] = (uint8_t)(1 + random_below(&m->p->variants.dice, DIE_FACES));
+            faces[have] = game_throw(m->p);
+        if (matters && settings->score)
+            game_keep_faces(m, faces, count);
         return count;
     }
     return 0;
 }
 
-static void score_roll(Roll *roll, const Settings *settings, const uint8_t faces[2], uint32_t count)
+static Roll roll_once(M *m, const P *victim, int32_t pass)
 {
-    const bool keep_second =
-        count == 2 && (faces[1] > faces[0]) == (settings->advantage == ADVANTAGE_ON);
-    roll->face = faces[keep_second];
-    roll->dropped = count == 2 ? faces[!keep_second] : 0;
-    roll->dc = (uint32_t)settings->dc;
-    roll->verdict = roll->face >= roll->dc ? VERDICT_PASSED : VERDICT_FAILED;
-    if (settings->crit && roll->face == DIE_FACES) {
-        roll->special = ROLL_CRIT;
-        roll->verdict = VERDICT_PASSED;
-    } else if (settings->fumble && roll->face == 1) {
-        roll->special = ROLL_FUMBLE;
-        roll->verdict = VERDICT_GIVE_UP;
+    uint8_t faces[2] = {0};
+    const uint32_t count = throw_dice(m, victim, faces);
+    if (count == 0)
+        return (Roll){.verdict = VERDICT_GIVE_UP};
+
+    const Settings *settings = &m->sched->settings;
+    const Sheet *sheets = m->sched->game->sheets;
+    const bool wants_higher = sheet_advantage(settings, &sheets[m->p->id]) == ADVANTAGE_ON;
+    const bool keep_second = count == 2 && (faces[1] > faces[0]) == wants_higher;
+    Roll roll = {.face = faces[keep_second],
+                 .dropped = count == 2 ? faces[!keep_second] : 0,
+                 .bonus = sheets[m->p->id].bonus,
+                 .dc = settings->dc + sheets[victim->id].guard,
+                 .victim = victim->id,
+                 .pass = pass};
+    roll.verdict = (int32_t)roll.face + roll.bonus >= roll.dc ? VERDICT_PASSED : VERDICT_FAILED;
+    if (settings->crit && roll.face == DIE_FACES) {
+        roll.special = ROLL_CRIT;
+        roll.verdict = VERDICT_PASSED;
+    } else if (settings->fumble && roll.face == 1) {
+        roll.special = ROLL_FUMBLE;
+        roll.verdict = VERDICT_GIVE_UP;
     }
+    return roll;
+}
+
+static bool spends_inspiration(M *m, const P *victim)
+{
+    const Game *game = m->sched->game;
+    Request request = {.kind = EV_ASK_REROLL, .victim = victim->id};
+    return game->rerolls < m->sched->settings.inspiration && !game->careless &&
+           !runqempty(&victim->runq) && game_ask(m, &request) && request.rerolls;
 }
 
 Roll dice_roll(M *m, P *victim, int32_t pass)
 {
     const Settings *settings = &m->sched->settings;
-    Roll roll = {.verdict = VERDICT_PASSED, .victim = victim->id, .pass = pass};
     if (settings->dice == DICE_OFF)
-        return roll;
-
-    uint8_t faces[2] = {0};
-    const uint32_t count =
-        take_time(m, settings->roll_cost, "rolling") ? throw_dice(m, victim, faces) : 0;
-    if (count == 0 || settings->steal == STEAL_NONE)
-        return (Roll){.verdict = VERDICT_GIVE_UP};
-    score_roll(&roll, settings, faces, count);
-    if (roll.verdict != VERDICT_PASSED) {
+        return (Roll){.verdict = VERDICT_PASSED};
+    for (;;) {
+        const Roll roll = roll_once(m, victim, pass);
+        if (roll.verdict == VERDICT_PASSED || roll.face == 0)
+            return roll;
         m->variants.roll_failed = true;
         dice_emit(m, &roll, ROLL_FAILED);
+        if (spends_inspiration(m, victim))
+            continue;
+        if (roll.special == ROLL_FUMBLE)
+            thief_take_time(m, settings->roll_cost, "rolling");
+        return roll;
     }
-    if (roll.special == ROLL_FUMBLE)
-        take_time(m, settings->roll_cost, "rolling");
-    return roll;
 }
 
 void dice_emit(M *m, const Roll *roll, Outcome outcome)
@@ -110,7 +110,9 @@ void dice_emit(M *m, const Roll *roll, Outcome outcome)
                         .other = roll->victim,
                         .how = (uint8_t)outcome,
                         .value = roll->pass,
-                        .extra = roll_pack(roll->face, roll->dropped, roll->dc, roll->special)});
+                        .extra = roll_pack(roll->face, roll->dropped, (uint32_t)roll->dc,
+                                           roll->special) |
+                                 roll_pack_bonus(roll->bonus)});
 }
 
 bool dice_rest(M *m)
@@ -125,5 +127,5 @@ bool dice_rest(M *m)
          i++)
         rest = nanos_min(2 * rest, LONGEST_REST);
     emit(m, (Event){.kind = EV_SLEEP, .how = SLEEP_RESTING, .value = m->now + rest});
-    return !take_time(m, rest, "resting");
+    return !thief_take_time(m, rest, "resting");
 }

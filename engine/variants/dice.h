@@ -2,17 +2,7 @@
  * Espino's workshop on the Go source code. */
 #pragma once
 
-#include "engine/sched/steal.h"
-
-/* Faces that people threw, and the thief that waits for some. A zeroed one is empty. */
-typedef struct ThrownFaces {
-    Lock lock;
-    uint8_t faces[1024];
-    uint32_t count;
-    uint32_t wanted; /* 0 if no one waits */
-    const M *thief;
-    int32_t victim;
-} ThrownFaces;
+#include "engine/variants/game.h"
 
 typedef enum {
     VERDICT_PASSED,  /* look into the queue, then call dice_emit */
@@ -23,11 +13,18 @@ typedef enum {
 typedef struct {
     Verdict verdict;
     uint32_t face; /* 0 with the dice off */
-    uint32_t dropped, dc, special;
+    uint32_t dropped, special;
+    int32_t bonus, dc;
     int32_t victim, pass;
 } Roll;
 
-/* Rolls for a look at the victim, which takes roll-cost. With the dice off it simply passes. */
+/* Lets a thief's time pass, unless a command interrupts its search; returns whether it all did. */
+bool thief_take_time(M *m, Nanos duration, const char *activity);
+
+/* Takes the time of one roll, if the dice are on. False if the search was interrupted. */
+bool dice_pay(M *m);
+
+/* Rolls for a look at the victim, after dice_pay. With the dice off it simply passes. */
 Roll dice_roll(M *m, P *victim, int32_t pass);
 
 /* Emits a roll, once its outcome is known. */
@@ -37,6 +34,3 @@ void dice_emit(M *m, const Roll *roll, Outcome outcome);
  * while, so that a die that never passes cannot flood the stream. Returns whether a command then
  * interrupted the rest. */
 bool dice_rest(M *m);
-
-/* Queues faces for the next rolls. False if there is no room. While every M waits. */
-bool dice_add_faces(ThrownFaces *thrown, const uint8_t *faces, uint32_t count);

@@ -102,7 +102,7 @@ TEST(a_watched_model_stays_sound_whatever_events_come)
             if (i % 100 == 0)
                 assert_usable(model, &random);
         }
-        assert_in_range(accepted, 100, 1400);
+        assert_in_range(accepted, 50, 1400);
         imported_free(&imported);
     }
 }

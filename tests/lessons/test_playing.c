@@ -51,7 +51,8 @@ static void the_lessons_are_listed_in_teaching_order(void **state)
     assert_string_equal(library.lessons[0].name, DEFAULT_LESSON);
     for (size_t i = 0; i < COUNT_OF(LESSONS); i++)
         assert_string_equal(library.lessons[i + 1].name, LESSONS[i]);
-    for (size_t i = COUNT_OF(LESSONS) + 1; i < library.count; i++)
+    assert_string_equal(library.lessons[COUNT_OF(LESSONS) + 1].name, "quest");
+    for (size_t i = COUNT_OF(LESSONS) + 2; i < library.count; i++)
         assert_true(library.lessons[i].path || strncmp(library.lessons[i].name, "quiz-", 5) == 0);
     library_free(&library);
 }

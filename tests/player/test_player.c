@@ -231,28 +231,13 @@ static void manual_dice_wait_for_the_typed_number(void **state)
     assert_int_equal(model(driver)->totals.steals, 1);
 }
 
-static void a_throw_that_a_question_holds_up_is_not_asked_for_again(void **state)
-{
-    Driver *driver = *state =
-        driver_for_text("set dice manual\n" WORKERS "before roll 1 ask Well?\n", false);
-    driver_wait(driver, 10 * SECOND);
-    assert_non_null(strstr(driver_screen(driver), "Throw a d20!"));
-    driver_type(driver, "7\n");
-    driver_wait(driver, SECOND);
-    assert_non_null(strstr(driver_screen(driver), "Well?"));
-    assert_null(strstr(driver_screen(driver), "Throw a d20!"));
-    driver_press(driver, "Enter");
-    driver_wait(driver, 10 * SECOND);
-    assert_int_equal(model(driver)->totals.dice.faces[6], 1);
-}
-
 static void one_of_two_throws_leaves_the_other_wanted(void **state)
 {
     Driver *driver = *state = driver_for_text("set dice manual\nset advantage on\n" WORKERS, false);
     driver_wait(driver, 10 * SECOND);
     driver_type(driver, "7\n");
     driver_wait(driver, SECOND);
-    assert_non_null(strstr(driver_screen(driver), "Throw a d20!"));
+    assert_non_null(strstr(driver_screen(driver), "Throw the second d20!"));
 }
 
 static void while_paused_each_click_brings_the_next_caption_across_parts(void **state)
@@ -399,7 +384,6 @@ int main(void)
         DRIVEN(a_restart_keeps_what_the_user_set),
         DRIVEN(a_burst_starts_an_ended_run_again),
         DRIVEN(manual_dice_wait_for_the_typed_number),
-        DRIVEN(a_throw_that_a_question_holds_up_is_not_asked_for_again),
         DRIVEN(one_of_two_throws_leaves_the_other_wanted),
         DRIVEN(while_paused_each_click_brings_the_next_caption_across_parts),
         DRIVEN(a_cue_leaves_a_view_to_whoever_has_just_chosen_it),

@@ -216,6 +216,9 @@ TEST(every_setting_that_may_change_can_change_in_a_busy_run)
                                           "advantage on",
                                           "roll-cost 1us",
                                           "op-cost 1us",
+                                          "victim richest",
+                                          "look-cost 1us",
+                                          "inspiration 0",
                                           "work burn",
                                           "work wait"};
     FOR_BOTH_CLOCKS(live) {

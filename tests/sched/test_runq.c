@@ -74,7 +74,7 @@ TEST_WITH(a_thief_takes_the_oldest_half_rounded_up, set_up, tear_down)
     Ring *ring = *state;
     uint32_t had = 0;
     put_ids(ring, 1, 5);
-    assert_int_equal(runqgrab(&ring->queue, ring->batch, false, &had), 3);
+    assert_int_equal(runqgrab(&ring->queue, ring->batch, &had), 3);
     assert_int_equal(had, 5);
     assert_int_equal(ring->batch[0]->id, 1);
     assert_int_equal(ring->batch[2]->id, 3);
@@ -133,7 +133,8 @@ static void *steal_until_over(void *argument)
     for (uint32_t round = 0; !race->over; round++) {
         G *batch[RACE_SLOTS];
         uint32_t had = 0;
-        uint32_t count = runqgrab(queue, batch, round % 8 == 0, &had);
+        uint32_t count = round % 8 == 0 ? runq_take_share(queue, batch, 100, UINT32_MAX, &had)
+                                        : runqgrab(queue, batch, &had);
         if (count == 0 && (batch[0] = queue->runnext) && runq_claim_next(queue, batch[0]))
             count = 1;
         count_runs(batch, count);

@@ -51,6 +51,17 @@ static void add_setting(Text *out, Random *random, bool live)
                                          "steal half",
                                          "steal middle",
                                          "steal none",
+                                         "steal one",
+                                         "steal all",
+                                         "steal margin",
+                                         "victim random",
+                                         "victim next",
+                                         "victim last",
+                                         "victim two",
+                                         "victim richest",
+                                         "victim manual",
+                                         "look-cost 0",
+                                         "inspiration 2",
                                          "idle park",
                                          "idle retire",
                                          "search steal-first",
@@ -99,7 +110,12 @@ void generate_command(Text *out, Random *random, bool live)
     } else if (kind == 7) {
         text_addf(out, "unblock M%u", random_below(random, 3));
     } else if (kind == 8) {
-        text_add(out, PICK(random, "hog", "hog P1", "roll 20 1 1", "roll 3"));
+        text_add(out, PICK(random, "hog", "hog P1", "roll 20 1 1", "roll 3", "roll", "rob P0",
+                           "reroll"));
+    } else if (kind == 10) {
+        text_addf(out, "sheet P%u %s", random_below(random, 3),
+                  PICK(random, "bonus=10", "bonus=-10 name=Imp", "guard=10", "guard=-10",
+                       "advantage=on", "advantage=against"));
     } else if (kind == 9) {
         text_addf(out, "set procs %u", 1 + random_below(random, 5));
     } else {

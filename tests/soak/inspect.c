@@ -51,8 +51,9 @@ static const char *check_work_is_sought(const Sched *sched)
         return "a P sleeps, and no M spins, while the global queue has work";
     for (int32_t i = 0; i < sched->settings.procs; i++) {
         const P *p = sched->allp[i];
-        if ((sched->settings.steal == STEAL_HALF && queued_on(p) > 0) ||
-            (sched->settings.steal == STEAL_MIDDLE && runq_length(&p->runq) > 1))
+        if (sched->settings.steal == STEAL_MIDDLE
+                ? runq_length(&p->runq) > 1
+                : sched->settings.steal != STEAL_NONE && queued_on(p) > 0)
             return "a P sleeps, and no M spins, while another P has work to steal";
     }
     return NULL;

@@ -140,6 +140,12 @@ static void type_commands(Trial *trial)
     if (trial->commands_left > 0 && chance(trial, 48)) {
         trial->commands_left--;
         generate_command(&line, &trial->random, trial->options->live);
+    } else if (!awaits_answer && model_awaits(model, EV_ASK_VICTIM)) {
+        text_addf(&line, chance(trial, 2) ? "rob P%u" : "rob", random_below(&trial->random, 4));
+    } else if (!awaits_answer && model_awaits(model, EV_ASK_REROLL)) {
+        text_add(&line, chance(trial, 2) ? "reroll" : "reroll no");
+    } else if (!awaits_answer && model->awaiting_roll && chance(trial, 4)) {
+        text_add(&line, "roll");
     } else if (!awaits_answer && model->awaiting_roll) {
         text_addf(&line, "roll %u", 1 + random_below(&trial->random, DIE_FACES));
     } else if (!awaits_answer && blocked &&

@@ -77,8 +77,9 @@ TEST(the_line_parts_the_bars_that_fail_from_those_that_pass_and_the_axis_names_t
 TEST(each_house_rule_is_whole_and_stands_apart_from_64_columns_up)
 {
     ViewTest *screen = view_test_open("set dice on\nset roll-cost 500us\n" MIXED_RUN);
-    static const char *const names[] = {"←→ DC ",   "c  crit ",          "f  fumble ",
-                                        "[] cost ", "a  advantage off ", "y  you throw off "};
+    static const char *const names[] = {"←→ DC ",     "c  crit ",      "f  fumble ",
+                                        "[] cost ",   "a  advantage ", "y  you throw ",
+                                        "v  victim ", "o  steal "};
     for (int32_t width = 64; width <= 200; width++) {
         for (int32_t height = 14; height <= 46; height++) {
             const char *text = draw_view(screen, width, height);
@@ -118,4 +119,54 @@ TEST(a_die_that_waits_asks_for_nothing_and_every_face_can_be_clicked_by_its_numb
         assert_int_equal(faces, (1U << DIE_FACES) - 1);
     }
     view_test_close(screen);
+}
+
+static ViewTest *open_heist(const char *more)
+{
+    char text[MAX_TEXT];
+    (void)snprintf(text, sizeof text,
+                   "%sset dice on\nat 0 sheet P0 name=Vault guard=5\n"
+                   "at 0 sheet P3 name=Wren bonus=5 advantage=on\nat 0 burst 20 on P0\nat 0 burst "
+                   "9 on P1\nat 0 burst 3 on P2\n",
+                   more);
+    ViewTest *screen = view_test_open(text);
+    screen->state.view = VIEW_DICE;
+    return screen;
+}
+
+static void assert_draws_at_every_size(ViewTest *screen, const char *name)
+{
+    for (int32_t width = 30; width <= 200; width += 7)
+        for (int32_t height = 8; height <= 50; height += 3)
+            assert_true(strstr(view_test_draw(screen, width, height), "╰─") || height < 14);
+    view_test_assert_matches(screen, name, 80, 24);
+    view_test_assert_matches(screen, name, 120, 36);
+    view_test_close(screen);
+}
+
+TEST(the_odds_and_the_party_follow_the_sheets)
+{
+    ViewTest *screen = open_heist("set victim richest\nset dc 13\n");
+    view_test_run_until(screen, EV_ROLL);
+    assert_non_null(strstr(view_test_draw(screen, 80, 24), " + 5 against 18"));
+    assert_non_null(strstr(screen->text, "64%")); /* 1 - (12 / 20)^2 */
+    assert_draws_at_every_size(screen, "dice-sheets");
+}
+
+TEST(whoever_picks_sees_each_queue_with_the_odds_and_can_click_it)
+{
+    ViewTest *screen = open_heist("set victim manual\nset inspiration 1\n");
+    screen->state.selected_p = view_test_run_until(screen, EV_ASK_VICTIM)->other;
+    screen->state.turn = TURN_PICK;
+    view_test_draw(screen, 80, 24);
+    const Rect odds = view_test_find(screen, "needs 11  75%");
+    assert_string_equal(grid_action_at(&screen->grid, odds.x, odds.y), "rob P0");
+    assert_draws_at_every_size(screen, "dice-pick");
+}
+
+TEST(a_scored_run_ends_beside_its_rivals)
+{
+    ViewTest *screen = open_heist("set score on\nset roll-cost 2ms\n");
+    view_test_run_until(screen, EV_END);
+    assert_draws_at_every_size(screen, "dice-score");
 }

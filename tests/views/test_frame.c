@@ -65,12 +65,12 @@ TEST(every_rule_unlike_gos_is_named_at_every_size_and_in_every_state)
     view_test_close(screen);
 }
 
-TEST(rules_that_have_no_room_are_counted_and_crits_count_only_with_the_dice)
+TEST(rules_that_have_no_room_are_marked_and_crits_count_only_with_the_dice)
 {
     ViewTest *screen = view_test_open("set crit on\nset steal none\nset runnext off\n" ONE_TASK);
     assert_shows(row_of(screen, 120, 24, 0), "house rules: steal none, runnext off");
     screen->model->settings.dice = DICE_ON;
-    assert_shows(row_of(screen, 64, 18, 0), "house rules: DC 11, crit on +2");
+    assert_shows(row_of(screen, 64, 18, 0), "house rules: DC 11, crit on, …");
     view_test_close(screen);
 }
 
@@ -229,7 +229,7 @@ TEST(at_120_columns_the_settings_show_every_description_whole_and_gos_values)
 {
     ViewTest *screen = view_test_open("set slice 2ms\n" DICE_RUN);
     view_test_command(screen, "settings");
-    view_test_draw(screen, 120, 36);
+    view_test_draw(screen, 120, 50);
     for (SettingId id = 0; id < SETTING_COUNT; id++)
         assert_shows(screen->text, setting_info(id)->help);
     assert_shows(screen->text, "slice        ◆ ◄ 2ms ► (Go: 10ms)");

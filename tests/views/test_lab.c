@@ -185,7 +185,7 @@ static void the_settings_panel_changes_a_run_by_keys_and_clicks(void **state)
     driver_press(driver, "Left");
     assert_int_equal(settings_of(driver)->preempt, PREEMPT_OFF);
 
-    driver_type(driver, "kkk"); /* at 80x24 the first group has scrolled away */
+    driver_type(driver, "kkkkkk"); /* at 80x24 the first group has scrolled away */
     click(driver, "procs");
     driver_press(driver, "Enter");
     driver_type(driver, "7");

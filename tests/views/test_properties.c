@@ -485,9 +485,10 @@ static void a_roll_by_hand_is_asked_for(void **state)
     ViewTest *screen = view_test_open(DICE_RUN);
     view_test_command(screen, "set dice manual");
     view_test_run_until(screen, EV_ASK_ROLL);
+    screen->state.turn = TURN_THROW;
     view_test_draw(screen, 80, 24);
     assert_shows(screen, "Throw a d20!");
-    assert_shows(screen, "type the number, then enter");
+    assert_shows(screen, "enter throws, or type it");
     view_test_close(screen);
 }
 

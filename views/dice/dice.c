@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "views/dice/pane.h"
+#include "views/dice/roll.h"
 #include "views/widgets/d20.h"
 
 enum {
@@ -31,7 +32,7 @@ DiceTally dice_tally(const Scene *scene, int32_t p)
     DiceTally tally = p == NO_ID ? model->totals.dice : model->ps[p].dice;
     const Event *roll = &scene->state->spotlight.note.event;
     if (!scene_die_is_rolling(scene) || (p != NO_ID && p != roll->p) || tally.rolls == 0 ||
-        roll->p >= model->p_count)
+        roll->p >= model->p_count || roll->other >= model->p_count)
         return tally;
     tally.rolls--;
     take_one(&tally.failed, roll->how == ROLL_FAILED);
@@ -40,14 +41,30 @@ DiceTally dice_tally(const Scene *scene, int32_t p)
     take_one(&tally.crits, roll_special(roll) & ROLL_CRIT);
     take_one(&tally.fumbles, roll_special(roll) & ROLL_FUMBLE);
     take_one(&tally.faces[(roll_face(roll) - 1) % DIE_FACES], true);
-    take_one(&tally.rolls_under[model->settings.advantage], true);
-    tally.expected_passes -= model->roll_odds;
-    if (model->ps[roll->p].tries == 0 && tally.searches > 0) {
-        tally.searches--;
-        take_one(&tally.searches_passed, roll->how != ROLL_FAILED);
-        tally.expected_searches_passed -= model->search_odds;
-    }
+    const bool ends_search = model->ps[roll->p].tries == 0 && tally.searches > 0;
+    const RollDue due = roll_due(model, roll, ends_search);
+    take_one(&tally.rolls_under[due.advantage], true);
+    take_one(&tally.searches, ends_search);
+    take_one(&tally.searches_passed, roll->how != ROLL_FAILED);
+    tally.expected_passes -= due.passes;
+    tally.expected_searches_passed -= due.searches;
     return tally;
+}
+
+Settings dice_rules_on_show(const Scene *scene, Text *whose)
+{
+    const Model *model = scene->model;
+    const ShownRoll roll = roll_to_show(scene);
+    const int32_t thief =
+        roll.stage == ROLL_NONE ? selected_proc(scene->state, model) : roll.event.p;
+    if (thief < 0 || thief >= model->p_count || roll.event.other >= model->p_count)
+        return model->settings;
+    static const Sheet blank;
+    const Sheet *victim = roll.stage == ROLL_NONE ? &blank : &model->ps[roll.event.other].sheet;
+    const Settings rules = sheet_rules(&model->settings, &model->ps[thief].sheet, victim);
+    if (whose && (rules.dc != model->settings.dc || rules.advantage != model->settings.advantage))
+        text_addf(whose, roll.stage == ROLL_NONE ? "P%d%.0d" : "P%d►P%d", thief, roll.event.other);
+    return rules;
 }
 
 void dice_draw_bar(Grid *grid, Rect area, Ink ink, double share, bool packed)
@@ -75,7 +92,7 @@ static int32_t lower_height(const Model *model, Rect area)
     if (area.height < PARTY_FROM_HEIGHT || area.width < PARTY_FROM_WIDTH)
         return area.height >= rules_alone + 7 && !model->watched.on ? rules_alone : 0;
     if (area.height < TALL_FROM_HEIGHT)
-        return int_clamp(procs + 2, 5, area.height / 3);
+        return int_clamp(procs + 2, 6, area.height / 3);
     const int32_t beyond_the_die = area.height - D20_MOST_ROWS - 7;
     return int_clamp(2 * procs + 3, 8, int_max(area.height * 3 / 8, beyond_the_die));
 }
@@ -123,6 +140,18 @@ static void draw_upper_band(const Scene *scene, Rect band)
         throw_draw(scene, band, true);
 }
 
+/* Whoever picks the victims needs to see the queues more than the statistics. */
+static void draw_game(const Scene *scene, Rect area)
+{
+    const bool scored = scene->model->settings.score && area.height >= PARTY_FROM_HEIGHT;
+    score_draw_progress(scene, rect_cut_bottom(&area, scored ? 3 : 0));
+    const int32_t width =
+        int_min(int_min(area.width * 3 / 8, 3 * area.height), area.width - VICTIMS_LEAST_WIDTH);
+    if (width >= LEAST_THROW_WIDTH && scene->model->settings.dice != DICE_OFF)
+        throw_draw(scene, rect_cut_left(&area, width), true);
+    victims_draw(scene, area);
+}
+
 static void draw_dice(const Scene *scene, Rect area)
 {
     if (!watched_knows(&scene->model->watched, KNOWS_ROLLS)) {
@@ -133,8 +162,14 @@ static void draw_dice(const Scene *scene, Rect area)
         pen_centre(&pen, ROLE_TEXT, "Go has no dice, and this source has logged no roll.");
         return;
     }
-    draw_lower_band(scene, rect_cut_bottom(&area, lower_height(scene->model, area)));
-    draw_upper_band(scene, area);
+    if (scene->model->ended && scene->model->score.go > 0) {
+        score_draw(scene, area);
+    } else if (scene->model->settings.victim == VICTIM_MANUAL) {
+        draw_game(scene, area);
+    } else {
+        draw_lower_band(scene, rect_cut_bottom(&area, lower_height(scene->model, area)));
+        draw_upper_band(scene, area);
+    }
 }
 
 const ViewInfo DICE_VIEW = {.name = "dice", .draw = draw_dice, .keys = RULES_KEYS};

@@ -18,6 +18,19 @@ void faces_draw(const Scene *scene, Rect box, bool with_odds);
 enum { ODDS_HEIGHT = 5, ODDS_FULL_HEIGHT = 7 };
 void odds_draw(const Scene *scene, Rect box);
 
+/* The rules whose odds are on show: those of the latest or awaited roll, or before any, the
+ * selected P's. Where sheets have a part in them, `whose` gets the pair. */
+Settings dice_rules_on_show(const Scene *scene, Text *whose);
+
+/* Under `victim manual`: each P with its queue and the thief's odds against it. */
+enum { VICTIMS_LEAST_WIDTH = 36 };
+void victims_draw(const Scene *scene, Rect box);
+
+/* Under `score on`: the points of each part so far, in a box of three rows; and a finished run
+ * against its rivals, with the parts before it. */
+void score_draw_progress(const Scene *scene, Rect box);
+void score_draw(const Scene *scene, Rect area);
+
 /* A row for each P. */
 enum { PARTY_WIDTH = 44 };
 void party_draw(const Scene *scene, Rect box);

@@ -9,15 +9,18 @@ enum { SCALE_WIDTH = 4, EIGHTHS = 8 };
 typedef struct {
     const Scene *scene;
     DiceTally tally;
+    Settings rules;
+    char whose[MAX_NAME]; /* the pair whose sheets have a part in the rules, or "" */
     Rect bars;
     int32_t pitch; /* each face has these columns: a gap, then its bar */
-    int32_t dc;    /* 0 if it is not known */
+    int32_t dc;    /* the least face that passes; 0 if it is not known */
     double most;   /* the count that the height stands for */
 } Chart;
 
 /* ROLE_DIM where a real program's log leaves open whether the face passes. */
-static Ink ink_of_face(const Model *model, int32_t face)
+static Ink ink_of_face(const Chart *chart, int32_t face)
 {
+    const Model *model = chart->scene->model;
     const Watched *log = &model->watched;
     if (log->on)
         return (uint32_t)face <= log->highest_failed                            ? ROLE_BAD
@@ -27,7 +30,7 @@ static Ink ink_of_face(const Model *model, int32_t face)
         return ROLE_CRIT;
     if (face == 1 && model->settings.fumble)
         return ROLE_PREEMPT;
-    return odds_face_passes(&model->settings, face) ? ROLE_GOOD : ROLE_BAD;
+    return odds_face_passes(&chart->rules, face) ? ROLE_GOOD : ROLE_BAD;
 }
 
 /* How often a fair die would have shown the face, each roll under the rule of its moment. Before
@@ -90,7 +93,7 @@ static void draw_face(const Chart *chart, int32_t face)
     const Model *model = chart->scene->model;
     Grid *grid = chart->scene->grid;
     Rect slot = slot_of(chart, face);
-    const Ink ink = ink_of_face(model, face);
+    const Ink ink = ink_of_face(chart, face);
     const double per_roll = slot.height * EIGHTHS / chart->most;
     /* A log leaves rolls out, so nothing could be called fair. */
     const int32_t fair =
@@ -115,9 +118,12 @@ static void draw_dc(const Chart *chart, Rect heading)
     Rect right = heading;
     const Rect left = rect_cut_left(&right, at - heading.x - 1);
     rect_cut_left(&right, 3);
-    char name[MAX_NAME];
+    char name[2 * MAX_NAME];
     Text text = TEXT_IN(name);
-    text_addf(&text, "DC %d", chart->dc);
+    if (chart->whose[0])
+        text_addf(&text, "%s needs %d", chart->whose, chart->dc);
+    else
+        text_addf(&text, "DC %d", chart->dc);
     const bool name_is_right = right.width >= text_width(name);
     Pen pen = pen_at(grid, left, 0);
     if (!name_is_right)
@@ -145,7 +151,7 @@ static void put_number(const Chart *chart, Rect axis, int32_t face)
             return;
     const Ink ink = face == chart->dc ? ROLE_TEXT | INK_BOLD : ROLE_DIM;
     const Rect drawn = pen_format(&pen, ink, "%d", face);
-    if (chart->scene->model->awaiting_roll)
+    if (model_awaits(chart->scene->model, EV_ASK_ROLL))
         grid_add_hotspot(grid, drawn, "roll %d", face);
 }
 
@@ -193,7 +199,7 @@ static Rect draw_frame(const Chart *chart, Rect box, bool with_odds)
     if (!with_odds || model->watched.on)
         return inside;
     Pen pen = dice_footer(chart->scene->grid, box);
-    pen_format(&pen, ROLE_DIM, " odds %s ", share_label(odds_of_roll(&model->settings)).text);
+    pen_format(&pen, ROLE_DIM, " odds %s ", share_label(odds_of_roll(&chart->rules)).text);
     if (tally->rolls > 0)
         pen_format(&pen, ROLE_DIM, " seen %s ",
                    share_label(1 - (double)tally->failed / (double)tally->rolls).text);
@@ -203,10 +209,11 @@ static Rect draw_frame(const Chart *chart, Rect box, bool with_odds)
 void faces_draw(const Scene *scene, Rect box, bool with_odds)
 {
     const Model *model = scene->model;
-    Chart chart = {.scene = scene,
-                   .tally = dice_tally(scene, NO_ID),
-                   .dc = model->watched.on ? (int32_t)watched_dc(&model->watched)
-                                           : model->settings.dc};
+    Chart chart = {.scene = scene, .tally = dice_tally(scene, NO_ID)};
+    Text whose = TEXT_IN(chart.whose);
+    chart.rules = dice_rules_on_show(scene, &whose);
+    chart.dc =
+        model->watched.on ? (int32_t)watched_dc(&model->watched) : int_max(chart.rules.dc, 1);
     chart.most = scale_for(model, &chart.tally);
     Rect area = draw_frame(&chart, box, with_odds);
     chart.pitch = int_max(2, (area.width - SCALE_WIDTH) / DIE_FACES);
@@ -222,7 +229,7 @@ void faces_draw(const Scene *scene, Rect box, bool with_odds)
     chart.bars = area;
     for (int32_t face = 1; face <= DIE_FACES; face++) {
         draw_face(&chart, face);
-        if (model->awaiting_roll)
+        if (model_awaits(model, EV_ASK_ROLL))
             grid_add_hotspot(scene->grid, slot_of(&chart, face), "roll %d", face);
     }
     if (chart.dc > 0)

@@ -94,9 +94,15 @@ void odds_draw(const Scene *scene, Rect box)
         return;
     }
     Grid *grid = scene->grid;
-    const Settings *settings = &scene->model->settings;
+    char whose[MAX_NAME];
+    Text text = TEXT_IN(whose);
+    const Settings rules = dice_rules_on_show(scene, &text);
+    const Settings *settings = &rules;
+    char title[2 * MAX_NAME];
+    text = TEXT_IN(title);
+    text_addf(&text, "odds%s%s", whose[0] ? " " : "", whose);
     const DiceTally tally = dice_tally(scene, NO_ID);
-    Rect area = draw_pane(grid, box, ROLE_HEADING, "odds", "");
+    Rect area = draw_pane(grid, box, ROLE_HEADING, title, "");
     if (rect_is_empty(area))
         return;
     Pen pen = pen_at(grid, rect_inset(box, 2, 0), 0);

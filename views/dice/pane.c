@@ -29,7 +29,7 @@ static void draw_without_die(const Scene *scene, Rect area, const ShownRoll *rol
 {
     Pen pen = pen_at(scene->grid, area, 0);
     if (roll->stage == ROLL_LANDED) {
-        pen_format(&pen, ink_of_event(roll->event) | INK_BOLD, "%2u ", roll_face(roll->event));
+        pen_format(&pen, ink_of_event(&roll->event) | INK_BOLD, "%2u ", roll_face(&roll->event));
         roll_put_verdict(&pen, roll);
     } else if (roll->stage == ROLL_TUMBLING) {
         roll_put_verdict(&pen, roll);
@@ -39,7 +39,7 @@ static void draw_without_die(const Scene *scene, Rect area, const ShownRoll *rol
     pen = area.height > 1 ? pen_at(scene->grid, area, 1) : pen;
     pen.x += area.height > 1 ? 0 : GAP;
     if (pen_room(&pen) >= 9)
-        roll_put_pair(&pen, roll->event);
+        roll_put_pair(&pen, &roll->event);
 }
 
 /* The words keep their rows through all stages of a roll. */
@@ -49,14 +49,14 @@ static void draw_words(const Scene *scene, Rect area, const ShownRoll *roll)
     const int32_t earlier = area.height >= 6 ? 1 : 0;
     rect_cut_top(&area, (area.height - (4 + 2 * airy + 2 * earlier)) / 2);
     Pen pen = pen_at(scene->grid, rect_cut_top(&area, 1), 0);
-    roll_put_pair(&pen, roll->event);
+    roll_put_pair(&pen, &roll->event);
     pen = pen_at(scene->grid, rect_cut_top(&area, 1 + airy), 0);
     roll_put_target(&pen, roll);
     pen = pen_at(scene->grid, rect_cut_top(&area, 1), 0);
     roll_put_verdict(&pen, roll);
     pen = pen_at(scene->grid, rect_cut_top(&area, 2 + airy), 0);
     if (roll->stage == ROLL_LANDED)
-        pen_fit(&pen, ink_of_event(roll->event), roll_consequence(roll->event), area.width);
+        pen_fit(&pen, ink_of_event(&roll->event), roll_consequence(&roll->event), area.width);
     pen = pen_at(scene->grid, area, 0);
     roll_put_earlier(&pen, scene->model, roll);
 }

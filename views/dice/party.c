@@ -42,7 +42,29 @@ static const char *epithet(const ModelP *p, const DiceTally *tally)
 
 static void put_name(Pen *pen, const Member *member)
 {
-    pen_text(pen, ROLE_TEXT, epithet(member->p, &member->tally));
+    const char *name = member->p->sheet.name;
+    pen_fit(pen, name[0] ? ROLE_TEXT | INK_BOLD : ROLE_TEXT,
+            name[0] ? name : epithet(member->p, &member->tally), pen_room(pen));
+}
+
+/* An arrow after the bonus is the P's own advantage, or the opposite. */
+static void put_bonus(Pen *pen, const Member *member)
+{
+    static const char *const signs[] = {
+        [ADVANTAGE_OFF] = "", [ADVANTAGE_ON] = "▲", [ADVANTAGE_AGAINST] = "▼"};
+    const Sheet *sheet = &member->p->sheet;
+    pen_format(pen,
+               sheet->bonus > 0   ? ROLE_GOOD
+               : sheet->bonus < 0 ? ROLE_BAD
+                                  : ROLE_DIM,
+               "%+4d", sheet->bonus);
+    pen_text(pen, sheet->advantage == ADVANTAGE_ON ? ROLE_GOOD : ROLE_BAD, signs[sheet->advantage]);
+}
+
+static void put_guard(Pen *pen, const Member *member)
+{
+    pen_format(pen, member->p->sheet.guard != 0 ? ROLE_TEXT : ROLE_DIM, "%+4d",
+               member->p->sheet.guard);
 }
 
 /* After a figure that takes `width` columns, if there is room. */
@@ -106,6 +128,8 @@ static void put_record(Pen *pen, const Member *member)
 
 static const Column COLUMNS[] = {
     {"", 11, 2, false, false, put_name},
+    {"bonus", 5, 0, false, false, put_bonus},
+    {"guard", 5, 0, false, false, put_guard},
     {"passed", PASSED_WIDTH, 0, true, true, put_passed},
     {"loot", LOOT_WIDTH, 0, true, false, put_loot},
     {"lost", LOOT_WIDTH, 1, true, false, put_lost},
@@ -113,6 +137,20 @@ static const Column COLUMNS[] = {
     {"record", 9, 4, false, false, put_record},
 };
 enum { COLUMN_COUNT = COUNT_OF(COLUMNS), LAST_RANK = 4, BARS_BEFORE_RANK = 4 };
+
+/* Once a sheet has been filled in, the sheets come ahead of the figures. */
+static int32_t rank_of(const Column *column, const Model *model)
+{
+    bool named = false;
+    bool modified = false;
+    for (int32_t p = 0; p < model->p_count; p++) {
+        named |= model->ps[p].sheet.name[0] != '\0';
+        modified |= sheet_changes_rolls(&model->ps[p].sheet);
+    }
+    if (column->put == put_bonus || column->put == put_guard)
+        return modified ? 0 : LAST_RANK + 1;
+    return column->put == put_name && named ? 0 : column->rank;
+}
 
 /* A column that is left out has no width. */
 static void share_width(const Model *model, int32_t room, int32_t *widths)
@@ -123,7 +161,7 @@ static void share_width(const Model *model, int32_t room, int32_t *widths)
         for (size_t i = 0; i < COLUMN_COUNT; i++) {
             const Column *column = &COLUMNS[i];
             const int32_t gap = i == 0 ? 0 : GAP;
-            if (column->rank != rank || (model->watched.on && !column->in_log) ||
+            if (rank_of(column, model) != rank || (model->watched.on && !column->in_log) ||
                 column->width + gap > room - kept)
                 continue;
             widths[i] = column->width;
@@ -154,6 +192,11 @@ static void draw_headings(Grid *grid, Rect line, const int32_t *widths, int32_t 
             pen_format(&pen, ROLE_DIM, " %s ", COLUMNS[i].heading);
     }
 }
+
+/* The keys that change the selected P's sheet. */
+static const struct {
+    const char *keys, *name, *click;
+} EDITS[] = {{"x", "sheet", "x"}, {"<>", "bonus", ">"}, {"()", "guard", ")"}, {"A", "adv.", "A"}};
 
 void party_draw(const Scene *scene, Rect box)
 {
@@ -189,6 +232,12 @@ void party_draw(const Scene *scene, Rect box)
             pen = pen_at(scene->grid, cut_cell(&line, widths, i), 0);
             COLUMNS[i].put(&pen, &member);
         }
+    }
+    Pen footer = dice_footer(scene->grid, box);
+    for (size_t i = 0; i < COUNT_OF(EDITS) && !model->watched.on && pen_room(&footer) >= 10; i++) {
+        Rect drawn = pen_format(&footer, ROLE_HEADING | INK_BOLD, " %s", EDITS[i].keys);
+        drawn.width += pen_format(&footer, ROLE_DIM, " %s ", EDITS[i].name).width;
+        grid_add_hotspot(scene->grid, drawn, "key %s", EDITS[i].click);
     }
     draw_scrollbar(scene->grid, rect_inset(box, 0, 1), top, procs);
 }

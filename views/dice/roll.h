@@ -7,11 +7,14 @@ typedef enum { ROLL_NONE, ROLL_AWAITED, ROLL_TUMBLING, ROLL_LANDED } RollStage;
 
 typedef struct {
     RollStage stage;
-    const Event *event; /* the EV_ROLL, or the EV_ASK_ROLL that awaits one; NULL at ROLL_NONE */
-    uint32_t dc;        /* 0 where a real program's log does not say */
-    int32_t progress;   /* as the spotlight's */
+    /* The EV_ROLL. One that is awaited has the faces that have been typed so far, and while the
+     * player picks, the selected victim. */
+    Event event;
+    bool has_dc;      /* a real program's log does not say */
+    int32_t progress; /* as the spotlight's */
 } ShownRoll;
 
+bool roll_is_awaited(const Model *model);
 ShownRoll roll_to_show(const Scene *scene);
 
 /* The die that counts. */
@@ -26,7 +29,10 @@ const char *roll_why_none(const Model *model);
 /* "P1 tries P2", shorter where the pen has little room. */
 void roll_put_pair(Pen *pen, const Event *event);
 
-/* What the die is up against: "needs 11". */
+/* "14 + 5 against 16", with "?" for a face that has not landed. */
+void roll_write_sum(Text *out, const ShownRoll *roll);
+
+/* What the die is up against: "needs 11"; or with a bonus, once it has landed, "14+5 vs 16". */
 void roll_put_target(Pen *pen, const ShownRoll *roll);
 
 /* "✓ PASSED", and the like. */

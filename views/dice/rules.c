@@ -1,4 +1,6 @@
 /* The house rules, and the keys that change them. */
+#include <stdlib.h>
+
 #include "views/dice/dice.h"
 #include "views/setting_steps.h"
 
@@ -16,10 +18,12 @@ static const Rule RULES[] = {
     {"f", "fumble", "f", NULL, SETTING_FUMBLE, 10, "a 1 loses a turn"},
     {"a", "advantage", "a", NULL, SETTING_ADVANTAGE, 13, "one of two dice counts"},
     {"[]", "cost", "]", "[", SETTING_ROLL_COST, 10, "the time that a roll takes"},
-    {"y", "you throw", "y", NULL, SETTING_DICE, 13, "type a real die's number"},
+    {"y", "you throw", "y", NULL, SETTING_DICE, 13, "a key, or a real die"},
+    {"v", "victim", "v", NULL, SETTING_VICTIM, 14, "whom a thief tries"},
+    {"o", "steal", "o", NULL, SETTING_STEAL, 12, "how much it takes"},
 };
 
-enum { RULE_COUNT = COUNT_OF(RULES), KEYS_WIDTH = 3, GAP = 3, MEANING_WIDTH = 26 };
+enum { RULE_COUNT = COUNT_OF(RULES), KEYS_WIDTH = 3, GAP = 2, MEANING_WIDTH = 26 };
 
 /* The rules in each column, which are about as many in all. */
 static int32_t rules_per_column(int32_t rows)
@@ -47,7 +51,8 @@ int32_t rules_width(int32_t height, bool explained)
 static void draw_one(const Scene *scene, Rect line, const Rule *rule)
 {
     int64_t value = setting_now(scene->state, scene->model, rule->setting);
-    const bool is_switch = setting_info(rule->setting)->kind == VALUE_CHOICE;
+    const bool is_switch = setting_info(rule->setting)->kind == VALUE_CHOICE &&
+                           rule->setting != SETTING_VICTIM && rule->setting != SETTING_STEAL;
     if (rule->setting == SETTING_DICE)
         value = value == DICE_MANUAL ? DICE_ON : DICE_OFF;
     Pen pen = pen_at(scene->grid, line, 0);
@@ -99,6 +104,40 @@ static bool write_manual(const ViewState *state, const Model *model, Text *line,
     return true;
 }
 
+/* Each of these edits the selected P's sheet. */
+static bool write_edit(const ViewState *state, const Model *model, SheetKey key, int32_t change,
+                       Text *line, Problem *why_not)
+{
+    const int32_t p = selected_proc(state, model);
+    SheetEdit edit = {model->ps[p].sheet, 1U << key};
+    int32_t *modifier = key == SHEET_KEY_BONUS ? &edit.values.bonus : &edit.values.guard;
+    *modifier += change;
+    edit.values.advantage = (edit.values.advantage + 1) % (ADVANTAGE_AGAINST + 1);
+    if (abs(*modifier) > MOST_MODIFIER)
+        return problem_set(why_not, "%s goes from %d to %d", SHEET_KEYS[key], -MOST_MODIFIER,
+                           MOST_MODIFIER);
+    sheet_write_command(line, p, &edit);
+    return true;
+}
+
+#define SHEET_KEY_WRITER(name, key, change)                                                        \
+    static bool name(const ViewState *state, const Model *model, Text *line, Problem *why_not)     \
+    {                                                                                              \
+        return write_edit(state, model, key, change, line, why_not);                               \
+    }
+SHEET_KEY_WRITER(write_more_bonus, SHEET_KEY_BONUS, 1)
+SHEET_KEY_WRITER(write_less_bonus, SHEET_KEY_BONUS, -1)
+SHEET_KEY_WRITER(write_more_guard, SHEET_KEY_GUARD, 1)
+SHEET_KEY_WRITER(write_less_guard, SHEET_KEY_GUARD, -1)
+SHEET_KEY_WRITER(write_own_advantage, SHEET_KEY_ADVANTAGE, 0)
+
+static bool write_sheet(const ViewState *state, const Model *model, Text *line, Problem *why_not)
+{
+    (void)why_not;
+    text_addf(line, ":sheet P%d ", selected_proc(state, model));
+    return true;
+}
+
 // clang-format off
 const KeyInfo RULES_KEYS[] = {
     {"Right", .setting = SETTING_DC, .step = STEP_UP, .label = "←→",
@@ -110,10 +149,18 @@ const KeyInfo RULES_KEYS[] = {
         .help = "Dice: a natural 1 is a fumble"},
     {"a", .setting = SETTING_ADVANTAGE, .step = STEP_ROUND, .label = "a",
         .help = "Dice: advantage, against or neither"},
-    {"y", .write = write_manual, .label = "y", .help = "Dice: you throw, and type the number"},
+    {"y", .write = write_manual, .label = "y", .help = "Dice: you throw, by enter or a real die"},
     {"]", .setting = SETTING_ROLL_COST, .step = STEP_UP, .label = "[]",
         .help = "Dice: make a roll quicker or slower"},
     {"[", .setting = SETTING_ROLL_COST, .step = STEP_DOWN},
+    {"v", .setting = SETTING_VICTIM, .step = STEP_ROUND, .label = "v", .help = "Dice: whom a thief tries to rob"},
+    {"o", .setting = SETTING_STEAL, .step = STEP_ROUND, .label = "o", .help = "Dice: how much a thief takes"},
+    {"x", .write = write_sheet, .label = "x", .help = "Dice: edit the selected P's sheet"},
+    {">", .write = write_more_bonus, .label = "<>", .help = "Dice: lower or raise its bonus"},
+    {"<", .write = write_less_bonus},
+    {")", .write = write_more_guard, .label = "()", .help = "Dice: lower or raise its guard"},
+    {"(", .write = write_less_guard},
+    {"A", .write = write_own_advantage, .label = "A", .help = "Dice: its own advantage"},
     {0},
 };
 // clang-format on

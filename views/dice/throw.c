@@ -5,7 +5,7 @@
 #include "views/dice/roll.h"
 #include "views/widgets/chip.h"
 
-enum { RAYS = 16, SHAKES = 7, VERDICT_WIDTH = 10 };
+enum { RAYS = 16, SHAKES = 7, VERDICT_WIDTH = 10, SUM_WIDTH = 20 };
 
 /* Only where there is nothing else: the die stays whole. */
 static void put_spark(Grid *grid, Rect area, int32_t x, int32_t y, uint32_t character, Ink ink)
@@ -45,15 +45,18 @@ static Die other_die(const ShownRoll *roll)
     die.turn = -die.turn;
     die.axis += 1;
     if (roll->stage == ROLL_LANDED)
-        die = (Die){.face = roll_dropped(roll->event), .ink = ROLE_DIM};
+        die = (Die){.face = roll_dropped(&roll->event), .ink = ROLE_DIM};
+    else if (roll->stage == ROLL_AWAITED)
+        die.face = roll_dropped(&roll->event);
     return die;
 }
 
 static bool has_two_dice(const Model *model, const ShownRoll *roll)
 {
     return roll->stage == ROLL_TUMBLING || roll->stage == ROLL_LANDED
-               ? roll_dropped(roll->event) > 0
-               : model->settings.advantage != ADVANTAGE_OFF;
+               ? roll_dropped(&roll->event) > 0
+               : model_roll_rules(model, roll->event.p, roll->event.other).advantage !=
+                     ADVANTAGE_OFF;
 }
 
 /* A die rolls in from the left, and a natural 1 shudders when it has landed. */
@@ -70,32 +73,40 @@ static void draw_dice(const Scene *scene, Rect area, const ShownRoll *roll)
     const int32_t rows = d20_rows(area.width, area.height);
     const int32_t margin = (area.width - d20_width(rows)) / 2;
     const double shift = roll->stage == ROLL_TUMBLING ? -left * left * margin
-                         : landed && roll_face(roll->event) == 1
+                         : landed && roll_face(&roll->event) == 1
                              ? 2 * (1 - after) * sin(after * SHAKES * M_PI)
                              : 0;
     const int32_t column = margin + int_clamp((int32_t)lround(shift), -margin, margin);
     d20_draw(scene->grid, rect_part(area, column, 0, d20_width(rows), area.height), roll_die(roll));
     if (landed)
-        draw_flourish(scene->grid, area, rows, roll->event, sqrt(after));
+        draw_flourish(scene->grid, area, rows, &roll->event, sqrt(after));
 }
 
-/* "13 against 11" and the verdict, in the middle of the line; until it lands, what it needs. */
-static void draw_result(Grid *grid, Rect line, const ShownRoll *roll)
+/* "13 against 11" and the verdict, in the middle of one row or of two; until it lands, what it
+ * needs. */
+static void draw_result(Grid *grid, Rect area, const ShownRoll *roll)
 {
     char words[MAX_NAME];
     Text text = TEXT_IN(words);
-    Pen pen = pen_at(grid, line, 0);
-    if (roll->stage != ROLL_LANDED) {
-        if (roll->dc > 0)
-            text_addf(&text, "needs %u", roll->dc);
+    const bool landed = roll->stage == ROLL_LANDED;
+    if (roll->has_dc && (landed || roll_bonus(&roll->event) != 0))
+        roll_write_sum(&text, roll);
+    if (area.height > 1) {
+        Pen above = pen_at(grid, rect_cut_top(&area, 1), 0);
+        pen_centre(&above, ROLE_TEXT | INK_BOLD, words);
+        text = TEXT_IN(words);
+    }
+    Pen pen = pen_at(grid, area, 0);
+    if (!landed) {
+        if (roll->has_dc)
+            text_addf(&text, "%sneeds %d", words[0] ? ": " : "", roll_needs(&roll->event));
         pen_centre(&pen, ROLE_TEXT | INK_BOLD, words);
         return;
     }
-    if (roll->dc > 0)
-        text_addf(&text, "%u against %u  ", roll_face(roll->event), roll->dc);
-    if (text_width(words) + VERDICT_WIDTH > line.width)
+    text_add(&text, words[0] ? "  " : "");
+    if (text_width(words) + VERDICT_WIDTH > area.width)
         words[0] = '\0';
-    pen_move(&pen, int_max(0, (line.width - text_width(words) - VERDICT_WIDTH) / 2));
+    pen_move(&pen, int_max(0, (area.width - text_width(words) - VERDICT_WIDTH) / 2));
     pen_text(&pen, ROLE_TEXT | INK_BOLD, words);
     roll_put_verdict(&pen, roll);
 }
@@ -131,11 +142,16 @@ void throw_draw(const Scene *scene, Rect box, bool with_earlier)
         draw_idle(scene, box, ROLE_DIE, "", why ? why : "An idle P will roll.", "");
         return;
     }
-    char title[MAX_NAME];
+    char title[2 * MAX_NAME];
     Text text = TEXT_IN(title);
-    text_addf(&text, "P%d tries P%d", roll.event->p, roll.event->other);
+    text_addf(&text, "%s tries %s", proc_name(model, roll.event.p).text,
+              proc_name(model, roll.event.other).text);
+    if (text_width(title) + 6 > box.width) {
+        text = TEXT_IN(title);
+        text_addf(&text, "P%d tries P%d", roll.event.p, roll.event.other);
+    }
     if (roll.stage == ROLL_LANDED && text_width(title) + 18 <= box.width)
-        text_addf(&text, ": %s", roll_consequence(roll.event));
+        text_addf(&text, ": %s", roll_consequence(&roll.event));
     Rect area = draw_pane(scene->grid, box, ROLE_HEADING, title, "");
     const Rect last = rect_cut_bottom(&area, area.height >= 16 ? 1 : 0);
     if (with_earlier && roll_recent(model, roll.stage == ROLL_AWAITED ? 0 : 1)) {
@@ -144,9 +160,15 @@ void throw_draw(const Scene *scene, Rect box, bool with_earlier)
         roll_put_earlier(&pen, model, &roll);
     }
     rect_cut_bottom(&area, last.height);
-    draw_result(scene->grid, rect_cut_bottom(&area, 1), &roll);
+    draw_result(
+        scene->grid,
+        rect_cut_bottom(
+            &area, area.width < SUM_WIDTH + VERDICT_WIDTH && roll_bonus(&roll.event) != 0 ? 2 : 1),
+        &roll);
     rect_cut_bottom(&area, area.height >= 19 ? 1 : 0);
     draw_dice(scene, area, &roll);
+    if (scene->state->turn == TURN_PICK || scene->state->turn == TURN_THROW)
+        grid_add_hotspot(scene->grid, area, "key Enter");
 }
 
 void throw_draw_log(const Scene *scene, Rect box)
@@ -154,7 +176,7 @@ void throw_draw_log(const Scene *scene, Rect box)
     const Model *model = scene->model;
     const Rect area = draw_pane(scene->grid, box, ROLE_HEADING, "before that", "");
     const int32_t name_width = chip_width((uint64_t)int_max(procs_in_use(model) - 1, 0));
-    const uint64_t first = model->awaiting_roll ? 0 : 1;
+    const uint64_t first = roll_is_awaited(model) ? 0 : 1;
     for (int32_t row = 0; row < area.height; row++) {
         const Event *roll = roll_recent(model, first + (uint64_t)row);
         if (!roll)

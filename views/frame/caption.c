@@ -65,23 +65,44 @@ static void word_result(Words *words, const Scene *scene)
     words->how = scene->state->bare ? NULL : words->how;
 }
 
-static void word_roll_wanted(Words *words, const Scene *scene)
+static void add_request(Text *text, const Model *model)
 {
-    const Event *asked = &scene->model->asked_roll;
-    const bool two = asked->value > 1;
+    const Event *asked = &model->asked_roll;
+    const Label thief = proc_name(model, asked->p);
+    const Event target = {.extra = model_pack_target(model, asked->p, asked->other)};
+    const bool one_of_two =
+        asked->value == 1 &&
+        model_roll_rules(model, asked->p, asked->other).advantage != ADVANTAGE_OFF;
+    if (asked->kind == EV_ASK_VICTIM)
+        text_addf(text, "%s is out of work. Rob whom?", thief.text);
+    else if (asked->kind == EV_ASK_REROLL)
+        text_add(text, "Failed. Spend Inspiration on a new throw?");
+    else
+        text_addf(text, "Throw %s! %s needs %d to rob %s.",
+                  one_of_two         ? "the second d20"
+                  : asked->value > 1 ? "two d20s"
+                                     : "a d20",
+                  thief.text, roll_needs(&target), proc_name(model, asked->other).text);
+}
+
+static void word_request(Words *words, const Scene *scene)
+{
+    static const char *const advice[] = {[TURN_PICK] = " ↑↓ choose, enter picks ",
+                                         [TURN_THROW] = " enter throws, or type it ",
+                                         [TURN_REROLL] = " i spends it, enter keeps it "};
+    const Turn turn = scene->state->turn;
     *words = (Words){.ink = ROLE_QUESTION,
                      .sign = '?',
                      .sign_ink = ROLE_QUESTION | INK_REVERSE,
-                     .how = two ? " type both, then enter " : " type the number, then enter ",
-                     .action = "key :"};
+                     .how = advice[turn],
+                     .action = turn == TURN_REROLL ? "key i" : "key Enter"};
     Text text = TEXT_IN(words->text);
     /* On a small screen, a long caption above it would cover the headings of the view. */
     const char *caption = scene->state->caption;
     if (caption[0] && (scene->grid->height >= ROOMY_HEIGHT ||
                        text_width(caption) <= text_columns(scene->grid->width)))
         text_addf(&text, "%s\n", caption);
-    text_addf(&text, "Throw %s! P%d needs %d to steal from P%d.", two ? "two d20s" : "a d20",
-              asked->p, scene->model->settings.dc, asked->other);
+    add_request(&text, scene->model);
 }
 
 bool caption_asks(const Scene *scene)
@@ -96,8 +117,8 @@ static void word_caption(Words *words, const Scene *scene)
     const ViewState *state = scene->state;
     *words = (Words){.ink = ROLE_CAPTION, .sign = L'▌', .sign_ink = ROLE_HEADING};
     Text text = TEXT_IN(words->text);
-    if (scene->model->awaiting_roll) {
-        word_roll_wanted(words, scene);
+    if (scene->model->awaiting_roll && state->play != PLAY_ASKING) {
+        word_request(words, scene);
     } else if (state->play == PLAY_ASKING) {
         if (caption_asks(scene))
             *words =

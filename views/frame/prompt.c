@@ -19,7 +19,8 @@ static void draw_line(const Scene *scene, Rect line)
     pen = pen_at(scene->grid, line, 0);
     pen_move(&pen, -slide);
     pen_text(&pen, ROLE_BAR | INK_BOLD, prompt->line);
-    static const char advice[] = "tab completes, enter runs, esc cancels ";
+    const char *advice = prompt->is_throw ? "enter throws it, esc cancels "
+                                          : "tab completes, enter runs, esc cancels ";
     if (pen_room(&pen) > text_width(advice) + 4)
         pen_right(&pen, ROLE_BAR, advice);
     scene->grid->cursor_x = line.x + before - slide;
@@ -106,8 +107,8 @@ void prompt_draw(const Scene *scene, Rect line, Rect above)
         draw_error(scene, &above, prompt->error);
     else
         draw_completions(scene, &above);
-    if (prompt->completions.command)
+    if (prompt->completions.command && !prompt->is_throw)
         draw_usage(scene, &above, prompt->completions.command);
-    if (above.height < height)
+    if (above.height < height && !prompt->is_throw)
         draw_rule(scene->grid, rect_cut_bottom(&above, 1), ROLE_HEADING, "command", "");
 }

@@ -127,7 +127,7 @@ static void word_rules(Bar *bar, const Model *first, const Model *second)
     Text text = text_of(bar, PIECE_HOUSE);
     text_add(&text, bar->rule_count > 1 ? " house rules" : " house rule");
     bar->claims[PIECE_HOUSE].width = 1;
-    bar->claims[PIECE_RULE].width = bar->rule_count > 1 ? text_width(" +2") : 0;
+    bar->claims[PIECE_RULE].width = bar->rule_count > 1 ? text_width(", …") : 0;
     for (size_t i = 0; i < bar->rule_count && i < RULES_NAMED; i++) {
         text = text_of(bar, PIECE_RULE + i);
         text_add(&text, i == 0 ? ": " : ", ");
@@ -210,7 +210,7 @@ static void draw_rules(const Bar *bar, Rect *line)
         text_add(&text, bar->texts[PIECE_RULE + named]);
     }
     if (named > 0 && named < bar->rule_count)
-        text_addf(&text, " +%zu", bar->rule_count - named);
+        text_add(&text, ", …");
     text_add(&text, " ");
     Pen pen = pen_at(bar->scene->grid, rect_cut_right(line, text_width(label)), 0);
     grid_add_hotspot(pen.grid, pen_text(&pen, HOUSE_RULE_INK, label), RULES_ACTION "%" PRIu64,

@@ -51,7 +51,7 @@ static void add_obstacle(Text *out, const Scene *scene, const ModelG *g)
     if (model->running < procs && model->settings.steal == STEAL_NONE)
         text_add(out, " No other P may steal it.");
     else if (model->running < procs && procs > 1 && model->settings.dice != DICE_OFF)
-        text_addf(out, " A thief must roll %d to take it.", model->settings.dc);
+        text_addf(out, " A thief must roll %d to take it.", model->settings.dc + p->sheet.guard);
 }
 
 static void write_now(Text *out, const Scene *scene, const ModelG *g)

@@ -5,11 +5,12 @@
 
 /* What a lecturer reaches for comes first, and what cannot change last. */
 static const SettingId ORDER[] = {
-    SETTING_SPEED,   SETTING_PACE,         SETTING_PROCS,     SETTING_DICE,      SETTING_DC,
-    SETTING_CRIT,    SETTING_FUMBLE,       SETTING_ADVANTAGE, SETTING_ROLL_COST, SETTING_STEAL,
-    SETTING_PREEMPT, SETTING_SLICE,        SETTING_HANDOFF,   SETTING_RUNNEXT,   SETTING_SEARCH,
-    SETTING_IDLE,    SETTING_GLOBAL_CHECK, SETTING_OP_COST,   SETTING_WORK,      SETTING_RING,
-    SETTING_CLOCK,   SETTING_SEED,
+    SETTING_SPEED,   SETTING_PACE,    SETTING_PROCS,     SETTING_DICE,      SETTING_DC,
+    SETTING_CRIT,    SETTING_FUMBLE,  SETTING_ADVANTAGE, SETTING_ROLL_COST, SETTING_INSPIRATION,
+    SETTING_STEAL,   SETTING_VICTIM,  SETTING_LOOK_COST, SETTING_PREEMPT,   SETTING_SLICE,
+    SETTING_HANDOFF, SETTING_RUNNEXT, SETTING_SEARCH,    SETTING_IDLE,      SETTING_GLOBAL_CHECK,
+    SETTING_OP_COST, SETTING_WORK,    SETTING_RING,      SETTING_CLOCK,     SETTING_SCORE,
+    SETTING_SEED,
 };
 _Static_assert(COUNT_OF(ORDER) == SETTING_COUNT, "every setting has a row");
 
@@ -98,8 +99,8 @@ static void draw_row(const Scene *scene, Rect line, int32_t row)
     pen_text(&pen, ROLE_DIE, is_house_rule(scene, id) ? "◆" : "");
     pen_move(&pen, VALUE_AT);
     put_value(&pen, scene, row);
-    pen_move(&pen, REMARK_AT);
-    if (pen_room(&pen) >= HELP_WIDTH)
+    pen_move(&pen, int_max(REMARK_AT, pen.x - line.x + 1));
+    if (line.width >= REMARK_AT + HELP_WIDTH)
         pen_fit(&pen, chosen ? ROLE_CAPTION : ROLE_DIM, info->help, line.width);
 }
 
