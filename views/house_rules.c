@@ -43,20 +43,31 @@ static Label value_of(SettingId id, const Model *model)
     return setting_label(shown, settings_get(&model->settings, shown));
 }
 
-void house_rule_write(Text *out, SettingId id, const Model *model, const Model *other)
+void house_rule_write(Text *out, SettingId id, const Model *const *models, int32_t count)
 {
-    if (model->watched.on && watched_dc(&model->watched) == 0) {
+    if (models[0]->watched.on && watched_dc(&models[0]->watched) == 0) {
         text_add(out, "dice");
         return;
     }
-    const bool in_first = house_rules_hold(house_rules_of(model), id);
-    const bool in_second = other && house_rules_hold(house_rules_of(other), id);
-    const Label value = value_of(id, in_second && !in_first ? other : model);
-    text_addf(out, "%s %s", id == SETTING_DICE ? "DC" : setting_info(id)->name, value.text);
-    if (other && in_first != in_second)
-        text_addf(out, " in %s", in_first ? "A" : "B");
-    else if (other && strcmp(value.text, value_of(id, other).text) != 0)
-        text_addf(out, " vs %s", value_of(id, other).text);
+    char buffer[MAX_NAME];
+    Text sides = TEXT_IN(buffer);
+    int32_t holders = 0;
+    const Model *first = models[0];
+    bool differs = false;
+    for (int32_t side = 0; side < count; side++) {
+        if (!house_rules_hold(house_rules_of(models[side]), id))
+            continue;
+        first = holders == 0 ? models[side] : first;
+        differs |= strcmp(value_of(id, models[side]).text, value_of(id, first).text) != 0;
+        text_addf(&sides, "%s%c", holders++ > 0 ? "/" : "", 'A' + side);
+    }
+    text_addf(out, "%s %s", id == SETTING_DICE ? "DC" : setting_info(id)->name,
+              value_of(id, first).text);
+    for (int32_t side = 0; differs && side < count; side++)
+        if (models[side] != first && house_rules_hold(house_rules_of(models[side]), id))
+            text_addf(out, " vs %s", value_of(id, models[side]).text);
+    if (holders > 0 && holders < count)
+        text_addf(out, " in %s", buffer);
 }
 
 void house_rules_explain(Text *out, HouseRules rules)

@@ -23,9 +23,9 @@ static inline bool house_rules_hold(HouseRules rules, SettingId id)
 /* Puts them in `ids`, which has room for SETTING_COUNT, with the dice first. Returns how many. */
 size_t house_rules_list(HouseRules rules, SettingId *ids);
 
-/* Adds a rule's name and value: "DC 11", "steal middle". With a second run, it says how the two
- * differ: "DC 11 vs 16", "steal middle in B". `other` may be NULL. */
-void house_rule_write(Text *out, SettingId id, const Model *model, const Model *other);
+/* Adds a rule's name and value: "DC 11", "steal middle". Of several runs, it says how they
+ * differ: "DC 11 vs 16", "steal middle in B". */
+void house_rule_write(Text *out, SettingId id, const Model *const *models, int32_t count);
 
 /* Adds a sentence that says what Go does instead. */
 void house_rules_explain(Text *out, HouseRules rules);

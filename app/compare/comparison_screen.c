@@ -36,7 +36,7 @@ static void rehearse(const ComparisonScreen *self)
     const Comparison *result = comparison_of(source);
     Comparison *comparison = comparison_of(shown);
     comparison->length = 0;
-    for (int32_t side = 0; side < SIDES && comparison_is_over(result); side++) {
+    for (int32_t side = 0; side < comparison->count && comparison_is_over(result); side++) {
         comparison->length = nanos_max(comparison->length, comparison_elapsed(result, side));
         comparison->sides[side].goroutines = result->sides[side].model->totals.created;
     }
@@ -61,17 +61,18 @@ static void restart(ComparisonScreen *self, bool paused)
     playhead->clock.paused = paused;
 }
 
-static bool command_both(Playhead *playhead, const Command *command, const char *line,
-                         Problem *problem)
+static bool command_all(Playhead *playhead, const Command *command, const char *line,
+                        Problem *problem)
 {
     Comparison *comparison = comparison_of(playhead->source);
     run_to(playhead, comparison_source_reach(playhead->source));
-    for (int32_t side = 0; side < SIDES; side++)
+    for (int32_t side = 0; side < comparison->count; side++)
         if (comparison->sides[side].model->ended)
             return problem_set(problem,
-                               "A %s must reach both sides, and one has ended: r starts again.",
-                               command->kind == COMMAND_BURST ? "burst" : "command");
-    for (int32_t side = 0; side < SIDES; side++)
+                               "A %s must reach %s sides, and one has ended: r starts again.",
+                               command->kind == COMMAND_BURST ? "burst" : "command",
+                               comparison->count == 2 ? "both" : "all");
+    for (int32_t side = 0; side < comparison->count; side++)
         comparison->sides[side].goroutines = 0;
     return playhead_command(playhead, command, line, problem);
 }
@@ -105,13 +106,13 @@ static bool carry_out(ComparisonScreen *self, const Command *command, const char
     if (kind == COMMAND_RESEED && !plan_shares_seed(self->plan))
         return problem_set(problem,
                            "The seeds are what is being compared, so they stay as they are.");
-    for (int32_t side = 0; kind == COMMAND_RESEED && side < SIDES; side++)
+    for (int32_t side = 0; kind == COMMAND_RESEED && side < self->plan->count; side++)
         if (!scenario_check_seeds_on(plan_scenario(self->plan, side),
                                      playhead->source->seeds_on + 1, problem))
             return false;
     comparison_of(playhead->source)->stepped = NO_SIDE;
     if (command_is_for_engine(command))
-        return command_both(playhead, command, line, problem);
+        return command_all(playhead, command, line, problem);
 
     if (kind == COMMAND_RESTART || kind == COMMAND_RESEED || kind == COMMAND_PREVIOUS) {
         playhead->source->seeds_on += kind == COMMAND_RESEED;
@@ -167,7 +168,7 @@ static ScreenStatus status(Screen *screen)
     const Comparison *comparison = comparison_of(screen_source(screen));
     const bool over = comparison_is_over(comparison);
     const char *violation = "";
-    for (int32_t side = 0; side < SIDES && !violation[0]; side++)
+    for (int32_t side = 0; side < comparison->count && !violation[0]; side++)
         violation = comparison->sides[side].model->violation;
     return (ScreenStatus){comparison->title, over ? "The verdict" : comparison->premise, violation,
                           over};

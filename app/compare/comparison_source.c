@@ -10,9 +10,9 @@ typedef struct {
     const ComparisonPlan *plan;
     ModelDetail detail;
     bool for_screen;
-    Engine *engines[SIDES];
-    Scenario *redrawn[SIDES];
-    Model *models[SIDES];
+    Engine *engines[MOST_SIDES];
+    Scenario *redrawn[MOST_SIDES];
+    Model *models[MOST_SIDES];
     Comparison *comparison;
     int32_t side;
     Event end; /* for each side that is still running, once its kind is set */
@@ -32,9 +32,10 @@ int32_t comparison_source_side(const Source *source)
 
 Nanos comparison_source_reach(const Source *source)
 {
+    const ComparisonSource *self = (const ComparisonSource *)source;
     Nanos reach = source->now;
-    for (int32_t side = 0; side < SIDES; side++)
-        reach = nanos_max(reach, engine_now(((const ComparisonSource *)source)->engines[side]));
+    for (int32_t side = 0; side < self->plan->count; side++)
+        reach = nanos_max(reach, engine_now(self->engines[side]));
     return reach;
 }
 
@@ -47,7 +48,7 @@ static void turn_to(ComparisonSource *self, int32_t side)
 static const Event *earliest(ComparisonSource *self, Nanos until)
 {
     const Event *first = NULL;
-    for (int32_t side = 0; side < SIDES; side++) {
+    for (int32_t side = 0; side < self->plan->count; side++) {
         const Event *event = self->models[side]->ended  ? NULL
                              : self->end.kind == EV_END ? &self->end
                                                         : engine_peek(self->engines[side], until);
@@ -79,8 +80,8 @@ static void pop(Source *source)
     ComparisonSource *self = (ComparisonSource *)source;
     if (self->end.kind != EV_END)
         engine_pop(self->engines[self->side]);
-    for (int32_t side = 0; side < SIDES && source->model->ended && !source->model->violation[0];
-         side++)
+    for (int32_t side = 0;
+         side < self->plan->count && source->model->ended && !source->model->violation[0]; side++)
         turn_to(self, side);
 }
 
@@ -97,14 +98,15 @@ static void stop(Source *source, Ending ending)
 static void command(Source *source, const Command *parsed, const char *line)
 {
     (void)parsed;
-    source->unanswered += SIDES - 1;
-    for (int32_t side = 0; side < SIDES; side++)
-        engine_command(((ComparisonSource *)source)->engines[side], line);
+    const ComparisonSource *self = (const ComparisonSource *)source;
+    source->unanswered += (uint32_t)self->plan->count - 1;
+    for (int32_t side = 0; side < self->plan->count; side++)
+        engine_command(self->engines[side], line);
 }
 
 static void stop_engines(ComparisonSource *self)
 {
-    for (int32_t side = 0; side < SIDES && self->engines[side]; side++) {
+    for (int32_t side = 0; side < self->plan->count && self->engines[side]; side++) {
         engine_stop(self->engines[side]);
         model_free(self->models[side]);
         scenario_free(self->redrawn[side]);
@@ -117,7 +119,7 @@ static void start(Source *source, size_t run)
     ComparisonSource *self = (ComparisonSource *)source;
     (void)run;
     stop_engines(self);
-    for (int32_t side = 0; side < SIDES; side++) {
+    for (int32_t side = 0; side < self->plan->count; side++) {
         int64_t seed = 0;
         const Scenario *scenario = scenario_seeds_on(plan_scenario(self->plan, side),
                                                      source->seeds_on, &self->redrawn[side], &seed);
@@ -144,7 +146,8 @@ static const char *premise(const ComparisonPlan *plan)
     if (!plan_shares_seed(plan))
         return "The same program and settings. Only the seed differs.";
     return plan->one_scenario ? "The same program on the same seed. Which side finishes first?"
-                              : "Two programs on the same seed. Which side finishes first?";
+           : plan->count == 2 ? "Two programs on the same seed. Which side finishes first?"
+                              : "Several programs on the same seed. Which side finishes first?";
 }
 
 Source *comparison_source_new(const ComparisonPlan *plan, ModelDetail detail, bool for_screen)
@@ -167,8 +170,8 @@ Source *comparison_source_new(const ComparisonPlan *plan, ModelDetail detail, bo
     self->detail = detail;
     self->for_screen = for_screen;
     self->comparison = memory_alloc(1, sizeof(Comparison));
-    *self->comparison =
-        (Comparison){.title = plan->title, .premise = premise(plan), .stepped = NO_SIDE};
+    *self->comparison = (Comparison){
+        .count = plan->count, .title = plan->title, .premise = premise(plan), .stepped = NO_SIDE};
     source_start(source, 0);
     return source;
 }

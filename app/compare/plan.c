@@ -11,9 +11,10 @@
 
 static bool check_vary(const Vary *vary, Problem *problem)
 {
-    if (vary->count == SIDES)
+    if (vary->count >= 2 && vary->count <= MOST_SIDES)
         return true;
-    problem_set(problem, "compare takes two values, as in dc=1,16, not %zu; sweep takes any number",
+    problem_set(problem,
+                "compare takes two to four values, as in dc=1,16, not %zu; sweep takes any number",
                 vary->count);
     return problem_at(problem, "--vary", 0);
 }
@@ -21,15 +22,17 @@ static bool check_vary(const Vary *vary, Problem *problem)
 static bool share_seed(ComparisonPlan *plan, Problem *problem)
 {
     const int64_t seed = plan_scenario(plan, 0)->settings.seed;
-    Scenario **second = &plan->playlists[1].runs[0];
-    if ((*second)->draw_count > 0) {
-        Scenario *redrawn = scenario_redraw(*second, seed, problem);
-        if (!redrawn)
-            return false;
-        scenario_free(*second);
-        *second = redrawn;
+    for (int32_t side = 1; side < plan->count; side++) {
+        Scenario **other = &plan->playlists[side].runs[0];
+        if ((*other)->draw_count > 0) {
+            Scenario *redrawn = scenario_redraw(*other, seed, problem);
+            if (!redrawn)
+                return false;
+            scenario_free(*other);
+            *other = redrawn;
+        }
+        (*other)->settings.seed = seed;
     }
-    (*second)->settings.seed = seed;
     return true;
 }
 
@@ -68,7 +71,8 @@ static bool load_variants(ComparisonPlan *plan, const Options *options, Problem 
     Symbols params = scenario_params(&source, options->lines.items, options->lines.count);
     bool loaded =
         vary_parse(options->varies.items[0], &params, &vary, problem) && check_vary(&vary, problem);
-    for (int32_t side = 0; loaded && side < SIDES; side++)
+    plan->count = loaded ? (int32_t)vary.count : 0;
+    for (int32_t side = 0; loaded && side < plan->count; side++)
         loaded = load_variant(plan, side, &source, &vary, options, problem);
     symbols_free(&params);
     library_close(&source);
@@ -82,25 +86,29 @@ static bool load_variants(ComparisonPlan *plan, const Options *options, Problem 
     return loaded;
 }
 
-static bool load_pair(ComparisonPlan *plan, const Options *options, Problem *problem)
+static bool load_files(ComparisonPlan *plan, const Options *options, Problem *problem)
 {
-    for (int32_t side = 0; side < SIDES; side++)
+    plan->count = (int32_t)options->operands.count;
+    bool namesakes = false;
+    for (int32_t side = 0; side < plan->count; side++) {
         if (!playlist_load(&plan->playlists[side], &options->operands.items[side], 1, options,
                            problem))
             return false;
-    const Scenario *first = plan_scenario(plan, 0);
+        for (int32_t earlier = 0; earlier < side; earlier++)
+            namesakes |=
+                strcmp(plan_scenario(plan, side)->name, plan_scenario(plan, earlier)->name) == 0;
+    }
     if (!share_seed(plan, problem))
         return false;
-    const bool namesakes = strcmp(first->name, plan_scenario(plan, 1)->name) == 0;
-    for (int32_t side = 0; side < SIDES; side++) {
+    Text title = TEXT_IN(plan->title);
+    for (int32_t side = 0; side < plan->count; side++) {
         const char *name = plan_scenario(plan, side)->name;
         Text label = TEXT_IN(plan->labels[side]);
         if (namesakes)
             text_addf(&label, "%s's ", side_letter(side));
         text_add_printable(&label, name, strlen(name));
+        text_addf(&title, "%s%s", side > 0 ? " against " : "", plan->labels[side]);
     }
-    Text title = TEXT_IN(plan->title);
-    text_addf(&title, "%s against %s", plan->labels[0], plan->labels[1]);
     return true;
 }
 
@@ -110,11 +118,12 @@ bool plan_load(ComparisonPlan *plan, const Options *options, Problem *problem)
     bool loaded = false;
     if (options->operands.count == 1 && options->varies.count == 1)
         loaded = load_variants(plan, options, problem);
-    else if (options->operands.count == SIDES && options->varies.count == 0)
-        loaded = load_pair(plan, options, problem);
+    else if (options->operands.count >= 2 && options->operands.count <= MOST_SIDES &&
+             options->varies.count == 0)
+        loaded = load_files(plan, options, problem);
     else
         problem_set(problem, "a comparison is of one scenario with one --vary, as in "
-                             "'dice --vary dc=1,16', or of two scenarios with none");
+                             "'dice --vary dc=1,16', or of two to four scenarios with none");
     if (!loaded)
         plan_free(plan);
     return loaded;
@@ -122,7 +131,7 @@ bool plan_load(ComparisonPlan *plan, const Options *options, Problem *problem)
 
 void plan_free(ComparisonPlan *plan)
 {
-    for (int32_t side = 0; side < SIDES; side++)
+    for (int32_t side = 0; side < plan->count; side++)
         playlist_free(&plan->playlists[side]);
 }
 
@@ -133,7 +142,7 @@ bool plan_shares_seed(const ComparisonPlan *plan)
 
 void plan_bound(ComparisonPlan *plan, Nanos duration)
 {
-    for (int32_t side = 0; side < SIDES && plan->duration == 0; side++)
+    for (int32_t side = 0; side < plan->count && plan->duration == 0; side++)
         if (endless_by_design(plan_scenario(plan, side)))
             plan->duration = duration;
 }

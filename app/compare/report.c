@@ -70,12 +70,12 @@ static void write_table(const Report *report)
     enum { FIRST_ROWS = 4, LEAST_COLUMN = 8 };
     const Comparison *comparison = report->comparison;
     const Measures measures = comparison_measures(comparison);
-    const char *rows[FIRST_ROWS + MOST_MEASURES][1 + SIDES] = {
+    const char *rows[FIRST_ROWS + MOST_MEASURES][1 + MOST_SIDES] = {
         {""}, {"ended"}, {"elapsed"}, {"goroutines finished"}};
-    Summary summaries[SIDES];
-    Label elapsed[SIDES];
-    Label finished[SIDES];
-    for (int32_t side = 0; side < SIDES; side++) {
+    Summary summaries[MOST_SIDES];
+    Label elapsed[MOST_SIDES];
+    Label finished[MOST_SIDES];
+    for (int32_t side = 0; side < comparison->count; side++) {
         summaries[side] =
             summary_of(comparison->sides[side].model, comparison->sides[side].model->now);
         elapsed[side] = nanos_label(summaries[side].elapsed);
@@ -89,22 +89,22 @@ static void write_table(const Report *report)
             rows[FIRST_ROWS + i][1 + side] = measures.items[i].shown[side].text;
         }
     }
-    int32_t widths[1 + SIDES] = {0, LEAST_COLUMN, LEAST_COLUMN};
+    int32_t widths[1 + MOST_SIDES] = {0, LEAST_COLUMN, LEAST_COLUMN, LEAST_COLUMN, LEAST_COLUMN};
     for (size_t i = 0; i < FIRST_ROWS + measures.count; i++)
-        for (size_t column = 0; column <= SIDES; column++)
+        for (int32_t column = 0; column <= comparison->count; column++)
             widths[column] = int_max(widths[column], text_width(rows[i][column]));
     for (size_t i = 0; i < FIRST_ROWS + measures.count; i++) {
         char line[MAX_TEXT];
         Text text = TEXT_IN(line);
         text_addf(&text, "  %s", rows[i][0]);
         add_spaces(&text, widths[0] - text_width(rows[i][0]));
-        for (size_t column = 1; column <= SIDES; column++) {
+        for (int32_t column = 1; column <= comparison->count; column++) {
             add_spaces(&text, 3 + widths[column] - text_width(rows[i][column]));
             text_add(&text, rows[i][column]);
         }
         write_line(stdout, line, report->options->ascii);
     }
-    for (int32_t side = 0; side < SIDES; side++)
+    for (int32_t side = 0; side < comparison->count; side++)
         summary_free(&summaries[side]);
 }
 
@@ -113,9 +113,10 @@ static void write_verdict(const Report *report, const Verdict *verdict, const Co
     char advice[2 * MAX_TEXT];
     Text text = TEXT_IN(advice);
     text_addf(&text, "%s: --seed tries another, and 'gmpscope sweep' hundreds.", verdict->caveat);
-    if (plan->duration != report->options->duration &&
-        (report->comparison->sides[0].model->ending == END_TIME ||
-         report->comparison->sides[1].model->ending == END_TIME))
+    bool timed_out = false;
+    for (int32_t side = 0; side < plan->count; side++)
+        timed_out |= report->comparison->sides[side].model->ending == END_TIME;
+    if (plan->duration != report->options->duration && timed_out)
         text_addf(&text,
                   "\nA run that may never end is stopped after %s; --for sets another limit.",
                   nanos_label(plan->duration).text);
@@ -141,12 +142,15 @@ static void write_json(const Comparison *comparison, const Verdict *verdict)
         [VERDICT_WALKOVER] = "walkover", [VERDICT_NONE] = "none",
     };
     const bool timed = verdict->kind == VERDICT_WON || verdict->kind == VERDICT_TIE;
-    json_t *object = json_pack("{ss ss ss? so ss ss s[oo]}", "version", GMPSCOPE_VERSION, "outcome",
-                               outcomes[verdict->kind], "winner",
-                               verdict->winner == NO_SIDE ? NULL : side_letter(verdict->winner),
-                               "margin_ns", timed ? json_integer(verdict->margin) : json_null(),
-                               "verdict", verdict->result, "differences", verdict->differences,
-                               "sides", side_json(comparison, 0), side_json(comparison, 1));
+    json_t *sides = json_array();
+    for (int32_t side = 0; side < comparison->count; side++)
+        if (json_array_append_new(sides, side_json(comparison, side)) != 0)
+            fatal("out of memory while writing the verdict");
+    json_t *object = json_pack(
+        "{ss ss ss? so ss ss so}", "version", GMPSCOPE_VERSION, "outcome", outcomes[verdict->kind],
+        "winner", verdict->winner == NO_SIDE ? NULL : side_letter(verdict->winner), "margin_ns",
+        timed ? json_integer(verdict->margin) : json_null(), "verdict", verdict->result,
+        "differences", verdict->differences, "sides", sides);
     if (!object)
         fatal("out of memory while writing the verdict");
     (void)json_dumpf(object, stdout, JSON_REAL_PRECISION(6));
@@ -171,7 +175,7 @@ static void write_ending(const Report *report, const ComparisonPlan *plan)
 static Status tell_failures(const Comparison *comparison, const ComparisonPlan *plan)
 {
     Status status = STATUS_FINE;
-    for (int32_t side = 0; side < SIDES; side++) {
+    for (int32_t side = 0; side < comparison->count; side++) {
         Problem cause;
         Problem problem;
         if (!headless_run_failed(comparison->sides[side].model, plan_scenario(plan, side)->file,
@@ -194,8 +198,9 @@ Status report_run(const ComparisonPlan *plan, const Options *options)
                                                                   : NULL,
                       .most_events = ENDLESS_EVENTS},
                      .options = options};
-    if (log)
-        printf("A is %s, and B is %s.\n", plan->labels[0], plan->labels[1]);
+    for (int32_t side = 0; log && side < plan->count; side++)
+        printf(side + 1 < plan->count ? "%s is %s, " : "and %s is %s.\n", side_letter(side),
+               plan->labels[side]);
 
     interrupt_catch();
     const LoopEnd end = loop_run(source, &report.sink);

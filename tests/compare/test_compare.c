@@ -13,7 +13,12 @@
 #define JOBS "func job\ncpu 8ms..12ms\nend\nfunc main\ngo job x20\nwait\nend\n"
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* The arguments follow a file that holds `text`. */
+/* The arguments follow a file that holds `text`. */ #include "views/compare/compare.h"
+
+    enum {
+        PAIR = 2
+    };
+
 static bool try_load(ComparisonPlan *plan, const char *text, const char *const *more,
                      Problem *problem)
 {
@@ -86,6 +91,52 @@ static void the_quicker_side_wins_whichever_it_is(void **state)
     assert_says(verdict.result, "33% less time");
 }
 
+static void up_to_four_sides_are_ranked(void **state)
+{
+    (void)state;
+    const char *text = "set preempt off\nparam t 1ms\nfunc main\ncpu {t}\nend";
+    Verdict verdict = verdict_on(text, LIST("--vary", "t=30ms,40ms,10ms,20ms"));
+    assert_true(verdict.kind == VERDICT_WON && verdict.winner == 2 &&
+                verdict.margin / MILLISECOND == 10);
+    assert_string_equal(verdict.result, "t=10ms wins by 10ms: it finished in 10ms, t=20ms in 20ms, "
+                                        "t=30ms in 30ms, and t=40ms in 40ms.");
+    assert_int_equal(verdict_on(text, LIST("--vary", "t=200ms,100ms,99500us")).kind, VERDICT_TIE);
+    text = "param room 0\nchan c {room}\nfunc main\nsend c\nsend c\nsend c\nend";
+    verdict = verdict_on(text, LIST("--vary", "room=0,3,1"));
+    assert_true(verdict.kind == VERDICT_WALKOVER && verdict.winner == 1);
+    assert_says(verdict.result, "and room=1 deadlocked");
+    assert_int_equal(verdict_on(text, LIST("--vary", "room=0..2")).kind, VERDICT_NONE);
+}
+
+static void each_of_three_or_four_sides_has_its_die_in_sight(void **state)
+{
+    (void)state;
+    static const int32_t sizes[][2] = {{64, 18}, {80, 24}, {120, 36}, {200, 50}};
+    for (int32_t count = 3; count <= MOST_SIDES; count++) {
+        ComparisonPlan plan =
+            load("set dice on\n" JOBS,
+                 LIST("--vary", count == 3 ? "advantage=against,off,on" : "dc=2,8,14,20"));
+        Source *source = comparison_source_new(&plan, MODEL_FULL, true);
+        for (const Event *event; (event = source_peek(source, MILLISECOND)); source_pop(source))
+            assert_true(source_fold(source, event));
+        const ViewState view = view_initial();
+        Grid grid = {0};
+        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+            grid_resize(&grid, sizes[i][0], sizes[i][1]);
+            comparison_draw(&grid, comparison_of(source), &view);
+            int32_t cells[MOST_SIDES] = {0};
+            for (int32_t y = grid.height / 3; y < grid.height; y++)
+                for (int32_t x = 0; x < grid.width; x++)
+                    cells[x * count / grid.width] += grid_at(&grid, x, y)->character == L'▄';
+            for (int32_t side = 0; side < count; side++)
+                assert_true(cells[side] > 0);
+        }
+        grid_free(&grid);
+        source_free(source);
+        plan_free(&plan);
+    }
+}
+
 static void a_margin_within_a_hundredth_is_a_tie(void **state)
 {
     (void)state;
@@ -145,7 +196,7 @@ static void the_function_whose_waits_differ_is_named(void **state)
                 "P99 wait of order");
 }
 
-static Nanos lengths[SIDES][32], latest;
+static Nanos lengths[PAIR][32], latest;
 
 static void note_length(Sink *sink, const Source *source, const Event *event)
 {
@@ -211,7 +262,7 @@ static void what_cannot_be_compared_is_refused(void **state)
         const char *arguments[5], *words;
     } cases[] = {
         {{NULL}, "one --vary"},
-        {{"steal", "--vary", "dc=1,2"}, "two scenarios with none"},
+        {{"steal", "--vary", "dc=1,2"}, "two to four scenarios with none"},
         {{"--vary", "dc=1,2", "--vary", "procs=1,2"}, "one --vary"},
         {{"--vary", "dc=1..20"}, "not 20"},
         {{"--vary", "dc=4"}, "not 1"},
@@ -316,8 +367,8 @@ static void a_burst_reaches_both_sides_at_one_moment_or_neither(void **state)
             play(shown, 0, NEVER);
         }
         screen_key(shown, "g");
-        Nanos born[SIDES] = {0};
-        for (int32_t side = 0; side < SIDES; side++) {
+        Nanos born[PAIR] = {0};
+        for (int32_t side = 0; side < PAIR; side++) {
             const Model *model = comparison_of(screen_source(shown))->sides[side].model;
             assert_int_equal(model->fired[EV_BURST], 1);
             born[side] = model_g(model, (GId)model->totals.created)->born;
@@ -344,7 +395,7 @@ static void a_comparison_takes_the_dashboards_commands(void **state)
     Problem problem;
     assert_true(screen_do(shown, "burst 7 on P1", &problem));
     assert_true(screen_do(shown, "set dc 3", &problem));
-    for (int32_t side = 0; side < SIDES; side++) {
+    for (int32_t side = 0; side < PAIR; side++) {
         const Model *model = comparison_of(screen_source(shown))->sides[side].model;
         assert_int_equal(model->fired[EV_BURST], 1);
         assert_int_equal(model->settings.dc, 3);
@@ -422,7 +473,7 @@ static void a_figures_bars_are_in_proportion(void **state)
     const char *text = screen(shown, 120, 36);
     const char *name = strstr(text, "2   threads    4");
     assert_non_null(name);
-    int32_t cells[SIDES] = {0};
+    int32_t cells[PAIR] = {0};
     for (const char *at = name; *at != '\n'; at--)
         cells[0] += strncmp(at, "▆", strlen("▆")) == 0;
     for (const char *at = name; *at != '\n'; at++)
@@ -454,6 +505,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_quicker_side_wins_whichever_it_is),
+        cmocka_unit_test(up_to_four_sides_are_ranked),
+        cmocka_unit_test(each_of_three_or_four_sides_has_its_die_in_sight),
         cmocka_unit_test(a_margin_within_a_hundredth_is_a_tie),
         cmocka_unit_test(a_deadlock_never_wins_by_ending_first),
         cmocka_unit_test(endless_runs_are_stopped_and_have_no_winner),

@@ -83,7 +83,7 @@ TEST(a_comparison_says_which_side_has_a_rule)
     Text text = TEXT_IN(words);
     static const SettingId ids[] = {SETTING_DICE, SETTING_PREEMPT, SETTING_IDLE};
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
-        house_rule_write(&text, ids[i], a->model, b->model);
+        house_rule_write(&text, ids[i], (const Model *[]){a->model, b->model}, 2);
         text_add(&text, ";");
     }
     assert_string_equal(words, "DC 11 vs 16;preempt off;idle retire in B;");

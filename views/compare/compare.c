@@ -1,5 +1,6 @@
 /* Shares the screen out. The sides have bands of the same height, so that the eye can go straight
- * across, and below them are the figures, between the two dice. */
+ * across, and below them are the figures, between the two dice. More than two sides each have
+ * a die and figures of their own. */
 #include "views/compare/compare.h"
 
 #include "views/compare/standing.h"
@@ -7,22 +8,27 @@
 #include "views/frame/frame.h"
 
 /* From the top. */
-typedef enum { BAND_BANNER, BAND_STAGE, BAND_LANES, BAND_FIGURES, BAND_COUNT } Band;
+typedef enum { BAND_BANNER, BAND_STAGE, BAND_LANES, BAND_DIE, BAND_FIGURES, BAND_COUNT } Band;
 
 enum { BORDERS = 2, MARGIN = 2, ROOMY_HEIGHT = 26, LEAST_FIGURES_WIDTH = 24, MOST_LANES = 16 };
 
 static bool has_dice(const Standing *standing)
 {
-    return standing->scenes[0].model->settings.dice != DICE_OFF ||
-           standing->scenes[1].model->settings.dice != DICE_OFF;
+    bool any = false;
+    for (int32_t side = 0; side < standing->comparison->count; side++)
+        any |= standing->scenes[side].model->settings.dice != DICE_OFF;
+    return any;
 }
 
 static StageHeights shared_stage_heights(const Standing *standing, int32_t width)
 {
-    const StageHeights a = side_stage_heights(standing, 0, width);
-    const StageHeights b = side_stage_heights(standing, 1, width);
-    return (StageHeights){int_max(a.least, b.least), int_max(a.good, b.good),
-                          int_max(a.most, b.most)};
+    StageHeights all = {0};
+    for (int32_t side = 0; side < standing->comparison->count; side++) {
+        const StageHeights own = side_stage_heights(standing, side, width);
+        all = (StageHeights){int_max(all.least, own.least), int_max(all.good, own.good),
+                             int_max(all.most, own.most)};
+    }
+    return all;
 }
 
 static int32_t die_width(const Standing *standing, int32_t height)
@@ -116,6 +122,38 @@ static void share_rows_after(const Standing *standing, Rect area, int32_t *rows)
     rows[BAND_FIGURES] += uneven;
 }
 
+/* For more than two. A column that is too narrow for a stage has lanes in its place. */
+static void share_rows_in_columns(const Standing *standing, Rect column, int32_t *rows)
+{
+    enum { LEAST_STAGE_WIDTH = 30, DIE_OVER_WORDS = 8 };
+    const bool racing = standing->verdict.kind == VERDICT_OPEN;
+    const int32_t procs = int_min(most_procs(standing), MOST_LANES);
+    const int32_t die =
+        has_dice(standing) && racing
+            ? int_min(column.width / 2 + 3, int_max(column.height / 2, DIE_OVER_WORDS))
+            : 0;
+    const int32_t stage = racing && column.width >= LEAST_STAGE_WIDTH
+                              ? shared_stage_heights(standing, column.width).least
+                              : 0;
+    const bool staged = stage > 0 && stage <= column.height - die - 3;
+    const Wish wishes[] = {
+        {BAND_BANNER, 2},
+        {BAND_DIE, int_min(die, 5)},
+        {BAND_DIE, int_min(die, DIE_OVER_WORDS)},
+        {BAND_STAGE, staged ? stage : 0},
+        {BAND_LANES, staged ? 0 : BORDERS + int_min(procs, 4)},
+        {BAND_DIE, die},
+        {BAND_BANNER, 3},
+        {BAND_FIGURES, racing ? 0 : 5},
+        {BAND_LANES, staged ? 0 : BORDERS + procs},
+        {BAND_FIGURES, 5},
+        {BAND_LANES, BORDERS + procs},
+        {BAND_FIGURES, BORDERS + (int32_t)standing->measures.count},
+    };
+    const int32_t left = grant(wishes, COUNT_OF(wishes), column.height, rows);
+    rows[rows[BAND_LANES] > 0 || !staged ? BAND_LANES : die > 0 ? BAND_DIE : BAND_STAGE] += left;
+}
+
 static void draw_side(const Standing *standing, int32_t side, Rect area, const int32_t *rows)
 {
     side_draw_banner(standing, side, rect_cut_top(&area, rows[BAND_BANNER]));
@@ -140,6 +178,32 @@ static void draw_dice_and_figures(const Standing *standing, Rect band)
         dice_pane_draw(&standing->scenes[1], rect_cut_right(&band, width));
     }
     figures_draw(standing, band);
+}
+
+static void draw_pair(const Standing *standing, Rect body)
+{
+    int32_t rows[BAND_COUNT] = {0};
+    (standing->verdict.kind == VERDICT_OPEN ? share_rows_racing : share_rows_after)(standing, body,
+                                                                                    rows);
+    draw_dice_and_figures(standing, rect_cut_bottom(&body, rows[BAND_FIGURES]));
+    const int32_t width = body.width / 2;
+    draw_side(standing, 0, rect_cut_left(&body, width), rows);
+    draw_side(standing, 1, rect_cut_right(&body, width), rows);
+}
+
+static void draw_columns(const Standing *standing, Rect body)
+{
+    const int32_t count = standing->comparison->count;
+    const int32_t width = body.width / count;
+    int32_t rows[BAND_COUNT] = {0};
+    share_rows_in_columns(standing, rect_part(body, 0, 0, width, body.height), rows);
+    for (int32_t side = 0; side < count; side++) {
+        Rect column = rect_part(body, side * width, 0, width, body.height);
+        figures_draw_side(standing, side, rect_cut_bottom(&column, rows[BAND_FIGURES]));
+        if (rows[BAND_DIE] > 0)
+            dice_pane_draw(&standing->scenes[side], rect_cut_bottom(&column, rows[BAND_DIE]));
+        draw_side(standing, side, column, rows);
+    }
 }
 
 static const char *how_things_stand(const Standing *standing)
@@ -196,16 +260,19 @@ static void draw_verdict(const Standing *standing, Rect *body)
         rect_cut_top(&area, draw_wrapped(grid, area, inks[i], paragraphs[i]));
 }
 
-/* The side whose clock runs longest speaks for both. */
+/* The side whose clock runs longest speaks for all. */
 static const Model *longer_run(const Comparison *comparison)
 {
     const Side *sides = comparison->sides;
-    const bool second_is_longer = !sides[1].model->ended || comparison_elapsed(comparison, 1) >
-                                                                comparison_elapsed(comparison, 0);
-    return sides[sides[0].model->ended && second_is_longer].model;
+    int32_t longest = 0;
+    for (int32_t side = 1; side < comparison->count && sides[longest].model->ended; side++)
+        if (!sides[side].model->ended ||
+            comparison_elapsed(comparison, side) > comparison_elapsed(comparison, longest))
+            longest = side;
+    return sides[longest].model;
 }
 
-/* Both sides' lanes share one scale: the whole track, if the race is expected to stay on it. */
+/* All sides' lanes share one scale: the whole track, if the race is expected to stay on it. */
 static Window shared_window(const Comparison *comparison, const ViewState *state)
 {
     const Model *model = longer_run(comparison);
@@ -225,8 +292,11 @@ static void draw_top_bar(Grid *grid, Rect line, const Comparison *comparison,
     if (comparison->sides[0].model->settings.seed != comparison->sides[1].model->settings.seed)
         common.settings.seed = SEED_UNSET;
     text_copy(common.title, sizeof common.title, comparison->title);
-    top_bar_draw_compared(&(Scene){.grid = grid, .model = &common, .state = state}, line,
-                          comparison->sides[0].model, comparison->sides[1].model);
+    const Model *models[MOST_SIDES];
+    for (int32_t side = 0; side < comparison->count; side++)
+        models[side] = comparison->sides[side].model;
+    top_bar_draw_compared(&(Scene){.grid = grid, .model = &common, .state = state}, line, models,
+                          comparison->count);
 }
 
 void comparison_draw(Grid *grid, const Comparison *comparison, const ViewState *state)
@@ -236,8 +306,9 @@ void comparison_draw(Grid *grid, const Comparison *comparison, const ViewState *
     Standing standing = {comparison, .verdict = comparison_verdict(comparison),
                          .measures = comparison_measures(comparison),
                          .window = shared_window(comparison, state)};
-    ViewState states[SIDES] = {*state, *state};
-    for (int32_t side = 0; side < SIDES; side++) {
+    ViewState states[MOST_SIDES];
+    for (int32_t side = 0; side < comparison->count; side++) {
+        states[side] = *state;
         states[side].spotlight.on = side == comparison->stepped;
         standing.scenes[side] = (Scene){grid, comparison->sides[side].model, &states[side], 0};
     }
@@ -246,18 +317,11 @@ void comparison_draw(Grid *grid, const Comparison *comparison, const ViewState *
     const Rect bottom_line = bottom_line_take_room(state, &area);
 
     Rect body = area;
-    int32_t rows[BAND_COUNT] = {0};
-    if (standing.verdict.kind == VERDICT_OPEN) {
+    if (standing.verdict.kind == VERDICT_OPEN)
         rect_cut_top(&body, commentary_height(&standing, body));
-        share_rows_racing(&standing, body, rows);
-    } else {
+    else
         draw_verdict(&standing, &body);
-        share_rows_after(&standing, body, rows);
-    }
-    draw_dice_and_figures(&standing, rect_cut_bottom(&body, rows[BAND_FIGURES]));
-    const int32_t width = body.width / 2;
-    draw_side(&standing, 0, rect_cut_left(&body, width), rows);
-    draw_side(&standing, 1, rect_cut_right(&body, width), rows);
+    (comparison->count == 2 ? draw_pair : draw_columns)(&standing, body);
     if (standing.verdict.kind == VERDICT_OPEN)
         draw_commentary(&standing, area);
 

@@ -1,4 +1,4 @@
-/* The screen of a comparison: two runs side by side, and the verdict below them. */
+/* The screen of a comparison: runs side by side, and the verdict below them. */
 #pragma once
 
 #include "views/compare/comparison.h"

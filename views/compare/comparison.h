@@ -1,9 +1,9 @@
-/* Two runs at one moment: what can be measured of both, and the verdict on them. */
+/* Two to four runs at one moment: what can be measured of all, and the verdict on them. */
 #pragma once
 
 #include "engine/model/model.h"
 
-enum { SIDES = 2, NO_SIDE = -1 };
+enum { MOST_SIDES = 4, NO_SIDE = -1 };
 
 typedef struct {
     const Model *model;
@@ -12,7 +12,8 @@ typedef struct {
 } Side;
 
 typedef struct {
-    Side sides[SIDES];
+    Side sides[MOST_SIDES];
+    int32_t count;
     Nanos now;
     const char *title;
     const char *premise; /* what is said until a side has ended */
@@ -20,7 +21,7 @@ typedef struct {
     int32_t stepped;     /* the side whose event a step has come to, or NO_SIDE */
 } Comparison;
 
-/* "A" or "B". */
+/* From "A" to "D". */
 const char *side_letter(int32_t side);
 
 bool comparison_is_over(const Comparison *comparison);
@@ -29,12 +30,12 @@ Nanos comparison_elapsed(const Comparison *comparison, int32_t side);
 /* Whether the run ended in a deadlock, a panic or at a limit. */
 bool comparison_has_failed(const Comparison *comparison, int32_t side);
 
-/* One figure, for both sides. */
+/* One figure, for every side. */
 typedef struct {
     char name[2 * MAX_NAME];
-    Label shown[SIDES];
-    double shares[SIDES]; /* of a full bar */
-    double contrast;      /* how much the difference deserves a mention: 0 not at all, up to 1 */
+    Label shown[MOST_SIDES];
+    double shares[MOST_SIDES]; /* of a full bar */
+    double contrast; /* how much the difference deserves a mention: 0 not at all, up to 1 */
 } Measure;
 
 #define NOTABLE_CONTRAST 0.15
@@ -45,21 +46,21 @@ typedef struct {
     size_t count;
 } Measures;
 
-/* Always in the same order, without the counts that are 0 on both sides. */
+/* Always in the same order, without the counts that are 0 on every side. */
 Measures comparison_measures(const Comparison *comparison);
 
 typedef enum {
     VERDICT_OPEN,     /* a side is still running */
-    VERDICT_WON,      /* both finished */
-    VERDICT_TIE,      /* both finished, within a hundredth of each other */
+    VERDICT_WON,      /* two or more finished */
+    VERDICT_TIE,      /* the first two within a hundredth of each other */
     VERDICT_WALKOVER, /* only one finished */
-    VERDICT_NONE,     /* neither did */
+    VERDICT_NONE,     /* none did */
 } VerdictKind;
 
 typedef struct {
     VerdictKind kind;
     int32_t winner; /* or NO_SIDE */
-    Nanos margin;   /* between the finishing times, if both finished */
+    Nanos margin;   /* between the first two finishing times */
     char result[MAX_TEXT];
     char differences[MAX_TEXT];
     char caveat[MAX_TEXT]; /* "Seed 1 is one sample", for the caller to end with its own advice */

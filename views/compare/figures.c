@@ -76,3 +76,19 @@ void figures_draw(const Standing *standing, Rect area)
         draw_row(grid, rect_part(area, 0, i * pitch, area.width, 1), &measures.items[i],
                  name_width);
 }
+
+void figures_draw_side(const Standing *standing, int32_t side, Rect area)
+{
+    Grid *grid = standing->scenes[side].grid;
+    area = draw_pane(grid, area, ROLE_HEADING, "figures", "");
+    const Measures measures = those_that_fit(standing, (size_t)area.height);
+    for (size_t i = 0; i < measures.count; i++) {
+        const Measure *measure = &measures.items[i];
+        const bool differs = measure->contrast >= NOTABLE_CONTRAST;
+        Pen pen = pen_at(grid, area, (int32_t)i);
+        const Rect value = pen_right(&pen, differs ? side_ink(side) | INK_BOLD : ROLE_TEXT,
+                                     measure->shown[side].text);
+        pen = pen_at(grid, area, (int32_t)i);
+        pen_fit(&pen, differs ? ROLE_TEXT : ROLE_DIM, measure->name, area.width - value.width - 1);
+    }
+}

@@ -11,9 +11,9 @@ const KeyInfo COMPARISON_KEYS[] = {
     {"Space", .write = key_write_pause, .label = "space", .hint = "pause", .hint_follows = true, .rank = 90,
      .help = "Pause, or resume"},
     {"n", .line = "step", .label = "n", .hint = "step", .rank = 80,
-     .help = "Step to the next event, on either side"},
+     .help = "Step to the next event, on any side"},
     {"g", .line = "burst 100 on P0", .label = "g", .hint = "burst", .rank = 70,
-     .help = "Put 100 new goroutines on P0 of both sides"},
+     .help = "Put 100 new goroutines on P0 of every side"},
     {"+", .line = "speed faster", .label = "+/-", .hint = "speed", .rank = 60,
      .help = "Run faster or slower"},
     {"=", .line = "speed faster"},
@@ -38,7 +38,7 @@ const KeyInfo COMPARISON_KEYS[] = {
 // clang-format on
 
 static const char ABOUT[] =
-    "Two schedulers race on one clock. Each row is a processor (P), with its thread (M), the "
+    "The schedulers race on one clock. Each row is a processor (P), with its thread (M), the "
     "goroutine (G) that it runs and its queue. A wait lasts from when a G could run until it "
     "does; half are within the P50, and 99 in 100 within the P99. A figure stands out where the "
     "sides differ.";

@@ -12,12 +12,16 @@ static const double SMALL_SHARE = 0.1;
 
 const char *side_letter(int32_t side)
 {
-    return side == 0 ? "A" : "B";
+    static const char *const letters[MOST_SIDES] = {"A", "B", "C", "D"};
+    return letters[side];
 }
 
 bool comparison_is_over(const Comparison *comparison)
 {
-    return comparison->sides[0].model->ended && comparison->sides[1].model->ended;
+    bool over = true;
+    for (int32_t side = 0; side < comparison->count; side++)
+        over = over && comparison->sides[side].model->ended;
+    return over;
 }
 
 static Nanos side_now(const Comparison *comparison, int32_t side)
@@ -38,101 +42,133 @@ bool comparison_has_failed(const Comparison *comparison, int32_t side)
                             model->ending == END_PANIC);
 }
 
-static double contrast(double a, double b, double small)
+/* The sides' summaries, and the measures that have been taken of them. */
+typedef struct {
+    Summary of[MOST_SIDES];
+    int32_t count;
+    Measures measures;
+} Survey;
+
+typedef struct {
+    double of[MOST_SIDES];
+} Values;
+
+static double greatest(const Survey *survey, Values values)
 {
-    return a == b ? 0 : fabs(a - b) / (fmax(a, b) + small);
+    double most = 0;
+    for (int32_t side = 0; side < survey->count; side++)
+        most = fmax(most, values.of[side]);
+    return most;
 }
 
-static double time_contrast(const Summary *both, Nanos a, Nanos b)
+/* Between the greatest and the least. */
+static double contrast(const Survey *survey, Values values, double small)
 {
-    const Nanos run = nanos_max(both[0].elapsed, both[1].elapsed);
-    return contrast((double)a, (double)b,
-                    fmin((double)run * SHORT_SHARE_OF_RUN, (double)MILLISECOND));
+    const double most = greatest(survey, values);
+    double least = most;
+    for (int32_t side = 0; side < survey->count; side++)
+        least = fmin(least, values.of[side]);
+    return most == least ? 0 : (most - least) / (most + small);
 }
 
-static void add(Measures *measures, const char *name, Measure measure)
+/* The member of each side's Summary that has this path, as the JSON has it. */
+static Values values_of(const Survey *survey, const char *path)
 {
-    text_copy(measure.name, sizeof measure.name, name);
-    measures->items[measures->count++] = measure;
+    const Figure *figure = run_figures;
+    while (strcmp(figure->path, path) != 0)
+        figure++;
+    Values values = {0};
+    for (int32_t side = 0; side < survey->count; side++) {
+        const void *value = figure_in(figure, &survey->of[side]);
+        values.of[side] = figure->type == FIGURE_SHARE  ? *(const double *)value
+                          : figure->type == FIGURE_TIME ? (double)*(const Nanos *)value
+                                                        : (double)*(const uint64_t *)value;
+    }
+    return values;
 }
 
-/* Of the greater of the two. */
-static double share(double ours, double theirs)
+static double short_time(const Survey *survey)
 {
-    return ours > 0 ? ours / fmax(ours, theirs) : 0;
+    return fmin(greatest(survey, values_of(survey, "elapsed_ns")) * SHORT_SHARE_OF_RUN,
+                (double)MILLISECOND);
 }
 
-static void add_count(Measures *measures, const char *name, uint64_t a, uint64_t b)
+/* A share's bar is of the whole, and any other of the greatest value. */
+static void add(Survey *survey, const char *name, FigureType type, Values values)
 {
-    if (a > 0 || b > 0)
-        add(measures, name,
-            (Measure){.shown = {count_label(a), count_label(b)},
-                      .shares = {share((double)a, (double)b), share((double)b, (double)a)},
-                      .contrast = contrast((double)a, (double)b, FEW)});
+    const double most = greatest(survey, values);
+    if (type == FIGURE_COUNT && most == 0)
+        return;
+    Measure *measure = &survey->measures.items[survey->measures.count++];
+    text_copy(measure->name, sizeof measure->name, name);
+    measure->contrast = contrast(survey, values,
+                                 type == FIGURE_SHARE  ? SMALL_SHARE
+                                 : type == FIGURE_TIME ? short_time(survey)
+                                                       : FEW);
+    for (int32_t side = 0; side < survey->count; side++) {
+        const double value = values.of[side];
+        measure->shown[side] = type == FIGURE_SHARE  ? share_label(value)
+                               : type == FIGURE_TIME ? nanos_label((Nanos)value)
+                                                     : count_label((uint64_t)value);
+        measure->shares[side] = type == FIGURE_SHARE || value == 0 ? value : value / most;
+    }
 }
 
-static void add_time(Measures *measures, const Summary *both, const char *name, Nanos a, Nanos b)
+/* The P99 wait of the function of that name on each side. False if one has no such waits. */
+static bool tails_of(const Survey *survey, const char *name, Values *tails)
 {
-    add(measures, name,
-        (Measure){.shown = {nanos_label(a), nanos_label(b)},
-                  .shares = {share((double)a, (double)b), share((double)b, (double)a)},
-                  .contrast = time_contrast(both, a, b)});
-}
-
-static const FuncSummary *namesake(const Summary *summary, const FuncSummary *func)
-{
-    for (size_t i = 0; i < summary->func_count; i++)
-        if (summary->funcs[i].waits > 0 && strcmp(summary->funcs[i].name, func->name) == 0)
-            return &summary->funcs[i];
-    return NULL;
+    int32_t found = 0;
+    for (int32_t side = 0; side < survey->count && found == side; side++) {
+        const Summary *summary = &survey->of[side];
+        for (size_t i = 0; i < summary->func_count && found == side; i++)
+            if (summary->funcs[i].waits > 0 && strcmp(summary->funcs[i].name, name) == 0)
+                tails->of[found++] = (double)summary->funcs[i].wait.p99;
+    }
+    return found == survey->count;
 }
 
 /* The waits of one function can drown among those of all, as orders do among busy loops. So the
  * tail shown is that of the function for which it differs most, if that beats the overall one. */
-static void add_tail(Measures *measures, const Summary *both)
+static void add_tail(Survey *survey)
 {
     enum { MOST_FUNCS_TRIED = 64, FEWEST_WAITS = 5 };
     char name[2 * MAX_NAME] = "P99 wait";
-    Nanos a = both[0].wait.p99;
-    Nanos b = both[1].wait.p99;
-    double best = time_contrast(both, a, b) + SMALL_SHARE;
-    for (size_t i = 0; i < both[0].func_count && i < MOST_FUNCS_TRIED; i++) {
-        const FuncSummary *ours = &both[0].funcs[i];
-        const FuncSummary *theirs = ours->waits >= FEWEST_WAITS ? namesake(&both[1], ours) : NULL;
-        if (!theirs || time_contrast(both, ours->wait.p99, theirs->wait.p99) <= best)
+    const double small = short_time(survey);
+    Values shown = values_of(survey, "wait_ns.p99");
+    double best = contrast(survey, shown, small) + SMALL_SHARE;
+    for (size_t i = 0; i < survey->of[0].func_count && i < MOST_FUNCS_TRIED; i++) {
+        const FuncSummary *func = &survey->of[0].funcs[i];
+        Values tails = {0};
+        if (func->waits < FEWEST_WAITS || !tails_of(survey, func->name, &tails) ||
+            contrast(survey, tails, small) <= best)
             continue;
-        a = ours->wait.p99;
-        b = theirs->wait.p99;
-        best = time_contrast(both, a, b);
+        shown = tails;
+        best = contrast(survey, tails, small);
         Text text = TEXT_IN(name);
-        text_addf(&text, "P99 wait of %s", ours->name);
+        text_addf(&text, "P99 wait of %s", func->name);
     }
-    add_time(measures, both, name, a, b);
+    add(survey, name, FIGURE_TIME, shown);
 }
 
 Measures comparison_measures(const Comparison *comparison)
 {
-    Summary both[SIDES];
-    for (int32_t side = 0; side < SIDES; side++)
-        both[side] = summary_of(comparison->sides[side].model, side_now(comparison, side));
-    const Totals *a = &both[0].totals;
-    const Totals *b = &both[1].totals;
-
-    Measures measures = {0};
-    add_tail(&measures, both);
-    add(&measures, "Ps busy",
-        (Measure){.shown = {share_label(both[0].utilisation), share_label(both[1].utilisation)},
-                  .shares = {both[0].utilisation, both[1].utilisation},
-                  .contrast = contrast(both[0].utilisation, both[1].utilisation, SMALL_SHARE)});
-    add_count(&measures, "steals", a->steals, b->steals);
-    add_count(&measures, "rolls", a->dice.rolls, b->dice.rolls);
-    add_count(&measures, "threads", both[0].threads, both[1].threads);
-    add_time(&measures, both, "P50 wait", both[0].wait.p50, both[1].wait.p50);
-    add_count(&measures, "preemptions", a->preemptions, b->preemptions);
-    add_count(&measures, "handoffs", a->handoffs, b->handoffs);
-    add_count(&measures, "lock waits", a->lock_waits, b->lock_waits);
-    add_count(&measures, "spills", a->spills, b->spills);
-    for (int32_t side = 0; side < SIDES; side++)
-        summary_free(&both[side]);
-    return measures;
+    static const struct {
+        const char *name, *path;
+        FigureType type;
+    } rows[] = {
+        {"Ps busy", "utilisation", FIGURE_SHARE}, {"steals", "steals.succeeded", FIGURE_COUNT},
+        {"rolls", "dice.rolls", FIGURE_COUNT},    {"threads", "threads.created", FIGURE_COUNT},
+        {"P50 wait", "wait_ns.p50", FIGURE_TIME}, {"preemptions", "preemptions", FIGURE_COUNT},
+        {"handoffs", "handoffs", FIGURE_COUNT},   {"lock waits", "locks.waits", FIGURE_COUNT},
+        {"spills", "spills", FIGURE_COUNT},
+    };
+    Survey survey = {.count = comparison->count};
+    for (int32_t side = 0; side < survey.count; side++)
+        survey.of[side] = summary_of(comparison->sides[side].model, side_now(comparison, side));
+    add_tail(&survey);
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        add(&survey, rows[i].name, rows[i].type, values_of(&survey, rows[i].path));
+    for (int32_t side = 0; side < survey.count; side++)
+        summary_free(&survey.of[side]);
+    return survey.measures;
 }

@@ -1,4 +1,6 @@
-/* The boxes that each side has of its own. Whatever has a scale shares it with the other side. */
+/* The boxes that each side has of its own. Whatever has a scale shares it with the other sides. */
+#include <string.h>
+
 #include "views/compare/standing.h"
 #include "views/widgets/lanes.h"
 
@@ -48,18 +50,37 @@ static void draw_progress(const Standing *standing, int32_t side, Rect area)
     draw_fill(scene->grid, area, ROLE_BORDER, L'░');
 }
 
+/* Whether some side's label is wider than that. */
+static bool cramped(const Standing *standing, int32_t width)
+{
+    bool wider = false;
+    for (int32_t side = 0; side < standing->comparison->count; side++)
+        wider |= text_width(standing->comparison->sides[side].label) > width;
+    return wider;
+}
+
 void side_draw_banner(const Standing *standing, int32_t side, Rect area)
 {
     Grid *grid = standing->scenes[side].grid;
     const bool boxed = area.height >= 3;
-    Pen pen = pen_at(grid, rect_inset(area, boxed ? 2 : 1, 0), 0);
-    draw_progress(standing, side,
-                  boxed ? draw_pane(grid, area, ROLE_HEADING, "", "")
-                        : rect_part(area, 2, 1, area.width - 4, 1));
-    draw_status(&pen, standing, side);
+    const bool crowded = standing->comparison->count > 2;
+    Pen pen = pen_at(grid, rect_inset(area, crowded ? boxed : 1 + boxed, 0), 0);
+    const Rect inside = boxed ? draw_pane(grid, area, ROLE_HEADING, "", "")
+                              : rect_part(area, 2, 1, area.width - 4, 1);
+    /* A narrow column needs its top row for the name, so the result takes the bar's place. */
+    if (crowded && standing->scenes[side].model->ended) {
+        Pen below = pen_at(grid, rect_part(area, 1, 1, area.width - 2, 1), 0);
+        draw_status(&below, standing, side);
+    } else {
+        draw_progress(standing, side, inside);
+        draw_status(&pen, standing, side);
+    }
     pen = pen_at(grid, pen.clip, 0);
     pen_format(&pen, ROLE_TEXT | INK_BOLD, " %s: ", side_letter(side));
-    pen_fit(&pen, side_ink(side) | INK_BOLD, standing->comparison->sides[side].label,
+    const char *label = standing->comparison->sides[side].label;
+    const char *equals = strchr(label, '=');
+    pen_fit(&pen, side_ink(side) | INK_BOLD,
+            crowded && equals && cramped(standing, pen_room(&pen) - 1) ? equals + 1 : label,
             pen_room(&pen) - 1);
     pen_text(&pen, ROLE_TEXT, " ");
 }
@@ -72,7 +93,10 @@ StageHeights side_stage_heights(const Standing *standing, int32_t side, int32_t 
 void side_draw_stage(const Standing *standing, int32_t side, Rect area)
 {
     StageOptions options = SIDE_STAGE;
-    options.least_peak = stage_peak(&standing->scenes[!side]);
+    for (int32_t other = 0; other < standing->comparison->count; other++) {
+        const uint32_t peak = stage_peak(&standing->scenes[other]);
+        options.least_peak = peak > options.least_peak ? peak : options.least_peak;
+    }
     options.title = "processors";
     stage_draw(&standing->scenes[side], area, options, (Rect){0});
 }
@@ -91,9 +115,11 @@ void side_draw_lanes(const Standing *standing, int32_t side, Rect area)
     Rect inside = draw_pane(scene->grid, area, ROLE_HEADING, "who ran when", which);
     inside = (Rect){inside.x - 1, inside.y, inside.width + 1, inside.height};
 
-    /* A side with shorter names is indented, so that both tracks are as long. */
-    rect_cut_left(&inside,
-                  lanes_margin(standing->scenes[!side].model) - lanes_margin(scene->model));
+    /* A side with shorter names is indented, so that all tracks are as long. */
+    int32_t margin = 0;
+    for (int32_t other = 0; other < standing->comparison->count; other++)
+        margin = int_max(margin, lanes_margin(standing->scenes[other].model));
+    rect_cut_left(&inside, margin - lanes_margin(scene->model));
     lanes_draw_axis(scene, (Rect){inside.x, rect_bottom(inside), inside.width, 1},
                     standing->window);
     const int32_t pitch = int_min(inside.height / shown, THICKEST_LANE);

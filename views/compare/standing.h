@@ -7,21 +7,24 @@
 
 typedef struct {
     const Comparison *comparison;
-    Scene scenes[SIDES];
+    Scene scenes[MOST_SIDES];
     Verdict verdict;
     Measures measures;
-    Window window; /* of both sides' lanes */
+    Window window; /* of every side's lanes */
 } Standing;
 
 static inline Ink side_ink(int32_t side)
 {
-    return side == 0 ? ROLE_PROC : ROLE_STEAL;
+    static const Ink inks[MOST_SIDES] = {ROLE_PROC, ROLE_STEAL, ROLE_DIE, ROLE_SYSCALL};
+    return inks[side];
 }
 
 static inline int32_t most_procs(const Standing *standing)
 {
-    return int_max(procs_in_use(standing->scenes[0].model),
-                   procs_in_use(standing->scenes[1].model));
+    int32_t most = 0;
+    for (int32_t side = 0; side < standing->comparison->count; side++)
+        most = int_max(most, procs_in_use(standing->scenes[side].model));
+    return most;
 }
 
 /* --- side.c --- */
@@ -38,3 +41,6 @@ StageHeights side_stage_heights(const Standing *standing, int32_t side, int32_t 
 
 /* One box for both sides: each figure's name in the middle, and a bar from there to either side. */
 void figures_draw(const Standing *standing, Rect area);
+
+/* Among more than two: a box of one side's figures. */
+void figures_draw_side(const Standing *standing, int32_t side, Rect area);

@@ -93,6 +93,84 @@ static void judge_unfinished(Verdict *verdict, Text *out, const Comparison *comp
                   comparison->sides[ahead].label, count_label(more).text, count_label(fewer).text);
 }
 
+/* The sides that finished, quickest first, and then the others. Returns how many finished. */
+static int32_t rank_sides(const Comparison *comparison, int32_t *order)
+{
+    int32_t finished = 0;
+    for (int32_t side = 0; side < comparison->count; side++) {
+        int32_t place = side;
+        for (; has_finished(comparison, side) && place > 0 &&
+               (place > finished || comparison_elapsed(comparison, side) <
+                                        comparison_elapsed(comparison, order[place - 1]));
+             place--)
+            order[place] = order[place - 1];
+        order[place] = side;
+        finished += has_finished(comparison, side);
+    }
+    return finished;
+}
+
+/* Among more than two, the first two decide the outcome, and every side's fate is told. */
+static void judge_field(Verdict *verdict, Text *out, const Comparison *comparison)
+{
+    int32_t order[MOST_SIDES] = {0};
+    const int32_t finished = rank_sides(comparison, order);
+    const Side *first = &comparison->sides[order[0]];
+    const Nanos second = comparison_elapsed(comparison, order[1]);
+    verdict->margin = finished > 1 ? second - comparison_elapsed(comparison, order[0]) : 0;
+    verdict->kind = finished == 0                           ? VERDICT_NONE
+                    : finished == 1                         ? VERDICT_WALKOVER
+                    : verdict->margin <= second / TIE_PARTS ? VERDICT_TIE
+                                                            : VERDICT_WON;
+    if (verdict->kind == VERDICT_NONE || verdict->kind == VERDICT_TIE) {
+        text_add(out, verdict->kind == VERDICT_TIE ? "A tie for first place: " : "No winner: ");
+        add_fate(out, comparison, order[0]);
+    } else {
+        verdict->winner = order[0];
+        text_addf(out, "%s wins", first->label);
+        if (verdict->kind == VERDICT_WON)
+            text_addf(out, " by %s", nanos_label(verdict->margin).text);
+        text_addf(out, ": it finished in %s",
+                  nanos_label(comparison_elapsed(comparison, order[0])).text);
+    }
+    bool same_work = true;
+    for (int32_t place = 1; place < comparison->count; place++) {
+        const Side *side = &comparison->sides[order[place]];
+        text_add(out, place + 1 < comparison->count ? ", " : ", and ");
+        if (place < finished)
+            text_addf(out, "%s in %s", side->label,
+                      nanos_label(comparison_elapsed(comparison, order[place])).text);
+        else
+            add_fate(out, comparison, order[place]);
+        same_work &=
+            place >= finished || side->model->totals.finished == first->model->totals.finished;
+    }
+    text_add(out, same_work ? "." : ". They did not all finish as many goroutines.");
+}
+
+/* While some side is still running: the fate of the one that ended last, and who is left. */
+static void add_standing(Text *out, const Comparison *comparison)
+{
+    int32_t latest = NO_SIDE;
+    int32_t running = NO_SIDE;
+    int32_t left = 0;
+    for (int32_t side = 0; side < comparison->count; side++) {
+        const Model *model = comparison->sides[side].model;
+        if (model->ended &&
+            (latest == NO_SIDE || model->now >= comparison->sides[latest].model->now))
+            latest = side;
+        running = model->ended ? running : side;
+        left += !model->ended;
+    }
+    if (latest == NO_SIDE || running == NO_SIDE)
+        return;
+    add_fate(out, comparison, latest);
+    if (left == 1)
+        text_addf(out, ". %s is still going.", comparison->sides[running].label);
+    else
+        text_addf(out, ". %d sides are still going.", left);
+}
+
 static void add_differences(Text *out, const Comparison *comparison, int32_t first)
 {
     Measures measures = comparison_measures(comparison);
@@ -102,10 +180,15 @@ static void add_differences(Text *out, const Comparison *comparison, int32_t fir
             most = measures.items[i].contrast > most->contrast ? &measures.items[i] : most;
         if (most->contrast < NOTABLE_CONTRAST)
             break;
-        if (told == 0)
+        if (told == 0 && comparison->count == 2)
             text_addf(out, "With %s:", comparison->sides[first].label);
-        text_addf(out, "%s %s %s against %s", told > 0 ? ";" : "", most->name,
-                  most->shown[first].text, most->shown[!first].text);
+        else if (told == 0)
+            text_addf(out, "From A to %s:", side_letter(comparison->count - 1));
+        text_addf(out, "%s %s", told > 0 ? ";" : "", most->name);
+        if (comparison->count == 2)
+            text_addf(out, " %s against %s", most->shown[first].text, most->shown[!first].text);
+        for (int32_t side = 0; comparison->count > 2 && side < comparison->count; side++)
+            text_addf(out, "%s %s", side > 0 ? " /" : "", most->shown[side].text);
         most->contrast = 0;
     }
     text_add(out, out->length > 0 ? "." : "Waits, steals and threads were much the same.");
@@ -125,14 +208,12 @@ Verdict comparison_verdict(const Comparison *comparison)
     Verdict verdict = {.kind = VERDICT_OPEN, .winner = NO_SIDE};
     Text result = TEXT_IN(verdict.result);
     if (!comparison_is_over(comparison)) {
-        const int32_t ended = comparison->sides[1].model->ended;
-        if (comparison->sides[ended].model->ended) {
-            add_fate(&result, comparison, ended);
-            text_addf(&result, ". %s is still going.", comparison->sides[!ended].label);
-        }
+        add_standing(&result, comparison);
         return verdict;
     }
-    if (has_finished(comparison, 0) && has_finished(comparison, 1))
+    if (comparison->count > 2)
+        judge_field(&verdict, &result, comparison);
+    else if (has_finished(comparison, 0) && has_finished(comparison, 1))
         judge_times(&verdict, &result, comparison);
     else if (has_finished(comparison, 0) || has_finished(comparison, 1))
         judge_walkover(&verdict, &result, comparison);

@@ -7,8 +7,9 @@
 /* The title, the state of the clock, and the house rules. */
 void top_bar_draw(const Scene *scene, Rect line);
 
-/* The same, but with the house rules of two runs that are compared. `second` may be NULL. */
-void top_bar_draw_compared(const Scene *scene, Rect line, const Model *first, const Model *second);
+/* The same, but with the house rules of the runs that are compared. */
+void top_bar_draw_compared(const Scene *scene, Rect line, const Model *const *models,
+                           int32_t count);
 
 /* On a tall screen, cuts a row off the top of the area for the views' tabs. Otherwise they share
  * the key line. */

@@ -117,10 +117,11 @@ static void word_origin(Bar *bar)
     text_add(&text, state->seed_matters ? "" : "(no effect) ");
 }
 
-static void word_rules(Bar *bar, const Model *first, const Model *second)
+static void word_rules(Bar *bar, const Model *const *models, int32_t count)
 {
     SettingId ids[SETTING_COUNT];
-    bar->rules = house_rules_of(first) | (second ? house_rules_of(second) : 0);
+    for (int32_t i = 0; i < count; i++)
+        bar->rules |= house_rules_of(models[i]);
     bar->rule_count = house_rules_list(bar->rules, ids);
     if (bar->rule_count == 0)
         return;
@@ -131,7 +132,7 @@ static void word_rules(Bar *bar, const Model *first, const Model *second)
     for (size_t i = 0; i < bar->rule_count && i < RULES_NAMED; i++) {
         text = text_of(bar, PIECE_RULE + i);
         text_add(&text, i == 0 ? ": " : ", ");
-        house_rule_write(&text, ids[i], first, second);
+        house_rule_write(&text, ids[i], models, count);
     }
 }
 
@@ -246,7 +247,7 @@ static void fit(Bar *bar, int32_t room)
     claims_fit(bar->claims, PIECE_COUNT, room);
 }
 
-void top_bar_draw_compared(const Scene *scene, Rect line, const Model *first, const Model *second)
+void top_bar_draw_compared(const Scene *scene, Rect line, const Model *const *models, int32_t count)
 {
     Bar bar = {.scene = scene};
     for (size_t piece = 0; piece < PIECE_COUNT; piece++)
@@ -254,7 +255,7 @@ void top_bar_draw_compared(const Scene *scene, Rect line, const Model *first, co
     word_title(&bar);
     word_origin(&bar);
     word_state(&bar);
-    word_rules(&bar, first, second);
+    word_rules(&bar, models, count);
     fit(&bar, line.width);
 
     draw_fill(scene->grid, line, ROLE_BAR, ' ');
@@ -265,5 +266,5 @@ void top_bar_draw_compared(const Scene *scene, Rect line, const Model *first, co
 
 void top_bar_draw(const Scene *scene, Rect line)
 {
-    top_bar_draw_compared(scene, line, scene->model, NULL);
+    top_bar_draw_compared(scene, line, &scene->model, 1);
 }
