@@ -280,7 +280,7 @@ static void hear_event(void *listener, const Event *event, bool dwelt_on)
         hear_output(narration, event);
     else if (wanted)
         narration_tell_note(narration, &model->last);
-    else if (is_notable && event_fires_cues(event) && event->kind != EV_ASK_ROLL &&
+    else if (is_notable && event_fires_cues(event) && !event_is_request(event->kind) &&
              event->kind != EV_COMMAND)
         narration->passed_over[event->kind]++;
 

@@ -9,6 +9,7 @@
 #include "app/cli/interrupt.h"
 #include "app/cli/page.h"
 #include "app/player/plain_command.h"
+#include "engine/model/odds.h"
 #include "engine/scenario/scanner.h"
 
 /* In wall time. Until a run has gone on for this long, what is typed is meant for its next stop. */
@@ -91,16 +92,20 @@ static void refuse(Plain *plain, const Problem *problem)
 static void go_on(Plain *plain, Stop stop)
 {
     static const char *const commands[] = {
-        [STOP_NONE] = "pause",  [STOP_PAUSE] = "resume", [STOP_QUESTION] = "resume",
-        [STOP_ROLL] = "resume", [STOP_LESSON] = "next",  [STOP_END] = "quit"};
+        [STOP_NONE] = "pause", [STOP_PAUSE] = "resume", [STOP_QUESTION] = "resume",
+        [STOP_ROLL] = "next",  [STOP_LESSON] = "next",  [STOP_END] = "quit"};
     Problem problem = plain->screen->state->stopped;
-    if (stop == STOP_ROLL)
-        problem_set(&problem, "the input has ended, and the run needs a roll; try --set dice=on");
+    const Model *model = screen_source(plain->screen)->model;
+    if (stop == STOP_ROLL && !model->settings.score && !model_awaits(model, EV_ASK_REROLL))
+        problem_set(&problem, "the input has ended, and the run needs %s",
+                    model_awaits(model, EV_ASK_ROLL) ? "a roll; try --set dice=on"
+                                                     : "a victim; try --set victim=richest");
     if (plain->input < 0 && problem.message[0]) {
         narration_flush(&plain->narration);
         problem_print(&problem, plain->errors);
         plain->status = STATUS_FAILED;
         plain->left = true;
+        return;
     }
     if (stop == STOP_LESSON)
         screen_do(plain->screen, "resume", &problem);
@@ -117,7 +122,8 @@ static void take_line(Plain *plain, Stop stop)
     Text text = TEXT_IN(line);
     Scanner scanner = scanner_on(plain->typed);
     const char first = scan_peek(&scanner).text[0];
-    text_add(&text, stop == STOP_ROLL && first >= '0' && first <= '9' ? "roll " : "");
+    if (stop == STOP_ROLL && first >= '0' && first <= '9')
+        text_add(&text, plain->screen->state->view.turn == TURN_PICK ? "rob P" : "roll ");
     narration->in_prompt = false;
     if (!first && strchr(plain->typed, '#'))
         return;
@@ -163,6 +169,45 @@ static Stop find_stop(Plain *plain, Nanos next)
     return playhead->clock.paused || next == NEVER ? STOP_PAUSE : STOP_NONE;
 }
 
+/* There is no picture of the queues to pick from, so each that has work gets a line. */
+static void tell_victims(Narration *narration, const Model *model)
+{
+    const int32_t thief = model->asked_roll.p;
+    for (int32_t p = 0; p < model->settings.procs; p++) {
+        const ModelP *victim = &model->ps[p];
+        const Slot first = victim->local.head ? victim->local.head : victim->runnext;
+        const Settings rules = model_roll_rules(model, thief, p);
+        if (!first)
+            continue;
+        char line[MAX_TEXT];
+        Text text = TEXT_IN(line);
+        text_addf(&text, "P%d%s%s has %s queued, first %s", p, victim->sheet.name[0] ? " " : "",
+                  victim->sheet.name, count_label(model_queued_on(victim)).text,
+                  model_func_name(model, model->gs[first].func));
+        if (rules.dice != DICE_OFF)
+            text_addf(&text, "; the odds are %s", share_label(odds_of_roll(&rules)).text);
+        narration_tellf(narration, "%s.", line);
+    }
+}
+
+static void tell_request(Narration *narration, const Model *model)
+{
+    const Event *asked = &model->asked_roll;
+    const Event target = {.extra = model_pack_target(model, asked->p, asked->other)};
+    if (asked->kind == EV_ASK_VICTIM) {
+        tell_victims(narration, model);
+        narration_tellf(narration, "Question: whom should P%d rob? Type a number; Enter picks P%d.",
+                        asked->p, narration->screen->state->view.selected_p);
+    } else if (asked->kind == EV_ASK_REROLL) {
+        narration_tell(narration, "Question: spend an Inspiration? Type reroll; Enter keeps it.");
+    } else {
+        narration_tellf(narration,
+                        "Question: P%d needs %d to steal from P%d. Enter throws, or type %s.",
+                        asked->p, roll_needs(&target), asked->other,
+                        asked->value > 1 ? "two numbers" : "a number");
+    }
+}
+
 /* What Enter does is said once for each kind of stop, and not again after each command. */
 static void announce(Plain *plain, Stop stop)
 {
@@ -171,11 +216,7 @@ static void announce(Plain *plain, Stop stop)
     const Label time = nanos_label(model_elapsed(source->model, source->now));
     narration_tell_passed_over(narration);
     if (stop == STOP_ROLL)
-        narration_tellf(narration, "Question: P%d needs %d to steal from P%d. Throw %s.",
-                        source->model->asked_roll.p, source->model->settings.dc,
-                        source->model->asked_roll.other,
-                        source->model->asked_roll.value > 1 ? "two d20s, and type both numbers"
-                                                            : "a d20, and type the number");
+        tell_request(narration, source->model);
     else if (stop == STOP_PAUSE && stop != plain->announced)
         narration_tellf(narration, "Paused at %s. Enter goes on.", time.text);
     else if (stop == STOP_QUESTION && stop != plain->announced)

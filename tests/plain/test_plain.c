@@ -142,13 +142,24 @@ TEST(a_lesson_tells_a_few_events_of_a_kind_and_counts_the_rest)
         "4\n6 burst events\n");
 }
 
+TEST(the_quest_can_be_played_by_ear)
+{
+    const Result *result =
+        shell("printf '\\n\\n0\\n20\\n' | gmpscope quest --seed 1 --part camp --plain");
+    assert_holds(result->out, "P0 Brom has 28 queued, first goblin; the odds are 75%.");
+    assert_holds(result->out, "> rob P0\n");
+    assert_holds(result->out, "P3 rolled 20 against P0");
+    assert_holds(result->out, "against plain Go's");
+    assert_int_equal(result->status, 0);
+}
+
 TEST(a_real_die_is_asked_for_and_a_number_is_its_roll)
 {
     const Result *result = shell("printf 'set procs 2\\nset dice manual\\nat 0 burst 4' >a.gmp; "
                                  "echo 3 | gmpscope a.gmp --lockstep --plain");
     assert_holds(
         result->out,
-        "Question: P1 needs 11 to steal from P0. Throw a d20, and type the number.\n> roll 3\n");
+        "Question: P1 needs 11 to steal from P0. Enter throws, or type a number.\n> roll 3\n");
     assert_holds(result->out, "P1 rolled 3 against P0 and needed 11. Failed!");
     assert_holds(result->err, "the run needs a roll");
     assert_int_equal(result->status, 1);

@@ -307,7 +307,7 @@ void comparison_draw(Grid *grid, const Comparison *comparison, const ViewState *
                          .measures = comparison_measures(comparison),
                          .window = shared_window(comparison, state)};
     ViewState states[MOST_SIDES];
-    for (int32_t side = 0; side < comparison->count; side++) {
+    for (int32_t side = 0; side < MOST_SIDES; side++) {
         states[side] = *state;
         states[side].spotlight.on = side == comparison->stepped;
         standing.scenes[side] = (Scene){grid, comparison->sides[side].model, &states[side], 0};
