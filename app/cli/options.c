@@ -77,6 +77,8 @@ static const Flag FLAGS[] = {
      .help = "A .html, .cast, .gif, .mp4, .png, .svg, .txt or .json"},
     {"--output", "-o", .value = "FILE", .groups = FLAGS_EDIT, FIELD(FLAG_TEXT, export.output),
      .help = "The new recording, such as fixed.gmprec"},
+    {"--output", "-o", .value = "FILE", .groups = FLAGS_SWEEP, FIELD(FLAG_TEXT, export.output),
+     .help = "Also draw a chart, as a .svg or a .png"},
     {"--force", .groups = FLAGS_FILE, FIELD(FLAG_SWITCH, force),
      .help = "Replace the file if it exists"},
     {"--from", .value = "TIME|MARK", .groups = FLAGS_EXPORT, FIELD(FLAG_TEXT, export.from),

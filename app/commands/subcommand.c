@@ -26,7 +26,7 @@ static const Subcommand SUBCOMMANDS[] = {
      .run = replay_main},
     {"sweep", "LESSON|FILE", "Run many seeds and settings, and plot the result",
      .example = "dice --vary dc=1..20 --runs 200", .fewest = 1, .most = 1,
-     .syntax = {(RUN_FLAGS & ~FLAGS_NOTES) | FLAGS_VARY | FLAGS_SWEEP,
+     .syntax = {(RUN_FLAGS & ~FLAGS_NOTES) | FLAGS_VARY | FLAGS_SWEEP | FLAGS_FILE,
                 1 << FORMAT_TEXT | 1 << FORMAT_CSV | 1 << FORMAT_JSON},
      .repeatable = true, .run = sweep_main},
     {"compare", "LESSON|FILE...", "Race up to four settings or files on one seed",

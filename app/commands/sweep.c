@@ -7,6 +7,7 @@
 #include "app/cli/progress.h"
 #include "app/commands/subcommand.h"
 #include "app/source/endless.h"
+#include "app/sweep/chart.h"
 #include "app/sweep/report.h"
 
 static bool go_on(void *progress, uint64_t done, uint64_t total)
@@ -61,7 +62,22 @@ static bool tell_of_failures(const Sweep *sweep)
     return true;
 }
 
-static Status report(const Sweep *sweep, const Options *options, const Page *page)
+static bool write_chart(const Sweep *sweep, const Options *options, const Theme *theme)
+{
+    char buffer[MAX_TEXT];
+    Text warning = TEXT_IN(buffer);
+    Problem problem;
+    const bool written =
+        chart_write(sweep, options->export.output, options->force, theme, &warning, &problem);
+    if (written)
+        problem_set(&problem, "warning: %s", buffer);
+    if (!written || warning.length > 0)
+        problem_print(&problem, stderr);
+    return written;
+}
+
+static Status report(const Sweep *sweep, const Options *options, const Page *page,
+                     const Theme *theme)
 {
     if (sweep->runs == 0) {
         fputs("gmpscope: interrupted before every row had a run\n", stderr);
@@ -80,7 +96,8 @@ static Status report(const Sweep *sweep, const Options *options, const Page *pag
     if (sweep->interrupted)
         fprintf(stderr, "gmpscope: interrupted; these are the first %s runs of each row\n",
                 count_label(sweep->runs).text);
-    return tell_of_failures(sweep) || sweep->interrupted ? STATUS_FAILED : STATUS_FINE;
+    const bool charted = !options->export.output || write_chart(sweep, options, theme);
+    return tell_of_failures(sweep) || sweep->interrupted || !charted ? STATUS_FAILED : STATUS_FINE;
 }
 
 Status sweep_main(const Options *options)
@@ -88,15 +105,18 @@ Status sweep_main(const Options *options)
     Problem problem;
     Theme theme;
     Page page = page_on(stdout, options->ascii);
-    if (options->theme && !theme_load(&theme, options->theme, &problem))
+    if (!theme_load(&theme, options->theme ? options->theme : theme_names()[0], &problem))
         return status_refuse(&problem);
     page.theme = options->theme ? &theme : NULL;
 
     Sweep sweep;
-    Status status = sweep_plan(&sweep, options, &problem) ? STATUS_FINE : status_refuse(&problem);
+    const char *chart = options->export.output;
+    const bool planned = sweep_plan(&sweep, options, &problem) &&
+                         (!chart || chart_check(&sweep, chart, options->force, &problem));
+    Status status = planned ? STATUS_FINE : status_refuse(&problem);
     interrupt_catch();
     status = status == STATUS_FINE ? run(&sweep, options) : status;
-    status = status == STATUS_FINE ? report(&sweep, options, &page) : status;
+    status = status == STATUS_FINE ? report(&sweep, options, &page, &theme) : status;
     interrupt_release();
     sweep_free(&sweep);
     return status;

@@ -46,6 +46,11 @@ static void put_pixel(uint8_t *pixel, uint32_t rgb)
         pixel[channel] = (uint8_t)colour_channel(rgb, channel);
 }
 
+void canvas_cover(uint8_t *pixel, uint32_t rgb, uint8_t coverage)
+{
+    put_pixel(pixel, mix(rgb, (uint32_t)(pixel[0] << 16 | pixel[1] << 8 | pixel[2]), coverage));
+}
+
 static void paint_cell(Canvas *canvas, const Picture *picture, int32_t column, int32_t row)
 {
     const StyledCell *styled = picture_at(picture, column, row);

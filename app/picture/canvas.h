@@ -22,5 +22,11 @@ void canvas_close(Canvas *canvas, Text *warning);
 /* Paints what differs from the picture before. */
 void canvas_paint(Canvas *canvas, const Picture *picture);
 
+/* Lays a colour over a pixel. */
+void canvas_cover(uint8_t *pixel, uint32_t rgb, uint8_t coverage);
+
+/* The stream's owner checks it for a failed write. */
+bool png_write_pixels(FILE *stream, const uint8_t *pixels, Size size, Problem *problem);
+
 /* The 0xRRGGBB of a cell's pixel that the ink covers so far. */
 uint32_t canvas_blend(const StyledCell *styled, uint8_t coverage);

@@ -134,13 +134,8 @@ bool svg_still(const Setup *setup, const Picture *picture, Text *warning, Proble
     (void)problem;
     const Svg svg = {setup->stream, &setup->geometry, picture};
     const Size size = setup->geometry.pixels;
-    fprintf(svg.out,
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
-            "viewBox=\"0 0 %d %d\" shape-rendering=\"crispEdges\" "
-            "text-rendering=\"geometricPrecision\" "
-            "font-family=\"'DejaVu Sans Mono', Menlo, 'Liberation Mono', monospace\" font-size=\"",
-            size.width, size.height, size.width, size.height);
+    xml_open_svg(svg.out, size);
+    fputs(" shape-rendering=\"crispEdges\" font-size=\"", svg.out);
     xml_put_number(svg.out, geometry_font_size(svg.geometry), "\">\n<title>");
     xml_put_text(svg.out, setup->title);
     fputs("</title>\n", svg.out);

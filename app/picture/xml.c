@@ -28,3 +28,13 @@ void xml_put_number(FILE *out, double number, const char *after)
     const int32_t hundredths = (int32_t)(number * 100 + 0.501);
     fprintf(out, "%d.%02d%s", hundredths / 100, hundredths % 100, after);
 }
+
+void xml_open_svg(FILE *out, Size size)
+{
+    fprintf(out,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+            "viewBox=\"0 0 %d %d\" text-rendering=\"geometricPrecision\" "
+            "font-family=\"'DejaVu Sans Mono', Menlo, 'Liberation Mono', monospace\"",
+            size.width, size.height, size.width, size.height);
+}

@@ -2,12 +2,12 @@
  * axes get a map. */
 #include <ctype.h>
 #include <math.h>
-#include <string.h>
 
 #include "app/sweep/report.h"
+#include "app/sweep/scale.h"
 
 enum { MOST_BARS = 24, FEWEST_FOR_A_CURVE = 9 };
-enum { MOST_STEPS = 7, CURVE_HEIGHT = 15, LABEL_WIDTH = 8, WIDEST_STEP = 8 };
+enum { CURVE_HEIGHT = 15, LABEL_WIDTH = 8, WIDEST_STEP = 8 };
 
 typedef enum { MARK_NONE, MARK_MOST, MARK_HALF, MARK_MEAN, MARK_COUNT } Mark;
 
@@ -17,7 +17,7 @@ typedef struct {
     size_t index;
     const Measure *measure;
     Ink ink;
-    double low, high; /* the ends of the scale */
+    Scale scale;
     Grid grid;
 } Plot;
 
@@ -28,63 +28,16 @@ static const double *figures_of(const Plot *plot, size_t variant)
     return plot->sweep->variants[variant].statistics[plot->index].of;
 }
 
-/* The scale runs from the least of one statistic to the most of another, and holds every mean. */
-static void fit_scale(Plot *plot, Statistic least, Statistic most)
-{
-    plot->low = INFINITY;
-    plot->high = 0;
-    for (size_t i = 0; i < plot->sweep->variant_count; i++) {
-        const double *of = figures_of(plot, i);
-        if (plot->sweep->variants[i].measured > 0) {
-            plot->low = fmin(plot->low, fmin(of[least], of[STAT_MEAN]));
-            plot->high = fmax(plot->high, fmax(of[most], of[STAT_MEAN]));
-        }
-    }
-}
-
-/* Widens it to a few equal, round steps, and returns how many. A difference of a thousandth is not
- * blown up to fill the plot. */
-static int32_t round_scale(Plot *plot)
-{
-    static const double digits[] = {1, 2, 5};
-    const double margin = fmax(plot->high / 10 - (plot->high - plot->low), 0) / 2;
-    const double low = plot->low - margin;
-    const double high = plot->high > 0 ? plot->high + margin : 1;
-    for (int32_t power = (int32_t)floor(log10((high - low) / MOST_STEPS));; power++) {
-        for (size_t i = 0; i < COUNT_OF(digits); i++) {
-            const double step = digits[i] * pow(10, power);
-            const double steps = ceil(high / step) - floor(low / step);
-            if (steps <= MOST_STEPS) {
-                plot->low = floor(low / step) * step;
-                plot->high = plot->low + steps * step;
-                return (int32_t)steps;
-            }
-        }
-    }
-}
-
 /* Which of `cells` places along the scale stands for the value. */
 static int32_t place_of(const Plot *plot, double value, int32_t cells)
 {
-    const double span = plot->high - plot->low;
-    return span > 0 ? (int32_t)lround((value - plot->low) / span * (cells - 1)) : 0;
+    const double span = plot->scale.high - plot->scale.low;
+    return span > 0 ? (int32_t)lround((value - plot->scale.low) / span * (cells - 1)) : 0;
 }
 
 static Label label_at(const Plot *plot, int32_t place, int32_t cells)
 {
-    const Label exact =
-        measure_label(plot->measure, plot->low + (plot->high - plot->low) * place / (cells - 1));
-
-    /* Ticks fall on round numbers: "50ms" and not "50.0ms". */
-    const size_t whole = strcspn(exact.text, ".");
-    const char *rest = exact.text[whole] ? exact.text + whole + 1 : exact.text + whole;
-    rest += strspn(rest, "0");
-    if (isdigit((uint8_t)*rest))
-        return exact;
-    Label label;
-    Text text = TEXT_IN(label.text);
-    text_addf(&text, "%.*s%s", (int)whole, exact.text, rest);
-    return label;
+    return scale_label(&plot->scale, plot->measure, place, cells - 1);
 }
 
 static Mark mark_at(const Plot *plot, size_t variant, int32_t place, int32_t cells)
@@ -152,8 +105,8 @@ static void draw_bars(Plot *plot)
     int32_t left = 2;
     for (size_t i = 0; i < sweep->axis_count; i++)
         left += sweep_axis_width(&sweep->axes[i]) + 1;
-    fit_scale(plot, STAT_P5, STAT_P95);
-    const int32_t steps = round_scale(plot);
+    plot->scale = scale_of_spread(plot->sweep, plot->index);
+    const int32_t steps = plot->scale.steps;
     const int32_t step = int_max((plot->page->width - left - LABEL_WIDTH / 2) / steps, 2);
     const int32_t cells = steps * step + 1;
     const int32_t rows = (int32_t)sweep->variant_count;
@@ -193,8 +146,8 @@ static void draw_curve(Plot *plot)
     const Vary *axis = &plot->sweep->axes[0];
     const int32_t step = curve_step(plot);
     const int32_t gap = step > 2;
-    fit_scale(plot, STAT_P5, STAT_P95);
-    const int32_t steps = round_scale(plot);
+    plot->scale = scale_of_spread(plot->sweep, plot->index);
+    const int32_t steps = plot->scale.steps;
     const int32_t rows_a_step = CURVE_HEIGHT / steps;
     const int32_t rows = steps * rows_a_step + 1;
     Pen pen = begin(plot, 0, rows + 3);
@@ -234,15 +187,16 @@ static void draw_map(Plot *plot)
     const int32_t step = int_clamp((plot->page->width - left - 1) / count, 1, WIDEST_STEP);
     const int32_t gap = step > 2;
     const int32_t foot = 2 + (int32_t)rows->count;
-    fit_scale(plot, STAT_MEAN, STAT_MEAN);
+    plot->scale = scale_of_means(plot->sweep, plot->index);
     Pen pen = begin(plot, left + count * step, foot + 1);
-    pen_format(&pen, ROLE_DIM, "   mean, from %s ", measure_label(plot->measure, plot->low).text);
+    pen_format(&pen, ROLE_DIM, "   mean, from %s ",
+               measure_label(plot->measure, plot->scale.low).text);
     uint32_t glyphs[SHADES];
     for (size_t i = 0; i < SHADES; i++) {
         glyphs[i] = plot->page->ascii ? (uint32_t)plain_shades[i] : shades[i];
         pen_repeat(&pen, plot->ink, glyphs[i], 1);
     }
-    pen_format(&pen, ROLE_DIM, " to %s", measure_label(plot->measure, plot->high).text);
+    pen_format(&pen, ROLE_DIM, " to %s", measure_label(plot->measure, plot->scale.high).text);
     pen = pen_on(plot, 0, 1);
     page_put_right(&pen, ROLE_TEXT, rows->key, left - 2);
     for (size_t row = 0; row < rows->count; row++) {

@@ -15,3 +15,11 @@ void sweep_write_json(const Sweep *sweep, FILE *stream);
 
 /* The columns that an axis's name and values need, within reason. */
 int32_t sweep_axis_width(const Vary *axis);
+
+/* What the text and a chart have in common. `each` follows "100 lockstep runs" if there are several
+ * variants. */
+void sweep_add_title(Text *out, const Sweep *sweep);
+void sweep_describe_runs(Text *out, const Sweep *sweep, const char *each);
+
+/* Gives the indexes of the measures that are worth showing, and their count. */
+size_t sweep_shown_measures(const Sweep *sweep, size_t measures[MAX_MEASURES]);

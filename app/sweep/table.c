@@ -53,14 +53,22 @@ static Column plan_column(const Sweep *sweep, size_t measure)
     return (Column){measure, mean + width - figures, width};
 }
 
+size_t sweep_shown_measures(const Sweep *sweep, size_t measures[MAX_MEASURES])
+{
+    enum { MOST_USUAL = 3 };
+    size_t count = 0;
+    for (size_t i = 0; i < sweep->measure_count; i++)
+        if (is_worth_showing(sweep, i) && !(sweep->usual_measures && count == MOST_USUAL))
+            measures[count++] = i;
+    return count;
+}
+
 static Table plan_table(const Sweep *sweep)
 {
-    enum { MOST_USUAL_COLUMNS = 3 };
-    Table table = {.sweep = sweep};
-    for (size_t i = 0; i < sweep->measure_count; i++)
-        if (is_worth_showing(sweep, i) &&
-            !(sweep->usual_measures && table.column_count == MOST_USUAL_COLUMNS))
-            table.columns[table.column_count++] = plan_column(sweep, i);
+    size_t measures[MAX_MEASURES];
+    Table table = {.sweep = sweep, .column_count = sweep_shown_measures(sweep, measures)};
+    for (size_t i = 0; i < table.column_count; i++)
+        table.columns[i] = plan_column(sweep, measures[i]);
     for (size_t i = 0; i < sweep->variant_count; i++)
         table.endings |= sweep->variants[i].endings[END_DONE] != sweep->runs;
     return table;
@@ -136,28 +144,37 @@ static void write_table(const Table *table, const Page *page)
     page_print(page, &grid);
 }
 
-static void write_heading(const Sweep *sweep, const Page *page)
+void sweep_add_title(Text *out, const Sweep *sweep)
 {
     const Scenario *first = sweep->variants[0].scenario;
-    const int64_t seed = first->settings.seed;
-    char buffer[2 * MAX_TEXT];
-    Text text = TEXT_IN(buffer);
-    text_add(&text, first->title);
+    text_add(out, first->title);
     if (first->part_count > 0 && !sweep->over_parts)
-        text_addf(&text, " (part %s)", first->parts[first->part]);
-    page_say(page, ROLE_HEADING, buffer);
+        text_addf(out, " (part %s)", first->parts[first->part]);
+}
 
+void sweep_describe_runs(Text *out, const Sweep *sweep, const char *each)
+{
+    const int64_t seed = sweep->variants[0].scenario->settings.seed;
     bool same_seeds = true;
     for (size_t i = 0; i < sweep->variant_count; i++)
         same_seeds &= sweep->variants[i].scenario->settings.seed == seed;
-    text = TEXT_IN(buffer);
-    text_addf(&text, "%s lockstep run%s%s", count_label(sweep->runs).text,
-              sweep->runs == 1 ? "" : "s", sweep->variant_count > 1 ? " a row" : "");
+    text_addf(out, "%s lockstep run%s%s", count_label(sweep->runs).text,
+              sweep->runs == 1 ? "" : "s", sweep->variant_count > 1 ? each : "");
     if (same_seeds)
-        text_addf(&text, ", %s seed %" PRId64, sweep->runs == 1 ? "on" : "from", seed);
+        text_addf(out, ", %s seed %" PRId64, sweep->runs == 1 ? "on" : "from", seed);
     if (sweep->duration > 0)
-        text_addf(&text, ", for at most %s", nanos_label(sweep->duration).text);
-    text_add(&text, ".");
+        text_addf(out, ", for at most %s", nanos_label(sweep->duration).text);
+    text_add(out, ".");
+}
+
+static void write_heading(const Sweep *sweep, const Page *page)
+{
+    char buffer[2 * MAX_TEXT];
+    Text text = TEXT_IN(buffer);
+    sweep_add_title(&text, sweep);
+    page_say(page, ROLE_HEADING, buffer);
+    text = TEXT_IN(buffer);
+    sweep_describe_runs(&text, sweep, " a row");
     page_say(page, ROLE_DIM, buffer);
     fputc('\n', page->stream);
 }
