@@ -285,8 +285,9 @@ static void take_words(Player *player, const Command *command, const Event *cue)
     const bool passed = cue && cue->t < player->returns_to && playhead->goal.kind == GOAL_TIME;
     shown.kind = passed ? COMMAND_SAY : command->kind;
     playhead_show_caption(playhead, &shown, passed ? NULL : cue);
-    player->patience_end =
-        playhead->clock.wall + view_reading_time(command->text) + UNATTENDED_WAIT;
+    const Nanos read_by = playhead->clock.wall + view_reading_time(command->text);
+    playhead->typed_end = cue ? 0 : read_by;
+    player->patience_end = read_by + UNATTENDED_WAIT;
 }
 
 static bool change_theme(Player *player, const Command *command, const Event *cue, Problem *problem)

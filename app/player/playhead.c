@@ -24,7 +24,7 @@ typedef enum {
 void playhead_go_on(Playhead *playhead)
 {
     playhead->asking = false;
-    playhead->dwell_end = playhead->caption_end = 0;
+    playhead->dwell_end = playhead->caption_end = playhead->typed_end = 0;
 }
 
 void playhead_aim(Playhead *playhead, GoalKind kind, EventKind event)
@@ -101,7 +101,7 @@ void playhead_rest_on(Playhead *playhead, Source *source)
     playhead->source = source;
     playhead->clock.target = playhead->view->now = source->now;
     playhead->goal.kind = GOAL_NONE;
-    playhead->dwell_end = playhead->caption_end = 0;
+    playhead->dwell_end = playhead->caption_end = playhead->typed_end = 0;
     playhead->pacing = (Pacing){0};
     playhead->lingered = playhead->thrown = false;
 
@@ -211,6 +211,9 @@ static bool must_wait(const Playhead *playhead, CommandKind kind)
 static bool take_cue_if_ready(Playhead *playhead)
 {
     const Event *waiting = source_cue(playhead->source);
+    if (waiting && command_is_caption((CommandKind)waiting->other) &&
+        playhead->clock.wall < playhead->typed_end)
+        playhead->caption_end = nanos_max(playhead->caption_end, playhead->typed_end);
     if (!waiting || playhead->halted || must_wait(playhead, (CommandKind)waiting->other))
         return false;
     char line[MAX_TEXT];

@@ -55,8 +55,9 @@ typedef struct {
 
     /* Its own. The times are wall times. */
     Nanos dwell_end, caption_end, animation_start, animation_length;
-    bool thrown;   /* the player has thrown a die, and its result is still to come */
-    bool lingered; /* on the result of the run that has just ended */
+    Nanos typed_end; /* until when no cue may replace a caption that was typed */
+    bool thrown;     /* the player has thrown a die, and its result is still to come */
+    bool lingered;   /* on the result of the run that has just ended */
     Pacing pacing;
     Problem refusal; /* the engine's latest; its message is empty if there was none */
 } Playhead;

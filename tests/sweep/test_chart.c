@@ -16,6 +16,13 @@
 #define TASKS                                                                                      \
     "title <Tasks> & co\nparam n 2\nfunc w\ncpu 10ms\nend\nfunc main\ngo w x{n}\nwait\nend\n"
 
+static double number_after(const char *text, const char *before)
+{
+    const char *found = text ? strstr(text, before) : NULL;
+    assert_non_null(found);
+    return found ? strtod(found + strlen(before), NULL) : 0;
+}
+
 /* The middle of the label with this text, as the only one that has it. */
 static void find_label(const char *svg, const char *text, double *x, double *y)
 {
@@ -25,10 +32,8 @@ static void find_label(const char *svg, const char *text, double *x, double *y)
     const char *start = strstr(svg, end);
     while (start && *start != '<')
         start--;
-    double width = 0;
-    assert_int_equal(sscanf(start, "<text x=\"%lf\" y=\"%lf\" textLength=\"%lf\"", x, y, &width),
-                     3);
-    *x += width / 2;
+    *x = number_after(start, " x=\"") + number_after(start, "textLength=\"") / 2;
+    *y = number_after(start, " y=\"");
     *y -= 9; /* from its baseline */
 }
 
@@ -85,10 +90,8 @@ CHART_TEST(the_spread_is_drawn_around_the_mean)
         const char *start = shape = strstr(shape + 1, " opacity=");
         while (*start != '<')
             start--;
-        double top = 0;
-        double bottom = 0;
-        assert_int_equal(sscanf(start, "<polygon points=\"%*f,%lf %*f,%*f %*f,%lf", &top, &bottom),
-                         2);
+        const double top = number_after(start, ",");
+        const double bottom = number_after(strchr(strchr(strchr(start, ','), ' ') + 1, ' '), ",");
         assert_true(fabs((bottom - top) / (ten - thirty) - shares[i]) < 0.06);
     }
 }

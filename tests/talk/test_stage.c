@@ -112,6 +112,21 @@ TALK_TEST(what_is_typed_in_a_replay_is_saved_or_said_to_be_missing)
     driver_free(driver);
 }
 
+TALK_TEST(a_typed_caption_is_not_replaced_before_it_can_be_read)
+{
+    Driver *driver =
+        driver_for_text("at 0 ask Why?\nat 0 say Because.\nfunc main\ncpu 1s\nend\n", false);
+    talk_type(driver, SECOND, ":say Hands up.\n");
+    driver_wait(driver, SECOND);
+    assert_string_equal(VIEW->caption, "Hands up.");
+    driver_wait(driver, SECOND);
+    assert_string_equal(VIEW->caption, "Because.");
+    driver_do(driver, "save a");
+    driver_free(driver);
+    EXPORT(*state, "a.gmprec", "-o", "a.cast");
+    assert_holds(workdir_read(*state, "a.cast"), "\"m\", \"Hands up.\"]");
+}
+
 TEST(a_card_fills_the_screen_until_the_next_click_and_a_step_back_finds_it)
 {
     Driver *driver = driver_for_text(
