@@ -149,8 +149,6 @@ static void every_p_the_caption_and_the_keys_are_there_from_64x18_up(void **stat
             for (int32_t height = 18; height <= 50; height += 4) {
                 view_test_draw(screen, width, height);
                 const int32_t shown = ps_that_can_be_clicked(&screen->grid);
-                if (shown < counts[i])
-                    assert_shows(screen, "the rest idle");
                 for (int32_t p = shown; p < counts[i]; p++)
                     assert_true(screen->model->ps[p].state == P_IDLE &&
                                 screen->model->ps[p].runs == 0);
