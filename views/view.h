@@ -48,6 +48,7 @@ typedef struct {
     const char *title; /* or what is wrong with it */
     const char *path;  /* NULL for one that is built in */
     bool broken;
+    char chapter[MAX_NAME]; /* of the course; neighbours that share one get one heading */
 } LessonEntry;
 
 /* What the scrub bar shows. A click on it means SCRUB_ACTION and a time, or "m" and a mark's index.

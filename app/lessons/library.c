@@ -113,6 +113,22 @@ static void add_built_ins(Library *library)
             add(library, embedded_lessons.files[i].name, false);
 }
 
+void library_add_chapter(Text *out, const Lesson *lesson)
+{
+    const EmbeddedFile *order = built_in("order", ".txt");
+    const char *heading = "# ";
+    for (const char *line = order ? order->bytes : ""; *line;) {
+        const size_t length = strcspn(line, "\n");
+        if (line[0] == '#')
+            heading = line;
+        else if (built_in_lesson(scan_peek(&(Scanner){line, line + length}).text) ==
+                 built_in_lesson(lesson->name))
+            break;
+        line += length + (line[length] == '\n');
+    }
+    text_add_bytes(out, heading + 2, strcspn(heading + 2, "\n"));
+}
+
 static bool is_regular_file(const char *path)
 {
     struct stat status;

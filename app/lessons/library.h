@@ -27,6 +27,9 @@ Library library_list(void);
 Library library_list_with_nearby(void);
 void library_free(Library *library);
 
+/* Adds the heading that order.txt has above this built-in lesson. */
+void library_add_chapter(Text *out, const Lesson *lesson);
+
 /* Whether library_open would find something by this name. */
 bool library_has(const char *name);
 

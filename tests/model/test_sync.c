@@ -137,7 +137,7 @@ TEST(blocked_time_is_from_each_park_to_its_wake_or_to_the_end)
                    "func sender\n send c\nend\nfunc locker\n lock m\n cpu 300us\n unlock m\nend\n"
                    "func main\n go sender x4\n go locker x5\n sleep 3ms\n recv c\n sleep 2ms\nend");
     Nanos since[16] = {0}, expected[8] = {0};
-    int32_t func[16];
+    int32_t func[16] = {0};
     for (const Event *event = run->events; event < run->events + run->count; event++) {
         if (event->kind == EV_SPAWN)
             func[event->g] = event->other;

@@ -82,6 +82,18 @@ static void the_program_is_shown_with_its_parameters_filled_in(void **state)
     driver_free(driver);
 }
 
+static void the_picker_groups_the_lessons_into_chapters(void **state)
+{
+    (void)state;
+    Driver *driver = driver_for_text(PROGRAM, true);
+    driver_press(driver, "l");
+    const char *screen = driver_screen(driver);
+    const char *chapter = strstr(screen, "Sharing out the work");
+    assert_true(chapter && strstr(screen, "Start here") < strstr(screen, "tour"));
+    assert_true(strstr(screen, "tour") < chapter && strstr(chapter, "textbook"));
+    driver_free(driver);
+}
+
 static void a_bad_condition_gets_its_line_and_cause(void **state)
 {
     (void)state;
@@ -173,6 +185,7 @@ int main(void)
         cmocka_unit_test(captions_reach_channels_and_mutexes),
         cmocka_unit_test(point_reaches_a_channel_and_a_mutex),
         cmocka_unit_test(the_program_is_shown_with_its_parameters_filled_in),
+        cmocka_unit_test(the_picker_groups_the_lessons_into_chapters),
         cmocka_unit_test(a_bad_condition_gets_its_line_and_cause),
         cmocka_unit_test(a_fork_goes_on_counting_where_it_stood),
         cmocka_unit_test_setup_teardown(

@@ -206,10 +206,10 @@ static void the_picker_opens_a_lesson_and_the_prompt_completes_its_name(void **s
     assert_holds(driver->player->state->view.prompt.line, "open syscall");
     driver_press(driver, "Escape");
     driver_type(driver, "l");
-    click(driver, "syscall ");
+    click(driver, "textbook ");
     assert_int_equal(driver->player->state->view.overlay, OVERLAY_NONE);
     driver_wait(driver, SECOND);
-    assert_string_equal(screen_source(driver->player)->model->scenario, "syscall");
+    assert_string_equal(screen_source(driver->player)->model->scenario, "textbook");
     driver_free(driver);
 }
 

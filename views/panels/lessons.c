@@ -1,4 +1,4 @@
-/* The lesson picker: the built-in lessons in teaching order, then the user's own files. */
+/* The lesson picker: the built-in lessons as a course, in chapters, then the user's own files. */
 #include <string.h>
 
 #include "views/panels/panels.h"
@@ -63,13 +63,29 @@ static void draw_note(const Scene *scene, Rect area, const LessonEntry *lesson)
     draw_wrapped(scene->grid, area, lesson->broken ? ROLE_BAD : ROLE_DIM, note);
 }
 
+static bool opens_chapter(const ViewState *state, int32_t index)
+{
+    return strcmp(state->lessons[index].chapter,
+                  index > 0 ? state->lessons[index - 1].chapter : "") != 0;
+}
+
+/* Its line in the list, where headings count too. For one past the last, how many there are. */
+static int32_t line_of(const ViewState *state, int32_t index)
+{
+    int32_t line = index;
+    for (int32_t i = 0; i <= index && i < state->lesson_count; i++)
+        line += opens_chapter(state, i);
+    return line;
+}
+
 static void draw_lessons(const Scene *scene, Rect area)
 {
     const ViewState *state = scene->state;
     const int32_t chosen = chosen_row(state);
     const Panel panel = panel_open(scene->grid, area,
                                    (PanelPlan){"lessons", " in teaching order ", PANEL_WIDTH,
-                                               int_max(1, state->lesson_count), NOTE_ROWS, chosen});
+                                               int_max(1, line_of(state, state->lesson_count)),
+                                               NOTE_ROWS, line_of(state, chosen)});
     if (state->lesson_count == 0) {
         draw_wrapped(scene->grid, panel.list, ROLE_DIM, " There are no lessons to pick from.");
         return;
@@ -77,9 +93,14 @@ static void draw_lessons(const Scene *scene, Rect area)
     int32_t name_width = LEAST_NAME;
     for (int32_t i = 0; i < state->lesson_count; i++)
         name_width = int_clamp(text_width(state->lessons[i].name), name_width, MOST_NAME);
-    for (int32_t i = 0; i < panel.list.height; i++)
-        draw_row(scene, rect_part(panel.list, 0, i, panel.list.width, 1), panel.top + i,
-                 name_width);
+    for (int32_t i = 0, line = -panel.top; i < state->lesson_count; i++, line++) {
+        line += opens_chapter(state, i);
+        if (opens_chapter(state, i) && line > 0 && line <= panel.list.height)
+            panel_draw_heading(scene->grid, rect_part(panel.list, 0, line - 1, panel.list.width, 1),
+                               state->lessons[i].chapter);
+        if (line >= 0 && line < panel.list.height)
+            draw_row(scene, rect_part(panel.list, 0, line, panel.list.width, 1), i, name_width);
+    }
     draw_note(scene, panel.note, &state->lessons[chosen]);
 }
 
