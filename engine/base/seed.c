@@ -13,7 +13,7 @@ static const uint64_t LEAST_OF_TEN_DIGITS = 1000000000;
 uint64_t seed_mix_word(uint64_t key, const char *word)
 {
     for (const uint8_t *at = (const uint8_t *)word; *at; at++)
-        key = random_mix(key, *at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+        key = random_mix(key, (uint8_t)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at));
     return key;
 }
 

@@ -105,19 +105,18 @@ static void add_comment_or_gap(Listing *listing, const char *text, size_t length
 char *loader_listing(const Loader *loader)
 {
     Listing listing = {loader, memory_alloc(1, 1), .capacity = 1};
-    const Line *line = loader->lines;
-    const Line *end = line + loader->line_count;
+    size_t next = 0;
     const char *text = loader->scenario->text;
     for (uint32_t number = 1; *text; number++) {
         const size_t length = strcspn(text, "\n");
-        if (line < end && line->number == number)
-            add_statement(&listing, line++);
+        if (next < loader->line_count && loader->lines[next].number == number)
+            add_statement(&listing, &loader->lines[next++]);
         else
             add_comment_or_gap(&listing, text, length);
         text += length + (text[length] == '\n');
     }
-    for (listing.comment_start = listing.length; line < end; line++) /* those from --do */
-        add_statement(&listing, line);
+    for (listing.comment_start = listing.length; next < loader->line_count; next++) /* from --do */
+        add_statement(&listing, &loader->lines[next]);
     if (!listing.has_settings)
         add_settings(&listing);
     while (listing.length > 0 && listing.text[listing.length - 1] == '\n')
