@@ -229,7 +229,7 @@ conformance: $(CONFORMANCE)/conformance
 	    "from https://go.dev/dl or as conda-forge's go-nocgo; then put it on PATH, or give" \
 	    "GO=/path/to/go." >&2; exit 1; }
 	@rm -rf $(CONFORMANCE)/go && cp -R tests/conformance/go $(CONFORMANCE)/go
-	@$< '$(GO)' $(CONFORMANCE)/go '$(or $(SEEDS),500)' '$(or $(RUNS),10)' '$(CASE)' '$(RECORD)'
+	@$< '$(GO)' $(CONFORMANCE)/go '$(or $(SEEDS),700)' '$(or $(RUNS),10)' '$(CASE)' '$(RECORD)'
 
 # ---- Lint ----
 

@@ -167,6 +167,7 @@ static const KeyInfo RUN_KEYS[] = {
      .help = "Block the selected thread, or unblock it"},
     {"h", .write = write_hog, .steers = true, .label = "h", .hint = "hog", .rank = 40, .rank_at_end = 40,
      .help = "Put a tight loop on the selected P"},
+    {"G", .line = "gc", .steers = true, .label = "G", .help = "Collect garbage, which stops the world twice"},
     {"d", .write = write_dice, .steers = true, .label = "d", .hint = "dice", .rank = 50,
      .help = "Step the dice on or off"},
     {"+", .line = "speed faster", .label = "+/-", .hint = "speed", .rank = 55,

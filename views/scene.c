@@ -102,6 +102,8 @@ Ink ink_of_event(const Event *event)
         return ROLE_SYSCALL;
     case EV_GC:
         return ROLE_CRIT;
+    case EV_THROTTLE:
+        return ROLE_BAD;
     case EV_SPILL:
     case EV_REFILL:
     case EV_BURST:

@@ -55,7 +55,7 @@ bool setting_step(const ViewState *state, const Model *model, SettingId id, Step
     const int64_t value = setting_now(state, model, id);
     int64_t next = neighbour(id, value, step != STEP_DOWN);
     if (next == value && step == STEP_ROUND)
-        next = info->min;
+        next = info->no_limit ? 0 : info->min;
     if (next == value)
         return problem_set(why_not, "%s goes no %s than %s", info->name,
                            step == STEP_DOWN ? "lower" : "higher", setting_label(id, value).text);

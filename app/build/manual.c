@@ -210,6 +210,8 @@ static void print_settings(void)
         Text values = TEXT_IN(buffer);
         for (int64_t value = 0; info->choices && value <= info->max; value++)
             text_addf(&values, "%s%s", value > 0 ? "|" : "", info->choices[value]);
+        if (info->no_limit)
+            text_addf(&values, "%s|", info->no_limit);
         if (!info->choices)
             text_addf(&values, "%s..%s", setting_label(id, info->min).text,
                       setting_label(id, info->max).text);

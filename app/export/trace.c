@@ -29,6 +29,8 @@ static const char *const SPANS[] = {
     [SPAN_BLOCKED] = "blocked",
     [SPAN_POLLING] = "polling",
     [SPAN_MANY] = NULL,
+    [SPAN_MARKING] = "marking",
+    [SPAN_OFF_CORE] = "waiting for a core",
 };
 
 typedef struct {

@@ -91,6 +91,9 @@ static void put_value(JsonLine *line, const Field *field, const Event *event)
     case FIELD_TIME:
         put_number(line, field->number);
         break;
+    case FIELD_DECIMAL:
+        put(line, speed_decimal_label(field->number).text);
+        break;
     case FIELD_FLAG:
         put(line, field->number ? "true" : "false");
         break;

@@ -20,6 +20,9 @@ static void need(int result)
 static json_t *setting_json(const Settings *settings, SettingId id)
 {
     const Field field = setting_field(id, settings_get(settings, id));
+    if (field.type == FIELD_DECIMAL) {
+        return json_real((double)field.number / (double)SECOND);
+    }
     return field.type == FIELD_WORD ? json_string(field.word) : json_integer(field.number);
 }
 

@@ -185,6 +185,24 @@ static void write_totals(const Page *page, const Summary *summary)
     }
 }
 
+static void write_pauses(const Page *page, const Summary *summary)
+{
+    row(page, "pauses", "%s, for %s in all; the longest took %s", count_label(summary->pauses).text,
+        nanos_label(summary->pause_time).text, nanos_label(summary->longest_pause).text);
+}
+
+static void write_stops(const Page *page, const Summary *summary)
+{
+    if (summary->pauses > 0) {
+        row(page, "collector", "%s cycle%s", count_label(summary->gc_cycles).text,
+            summary->gc_cycles == 1 ? "" : "s");
+        write_pauses(page, summary);
+    }
+    if (summary->totals.throttled > 0) {
+        row(page, "throttled", "for %s in all", nanos_label(summary->totals.throttled).text);
+    }
+}
+
 static void write_traced(const Page *page, const Summary *summary)
 {
     const WatchedTotals *watched = &summary->watched;
@@ -192,8 +210,7 @@ static void write_traced(const Page *page, const Summary *summary)
     row(page, "collector", "%s cycle%s, marking for %s in all",
         count_label(watched->gc_cycles).text, watched->gc_cycles == 1 ? "" : "s",
         nanos_label(watched->mark_time).text);
-    row(page, "pauses", "%s, for %s in all; the longest took %s", count_label(watched->pauses).text,
-        nanos_label(watched->pause_time).text, nanos_label(watched->longest_pause).text);
+    write_pauses(page, summary);
 }
 
 static void write_sampled(const Page *page, const Summary *summary)
@@ -332,6 +349,7 @@ void write_summary_text(FILE *stream, const Model *model, bool ascii)
     } else {
         write_settings(&page, &summary.settings);
         write_totals(&page, &summary);
+        write_stops(&page, &summary);
     }
     if (model->totals.created > 0 && summary_knows(&summary, func_figures)) {
         write_starved(&page, &summary);

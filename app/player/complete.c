@@ -97,6 +97,9 @@ static void complete_set(const Request *request)
         else if (request->position == 1 && info->choices &&
                  strcasecmp(request->previous.text, info->name) == 0)
             offer_all(request, info->choices, (size_t)info->max + 1);
+        else if (request->position == 1 && info->no_limit &&
+                 strcasecmp(request->previous.text, info->name) == 0)
+            offer(request, info->no_limit);
     }
 }
 
@@ -138,6 +141,7 @@ static void complete_argument(const Request *request, CommandKind kind)
     offer_keywords(request, view_keywords(kind));
     // clang-format off
     switch (arguments) {
+    case ARGS_MARKING:
     case ARGS_NONE: case ARGS_FACES: case ARGS_MARK: case ARGS_NAME: case ARGS_NAMES: break;
     case ARGS_BURST:     complete_burst(request); break;
     case ARGS_BLOCK:

@@ -176,6 +176,18 @@ bool literal_speed(const char *text, Speed *speed, Problem *problem)
     return true;
 }
 
+bool literal_cpus(const char *text, Nanos *cpus, Problem *problem)
+{
+    const char *cursor = text;
+    Decimal decimal;
+    if (!read_decimal(&cursor, &decimal) || decimal.ambiguous ||
+        (*cursor && strcmp(cursor, "m") != 0))
+        return problem_set(problem, "'%.64s' is not a number of CPUs; write one like 0.5 or 2",
+                           text);
+    *cpus = decimal_times(&decimal, *cursor ? MILLISECOND : SECOND);
+    return true;
+}
+
 bool literal_choice(const char *text, const char *what, const char *const *valid, size_t count,
                     size_t *index, Problem *problem)
 {

@@ -23,6 +23,9 @@ bool literal_is_unit(const char *word);
 /* "1/50", "0.5" or "2x". */
 bool literal_speed(const char *text, Speed *speed, Problem *problem);
 
+/* "0.5", "2", or "500m" as Kubernetes has it. It gives CPU time for each second. */
+bool literal_cpus(const char *text, Nanos *cpus, Problem *problem);
+
 /* Finds a word among the valid ones, whatever its case. */
 bool literal_choice(const char *text, const char *what, const char *const *valid, size_t count,
                     size_t *index, Problem *problem);

@@ -29,6 +29,10 @@ Weight event_weight(const Event *event)
         return event->how == RELEASE_RETIRED ? WEIGHT_NOTABLE : WEIGHT_ROUTINE;
     case EV_SYSCALL: /* a real program makes one for each line that it prints */
         return event->how == SYSCALL_BY_PROGRAM ? WEIGHT_ROUTINE : WEIGHT_NOTABLE;
+    case EV_GC:
+        return event->how >= GC_WORKER_BEGIN ? WEIGHT_ROUTINE : WEIGHT_NOTABLE;
+    case EV_THROTTLE:
+        return event->how == THROTTLE_BEGIN ? WEIGHT_NOTABLE : WEIGHT_ROUTINE;
     case EV_COMMAND: /* the events of its effects already describe one that was carried out */
         return event->extra == ANSWER_DONE ? WEIGHT_QUIET : WEIGHT_NOTABLE;
     }

@@ -67,6 +67,7 @@ typedef enum {
     WAIT_CHILDREN,
     WAIT_NAMED, /* in a real program */
     WAIT_SELECT,
+    WAIT_GC, /* for a collection to finish */
     WAIT_REASON_COUNT
 } WaitReason;
 typedef enum {
@@ -79,6 +80,7 @@ typedef enum {
     WAKER_CHILDREN,
     WAKER_SYSCALL, /* returned, and found no P */
     WAKER_OTHER,   /* ends a WAIT_NAMED */
+    WAKER_GC,
     WAKER_COUNT
 } Waker;
 typedef enum {
@@ -148,6 +150,7 @@ typedef enum {
     SLEEP_RETIRING, /* keeps p; `idle retire` found nothing, and waits before it leaves */
     SLEEP_RETIRED,
     SLEEP_LOCKED, /* until the G that is locked to it can run */
+    SLEEP_EXITED, /* for good: the G that was locked to it has exited */
 } Sleep;
 typedef enum { BURST_TASKS, BURST_HOG } BurstKind;
 typedef enum { ORIGIN_CUE, ORIGIN_TYPED } Origin;
@@ -169,7 +172,21 @@ typedef enum { SEEN_RUNNABLE, SEEN_RUNNING, SEEN_SYSCALL, SEEN_WAITING, SEEN_GON
 typedef enum { SEEN_M_THERE, SEEN_M_SPINNING, SEEN_M_GONE } SeenM;
 typedef enum { OUTPUT_STDOUT, OUTPUT_STDERR } OutputStream;
 typedef enum { TORN_SAMPLE, TORN_ROLL, TORN_DROPPED } Torn;
-typedef enum { GC_MARK_BEGIN, GC_MARK_END, GC_PAUSE_BEGIN, GC_PAUSE_END } GcStep;
+typedef enum {
+    GC_MARK_BEGIN,
+    GC_MARK_END,
+    GC_PAUSE_BEGIN, /* the Ps are told to stop */
+    GC_PAUSE_END,
+    /* Only our own scheduler has these. Go's workers are goroutines. */
+    GC_ALL_STOPPED,
+    GC_WORKER_BEGIN,
+    GC_WORKER_END,
+} GcStep;
+typedef enum { WORKER_NONE, WORKER_DEDICATED, WORKER_FRACTIONAL, WORKER_IDLE } GcWorker;
+typedef enum { SIGNAL_BY_SYSMON, SIGNAL_FOR_GC } SignalCause;
+typedef enum { THREAD_UNLOCK, THREAD_LOCK } ThreadLock;
+typedef enum { CORE_GIVEN, CORE_AWAITED } CoreStep;
+typedef enum { THROTTLE_END, THROTTLE_BEGIN } ThrottleStep;
 
 /* A sample's numbers: these, then each P's queue length, then, as far as it has them, each
  * P's schedtick and each P's SampledStatus. */

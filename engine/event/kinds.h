@@ -77,8 +77,9 @@ EVENT_KIND(EV_EXIT, "exit", PAYLOAD_NONE, WEIGHT_ROUTINE,
  * awaited. A WAIT_SELECT has no `other`: a CHAN follows for each of its channels. Its value is when
  * it times out, or NEVER. */
 EVENT_KIND(EV_PARK, "park", PAYLOAD_NONE, WEIGHT_ROUTINE,
-    ENGINE(M_RUNS_G | HAS_OTHER, WAIT_SELECT, G_P_M,
-           WORD("reason", HOW, "sleep", "net", "send", "recv", "lock", "wait", "named", "select"),
+    ENGINE(M_RUNS_G | HAS_OTHER, WAIT_GC, G_P_M,
+           WORD("reason", HOW, "sleep", "net", "send", "recv", "lock", "wait", "named", "select",
+                "gc"),
            FIELD_IF(1 << WAIT_SEND | 1 << WAIT_RECV, "chan", OTHER, AS_CHAN),
            FIELD_IF(1 << WAIT_MUTEX, "mutex", OTHER, AS_MUTEX),
            FIELD_IF(1 << WAIT_SLEEP | 1 << WAIT_NET | 1 << WAIT_SELECT, "until", VALUE, AS_TIME),
@@ -91,7 +92,7 @@ EVENT_KIND(EV_PARK, "park", PAYLOAD_NONE, WEIGHT_ROUTINE,
 EVENT_KIND(EV_READY, "ready", PAYLOAD_NONE, WEIGHT_ROUTINE,
     ENGINE(HAS_OTHER, QUEUE_GLOBAL, G_P_M, TO_QUEUE,
            WORD("by", OTHER, "timer", "net", "chan", "close", "unlock", "starving", "children",
-                "syscall", "other"),
+                "syscall", "other", "gc"),
            FIELD("waker", VALUE, AS_COUNT)),
     WATCHED(0, QUEUE_GLOBAL, REAL_G_P_M, FIELD("waker", VALUE, AS_COUNT)))
 /* g, p, m; how = Queue: global, or local after handing over a starving mutex; line. */
@@ -99,9 +100,11 @@ EVENT_KIND(EV_YIELD, "yield", PAYLOAD_NONE, WEIGHT_ROUTINE,
     ENGINE(M_RUNS_G, QUEUE_GLOBAL, G_P_M, TO_QUEUE, THE_LINE),
     WATCHED(0, QUEUE_GLOBAL, REAL_G_P_M))
 /* sysmon asks p's G to give way; m; how = Preemption; value = how long p's schedtick has stood
- * still. Once for each request. It may race with that G's leaving. */
+ * still. Once for each request. It may race with that G's leaving. extra = SignalCause; the
+ * collector's has no value. */
 EVENT_KIND(EV_SIGNAL, "signal", PAYLOAD_NONE, WEIGHT_ROUTINE,
-    ENGINE(HAS_P, BY_PROCS, P_M, BY_PREEMPTION, FIELD("after", VALUE, AS_TIME)))
+    ENGINE(HAS_P, BY_PROCS, P_M, BY_PREEMPTION, FIELD("after", VALUE, AS_TIME),
+           FIELD("gc", EXTRA, AS_FLAG)))
 /* g, on p and m, goes to the global queue, but BY_PAUSE to runnext; how = Preemption; line. */
 EVENT_KIND(EV_PREEMPT, "preempt", PAYLOAD_NONE, WEIGHT_NOTABLE,
     ENGINE(M_RUNS_G, BY_PAUSE, G_P_M, BY_PREEMPTION, THE_LINE), WATCHED(0, 0, REAL_G_P_M))
@@ -174,8 +177,9 @@ EVENT_KIND(EV_HANDOFF, "handoff", PAYLOAD_NONE, WEIGHT_NOTABLE,
     WATCHED(HAS_P, 0, REAL_P_M))
 /* m has nothing to do; how = Sleep; value = until when, or NEVER; p, if it keeps one. */
 EVENT_KIND(EV_SLEEP, "sleep", PAYLOAD_NONE, WEIGHT_ROUTINE,
-    ENGINE(HAS_M, SLEEP_LOCKED, P_M,
-           WORD("why", HOW, "parked", "polling", "resting", "retiring", "retired", "locked"),
+    ENGINE(HAS_M, SLEEP_EXITED, P_M,
+           WORD("why", HOW, "parked", "polling", "resting", "retiring", "retired", "locked",
+                "exited"),
            THE_UNTIL))
 /* value = sysmon's sleep from now on, or NEVER while all Ps are idle. It is emitted when the sleep
  * changes, and on every look once the sleep is a millisecond or more. */
@@ -236,11 +240,15 @@ EVENT_KIND(EV_OUTPUT, "output", PAYLOAD_TEXT, WEIGHT_ROUTINE,
 EVENT_KIND(EV_TORN, "torn", PAYLOAD_NONE, WEIGHT_ROUTINE,
     WATCHED(0, TORN_DROPPED, WORD("what", HOW, "sample", "roll", "dropped"), THE_LINE,
             FIELD("bytes", VALUE, AS_COUNT)))
-/* how = GcStep; text = what a pause is for. */
+/* how = GcStep; text = what a pause is for; p and m of a worker, or of a G that stops the world;
+ * extra = GcWorker. */
 EVENT_KIND(EV_GC, "gc", PAYLOAD_TEXT, WEIGHT_NOTABLE,
-    ENGINE(0, GC_PAUSE_END,
-           WORD("step", HOW, "mark-begin", "mark-end", "pause-begin", "pause-end"), TEXT("text")),
-    WATCHED(0, GC_PAUSE_END, SAME_FIELDS))
+    ENGINE(0, GC_WORKER_END,
+           WORD("step", HOW, "mark-begin", "mark-end", "pause-begin", "pause-end", "all-stopped",
+                "worker-begin", "worker-end"),
+           TEXT("text"), P_M, WORD("worker", EXTRA, NULL, "dedicated", "fractional", "idle")),
+    WATCHED(0, GC_PAUSE_END,
+            WORD("step", HOW, "mark-begin", "mark-end", "pause-begin", "pause-end"), TEXT("text")))
 
 /* --- Channels and mutexes --- */
 
@@ -286,6 +294,20 @@ EVENT_KIND(EV_REROLL, "reroll", PAYLOAD_NONE, WEIGHT_ROUTINE,
 EVENT_KIND(EV_RIVAL, "rival", PAYLOAD_NONE, WEIGHT_QUIET,
     ENGINE(0, RIVAL_SAME_DICE, WORD("who", HOW, "go", "careless", "same-dice"),
            FIELD("took", VALUE, AS_TIME)))
+
+/* --- Locked threads, and the machine --- */
+
+/* g, on p and m, locks itself to m or lets it go; how = ThreadLock; line. Nested ones are left out. */
+EVENT_KIND(EV_LOCK_THREAD, "lockthread", PAYLOAD_NONE, WEIGHT_ROUTINE,
+    ENGINE(M_RUNS_G, THREAD_LOCK, G_P_M, FIELD("locked", HOW, AS_FLAG), THE_LINE))
+/* m could run, but the kernel makes it wait; or that wait is over. how = CoreStep. Go sees nothing
+ * of it, so m keeps its P and its G. */
+EVENT_KIND(EV_CORE, "core", PAYLOAD_NONE, WEIGHT_ROUTINE,
+    ENGINE(HAS_M, CORE_AWAITED, THE_M, FIELD("waits", HOW, AS_FLAG)))
+/* The process has used up its quota, or may run again; how = ThrottleStep; value = when the next
+ * period begins, or NEVER at the end. */
+EVENT_KIND(EV_THROTTLE, "throttle", PAYLOAD_NONE, WEIGHT_NOTABLE,
+    ENGINE(0, THROTTLE_BEGIN, FIELD("throttled", HOW, AS_FLAG), THE_UNTIL))
 
 #undef EVENT_KIND
 #undef ENGINE

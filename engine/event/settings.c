@@ -91,6 +91,10 @@ static const SettingInfo SETTINGS[SETTING_COUNT] = {
         .help = "How many failed rolls you may throw again, at no cost in time"},
     [SETTING_SCORE] = {.name = "score", CHOICE(SWITCH), .fixed = true,
         .help = "End by measuring the run against plain Go and careless play"},
+    [SETTING_CORES] = {.name = "cores", RANGE(VALUE_NUMBER, 1, MAX_PROCS), .no_limit = "enough",
+        .help = "How many threads can run at once; the rest take turns"},
+    [SETTING_QUOTA] = {.name = "quota", RANGE(VALUE_CPUS, SECOND / 100, MAX_PROCS * SECOND),
+        .no_limit = "off", .help = "A container's limit in CPUs: past it, all threads stand still"},
 };
 
 #define GET(id, field, type) case id: return (int64_t)settings->field;
@@ -163,6 +167,8 @@ static bool parse_kind(const SettingInfo *info, const char *text, int64_t *value
         return literal_number(text, info->name, info->min, info->max, value, problem);
     if (info->kind == VALUE_SPEED)
         return literal_speed(text, value, problem);
+    if (info->kind == VALUE_CPUS)
+        return literal_cpus(text, value, problem);
     return literal_duration(text, value, problem);
 }
 
@@ -172,7 +178,17 @@ bool setting_parse(SettingId id, const char *text, int64_t *value, Problem *prob
     int64_t parsed = 0;
     if (id == SETTING_SEED)
         return seed_parse(text, value, problem);
-    if (!parse_kind(info, text, &parsed, problem))
+    if (info->no_limit && strcasecmp(text, info->no_limit) == 0) {
+        *value = 0;
+        return true;
+    }
+    const bool valid = parse_kind(info, text, &parsed, problem);
+    if (info->no_limit && (!valid || parsed < info->min || parsed > info->max))
+        return problem_set(
+            problem, "%s must be '%s' or %s from %s to %s, not '%.64s'", info->name, info->no_limit,
+            info->kind == VALUE_CPUS ? "a number of CPUs" : "a whole number",
+            setting_label(id, info->min).text, setting_label(id, info->max).text, text);
+    if (!valid)
         return false;
     if (!setting_allows(id, parsed))
         return problem_set(problem, "%s must be %sfrom %s to %s, not '%.64s'", info->name,
@@ -185,6 +201,8 @@ bool setting_parse(SettingId id, const char *text, int64_t *value, Problem *prob
 
 bool setting_allows(SettingId id, int64_t value)
 {
+    if (id < SETTING_COUNT && SETTINGS[id].no_limit && value == 0)
+        return true;
     if (id >= SETTING_COUNT || value < SETTINGS[id].min || value > SETTINGS[id].max)
         return false;
     return id != SETTING_RING || (value & (value - 1)) == 0;
@@ -196,6 +214,10 @@ Label setting_label(SettingId id, int64_t value)
     Label label;
     if (id == SETTING_SEED && value == SEED_UNSET)
         (void)snprintf(label.text, sizeof label.text, "drawn");
+    else if (info->no_limit && value == 0)
+        (void)snprintf(label.text, sizeof label.text, "%s", info->no_limit);
+    else if (info->kind == VALUE_CPUS && setting_allows(id, value))
+        label = speed_decimal_label(value);
     else if (info->kind == VALUE_NUMBER || !setting_allows(id, value))
         (void)snprintf(label.text, sizeof label.text, "%" PRId64, value);
     else if (info->kind == VALUE_CHOICE)

@@ -32,6 +32,8 @@ typedef enum {
     SETTING_LOOK_COST,
     SETTING_INSPIRATION,
     SETTING_SCORE,
+    SETTING_CORES,
+    SETTING_QUOTA,
     SETTING_COUNT
 } SettingId;
 
@@ -80,6 +82,8 @@ typedef struct {
     Nanos look_cost;
     uint32_t inspiration;
     bool score;
+    int32_t cores; /* 0: enough */
+    Nanos quota;   /* CPU time for each second; 0: off */
 } Settings;
 
 // clang-format off
@@ -110,10 +114,12 @@ typedef struct {
     FIELD(SETTING_INSPIRATION, inspiration, uint32_t) \
     FIELD(SETTING_SCORE, score, bool) \
     FIELD(SETTING_WORK, work, WorkRule) \
-    FIELD(SETTING_PACE, pace, bool)
+    FIELD(SETTING_PACE, pace, bool) \
+    FIELD(SETTING_CORES, cores, int32_t) \
+    FIELD(SETTING_QUOTA, quota, Nanos)
 // clang-format on
 
-typedef enum { VALUE_CHOICE, VALUE_NUMBER, VALUE_DURATION, VALUE_SPEED } ValueKind;
+typedef enum { VALUE_CHOICE, VALUE_NUMBER, VALUE_DURATION, VALUE_SPEED, VALUE_CPUS } ValueKind;
 
 typedef struct {
     const char *name;
@@ -122,6 +128,7 @@ typedef struct {
     /* What Go does, as a clause: "a time slice is 10ms". That is the initial value, and any other
      * departs from Go. NULL where Go has no such rule. */
     const char *in_go;
+    const char *no_limit; /* the word for 0, which is then allowed besides min to max; or NULL */
     int64_t min, max;
     int64_t initial;
     ValueKind kind;

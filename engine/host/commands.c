@@ -1,5 +1,6 @@
 #include "engine/host/commands.h"
 
+#include "engine/sched/gc.h"
 #include "engine/sched/idle.h"
 #include "engine/sched/syscall.h"
 
@@ -8,10 +9,12 @@ void director_start_p(M *director, P *p)
     sched_lock(director);
     if (p->status == PROC_IDLE)
         pidletake(director->sched, p);
-    if (p->status != PROC_HELD)
-        startm(director, p, ACQUIRE_FOR_WORK);
-    else
+    if (p->status == PROC_HELD)
         thread_wake(p->m->thread); /* it may be in the middle of a search */
+    else if (director->sched->gcwaiting)
+        pidleput(director, p, NULL, RELEASE_IDLE); /* it starts with the world */
+    else
+        startm(director, p, ACQUIRE_FOR_WORK);
     sched_unlock(director);
 }
 
@@ -96,11 +99,11 @@ static bool burst(M *director, const Command *command, Problem *problem)
 static void set_blocked(M *director, M *m, bool blocked, Nanos until)
 {
     emit_about(director, NULL, m, (Event){.kind = blocked ? EV_BLOCK : EV_UNBLOCK, .value = until});
-    if (m->parked && blocked && !m->blocked)
+    if (m->parked && m_is_spare(m))
         mtake(director->sched, m);
-    if (m->parked && !blocked)
-        mput(director->sched, m);
     m->blocked = blocked;
+    if (m->parked && m_is_spare(m))
+        mput(director->sched, m);
     host_m(m)->blocked_until = until;
     thread_wake(m->thread);
 }
@@ -156,6 +159,8 @@ static bool change_setting(M *director, const Command *command, Problem *problem
                            .value = command->value});
     if (command->setting == SETTING_PROCS || command->setting == SETTING_IDLE)
         director_resize(director);
+    if (command->setting == SETTING_CORES || command->setting == SETTING_QUOTA)
+        machine_apply(director, command->setting);
     /* An M may be in a wait that only the old setting called for. */
     for (int32_t i = 0; i < sched->mcount; i++)
         if (!sched->allm[i]->parked)
@@ -173,6 +178,15 @@ static bool change_sheet(M *director, const Command *command, Problem *problem)
     return true;
 }
 
+static bool collect(M *director, const Command *command, Problem *problem)
+{
+    if (host_of(director)->roots == 0 || host_of(director)->failure.happened)
+        return problem_set(problem, "no program is running, so there is nothing to collect");
+    if (host_start_collector(director))
+        gcStart(director, NULL, command->time, 0);
+    return true;
+}
+
 bool director_carry_out(M *director, const Command *command, Problem *problem)
 {
     const CommandKind kind = command->kind;
@@ -180,6 +194,8 @@ bool director_carry_out(M *director, const Command *command, Problem *problem)
         return burst(director, command, problem);
     if (kind == COMMAND_BLOCK || kind == COMMAND_UNBLOCK)
         return block_or_unblock(director, command, problem);
+    if (kind == COMMAND_GC)
+        return collect(director, command, problem);
     if (kind == COMMAND_SET)
         return change_setting(director, command, problem);
     if (kind == COMMAND_SHEET)

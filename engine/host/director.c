@@ -91,15 +91,26 @@ static void emit_opening(M *m)
                             .value = settings_get(&m->sched->settings, id)});
 }
 
+static bool has_gc_statement(const Scenario *scenario)
+{
+    for (size_t i = 0; i < scenario->op_count; i++)
+        if (scenario->ops[i].kind == OP_GC)
+            return true;
+    return false;
+}
+
 static void open_run(M *m)
 {
     Sched *sched = m->sched;
     emit_opening(m);
+    machine_apply(m, SETTING_QUOTA);
     director_resize(m);
     P *first = sched->allp[0];
     first->schedtick = FIRST_TICK;
     const int32_t main_func = host_of(m)->scenario->main;
-    if (host_start_sysmon(m) && main_func != NO_ID) {
+    if (host_start_sysmon(m) &&
+        (!has_gc_statement(host_of(m)->scenario) || host_start_collector(m)) &&
+        main_func != NO_ID) {
         newproc(m, NULL, &host_of(m)->functions[main_func], 1, first, QUEUE_RUNNEXT);
         host_of(m)->roots++;
         director_start_p(m, first);
@@ -189,7 +200,8 @@ static bool is_deadlocked(Director *director)
     }
     const bool sysmon_will_help = sched->npheld > 0 && sched->settings.handoff != HANDOFF_OFF;
     const bool waiter_will_run = sched->npidle > 0 && netpoll_next_due(sched) != NEVER;
-    return !sysmon_will_help && !waiter_will_run && director->timetable.due == NEVER &&
+    const bool collects = sched->gc.wanted || sched->gc.under_way;
+    return !sysmon_will_help && !collects && !waiter_will_run && director->timetable.due == NEVER &&
            command_queue_is_empty(&director->commands);
 }
 

@@ -6,7 +6,9 @@
 
 #include "engine/base/fatal.h"
 #include "engine/host/standstill.h"
+#include "engine/sched/gc.h"
 #include "engine/sched/idle.h"
+#include "engine/sched/locked.h"
 #include "engine/sched/netpoll.h"
 #include "engine/sched/select.h"
 #include "engine/sched/syscall.h"
@@ -225,6 +227,7 @@ static bool crash(M *m, const G *g, const Op *op, Crash how, const char *what, c
     (void)snprintf(failure.message, sizeof failure.message, "G%u (%s): %s '%s'", g->id,
                    host_of(m)->scenario->funcs[g->func].name, what, name);
     host_fail(m, &failure);
+    host_await(m);
     return false;
 }
 
@@ -352,6 +355,21 @@ static bool wait_for_children(M *m, G *g, const Op *op)
     return await_children(m, g, op->line);
 }
 
+static bool collect(M *m, G *g, const Op *op)
+{
+    const Nanos marking = draw_duration(m, g, op);
+    g->pc++;
+    gcStart(m, g, marking, op->line);
+    return false;
+}
+
+static bool lock_or_unlock_thread(M *m, G *g, const Op *op)
+{
+    (op->kind == OP_LOCK_THREAD ? LockOSThread : UnlockOSThread)(m, g, op->line);
+    g->pc++;
+    return true;
+}
+
 static bool finish(M *m, G *g)
 {
     const bool is_root = g->parent == NULL;
@@ -416,6 +434,11 @@ static bool step(M *m, G *g, const Op *op)
     case OP_DEFAULT:
     case OP_END_SELECT:
         return leave_select(m, g, op);
+    case OP_GC:
+        return begin_call(m, g, op) && collect(m, g, op);
+    case OP_LOCK_THREAD:
+    case OP_UNLOCK_THREAD:
+        return begin_call(m, g, op) && lock_or_unlock_thread(m, g, op);
     case OP_RETURN:
     case OP_EXIT:
         return finish(m, g);
@@ -426,6 +449,9 @@ static bool step(M *m, G *g, const Op *op)
 void host_execute(M *m, G *g)
 {
     const Op *ops = host_of(m)->scenario->ops;
+    /* A locked G comes straight from its thread's wait, with no search in between. */
+    if (g->lockedm != NO_ID && !check_commands(m, g, &ops[g->pc]))
+        return;
     while (step(m, g, &ops[g->pc]))
         continue;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/host/standstill.h"
+#include "engine/sched/gc.h"
 #include "engine/sched/idle.h"
 #include "engine/sched/sysmon.h"
 
@@ -70,6 +71,7 @@ void host_free(Host *host)
     for (int32_t i = 0; i < sched->mcount; i++)
         free(sched->allm[i]);
     free(sched->sysmon);
+    free(sched->collector);
     free(sched->network.heap.entries);
     stream_destroy(&sched->stream);
     pool_destroy(&host->gs);
@@ -125,25 +127,39 @@ bool host_start_thread(Host *host, M **m, int16_t id, ThreadSpec spec)
     return false;
 }
 
-/* The body of an M's thread, or of sysmon's, which has no id. */
+/* The body of an M's thread, or of sysmon's or the collector's, which have no id. */
 static void run_thread(void *argument)
 {
     M *m = argument;
     host_await(m);
+    if (m == m->sched->collector)
+        collector(m);
     if (m->id == NO_ID)
         sysmon(m);
     mstart(m);
 }
 
+static bool start_helper(M *director, M **helper, const char *name)
+{
+    if (host_start_thread(host_of(director), helper, NO_ID,
+                          (ThreadSpec){.body = run_thread, .name = name}))
+        return true;
+    char message[128];
+    (void)snprintf(message, sizeof message,
+                   "the system refused a thread for %s; raise its limits (ulimit -u, ulimit -v)",
+                   name);
+    host_hit_limit(director, 0, message);
+    return false;
+}
+
 bool host_start_sysmon(M *director)
 {
-    const ThreadSpec spec = {.body = run_thread, .name = "sysmon"};
-    if (host_start_thread(host_of(director), &director->sched->sysmon, NO_ID, spec))
-        return true;
-    host_hit_limit(
-        director, 0,
-        "the system refused a thread for sysmon; raise its limits (ulimit -u, ulimit -v)");
-    return false;
+    return start_helper(director, &director->sched->sysmon, "sysmon");
+}
+
+bool host_start_collector(M *director)
+{
+    return director->sched->collector || start_helper(director, &director->sched->collector, "gc");
 }
 
 M *host_new_m(M *m)
@@ -152,7 +168,7 @@ M *host_new_m(M *m)
         .ending = END_LIMIT,
         .message =
             "the run needs more than the limit of 10,000 threads, at which Go dies too; each "
-            "goroutine in a syscall keeps one, so start fewer at a time, or use `net`"};
+            "goroutine that is in a syscall or locked keeps one, so start fewer, or use `net`"};
     static const Failure refused = {
         .ending = END_LIMIT,
         .message = "the system refused another thread; use fewer Ps or syscalls, or raise its "

@@ -2,6 +2,7 @@
  * threads, interprets the statements, carries out commands, and ends the run. */
 #pragma once
 
+#include "engine/host/machine.h"
 #include "engine/host/platform/pool.h"
 #include "engine/scenario/scenario.h"
 #include "engine/sched/chan.h"
@@ -13,6 +14,8 @@
 typedef struct {
     M m;
     atomic_bool inside, waiting_to_enter; /* see standstill.h */
+
+    Turn turn;
 
     /* Its thread's own. */
     uint32_t steps; /* taken with op-cost 0 */
@@ -46,6 +49,7 @@ typedef struct {
     M *director;
 
     atomic_bool standstill; /* one is wanted, or under way */
+    Machine machine;
 
     alignas(
         CACHE_LINE) _Atomic uint32_t roots; /* Gs with no parent: the run lasts while any does */
@@ -77,8 +81,10 @@ void host_free(Host *host);
  * *m NULL, if the system refuses. */
 bool host_start_thread(Host *host, M **m, int16_t id, ThreadSpec spec);
 
-/* If the system refuses, returns false and ends the run. */
+/* At a standstill. If the system refuses, these return false and end the run. The second does
+ * nothing if the collector has its thread. */
 bool host_start_sysmon(M *director);
+bool host_start_collector(M *director);
 
 /* Makes P number id if it does not exist. It is dead until it is put on the idle stack. At a
  * standstill. */

@@ -26,7 +26,7 @@ void host_await(M *m)
     m->now = clock_now(host->sched.clock);
 }
 
-void host_park(M *m, Nanos deadline, const char *activity)
+void standstill_park(M *m, Nanos deadline, const char *activity)
 {
     m->thread->activity = activity;
     leave(m);
@@ -34,13 +34,33 @@ void host_park(M *m, Nanos deadline, const char *activity)
     host_await(m);
 }
 
+/* Every wait ends with this, so that a thread goes on only while it has a core. */
+static inline void keep_a_core(M *m)
+{
+    if (host_of(m)->machine.limited && m->now >= host_m(m)->turn.ends)
+        machine_next_turn(m);
+}
+
+void host_park(M *m, Nanos deadline, const char *activity)
+{
+    if (host_m(m)->turn.ends != 0)
+        machine_end_turn(m);
+    standstill_park(m, deadline, activity);
+    keep_a_core(m);
+}
+
 Nanos host_work(M *m, Nanos duration, bool burn, const char *activity)
 {
+    const Nanos in_this_turn =
+        host_of(m)->machine.limited
+            ? nanos_min(duration, nanos_max(host_m(m)->turn.ends - m->now, 0))
+            : duration;
     m->thread->activity = activity;
     leave(m);
-    const Nanos left = thread_work(m->thread, duration, burn);
+    const Nanos left = thread_work(m->thread, in_this_turn, burn);
     host_await(m);
-    return left;
+    keep_a_core(m);
+    return duration - in_this_turn + left;
 }
 
 void host_spend(M *m, Nanos cost)
@@ -49,6 +69,7 @@ void host_spend(M *m, Nanos cost)
     leave(m);
     thread_spend(m->thread, cost);
     host_await(m);
+    keep_a_core(m);
 }
 
 /* Waking a thread takes the kernel about 20 times as long as a dispatch takes the scheduler. If it
@@ -96,10 +117,12 @@ void host_call(Sched *sched)
     thread_wake(host->director->thread);
 }
 
-/* A new M is counted before its creator leaves, so look at creators first: sysmon, then by age. */
+/* A new M is counted before its creator leaves, so look at creators first: sysmon and the
+ * collector, then by age. */
 static bool anyone_inside(const Sched *sched)
 {
-    if (sched->sysmon && host_m(sched->sysmon)->inside)
+    if ((sched->sysmon && host_m(sched->sysmon)->inside) ||
+        (sched->collector && host_m(sched->collector)->inside))
         return true;
     for (int32_t i = 0; i < sched->mcount; i++)
         if (host_m(sched->allm[i])->inside)
@@ -128,4 +151,5 @@ void standstill_end(M *director)
     for (int32_t i = 0; i < sched->mcount; i++)
         let_in(sched->allm[i]);
     let_in(sched->sysmon);
+    let_in(sched->collector);
 }

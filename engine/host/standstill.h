@@ -11,6 +11,9 @@
 /* Lets that much engine time pass, and any standstill take place. */
 void host_spend(M *m, Nanos cost);
 
+/* Like host_park, but it neither gives up a core nor waits for one. */
+void standstill_park(M *m, Nanos deadline, const char *activity);
+
 /* Pays op-cost, for a search or a statement. */
 static inline void host_step(M *m)
 {

@@ -55,6 +55,9 @@ static Fold *const FOLDS[EV_KIND_COUNT][PRODUCER_COUNT] = {
     [EV_ASK_REROLL] = {fold_request, NULL},
     [EV_REROLL] = {fold_reroll, NULL},
     [EV_RIVAL] = {fold_rival, NULL},
+    [EV_LOCK_THREAD] = {fold_lock_thread, NULL},
+    [EV_CORE] = {fold_core, NULL},
+    [EV_THROTTLE] = {fold_throttle, NULL},
 };
 
 bool fold_refuse(Model *model, const Event *event, const char *format, ...)

@@ -19,9 +19,12 @@ Fold fold_spawn, fold_run, fold_work, fold_exit, fold_park, fold_ready, fold_yie
 Fold fold_search, fold_roll, fold_steal, fold_contend, fold_request;
 Fold fold_sheet, fold_choose, fold_reroll, fold_rival;
 /* fold_threads.c */
-Fold fold_thread, fold_acquire, fold_release, fold_handoff, fold_sleep, fold_block, fold_unblock;
+Fold fold_thread, fold_acquire, fold_release, fold_handoff, fold_sleep, fold_block, fold_unblock,
+    fold_lock_thread, fold_core, fold_throttle;
 /* fold_watched.c */
-Fold fold_source, fold_sample, fold_torn, fold_gc, fold_logged_roll;
+Fold fold_source, fold_sample, fold_torn, fold_logged_roll;
+/* fold_collector.c */
+Fold fold_gc;
 /* fold_sync.c: channels and mutexes. */
 Fold fold_name_sync, fold_chan, fold_mutex;
 /* fold_output.c */
@@ -97,10 +100,10 @@ static inline ModelSync *fold_find_sync(Model *model, const Event *event, const 
     return NULL;
 }
 
-/* Whether the P exists and has no G. */
+/* Whether the P exists and has no work. */
 static inline bool p_is_vacant(PState state)
 {
-    return state != P_REMOVED && state != P_RUNNING && state != P_SYSCALL;
+    return state != P_REMOVED && state != P_RUNNING && state != P_SYSCALL && state != P_MARKING;
 }
 
 static inline void p_enter(Model *model, ModelP *p, PState state)

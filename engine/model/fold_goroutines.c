@@ -190,6 +190,8 @@ bool fold_run(Model *model, const Event *event)
                            event->g);
     }
     const Slot slot = g_table_find(model, event->g);
+    if (m->locked_g != (model->gs[slot].locked ? event->g : NO_G))
+        return fold_refuse(model, event, "G%u or M%d is locked to another", event->g, event->m);
     if (!claim(model, event, slot))
         return refuse_place(model, event, event->g);
     ModelG *g = &model->gs[slot];
@@ -356,7 +358,7 @@ bool fold_preempt(Model *model, const Event *event)
     enqueue(model, stop_running(model, event),
             event->how == BY_PAUSE ? QUEUE_RUNNEXT : QUEUE_GLOBAL, event->p);
     model->last.inherited = (from == FROM_RUNNEXT || from == FROM_SYSCALL) &&
-                            model->last.duration < model->settings.slice;
+                            model->last.duration < model->settings.slice && !model->watched.paused;
     model->totals.preemptions++;
     return true;
 }

@@ -2,6 +2,7 @@
  * which is what keeps an M to one P and a P to one M. */
 #include "engine/base/memory.h"
 #include "engine/model/fold.h"
+#include "engine/model/g_table.h"
 
 bool fold_thread(Model *model, const Event *event)
 {
@@ -23,6 +24,8 @@ bool fold_acquire(Model *model, const Event *event)
         return fold_refuse(model, event, "M%d already holds P%d", event->m, m->p);
     if (p->state == P_REMOVED)
         return fold_refuse(model, event, "P%d has been removed", event->p);
+    if (model->watched.all_stopped)
+        return fold_refuse(model, event, "the world is stopped");
     p->m = event->m;
     m->p = event->p;
     m->acquired_at = model->now;
@@ -101,6 +104,7 @@ bool fold_sleep(Model *model, const Event *event)
     static const MState states[] = {
         [SLEEP_PARKED] = M_PARKED,     [SLEEP_POLLING] = M_POLLING, [SLEEP_RESTING] = M_RESTING,
         [SLEEP_RETIRING] = M_RETIRING, [SLEEP_RETIRED] = M_RETIRED, [SLEEP_LOCKED] = M_PARKED,
+        [SLEEP_EXITED] = M_RETIRED,
     };
     ModelM *m = &model->ms[event->m];
     if (m->g != NO_G)
@@ -136,5 +140,45 @@ bool fold_unblock(Model *model, const Event *event)
     m->blocked = false;
     if (m->g == NO_G)
         fold_forget_handoff(model, event->m);
+    return true;
+}
+
+bool fold_lock_thread(Model *model, const Event *event)
+{
+    ModelG *g = &model->gs[g_table_find(model, event->g)];
+    g->locked = event->how == THREAD_LOCK;
+    model->ms[event->m].locked_g = g->locked ? event->g : NO_G;
+    return true;
+}
+
+bool fold_core(Model *model, const Event *event)
+{
+    ModelM *m = &model->ms[event->m];
+    if (m->off_core == (event->how == CORE_AWAITED))
+        return fold_refuse(model, event, "M%d is as the event would leave it", event->m);
+    m->off_core = !m->off_core;
+    model->machine.off_core += m->off_core ? 1 : UINT32_MAX;
+    model->last.held = m->g;
+    model->last.duration = m->off_core ? 0 : model->now - m->off_core_since;
+    m->off_core_since = model->now;
+    /* Its G's work has stood still meanwhile. */
+    ModelP *p = m->p != NO_ID ? &model->ps[m->p] : NULL;
+    if (p && p->work_start < p->work_end && p->work_end < NEVER - model->last.duration) {
+        p->work_start += model->last.duration;
+        p->work_end += model->last.duration;
+    }
+    return true;
+}
+
+bool fold_throttle(Model *model, const Event *event)
+{
+    ModelMachine *machine = &model->machine;
+    if (machine->throttled == (event->how == THROTTLE_BEGIN) || event->value < 0)
+        return fold_refuse(model, event, "the process cannot be throttled in that way");
+    machine->throttled = !machine->throttled;
+    model->last.duration = machine->throttled ? 0 : model->now - machine->throttled_since;
+    model->totals.throttled += model->last.duration;
+    machine->throttled_since = model->now;
+    machine->throttled_until = event->value;
     return true;
 }

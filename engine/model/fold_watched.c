@@ -63,32 +63,6 @@ bool fold_torn(Model *model, const Event *event)
     return true;
 }
 
-/* A phase that was under way when the trace began has only an end, which is not counted. */
-bool fold_gc(Model *model, const Event *event)
-{
-    Watched *watched = &model->watched;
-    WatchedTotals *totals = &watched->totals;
-    if (event->how == GC_MARK_BEGIN && !watched->marking) {
-        watched->marking = true;
-        watched->marking_since = model->now;
-        totals->gc_cycles++;
-    } else if (event->how == GC_MARK_END && watched->marking) {
-        watched->marking = false;
-        model->last.duration = model->now - watched->marking_since;
-        totals->mark_time += model->last.duration;
-    } else if (event->how == GC_PAUSE_BEGIN && !watched->paused) {
-        watched->paused = true;
-        watched->paused_since = model->now;
-        totals->pauses++;
-    } else if (event->how == GC_PAUSE_END && watched->paused) {
-        watched->paused = false;
-        model->last.duration = model->now - watched->paused_since;
-        totals->pause_time += model->last.duration;
-        totals->longest_pause = nanos_max(totals->longest_pause, model->last.duration);
-    }
-    return true;
-}
-
 /* A log names its Ps only by their rolls, and leaves out the passes that found nothing, so it has
  * no odds to expect and no streaks. */
 bool fold_logged_roll(Model *model, const Event *event)

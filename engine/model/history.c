@@ -8,10 +8,13 @@ static const uint8_t m_spans[] = {
     [M_PARKED] = SPAN_IDLE,     [M_LOOKING] = SPAN_SEARCHING, [M_SEARCHING] = SPAN_SEARCHING,
     [M_RUNNING] = SPAN_RUNNING, [M_SYSCALL] = SPAN_SYSCALL,   [M_POLLING] = SPAN_POLLING,
     [M_RESTING] = SPAN_IDLE,    [M_RETIRING] = SPAN_IDLE,     [M_RETIRED] = SPAN_GONE,
+    [M_MARKING] = SPAN_MARKING,
 };
 
 static uint8_t span_of_m(const ModelM *m)
 {
+    if (m->off_core && !m->blocked)
+        return SPAN_OFF_CORE;
     return m->blocked && m->state != M_RUNNING ? SPAN_BLOCKED : m_spans[m->state];
 }
 
@@ -102,7 +105,7 @@ static void record_collector(Model *model, const Event *event)
 
 void history_record(Model *model, const Event *event)
 {
-    if (event->kind == EV_GC) {
+    if (event->kind == EV_GC && event->how < GC_WORKER_BEGIN) {
         record_collector(model, event);
         return;
     }

@@ -14,6 +14,8 @@ static const Nanos SLOW_AT_LEAST = 5 * MICROSECOND;
 /* When the thread should do its next thing, or NEVER if the model cannot tell. */
 static Nanos thread_due(const Model *model, const ModelM *m)
 {
+    if (m->off_core)
+        return NEVER;
     if (m->state == M_RUNNING && m->p != NO_ID)
         return nanos_max(model->ps[m->p].work_end, m->since);
     return m->state == M_LOOKING ? m->since : m->until;
@@ -25,7 +27,7 @@ static Nanos due_time(const Model *model, const Event *event)
 {
     const bool has_m = event->m != NO_ID && event->m < model->m_count;
     Nanos due = has_m ? thread_due(model, &model->ms[event->m]) : NEVER;
-    if (event->kind == EV_SYSMON &&
+    if (event->kind == EV_SYSMON && model->settings.quota == 0 &&
         model->sysmon_sleep >= MILLISECOND) /* else not every look is an event */
         due = nanos_after(model->sysmon_looked, model->sysmon_sleep);
     for (int32_t m = 0; (!has_m || event->kind == EV_SIGNAL) && m < model->m_count; m++)
@@ -44,7 +46,8 @@ void lag_record(Model *model, const Event *event)
     if (event->kind != EV_RUN && event->kind != EV_SEARCH)
         return;
     const ModelM *m = &model->ms[event->m];
-    if (m->state == M_LOOKING && m->since != m->acquired_at) { /* so it was awake already */
+    if (m->state == M_LOOKING && m->since != m->acquired_at &&
+        m->since > m->off_core_since) { /* so it was awake already, and had a core */
         lag->dispatches++;
         lag->slow_dispatches += event->t - m->since > SLOW_AT_LEAST + SLOW_IN_OP_COSTS * op_cost;
     }

@@ -15,6 +15,8 @@ typedef enum {
     SPAN_POLLING,
     SPAN_GONE, /* retired or removed */
     SPAN_MANY, /* several spans, merged */
+    SPAN_MARKING,
+    SPAN_OFF_CORE,
 } SpanKind;
 
 /* What happened during a span, or began it. */

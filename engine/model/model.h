@@ -37,6 +37,7 @@ typedef struct {
     uint8_t home;    /* the P on which it was started, or 0 */
     uint8_t place;   /* a GPlace */
     uint8_t reason;  /* G_WAITING: a WaitReason */
+    bool locked;     /* to a thread: see ModelM.locked_g */
 } ModelG;
 
 /* Oldest first. Walk it with: for (Slot s = list.head; s; s = model->gs[s].next). */
@@ -45,7 +46,16 @@ typedef struct {
     uint32_t length;
 } GList;
 
-typedef enum { P_REMOVED, P_IDLE, P_LOOKING, P_SEARCHING, P_RUNNING, P_SYSCALL, P_RETIRED } PState;
+typedef enum {
+    P_REMOVED,
+    P_IDLE,
+    P_LOOKING,
+    P_SEARCHING,
+    P_RUNNING,
+    P_SYSCALL,
+    P_RETIRED,
+    P_MARKING
+} PState;
 
 /* Where a P's latest search has got to, or where it ended. */
 typedef struct {
@@ -76,7 +86,8 @@ typedef struct {
     Nanos running_since;
     Nanos work_start, work_end; /* of g's timed statement, as if never preempted; equal if none */
     WorkKind work;
-    bool signalled; /* sysmon has asked g to give way */
+    bool signalled;  /* sysmon has asked g to give way */
+    GcWorker worker; /* P_MARKING */
     Slot runnext;
     GList local;
     uint32_t tick;
@@ -112,7 +123,8 @@ typedef enum {
     M_POLLING,
     M_RESTING,
     M_RETIRING,
-    M_RETIRED,
+    M_RETIRED, /* or ended */
+    M_MARKING,
 } MState;
 
 typedef struct {
@@ -122,6 +134,9 @@ typedef struct {
     GId g;
     bool blocked; /* by the `block` command, whatever its state */
     Nanos blocked_since, blocked_until;
+    GId locked_g;  /* the only G that it may run, or NO_G */
+    bool off_core; /* it waits for a core, whatever its state */
+    Nanos off_core_since;
     Nanos acquired_at; /* when it last took a P */
     int64_t id;        /* a real program's own number for it: see model_m_id */
     int32_t lost_p;    /* the P whose lost_m it may be, or NO_ID */
@@ -145,6 +160,7 @@ typedef struct {
     uint64_t preemptions, syscalls, handoffs, spills;
     uint64_t lock_waits;
     Nanos lock_wait_time;
+    Nanos throttled;       /* in the throttlings that have ended */
     uint32_t peak_threads; /* that held a P or a G at once */
     uint32_t peak_global, peak_alive;
     Nanos wasted; /* P-time without a G while some G was queued: see model_wasted */
@@ -164,6 +180,13 @@ static inline int64_t score_points(Nanos go, Nanos elapsed)
     const double points = 100 * (double)go / (double)nanos_max(elapsed, 1) + 0.5;
     return points < INT32_MAX ? (int64_t)points : INT32_MAX;
 }
+
+/* The machine under the engine: see the settings `cores` and `quota`. */
+typedef struct {
+    uint32_t off_core; /* threads */
+    bool throttled;
+    Nanos throttled_since, throttled_until;
+} ModelMachine;
 
 /* Signs that the live clock does not keep up: see lag.c. */
 typedef struct {
@@ -248,6 +271,7 @@ typedef struct Model {
     Nanos sysmon_looked, sysmon_sleep;
     Totals totals;
     Watched watched;
+    ModelMachine machine;
     Program program;
 
     Note last;               /* the latest event, whatever its weight */
@@ -329,6 +353,9 @@ const Note *notes_recent(const Notes *notes, uint32_t age);
 /* Figures that grow between events, as they stand at `now`. */
 Nanos model_busy(const Model *model, int32_t p, Nanos now);
 Nanos model_wasted(const Model *model, Nanos now);
+
+/* Whether the world is being stopped, and waits for that P. */
+bool model_world_awaits(const Model *model, int32_t p);
 
 /* For each function, the longest wait for a P that is still open, or 0. The caller frees the list.
  */

@@ -122,7 +122,7 @@ SCHEMA(Happening, ROWS({NUMBER(t)}, {RANGE(duration, 0, NEVER)}, {NUMBER(value)}
 
 #define T Span
 SCHEMA(Span, ROWS({PAST(start), .rises = true}, {NUMBER(g)}, {RANGE(partner, NO_ID, INT16_MAX)},
-    {RANGE(kind, 0, SPAN_MANY)}, {NUMBER(marks)}, {NUMBER(busy)}, {NUMBER(victim)}, {NUMBER(loot)},
+    {RANGE(kind, 0, SPAN_OFF_CORE)}, {NUMBER(marks)}, {NUMBER(busy)}, {NUMBER(victim)}, {NUMBER(loot)},
     {NUMBER(home)}, {NUMBER(func)}));
 #undef T
 
@@ -206,7 +206,13 @@ SCHEMA(DiceTally, ROWS({RANGE(rolls, 0, INT64_MAX / 32)}, {NUMBER(failed)}, {NUM
 SCHEMA(Totals, ROWS({NUMBER(created)}, {NUMBER(finished)}, {NUMBER(attempts)}, {NUMBER(steals)},
     {NUMBER(stolen)}, {NUMBER(preemptions)}, {NUMBER(syscalls)}, {NUMBER(handoffs)}, {NUMBER(spills)},
     {NUMBER(lock_waits)}, {RANGE(lock_wait_time, 0, NEVER)}, {NUMBER(peak_threads)},
-    {NUMBER(peak_global)}, {NUMBER(peak_alive)}, {RANGE(wasted, 0, NEVER)}, {FIXED(dice, DiceTally)}));
+    {NUMBER(peak_global)}, {NUMBER(peak_alive)}, {RANGE(wasted, 0, NEVER)}, {PAST(throttled)},
+    {FIXED(dice, DiceTally)}));
+#undef T
+
+#define T ModelMachine
+SCHEMA(ModelMachine, ROWS({NUMBER(off_core)}, {NUMBER(throttled)}, {PAST(throttled_since)},
+    {RANGE(throttled_until, 0, NEVER)}));
 #undef T
 
 #define T Lag
@@ -217,7 +223,8 @@ SCHEMA(Lag, ROWS({PAST(overdue)}, {NUMBER(dispatches)}, {NUMBER(slow_dispatches)
 SCHEMA(ModelG, ROWS({PAST(born)}, {PAST(since)}, {NUMBER(wait_value)}, {NUMBER(id)}, {NUMBER(n)},
     {RANGE(func, 0, INT32_MAX)}, {NUMBER(line)}, {NUMBER(object)}, {INDEX(prev, 0, g_capacity)},
     {INDEX(next, 0, g_capacity)}, {INDEX(chain, 0, g_capacity)}, {INDEX(p, NO_ID, p_count)},
-    {NUMBER(home)}, {RANGE(place, 0, G_WAITING)}, {RANGE(reason, 0, WAIT_REASON_COUNT - 1)}));
+    {NUMBER(home)}, {RANGE(place, 0, G_WAITING)}, {RANGE(reason, 0, WAIT_REASON_COUNT - 1)},
+    {NUMBER(locked)}));
 #undef T
 
 #define T GList
@@ -230,7 +237,7 @@ SCHEMA(Look, ROWS({RANGE(state, 0, LOOK_GAVE_UP)}, {RANGE(from, 0, FROM_WAIT)}, 
 #undef T
 
 #define T ModelP
-SCHEMA(ModelP, ROWS({RANGE(state, 0, P_RETIRED)}, {PAST(since)}, {INDEX(m, NO_ID, m_count)},
+SCHEMA(ModelP, ROWS({RANGE(state, 0, P_MARKING)}, {RANGE(worker, 0, WORKER_IDLE)}, {PAST(since)}, {INDEX(m, NO_ID, m_count)},
     {INDEX(lost_m, NO_ID, m_count)}, {PAST(handed_at)}, {NUMBER(g)}, {PAST(running_since)},
     {NUMBER(work_start)}, {RANGE(work_end, 0, NEVER)}, {RANGE(work, 0, WORK_SPIN)}, {NUMBER(signalled)},
     {INDEX(runnext, 0, g_capacity)}, {FIXED(local, GList)}, {NUMBER(tick)}, {FIXED(look, Look)},
@@ -242,9 +249,10 @@ SCHEMA(ModelP, ROWS({RANGE(state, 0, P_RETIRED)}, {PAST(since)}, {INDEX(m, NO_ID
 #undef T
 
 #define T ModelM
-SCHEMA(ModelM, ROWS({RANGE(state, 0, M_RETIRED)}, {PAST(since)}, {NUMBER(until)},
+SCHEMA(ModelM, ROWS({RANGE(state, 0, M_MARKING)}, {PAST(since)}, {NUMBER(until)},
     {INDEX(p, NO_ID, p_count)}, {NUMBER(g)}, {NUMBER(blocked)}, {PAST(blocked_since)},
     {NUMBER(blocked_until)}, {PAST(acquired_at)}, {NUMBER(id)},
+    {NUMBER(locked_g)}, {NUMBER(off_core)}, {PAST(off_core_since)},
     {INDEX(lost_p, NO_ID, p_count)}, {FIXED(lane, Lane)}));
 #undef T
 
@@ -287,7 +295,7 @@ SCHEMA(Watched, ROWS({NUMBER(on)}, {NUMBER(knows)}, {TEXT(what)}, {FIXED(totals,
     {FIXED(sample, Sample)}, {NUMBER(widest_thread)}, {FIXED(reasons, Reason)},
     {RANGE(reason_count, 0, MAX_REASONS)}, {.name = "output"}, {NUMBER(highest_failed)},
     {NUMBER(lowest_passed)}, {NUMBER(marking)}, {NUMBER(paused)}, {PAST(marking_since)},
-    {PAST(paused_since)}, {FIXED(collector, Lane)}));
+    {PAST(paused_since)}, {NUMBER(all_stopped)}, {NUMBER(paused_by)}, {FIXED(collector, Lane)}));
 #undef T
 
 #define T ProgramFile
@@ -318,6 +326,7 @@ SCHEMA(Summary, ROWS({TEXT(scenario)}, {TEXT(part)}, {TEXT(ended)}, {FIXED(setti
     {NUMBER(pass_odds)}, {NUMBER(search_rate)}, {NUMBER(search_odds)}, {FIXED(wait, Spread)},
     {FIXED(score, Score)},
     {NUMBER(func_count)}, {ARRAY(funcs, FuncSummary, func_count)}, {NUMBER(is_watched)},
+    {NUMBER(gc_cycles)}, {NUMBER(pauses)}, {NUMBER(pause_time)}, {NUMBER(longest_pause)},
     {NUMBER(distorted)}, {NUMBER(knows)}, {TEXT(source)}, {FIXED(watched, WatchedTotals)}));
 #undef T
 
@@ -343,6 +352,6 @@ const Schema SCHEMA_Model = {"Model", sizeof(Model), ROWS(
     {FIXED(rolls, Event)}, {FIXED(global_queue, Series)}, {FIXED(threads_in_use, Series)},
     {FIXED(alive, Series)}, {RANGE(vacant, 0, MAX_PROCS)}, {NUMBER(threads_held)},
     {RANGE(lane_limit, MIN_PIECES, MAX_PIECES)}, {NUMBER(roll_odds)}, {NUMBER(search_odds)},
-    {FIXED(lag, Lag)}, {FIXED(program, Program)},
+    {FIXED(lag, Lag)}, {FIXED(machine, ModelMachine)}, {FIXED(program, Program)},
     {NUMBER(life_count)}, {OWNED(lives, Happening), .length = life_count}, {CAPACITY(life_room)})};
 // NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)

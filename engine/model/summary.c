@@ -70,6 +70,21 @@ static void sum_up_procs(Summary *summary, const Model *model, Nanos now)
     summary->utilisation = busy < existed ? busy / existed : (double)(busy > 0);
 }
 
+/* A pause that never ends is the one that matters most. */
+static void sum_up_stops(Summary *summary, const Model *model)
+{
+    const Watched *gc = &model->watched;
+    const Nanos end = model->started + summary->elapsed;
+    const Nanos open = gc->paused ? nanos_max(end - gc->paused_since, 0) : 0;
+    summary->gc_cycles = gc->totals.gc_cycles;
+    summary->pauses = gc->totals.pauses;
+    summary->pause_time = nanos_after(gc->totals.pause_time, open);
+    summary->longest_pause = nanos_max(gc->totals.longest_pause, open);
+    if (model->machine.throttled)
+        summary->totals.throttled = nanos_after(summary->totals.throttled,
+                                                nanos_max(end - model->machine.throttled_since, 0));
+}
+
 static void sum_up_watched(Summary *summary, const Model *model)
 {
     const Watched *watched = &model->watched;
@@ -109,6 +124,7 @@ Summary summary_of(const Model *model, Nanos now)
         summary.waiting += model->waiting[reason].length;
     sum_up_procs(&summary, model, now);
     sum_up_dice(&summary, model);
+    sum_up_stops(&summary, model);
     sum_up_funcs(&summary, model, now);
     if (model->watched.on)
         sum_up_watched(&summary, model);

@@ -29,6 +29,8 @@ struct Summary {
     double utilisation; /* busy, as a share of all the Ps' time */
     /* Observed and exact. With no roll yet they are 0 and the odds of the current rules. */
     double pass_rate, pass_odds, search_rate, search_odds;
+    uint64_t gc_cycles, pauses; /* with those that are under way, here and in totals.throttled */
+    Nanos pause_time, longest_pause;
     bool distorted; /* see model_is_distorted */
     Spread wait;    /* over all functions */
     Score score;

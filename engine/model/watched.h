@@ -37,7 +37,7 @@ typedef struct {
 } WatchedTotals;
 
 typedef struct {
-    bool on;             /* false for the engine, and then all else is zero */
+    bool on;             /* false for the engine, which uses only the reasons and the collector */
     uint32_t knows;      /* Knows bits */
     char what[MAX_NAME]; /* "Go 1.26 trace" */
     WatchedTotals totals;
@@ -51,6 +51,8 @@ typedef struct {
     uint32_t highest_failed, lowest_passed;
 
     bool marking, paused;
+    bool all_stopped;  /* in this pause; only the engine tells */
+    int32_t paused_by; /* the P that leads this pause, or NO_ID */
     Nanos marking_since, paused_since;
     Lane collector; /* SPAN_RUNNING while it marks; MARK_PAUSE where a SPAN_BLOCKED pause begins */
 } Watched;

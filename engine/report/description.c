@@ -74,7 +74,8 @@ static void add_activity(Text *out, const Model *model, const ModelP *p, Nanos n
     const Label m = number_label(p->m == NO_ID ? 0 : model_m_id(model, p->m));
     if (p->g == NO_G) {
         const char *search = p->local.length > 0 ? "has just stolen" : "looks for work to steal";
-        text_add(out, p->state == P_IDLE        ? "is idle"
+        text_add(out, p->state == P_IDLE        ? (model->watched.paused ? "is stopped" : "is idle")
+                      : p->state == P_MARKING   ? "marks for the collector"
                       : p->state == P_RETIRED   ? "has retired"
                       : p->state == P_SEARCHING ? search
                                                 : "is between goroutines");
@@ -84,7 +85,9 @@ static void add_activity(Text *out, const Model *model, const ModelP *p, Nanos n
     }
     if (p->m != NO_ID)
         text_addf(out, ", on thread M%s", m.text);
-    if (p->state == P_RUNNING && p->work_end > now)
+    if (p->m != NO_ID && model->ms[p->m].off_core)
+        text_add(out, ", which waits for a core");
+    else if (p->state == P_RUNNING && p->work_end > now)
         text_addf(out, ", with %s of work left", nanos_label(p->work_end - now).text);
     text_add(out, ".");
 }
@@ -144,7 +147,9 @@ static void add_ps(Text *out, const Model *model, Nanos now)
             text_add(out, "\n");
     }
     add_crowd_line(out, 'P', &untold, "left out here; ask for one by its name");
-    add_crowd_line(out, 'P', &idle, "idle");
+    add_crowd_line(out, 'P', &idle, model->watched.paused ? "stopped for the collector" : "idle");
+    if (model->machine.throttled)
+        text_add(out, "The quota is used up, so every thread stands still.\n");
 }
 
 void description_of_global_queue(Text *out, const Model *model)
@@ -237,6 +242,8 @@ static const char *state_of_thread(MState state)
         return "resting from failed rolls";
     case M_RETIRING:
         return "about to retire";
+    case M_MARKING:
+        return "marking for the collector";
     case M_RETIRED:
         break;
     }
@@ -261,6 +268,8 @@ bool description_of_m(Text *out, const Model *model, uint32_t m)
         text_add(out, shown_state(thread) == M_RUNNING ? " " : " with ");
         add_g(out, model, thread->g);
     }
+    if (thread->locked_g != NO_G)
+        text_addf(out, ", is locked to G%u", thread->locked_g);
     if (thread->p == NO_ID)
         text_add(out, ", and holds no P.");
     else
@@ -272,7 +281,7 @@ bool description_of_m(Text *out, const Model *model, uint32_t m)
  */
 static void add_threads(Text *out, const Model *model)
 {
-    Crowd crowds[M_RETIRED + 1] = {0};
+    Crowd crowds[M_MARKING + 1] = {0};
     Crowd in_syscalls = {0};
     for (int32_t m = 0; m < model->m_count; m++) {
         const ModelM *thread = &model->ms[m];

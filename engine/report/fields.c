@@ -129,6 +129,10 @@ Field setting_field(SettingId id, int64_t value)
     const SettingInfo *info = setting_info(id);
     if (info->kind == VALUE_CHOICE)
         return field_word(setting_allows(id, value) ? info->choices[value] : "?");
+    if (info->no_limit && value == 0)
+        return field_word(info->no_limit);
+    if (info->kind == VALUE_CPUS)
+        return setting_allows(id, value) ? field_number(FIELD_DECIMAL, value) : field_word("?");
     return field_number(info->kind == VALUE_DURATION ? FIELD_TIME : FIELD_NUMBER, value);
 }
 
@@ -313,6 +317,9 @@ void field_write(Text *out, const Field *field)
         break;
     case FIELD_TIME:
         text_add(out, nanos_label(field->number).text);
+        break;
+    case FIELD_DECIMAL:
+        text_add(out, speed_decimal_label(field->number).text);
         break;
     case FIELD_FLAG:
         text_add(out, field->number ? "yes" : "no");

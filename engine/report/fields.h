@@ -9,6 +9,7 @@ typedef enum {
     FIELD_NUMBER,
     FIELD_ID, /* a number that may be NO_ID */
     FIELD_TIME,
+    FIELD_DECIMAL, /* `number` billionths */
     FIELD_FLAG,
     FIELD_WORD,
     FIELD_GS,   /* `number` goroutines, at `list` */

@@ -24,6 +24,9 @@ void sentence_wait_of(Text *out, const ModelG *g, const Model *model, bool sever
     case WAIT_SELECT:
         text_add(out, " in a select");
         break;
+    case WAIT_GC:
+        text_add(out, " for a collection");
+        break;
     case WAIT_CHILDREN:
         text_addf(out, " for the goroutines %s started", several ? "they" : "it");
         break;

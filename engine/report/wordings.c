@@ -76,6 +76,7 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(WAKER_CLOSE, "G{waker} woke G{g} by closing a channel" GOES_TO),
         WHEN(WAKER_UNLOCK, "G{waker} woke G{g} by unlocking {its_mutex}" GOES_TO),
         WHEN(WAKER_STARVING, "The mutex {its_mutex} starves, so G{waker} handed it straight to G{g}."),
+        WHEN(WAKER_GC, "G{g}'s collection is over" GOES_TO),
         WHEN(WAKER_CHILDREN, "G{g}'s goroutines have all finished" GOES_TO),
         WHEN(WAKER_SYSCALL, "G{g}'s syscall is over but no P is free" GOES_TO)),
     [EV_YIELD] = LIST(
@@ -83,6 +84,8 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         ALWAYS("G{g} gave way to the mutex's new holder" GOES_TO)),
     [EV_SIGNAL] = LIST(
         WHEN(BY_PROCS, "P{p} is being removed, so its goroutine is asked to stop."),
+        WHEN_IF(BY_SIGURG, "gc", "The world is stopping, so the collector sends SIGURG to M{m}."),
+        IF("gc", "The world is stopping, so the collector asks P{p} to give way."),
         WHEN(BY_SIGURG, "sysmon first saw P{p}'s slice {after} ago, so it sends SIGURG to M{m}."),
         IF("held", "sysmon first saw P{p}'s slice {after} ago, so it asks G{held} to give way."),
         ALWAYS("sysmon first saw P{p}'s slice {after} ago, so it asks it to give way.")),
@@ -161,6 +164,7 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(SLEEP_RESTING, "M{m} rests for {remaining}, because the dice keep failing it."),
         WHEN(SLEEP_RETIRING, "M{m} found no work, and waits {remaining} before it leaves."),
         WHEN(SLEEP_RETIRED, "M{m} has retired, and will not look for work again."),
+        WHEN(SLEEP_EXITED, "M{m} ends, since its goroutine exited while locked to it."),
         WHEN(SLEEP_LOCKED, "M{m} sleeps until the goroutine that is locked to it can run.")),
     [EV_SYSMON] = LIST(
         IF("sleep", "sysmon checked the Ps, and looks again in {sleep}."),
@@ -200,6 +204,9 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(GC_MARK_BEGIN, "The collector marks, while the program runs."),
         WHEN(GC_MARK_END, "The collector finished marking after {duration}."),
         WHEN(GC_PAUSE_BEGIN, "The world stops for {text}."),
+        WHEN(GC_ALL_STOPPED, "Every P has stopped, {duration} after they were asked."),
+        WHEN(GC_WORKER_BEGIN, "P{p} marks for the collector[, as its {worker} worker]."),
+        WHEN(GC_WORKER_END, "P{p} stops marking after {duration}."),
         WHEN(GC_PAUSE_END, "The world restarts after a pause of {duration}.")),
 
     [EV_CHAN] = LIST(
@@ -233,6 +240,16 @@ const Wording *const WORDINGS[EV_KIND_COUNT] = {
         WHEN(RIVAL_GO, "Plain Go takes {took} for the same tasks."),
         WHEN(RIVAL_CARELESS, "Careless play takes {took}, on average."),
         WHEN(RIVAL_SAME_DICE, "Careless play with the same faces takes {took}, on average.")),
+
+    [EV_LOCK_THREAD] = LIST(
+        WHEN(THREAD_LOCK, "G{g} locked itself to M{m}, which will run nothing else."),
+        WHEN(THREAD_UNLOCK, "G{g} unlocked M{m}, so any thread may run it again.")),
+    [EV_CORE] = LIST(
+        WHEN(CORE_AWAITED, "The kernel has no core for M{m} now[, so G{held} stands still]."),
+        WHEN(CORE_GIVEN, "M{m} has a core, after a wait of {duration}.")),
+    [EV_THROTTLE] = LIST(
+        WHEN(THROTTLE_BEGIN, "The quota is used up: every thread stands still for {remaining}."),
+        WHEN(THROTTLE_END, "The threads have a new quota, after standing still for {duration}.")),
 };
 
 const Wording *const WATCHED_WORDINGS[EV_KIND_COUNT] = {

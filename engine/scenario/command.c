@@ -11,6 +11,8 @@ static const CommandInfo COMMANDS[COMMAND_KIND_COUNT] = {
     [COMMAND_UNBLOCK] = {"unblock", ARGS_THREAD, "Mn", "Let a blocked thread go", .engine = true},
     [COMMAND_HOG] = {"hog", ARGS_PROC, "[Pn]",
         "Start a tight loop with no safe point", .engine = true},
+    [COMMAND_GC] = {"gc", ARGS_MARKING, "[DUR]",
+        "Collect garbage, with DUR of marking", .engine = true},
     [COMMAND_SET] = {"set", ARGS_SETTING, "KEY VALUE",
         "Change a setting", REPLAY_ON_JUMPS, .engine = true},
     [COMMAND_ROLL] = {"roll", ARGS_FACES, "[N...]",

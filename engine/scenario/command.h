@@ -11,6 +11,7 @@ typedef enum {
     COMMAND_BLOCK,   /* target = the M, time = for how long or NEVER */
     COMMAND_UNBLOCK, /* target */
     COMMAND_HOG,     /* func, place */
+    COMMAND_GC,      /* time = the marking work */
     COMMAND_SET,     /* setting, value */
     COMMAND_ROLL,    /* faces, count: 0 leaves the throw to chance */
     COMMAND_FORK,
@@ -75,6 +76,7 @@ typedef struct {
 /* Where new goroutines go: a P's number, or one of these. */
 enum { PLACE_DEFAULT = -1, PLACE_GLOBAL = -2 };
 enum { MAX_FACES = 256 };
+#define USUAL_MARKING (10 * MILLISECOND) /* of a `gc` that gives none */
 
 typedef struct {
     CommandKind kind;
@@ -99,6 +101,7 @@ typedef enum {
     ARGS_BLOCK,
     ARGS_THREAD,
     ARGS_PROC,
+    ARGS_MARKING,
     ARGS_SETTING,
     ARGS_FACES,
     ARGS_EVENT,

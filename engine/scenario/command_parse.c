@@ -92,6 +92,13 @@ static bool read_proc(Reader *reader)
     return valid;
 }
 
+static bool read_marking(Reader *reader)
+{
+    reader->command->time = USUAL_MARKING;
+    return scan_is_done(&reader->scanner) ||
+           scan_duration(&reader->scanner, &reader->command->time, reader->problem);
+}
+
 static bool read_hog(Reader *reader)
 {
     Command *command = reader->command;
@@ -312,6 +319,7 @@ static bool read_arguments(Reader *reader, Arguments arguments)
     case ARGS_BLOCK:     return read_block(reader);
     case ARGS_THREAD:    return read_target(reader, TARGET_M);
     case ARGS_PROC:      return read_hog(reader);
+    case ARGS_MARKING:   return read_marking(reader);
     case ARGS_SETTING:   return read_set(reader);
     case ARGS_FACES:     return read_roll(reader);
     case ARGS_EVENT:     return read_event(reader);

@@ -155,6 +155,12 @@ static bool read_time(Loader *loader, Op *op)
     return true;
 }
 
+static bool read_marking(Loader *loader, Op *op)
+{
+    op->shortest = op->longest = USUAL_MARKING;
+    return scan_is_done(&loader->scanner) || read_time(loader, op);
+}
+
 /* "x3", "x 3" or "×3", if one is next. */
 static bool read_times(Loader *loader, Op *op)
 {
@@ -347,6 +353,9 @@ static const Statement STATEMENTS[] = {
     {"select", "select", OP_SELECT, read_select},
     {"case", "case recv CHAN|send CHAN|after DUR", OP_CASE_RECV, read_case},
     {"default", "default", OP_DEFAULT, read_default},
+    {"gc", "gc [DUR[..DUR]]", OP_GC, read_marking},
+    {"lockthread", "lockthread", OP_LOCK_THREAD, NULL},
+    {"unlockthread", "unlockthread", OP_UNLOCK_THREAD, NULL},
     {"return", "return", OP_RETURN, NULL},
     {"end", "end", OP_EXIT, read_end},
 };
@@ -415,7 +424,7 @@ bool load_statement(Loader *loader)
         return false;
     if (!statement)
         return refuse_statement(loader, word.text);
-    if (statement->kind != OP_PRINT && strchr(statement->usage, ' ') &&
+    if (statement->kind != OP_PRINT && statement->kind != OP_GC && strchr(statement->usage, ' ') &&
         scan_is_done(&loader->scanner))
         return problem_set(loader->problem, "%s needs more; write: %s", statement->name,
                            statement->usage);

@@ -32,6 +32,9 @@ typedef enum {
     OP_CASE_AFTER, /* shortest..longest */
     OP_DEFAULT,
     OP_END_SELECT,
+    OP_GC, /* shortest..longest */
+    OP_LOCK_THREAD,
+    OP_UNLOCK_THREAD,
     OP_RETURN,
     OP_EXIT, /* the end of a function */
 } OpKind;

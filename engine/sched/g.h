@@ -34,6 +34,7 @@ typedef struct G {
     uint32_t draws;         /* how many random durations it has drawn */
     uint8_t woken;          /* a WakeReason */
     _Atomic uint8_t chosen; /* in a select: the case that woke it, or NO_CASE */
+    int16_t lockedm;        /* the id of the only M that may run it, or NO_ID */
     uint32_t loops[];
 } G;
 

@@ -27,6 +27,7 @@ GId newproc(M *m, G *parent, Function *function, uint32_t count, P *p, Queue que
         g->pc = function->entry;
         g->draws = 0;
         g->woken = NOT_WOKEN;
+        g->lockedm = NO_ID;
         enqueue(m, p, g,
                 (Event){.kind = EV_SPAWN,
                         .how = (uint8_t)queue,
@@ -53,6 +54,7 @@ static void leave_parent(M *m, const G *child)
 void goexit(M *m, G *g)
 {
     emit(m, (Event){.kind = EV_EXIT, .g = g->id});
+    m->exited = g->lockedm != NO_ID;
     if (g->parent)
         leave_parent(m, g);
     if (g->family == 0 || atomic_fetch_add(&g->family, EXITED) == 0)

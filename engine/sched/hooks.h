@@ -8,7 +8,8 @@
 /* --- The host: what the machine, the program and the person at the keyboard do ---
  *
  * Commands are carried out while threads wait. So after each wait below, look again at the
- * settings, at `blocked` and at the P's own queue; and hold no lock across one. */
+ * settings, at `blocked` and at the P's own queue; and hold no lock across one. A
+ * wait may also last until the machine has a core for the thread. */
 
 /* Runs the statements of g, which has been dispatched on m, until it exits, waits, yields or is
  * preempted. m may come back without its P, if g was in a syscall. */

@@ -24,7 +24,8 @@ void pidletake(Sched *sched, P *p)
 static void detach(Sched *sched, P *p)
 {
     p->m = NULL;
-    sched->npheld--;
+    if (--sched->npheld == 0 && sched->gcwaiting)
+        thread_wake(sched->collector->thread);
 }
 
 void pidleput(M *m, P *p, const M *last, Release how)
@@ -32,10 +33,16 @@ void pidleput(M *m, P *p, const M *last, Release how)
     Sched *sched = m->sched;
     if (p_is_surplus(sched, p))
         how = RELEASE_REMOVED;
+    const bool stops = how == RELEASE_IDLE && sched->gcwaiting;
     if (p->status != PROC_DEAD) /* a new P needs no event: the `procs` setting announced it */
-        emit_about(m, p, last, (Event){.kind = EV_RELEASE, .how = (uint8_t)how});
-    p->status = how == RELEASE_IDLE ? PROC_IDLE : how == RELEASE_RETIRED ? PROC_RETIRED : PROC_DEAD;
-    if (how == RELEASE_IDLE) {
+        emit_about(
+            m, p, last,
+            (Event){.kind = EV_RELEASE, .how = (uint8_t)(stops && last ? RELEASE_STOPPED : how)});
+    p->status = stops                    ? PROC_GCSTOP
+                : how == RELEASE_IDLE    ? PROC_IDLE
+                : how == RELEASE_RETIRED ? PROC_RETIRED
+                                         : PROC_DEAD;
+    if (p->status == PROC_IDLE) {
         p->next_idle = sched->pidle;
         sched->pidle = p;
         sched->npidle++;
@@ -89,7 +96,7 @@ void stopm(M *m, Sleep why)
     sched_lock(m);
     emit(m, (Event){.kind = EV_SLEEP, .how = (uint8_t)why, .value = NEVER});
     m->parked = true;
-    if (!m->blocked)
+    if (m_is_spare(m))
         mput(sched, m);
     /* With no P in use and nothing to wait for, this may be a deadlock: the host will check. */
     if (sched->npheld == 0 && !sched->poller)
@@ -124,8 +131,7 @@ static M *mget(M *m)
     return parked;
 }
 
-/* If it is to spin, the caller has already counted it in nmspinning. */
-static void wake_with_p(M *m, M *parked, P *p, AcquireReason why, bool spinning)
+void wake_with_p(M *m, M *parked, P *p, AcquireReason why, bool spinning)
 {
     acquirep(m, parked, p, why);
     parked->spinning = spinning;
@@ -175,14 +181,25 @@ void stop_spinning(M *m)
     m->spinning = false;
 }
 
+P *releasep_for_locked(M *m)
+{
+    P *p = m->p;
+    emit(m, (Event){.kind = EV_RELEASE, .how = RELEASE_LOCKED});
+    m->p = NULL;
+    detach(m->sched, p);
+    return p;
+}
+
 void handoffp(M *m, P *p, const M *owner, Handoff how)
 {
     Sched *sched = m->sched;
-    detach(sched, p);
+    if (owner)
+        detach(sched, p);
     bool wanted = false;
     bool to_spin = false;
-    if (!p_is_surplus(sched, p)) {
-        const bool has_work = runq_length(&p->runq) > 0 || p->runq.runnext || sched->runqsize > 0;
+    if (!p_is_surplus(sched, p) && !sched->gcwaiting) {
+        const bool has_work = runq_length(&p->runq) > 0 || p->runq.runnext || sched->runqsize > 0 ||
+                              sched->gc.unclaimed > 0;
         /* If no one else could notice new work, or the network and the timers, someone must. */
         to_spin = !has_work && sched->npidle == 0 && claim_first_spinner(sched);
         wanted = has_work || to_spin || (sched->npheld == 0 && !sched->poller);
@@ -190,10 +207,11 @@ void handoffp(M *m, P *p, const M *owner, Handoff how)
             wanted = to_spin = claim_first_spinner(sched);
     }
     M *successor = wanted ? mget(m) : NULL;
-    emit_about(m, p, owner,
-               (Event){.kind = EV_HANDOFF,
-                       .how = (uint8_t)how,
-                       .other = successor ? successor->id : NO_ID});
+    if (owner)
+        emit_about(m, p, owner,
+                   (Event){.kind = EV_HANDOFF,
+                           .how = (uint8_t)how,
+                           .other = successor ? successor->id : NO_ID});
     if (successor) {
         wake_with_p(m, successor, p, ACQUIRE_BY_HANDOFF, to_spin);
         return;

@@ -30,7 +30,8 @@ P *pidleget(Sched *sched);
 void pidletake(Sched *sched, P *p);
 
 /* Takes p, which no M holds, out of use, and stacks it if it is idle. One beyond GOMAXPROCS is
- * removed, whatever `how` says. `last` is the M that had it, or NULL. */
+ * removed, whatever `how` says; while the world stops, an idle one is stopped. `last` is the M that
+ * had it, or NULL. */
 void pidleput(M *m, P *p, const M *last, Release how);
 
 /* Gives `taker` a P that no M holds. */
@@ -42,7 +43,15 @@ void releasep(M *m, Release how);
 /* Sets a parked M, or a new one, to work on a P that no M holds. */
 void startm(M *m, P *p, AcquireReason why);
 
-/* Takes p from `owner`, which is blocked, and finds it another M if it needs one. */
+/* Gives a parked M that is off the idle list a P, and wakes it. If it is to spin, the caller has
+ * already counted it in nmspinning. */
+void wake_with_p(M *m, M *parked, P *p, AcquireReason why, bool spinning);
+
+/* Takes m's own P from it, queue and all, for the caller to pass on. */
+P *releasep_for_locked(M *m);
+
+/* Takes p from `owner`, which is blocked, and finds it another M if it needs one. `owner` is NULL
+ * after releasep_for_locked. */
 void handoffp(M *m, P *p, const M *owner, Handoff how);
 
 /* Puts a parked M on the idle list, or takes it off, wherever it is. */

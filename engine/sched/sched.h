@@ -23,6 +23,7 @@ typedef enum {
     PROC_IDLE,    /* on the idle stack; its queue is empty */
     PROC_HELD,    /* by an M, which may be in a syscall */
     PROC_RETIRED, /* not in Go: see `idle retire` */
+    PROC_GCSTOP,  /* while the world is stopped; it keeps its queue */
 } ProcStatus;
 
 typedef struct P {
@@ -38,6 +39,7 @@ typedef struct P {
     G **batch; /* room for a ringful of Gs on the move, and one more */
     GId *batch_ids;
     Random victims;
+    Nanos fractional_time; /* that it has marked for in this cycle: see mark.c */
 
     /* Written under Sched.lock. */
     _Atomic ProcStatus status;
@@ -59,7 +61,15 @@ typedef struct P {
     } variants;                /* not in Go: see engine/variants/ */
 } P;
 
-/* sysmon has an M as well, with no id and never a P; so has the host's director. */
+/* A G that has been taken to run, and where it was found. g is NULL if there was none. */
+typedef struct {
+    G *g;
+    From from;
+    RunReason reason;
+} Found;
+
+/* sysmon has an M as well, with no id and never a P; so have the collector and the host's director.
+ */
 struct M {
     Sched *sched;
     Thread *thread;
@@ -69,6 +79,11 @@ struct M {
     P *p;
     Nanos now;     /* when it last read the clock */
     bool spinning; /* out of work, and looking for some */
+
+    /* Likewise. See locked.c. */
+    uint64_t locks; /* how often a G has locked itself to it, and not unlocked */
+    bool exited;    /* that G has exited */
+    Found handed;   /* that G, as another M has found it */
 
     atomic_bool running; /* it is in a G's own code */
     atomic_bool preempt; /* sysmon wants that G to give way */
@@ -85,6 +100,21 @@ struct M {
     } variants;
 };
 
+/* The garbage collector: see gc.c and mark.c. Under Sched.lock. */
+typedef struct {
+    bool wanted;     /* someone has asked for a cycle that has not begun, */
+    Nanos next_work; /* with this much marking, */
+    GQueue waiters;  /* and these wait for it */
+    bool under_way;
+
+    _Atomic Nanos unclaimed; /* marking that no worker has taken on; may fall below 0 */
+    int32_t workers, dedicated_wanted;
+
+    /* Changed only while the world is stopped. */
+    Nanos started, piece;
+    double fractional_goal;
+} Collection;
+
 struct Sched {
     /* Fixed, or changed only while every M waits. */
     Settings settings;
@@ -92,7 +122,11 @@ struct Sched {
     Clock *shuffler; /* see race_point */
     P *allp[MAX_PROCS];
     M *sysmon;
+    M *collector;      /* NULL until it is needed */
     struct Game *game; /* not in Go: see engine/variants/game.h */
+
+    alignas(CACHE_LINE) atomic_bool gcwaiting; /* the world is to stop; written under the lock */
+    Collection gc;
 
     Stream stream; /* of events: see emit.h */
 
@@ -116,13 +150,6 @@ struct Sched {
     alignas(CACHE_LINE) M *allm[MAX_THREADS];
 };
 
-/* A G that has been taken to run, and where it was found. g is NULL if there was none. */
-typedef struct {
-    G *g;
-    From from;
-    RunReason reason;
-} Found;
-
 /* Takes any lock. A simulation test may let other threads in just before. */
 static inline void m_lock(M *m, Lock *lock)
 {
@@ -145,4 +172,10 @@ static inline void sched_unlock(M *m)
 static inline bool p_is_surplus(const Sched *sched, const P *p)
 {
     return p->id >= sched->settings.procs;
+}
+
+/* Whether m, when parked, is on the idle list, from which anyone may take it. */
+static inline bool m_is_spare(const M *m)
+{
+    return !m->blocked && m->locks == 0;
 }

@@ -11,12 +11,18 @@
  * If there is no G anywhere:
  *
  *   7. Give up the P. Then look at every queue once more, since work may have come meanwhile.
- *   8. Wait for the network and the timers, if no other M does. Otherwise park until woken. */
+ *   8. Wait for the network and the timers, if no other M does. Otherwise park until woken.
+ *
+ * The collector comes in at three places: the world stops before step 1, its workers go ahead of
+ * step 2, and a P marks instead of going idle at step 7. */
 #include "engine/sched/schedule.h"
 
 #include "engine/sched/idle.h"
+#include "engine/sched/locked.h"
+#include "engine/sched/mark.h"
 #include "engine/sched/netpoll.h"
 #include "engine/sched/steal.h"
+#include "engine/sched/world.h"
 
 /* Step 2. Without it, two Gs that keep waking each other would never let the P reach step 4. */
 static Found take_global_for_fairness(M *m)
@@ -35,7 +41,7 @@ static void look_one_last_time(M *m)
     stop_spinning(m);
     const bool stealable = anything_to_steal(sched);
     sched_lock(m);
-    if ((stealable || sched->runqsize > 0) && sched->pidle) {
+    if ((stealable || sched->runqsize > 0 || mark_has_work(sched)) && sched->pidle) {
         acquirep(m, m, pidleget(sched), ACQUIRE_ON_RECHECK);
         start_spinning(m);
     }
@@ -72,8 +78,14 @@ static Found findRunnable(M *m)
     Found found = {0};
     while (!found.g) {
         host_begin_search(m);
+        if (m->sched->gcwaiting) {
+            gcstopm(m);
+            continue;
+        }
 
-        run_timers(m, m->p);                 /* 1 */
+        run_timers(m, m->p); /* 1 */
+        if (mark_has_work(m->sched) && mark_if_needed(m, false))
+            continue;
         found = take_global_for_fairness(m); /* 2 */
         if (!found.g)
             found = runqget(m); /* 3 */
@@ -88,7 +100,8 @@ static Found findRunnable(M *m)
         } else {
             found = variant_steal_first(m);
         }
-        if (found.g || search_is_interrupted(m) || variant_before_idling(m))
+        if (found.g || search_is_interrupted(m) ||
+            (mark_has_work(m->sched) && mark_if_needed(m, true)) || variant_before_idling(m))
             continue;
 
         const bool was_spinning = m->spinning;
@@ -103,7 +116,8 @@ void dispatch(M *m, Found found)
 {
     /* A G from runnext inherits the time slice. Otherwise a pair that keep waking each other would
      * always look fresh to sysmon, and never be preempted. Relaxed: sysmon only compares ticks. */
-    const bool inherits = found.from == FROM_RUNNEXT || found.from == FROM_SYSCALL;
+    const bool inherits =
+        (found.from == FROM_RUNNEXT && m->locks == 0) || found.from == FROM_SYSCALL;
     const uint32_t tick = m->p->schedtick + (inherits ? 0 : 1);
     atomic_store_explicit(&m->p->schedtick, tick, memory_order_relaxed);
     atomic_store_explicit(&m->preempt, false, memory_order_relaxed);
@@ -116,18 +130,29 @@ void dispatch(M *m, Found found)
     atomic_store_explicit(&m->running, true, memory_order_relaxed);
 }
 
+/* Where there was one G, there may be more. */
+static void resetspinning(M *m)
+{
+    if (m->spinning) {
+        stop_spinning(m);
+        wakep(m);
+    }
+}
+
 void schedule(M *m)
 {
     for (;;) {
-        const Found found = findRunnable(m);
-        dispatch(m, found);
-        if (m->spinning) {
-            stop_spinning(m);
-            wakep(m); /* where there was one G, there may be more */
+        const Found found = m->locks > 0 ? stoplockedm(m) : findRunnable(m);
+        if (found.g->lockedm != NO_ID && found.g->lockedm != m->id) {
+            resetspinning(m);
+            startlockedm(m, found);
+            continue;
         }
+        dispatch(m, found);
+        resetspinning(m);
         host_execute(m, found.g);
         atomic_store_explicit(&m->running, false, memory_order_relaxed);
-        if (!m->p) /* it was taken during a syscall */
+        if (!m->p && m->locks == 0) /* it was taken during a syscall */
             stopm(m, SLEEP_PARKED);
     }
 }

@@ -24,9 +24,10 @@ G *steal_keep(M *m, const P *victim, Grabbed grabbed, int32_t pass);
 /* Takes the G in the victim's runnext into the batch, if its owner does not run it at once. */
 bool steal_runnext(M *m, P *victim);
 
-/* Unlike Go: while a searching M waited, a command may have blocked it, removed its P, or put work
- * in its queue. */
+/* The world may be stopping. Unlike Go: while a searching M waited, a command may also have blocked
+ * it, removed its P, or put work in its queue. */
 static inline bool search_is_interrupted(const M *m)
 {
-    return m->blocked || p_is_surplus(m->sched, m->p) || !runqempty(&m->p->runq);
+    return m->sched->gcwaiting || m->blocked || p_is_surplus(m->sched, m->p) ||
+           !runqempty(&m->p->runq);
 }

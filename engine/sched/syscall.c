@@ -28,7 +28,9 @@ P *entersyscall(M *m, const G *g, Nanos until, uint32_t line)
     m->p = NULL;
     p->syscalltick++;
     p->syscall_m = m;
-    if (m->sched->settings.handoff == HANDOFF_IMMEDIATE || p_is_surplus(m->sched, p))
+    if (m->sched->gcwaiting)
+        syscall_retake(m, p, TAKEN_BY_RUNTIME);
+    else if (m->sched->settings.handoff == HANDOFF_IMMEDIATE || p_is_surplus(m->sched, p))
         syscall_retake(m, p, TAKEN_AT_ONCE);
     return p;
 }

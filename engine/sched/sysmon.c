@@ -10,8 +10,7 @@ static const Nanos LONGEST_SLEEP = 10 * MILLISECOND;
 static const Nanos LONGEST_SYSCALL = 10 * MILLISECOND;
 static const Nanos LONGEST_WITHOUT_POLL = 10 * MILLISECOND;
 
-/* Asks p's G to give way. It is only a request: the G's own thread acts on it. */
-static void preemptone(M *m, const P *p)
+void preemptone(M *m, const P *p, SignalCause cause)
 {
     const PreemptRule rule = m->sched->settings.preempt;
     M *target = p->m;
@@ -21,7 +20,8 @@ static void preemptone(M *m, const P *p)
         emit_about(m, p, target,
                    (Event){.kind = EV_SIGNAL,
                            .how = rule == PREEMPT_ASYNC ? BY_SIGURG : BY_SAFE_POINT,
-                           .value = m->now - p->seen.schedwhen});
+                           .extra = cause,
+                           .value = cause == SIGNAL_BY_SYSMON ? m->now - p->seen.schedwhen : 0});
         target->preempt = true;
         if (rule == PREEMPT_COOPERATIVE)
             thread_wake(target->thread); /* so that its G reaches a safe point now */
@@ -85,7 +85,7 @@ static bool retake(M *m)
             continue;
         const bool overdue = slice_is_over(m, p);
         if (!p->syscall_m && overdue)
-            preemptone(m, p);
+            preemptone(m, p, SIGNAL_BY_SYSMON);
         else if (p->syscall_m && sched->settings.handoff != HANDOFF_OFF &&
                  syscall_is_too_slow(m, p, overdue))
             took |= syscall_retake(m, p, TAKEN_BY_SYSMON);

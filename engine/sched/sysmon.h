@@ -9,3 +9,6 @@ _Noreturn void sysmon(M *m);
 
 /* Wakes it, if it sleeps because all Ps were idle. With Sched.lock held. */
 void sysmon_wake(Sched *sched, bool by_syscall);
+
+/* Asks p's G to give way. It is only a request: the G's own thread acts on it. */
+void preemptone(M *m, const P *p, SignalCause cause);

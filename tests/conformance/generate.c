@@ -146,6 +146,64 @@ static void random_statements(Writer *writer)
     lines(writer, "func lead@;go any@_0 x$;go any@_1;~;go any@_2;?wait;end;", from(writer, 1, 3));
 }
 
+/* One goroutine drives all the channels, so that no select ever has two cases ready. */
+static void selectors(Writer *writer)
+{
+    lines(writer, "chan a@;chan b@;chan out@;chan done@;", 0);
+    lines(writer, "func chooser@;repeat 99;~;select;case recv a@;!;case recv b@;!;?yield;", 0);
+    lines(writer, "case send out@;!;case recv done@;!;return;end;end;end;", 0);
+    lines(writer, "func lead@;go chooser@ x$;~;", from(writer, 1, 4));
+    lines(writer, "repeat $;?send a@;~;send b@;!;?recv out@;~;end;close done@;!;wait;end;",
+          from(writer, 1, 5));
+}
+
+static void triers(Writer *writer)
+{
+    lines(writer, "chan t@ $;", from(writer, 0, 2));
+    lines(writer, "func offer@;repeat $;select;case send t@;!;default;!;?return;end;~;end;end;",
+          from(writer, 1, 5));
+    lines(writer, "func poll@;repeat $;select;default;yield;case recv t@;!;end;end;end;",
+          from(writer, 1, 5));
+    lines(writer, "func take@;recv t@;!;end;", 0);
+    lines(writer,
+          "func lead@;?go take@;go poll@;~;go offer@ x$;~;?go poll@;repeat 9;yield;end;end;",
+          from(writer, 1, 4));
+}
+
+static void locked_threads(Writer *writer)
+{
+    lines(writer, "chan call@ $;", one_in(writer, 3));
+    lines(writer, "func server@;lockthread;range call@;!;~;end;?unlockthread;~;!;end;", 0);
+    lines(writer, "func client@;?lockthread;repeat $;send call@;!;~;end;?unlockthread;end;",
+          from(writer, 1, 12));
+    lines(writer, "func clients@;go client@ x$;wait;close call@;end;", from(writer, 1, 3));
+    lines(writer, "func lead@;?lockthread;go server@ x$;~;go clients@;wait;!;end;",
+          from(writer, 1, 2));
+}
+
+/* Waits end 6ms apart. Some end during a tight loop that is shorter than a slice, and are noticed
+ * together. */
+static void timed_waits(Writer *writer)
+{
+    static const char *const waits[] = {"sleep $ms;", "net $ms;",
+                                        "select;case recv quiet@;case after $ms;end;"};
+    const uint32_t first = from(writer, 0, 3);
+    lines(writer, "chan quiet@;", 0);
+    for (uint32_t i = 0; i < 4; i++) {
+        lines(writer, "func alone@_$;", i);
+        lines(writer, waits[from(writer, 0, 2)], 24 + 6 * ((i * 3 + first) % 4));
+        lines(writer, "!;~;!;end;", 0);
+    }
+    for (uint32_t i = 0; i < 3; i++) {
+        lines(writer, "func together@_$;", i);
+        lines(writer, waits[from(writer, 0, 2)], 9 + 2 * i);
+        lines(writer, "!;~;!;end;", 0);
+    }
+    lines(writer,
+          "func lead@;go alone@_0;go together@_1;?go alone@_1;go together@_0;~;go alone@_2;", 0);
+    lines(writer, "go together@_2;go alone@_3;sleep 7ms;!;spin 8ms;!;wait;end;", 0);
+}
+
 typedef void Pattern(Writer *writer);
 
 /* An overflow takes Go so long to start that a mutex beside it might or might not starve. */
@@ -154,6 +212,11 @@ static Pattern *choose(Writer *writer, uint64_t seed, uint32_t index)
     static Pattern *const patterns[] = {tree,      yielders,  pool,      pool,
                                         ping_pong, broadcast, semaphore, random_statements,
                                         locks,     locks};
+    static Pattern *const later[] = {selectors, triers, locked_threads, selectors, yielders, pool};
+    if (seed > 500 && seed % 4 == 0)
+        return index == 0 ? timed_waits : selectors;
+    if (seed > 500)
+        return later[from(writer, 0, index == 0 ? 2 : COUNT_OF(later) - 1)];
     const bool crowded = seed % 25 == 0;
     const bool starved = seed % 10 == 3;
     if (index == 0 && (crowded || starved))

@@ -93,10 +93,15 @@ Log go_binary_run(const GoBinary *go_binary, const Scenario *scenario)
 {
     char procs[MAX_NAME];
     snprintf(procs, sizeof procs, "GOMAXPROCS=%d", scenario->settings.procs);
+    char cores[MAX_NAME];
+    snprintf(cores, sizeof cores, "0-%ld",
+             (scenario->settings.cores ? scenario->settings.cores : sysconf(_SC_NPROCESSORS_CONF)) -
+                 1);
     const bool async = scenario->settings.preempt == PREEMPT_ASYNC;
-    const Result result = execute((const char *[]){"env", procs, "GOGC=off", "GOTRACEBACK=none",
-                                                   async ? "GODEBUG=" : "GODEBUG=asyncpreemptoff=1",
-                                                   go_binary->binary, scenario->name, NULL});
+    const Result result =
+        execute((const char *[]){"env", procs, "GOGC=off", "GOTRACEBACK=none",
+                                 async ? "GODEBUG=" : "GODEBUG=asyncpreemptoff=1", "taskset", "-c",
+                                 cores, go_binary->binary, scenario->name, NULL});
     Log log = {.ending = ending_of(&result, scenario)};
     char *rest = NULL;
     for (char *line = strtok_r(result.output, "\n", &rest); line;

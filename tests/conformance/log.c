@@ -79,6 +79,8 @@ Log log_of_engine(const Scenario *scenario, ClockKind clock, int64_t seed)
         engine_pop(engine);
     }
     log_add(&log, RECORD_THREADS, model->m_count, 0, "");
+    if (model->watched.totals.gc_cycles == 1)
+        log_add(&log, RECORD_PAUSES, model->watched.totals.pause_time, 0, "");
     log.ending = model->ending;
     free(dues.of);
     model_free(model);

@@ -8,6 +8,7 @@ typedef enum {
     RECORD_LATE = 'L',   /* value = how long after a sleep or network wait fell due its G ran on;
                             text = its function */
     RECORD_GAP = 'G',    /* Go only: value = how long a G's work stood still */
+    RECORD_PAUSES = 'W', /* value = how long the world was stopped for a collection */
     RECORD_THREADS = 'T' /* value = how many there are at the end, without sysmon */
 } RecordKind;
 

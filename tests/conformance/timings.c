@@ -50,6 +50,21 @@ static void threads(Samples *samples, const Log *log)
             add(samples, log->records[i].value);
 }
 
+static void pauses(Samples *samples, const Log *log)
+{
+    for (size_t i = 0; i < log->count; i++)
+        if (log->records[i].kind == RECORD_PAUSES)
+            add(samples, log->records[i].value);
+}
+
+static void firsts(Samples *samples, const Log *log)
+{
+    int64_t count = 0;
+    for (size_t i = 0; i < log->count; i++)
+        count += is(&log->records[i], RECORD_PRINT, "first");
+    add(samples, count);
+}
+
 /* Go does not report steals, but the workers print their numbers. A thief runs the last G that it
  * took and then the first, so a step back on one P spans a steal of two or more; except from the
  * last worker of a round, which ran early because it was in runnext. */
@@ -91,6 +106,13 @@ static const struct {
     {"Yields by hand, on one P", TRADING " part=yield procs=1", order_waits},
     {"Orders by timer, cooperative", OURS "timers.gmp preempt=cooperative", order_waits},
     {"Orders by timer, async", OURS "timers.gmp", order_waits},
+    {"select: first case, of 1,000", OURS "fair.gmp", firsts},
+    {"A sleep of 40us", OURS "naps.gmp", intervals},
+    {"Pauses by a loop, async", OURS "pause.gmp", pauses},
+    {"Pauses by a loop, cooperative", OURS "pause.gmp preempt=cooperative", pauses},
+    {"8 Ps on 2 cores: the work", OURS "crowded.gmp", intervals},
+    {"8 Ps on 2 cores: orders", OURS "crowded.gmp", order_waits},
+    {"Trading: 16 Ps on 2 cores", TRADING " part=crowded", order_waits},
 };
 
 const char *timings_case(size_t index)
@@ -172,8 +194,9 @@ void timings_compare(const GoBinary *go_binary, Scenario *const *scenarios, int3
                 log_free(&logs[side]);
             }
         }
-        const bool times =
-            EXPERIMENTS[i].measure != threads && EXPERIMENTS[i].measure != steal_sizes;
+        const bool times = EXPERIMENTS[i].measure == intervals ||
+                           EXPERIMENTS[i].measure == pauses ||
+                           EXPERIMENTS[i].measure == order_waits;
         char title[MAX_NAME];
         snprintf(title, sizeof title, "%s%s", EXPERIMENTS[i].title, times ? ", ms" : "");
         printf("| %-*s | %7zu |", TITLE_WIDTH, title, samples[0].count);

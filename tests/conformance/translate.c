@@ -49,6 +49,11 @@ static void write_timed(Translator *to, const Op *op)
                                         [OP_SYSCALL] = "block",
                                         [OP_NET] = "net",
                                         [OP_SLEEP] = "sleep"};
+    if (op->kind == OP_CASE_AFTER) {
+        line(to, "case <-time.After(between(%" PRId64 ", %" PRId64 ")):", op->shortest,
+             op->longest);
+        return;
+    }
     if (op->kind >= COUNT_OF(calls) || !calls[op->kind])
         fatal("%s:%u: this statement has no translation", to->scenario->file, op->line);
     const bool named = op->kind == OP_NET || op->kind == OP_SLEEP;
@@ -69,6 +74,15 @@ static void write_op(Translator *to, const Op *op)
         [OP_RANGE] = {"for range chans[", "] {"},
         [OP_LOCK] = {"mutexes[", "].Lock()"},
         [OP_UNLOCK] = {"mutexes[", "].Unlock()"},
+        [OP_SELECT] = {"select {"},
+        [OP_CASE_SEND] = {"case chans[", "] <- true:"},
+        [OP_CASE_RECV] = {"case <-chans[", "]:"},
+        [OP_DEFAULT] = {"default:"},
+        [OP_END_SELECT] = {"}"},
+        [OP_RETURN] = {"return"},
+        [OP_GC] = {"collect()"},
+        [OP_LOCK_THREAD] = {"runtime.LockOSThread()"},
+        [OP_UNLOCK_THREAD] = {"runtime.UnlockOSThread()"},
         [OP_COUNT] = {"}"},
         [OP_AGAIN] = {"}"},
         [OP_EXIT] = {"}"},
@@ -94,12 +108,13 @@ static void write_op(Translator *to, const Op *op)
         write_timed(to, op);
 }
 
-/* Go has GOMAXPROCS and a switch for async preemption, and no other of our settings. */
+/* Go has GOMAXPROCS and a switch for async preemption, and can be kept to some cores. */
 static void check_is_go(const Scenario *scenario)
 {
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
         const int64_t value = settings_get(&scenario->settings, id);
-        if (setting_info(id)->go && value != setting_info(id)->initial &&
+        if ((setting_info(id)->in_go || id == SETTING_QUOTA) &&
+            value != setting_info(id)->initial &&
             !(id == SETTING_PREEMPT && value == PREEMPT_COOPERATIVE))
             fatal("%s: Go has no %s %s", scenario->file, setting_info(id)->name,
                   setting_label(id, value).text);
@@ -113,8 +128,8 @@ static void check_is_go(const Scenario *scenario)
 
 void translate_preamble(FILE *out)
 {
-    fputs("package main\n\nimport (\n    \"runtime\"\n    \"sync\"\n)\n\n"
-          "var _ = runtime.Gosched // in case no program yields\n",
+    fputs("package main\n\nimport (\n    \"runtime\"\n    \"sync\"\n    \"time\"\n)\n\n"
+          "var _, _ = runtime.Gosched, time.After // in case no program uses them\n",
           out);
 }
 

@@ -236,6 +236,10 @@ static Verdict trading(const Moment *at)
           p99 < MILLISECOND && func_in(NOW, "remote")->life.max > 303 * MILLISECOND);
     CLAIM("Three:",
           NOW->settings.preempt == PREEMPT_ASYNC && func_in(NOW, "montecarlo")->created == 2);
+    CLAIM("ready sooner", NOW->settings.procs == 16 && M->machine.off_core >= 3);
+    CLAIM("mostly wait for a core", NOW->elapsed > 300 * MILLISECOND && NOW->peak_threads == 16);
+    CLAIM("the number of cores", NOW->settings.procs == NOW->settings.cores);
+    CLAIM("add no CPU", about(NOW->elapsed - PART(4)->elapsed, 0, 5) && NOW->peak_threads == 2);
     CLAIM("at first", p99 * 5 < func_in(PART(0), "order")->wait.p99);
     return CLAIM_UNKNOWN;
 }
@@ -297,6 +301,38 @@ static Verdict selecting(const Moment *at)
     return CLAIM_UNKNOWN;
 }
 
+static Verdict collector(const Moment *at)
+{
+    const Nanos p99 = func_in(NOW, "request")->wait.p99;
+    CLAIM("marks what is in use", NOW->gc_cycles == 0);
+    CLAIM("about to start", NOW->pauses == 0);
+    CLAIM("one P in four",
+          threads_that_are(at, M_MARKING) >= 1 && M->vacant == 0 && NOW->running >= 1);
+    CLAIM("What changes?", NOW->pauses == 2 && NOW->pause_time < 200 * MICROSECOND);
+    CLAIM("wait for the fourth", M->watched.paused && M->threads_held == 1 && NOW->running == 1);
+    CLAIM("pile up", M->watched.paused && M->global.length >= 5 && NOW->running == 1);
+    CLAIM("The pause lasted", about(NOW->longest_pause, 80, 1));
+    CLAIM("a signal", NOW->settings.preempt == PREEMPT_ASYNC);
+    CLAIM("The longest pause", NOW->longest_pause < 200 * MICROSECOND &&
+                                   p99 * 4 < func_in(PART(1), "request")->wait.p99);
+    return CLAIM_UNKNOWN;
+}
+
+static Verdict cores(const Moment *at)
+{
+    const Nanos p99 = func_in(NOW, "request")->wait.p99;
+    CLAIM("two cores", NOW->settings.cores == 2 && NOW->settings.procs == 8);
+    CLAIM("lets two run", NOW->running >= 6 && M->threads_held == 8 && M->machine.off_core >= 6);
+    CLAIM("no faster than two Ps", about(NOW->elapsed, 184, 2));
+    CLAIM("cores for all eight", M->machine.off_core == 0 && NOW->running == 8);
+    CLAIM("all stand still", M->machine.throttled && about(at->t, 26, 3));
+    CLAIM("What should GOMAXPROCS be?", p99 > 50 * MILLISECOND);
+    CLAIM("never overspend", NOW->settings.procs == 2);
+    CLAIM("Never throttled", NOW->totals.throttled == 0 && NOW->elapsed > PART(1)->elapsed &&
+                                 p99 * 3 < func_in(PART(1), "request")->wait.p99);
+    return CLAIM_UNKNOWN;
+}
+
 static Verdict judge_caption(const Moment *at)
 {
     static const struct {
@@ -308,7 +344,8 @@ static Verdict judge_caption(const Moment *at)
         {"mutex", mutex},       {"leak", leak},           {"dice", dice},
         {"dice-hard", dice},    {"dice-crit", dice},      {"preempt", preempt},
         {"trading", trading},   {"syscall", system_call}, {"netpoll", netpoll},
-        {"deadlock", deadlock}, {"select", selecting},
+        {"deadlock", deadlock}, {"gc", collector},        {"cores", cores},
+        {"select", selecting},
     };
     for (size_t i = 0; i < COUNT_OF(judges); i++)
         if (strcmp(at->lesson, judges[i].lesson) == 0)

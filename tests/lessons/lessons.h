@@ -6,9 +6,9 @@
 #include "app/lessons/playlist.h"
 
 static const char *const LESSONS[] = {
-    "tour",      "textbook", "contention", "steal",   "runnext", "global",
-    "mutex",     "deadlock", "select",     "leak",    "dice",    "dice-hard",
-    "dice-crit", "preempt",  "trading",    "syscall", "netpoll",
+    "tour",     "textbook", "contention", "steal",   "runnext",   "global",    "mutex",
+    "deadlock", "select",   "leak",       "dice",    "dice-hard", "dice-crit", "preempt",
+    "gc",       "cores",    "trading",    "syscall", "netpoll",
 };
 
 /* Every part of the lesson, in lockstep on this seed. */

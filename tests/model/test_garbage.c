@@ -48,10 +48,14 @@ static Event garbage(Random *random, const Model *model, GId *gs)
     const bool on_sync = event.kind == EV_CHAN || event.kind == EV_MUTEX || event.kind == EV_PARK;
     if (on_sync && random_below(random, 2)) {
         event.other = 0;
-        event.how = (uint8_t)random_below(random, 8);
+        event.how = (uint8_t)random_below(random, WAIT_REASON_COUNT);
     }
     if (event.kind == EV_PARK && random_below(random, 4) == 0)
-        event.how = WAIT_SELECT;
+        event.how = random_below(random, 4) ? WAIT_SELECT : WAIT_GC;
+    if (event.kind == EV_PARK && event.other == 0 && random_below(random, 4) == 0) {
+        event.how = WAIT_MUTEX;
+        event.value = NO_G;
+    }
     if (event.kind == EV_CHAN && model->waiting[WAIT_SELECT].head) {
         event.g = model->gs[model->waiting[WAIT_SELECT].head].id;
         if (random_below(random, 2)) {
@@ -59,6 +63,17 @@ static Event garbage(Random *random, const Model *model, GId *gs)
             event.other = 0;
         }
     }
+    if (event.kind == EV_GC && random_below(random, 2)) {
+        event.how = (uint8_t)random_below(random, GC_WORKER_END + 1);
+        event.extra = WORKER_IDLE;
+    }
+    if (event.p >= 0 && event.p < model->p_count && model->ps[event.p].state == P_MARKING)
+        event = (Event){.kind = EV_GC,
+                        .how = GC_WORKER_END,
+                        .t = event.t,
+                        .p = event.p,
+                        .m = event.m,
+                        .extra = WORKER_IDLE};
     const ModelG *g = model_g(model, event.g);
     if (event.kind == EV_RUN && g && g->place >= G_GLOBAL && random_below(random, 2)) {
         static const uint8_t froms[] = {

@@ -93,11 +93,11 @@ static void the_defaults_are_those_of_go(void **state)
         assert_in_range(strlen(setting_info(id)->help), 1, 62);
     }
     assert_string_equal(
-        buffer,
-        "clock=live seed=drawn speed=1/50 procs=4 steal=half idle=park "
-        "search=global-first runnext=on ring=256 global-check=61 preempt=async slice=10ms "
-        "handoff=sysmon dice=off dc=11 crit=off fumble=off advantage=off roll-cost=100us "
-        "op-cost=250ns work=wait pace=on victim=random look-cost=10us inspiration=0 score=off ");
+        buffer, "clock=live seed=drawn speed=1/50 procs=4 steal=half idle=park "
+                "search=global-first runnext=on ring=256 global-check=61 preempt=async slice=10ms "
+                "handoff=sysmon dice=off dc=11 crit=off fumble=off advantage=off roll-cost=100us "
+                "op-cost=250ns work=wait pace=on victim=random look-cost=10us inspiration=0 "
+                "score=off cores=enough quota=off ");
 }
 
 static void every_label_parses_back_to_its_value(void **state)

@@ -216,6 +216,8 @@ TEST(every_setting_that_may_change_can_change_in_a_busy_run)
                                           "advantage on",
                                           "roll-cost 1us",
                                           "op-cost 1us",
+                                          "cores 2",
+                                          "quota 1.5",
                                           "victim richest",
                                           "look-cost 1us",
                                           "inspiration 0",

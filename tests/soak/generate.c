@@ -92,7 +92,13 @@ static void add_setting(Text *out, Random *random, bool live)
                                          "roll-cost 0",
                                          "roll-cost 5us",
                                          "op-cost 30ns",
-                                         "op-cost 3us"};
+                                         "op-cost 3us",
+                                         "cores 1",
+                                         "cores 2",
+                                         "cores enough",
+                                         "quota 0.01",
+                                         "quota 0.5",
+                                         "quota off"};
     text_add(out, "set ");
     text_add(out, live && one_in(random, 5) ? PICK(random, "op-cost 0", "op-cost 0", "work burn")
                                             : common[random_below(random, COUNT_OF(common))]);
@@ -100,7 +106,7 @@ static void add_setting(Text *out, Random *random, bool live)
 
 void generate_command(Text *out, Random *random, bool live)
 {
-    const uint32_t kind = random_below(random, 16);
+    const uint32_t kind = random_below(random, 18);
     if (kind < 3) {
         text_addf(out, "burst %u f0", 1 + random_below(random, 7));
         add_place(out, random);
@@ -118,6 +124,8 @@ void generate_command(Text *out, Random *random, bool live)
                        "advantage=on", "advantage=against"));
     } else if (kind == 9) {
         text_addf(out, "set procs %u", 1 + random_below(random, 5));
+    } else if (kind < 12) {
+        text_add(out, PICK(random, "gc 0", "gc 30us", "gc 500us", "gc"));
     } else {
         add_setting(out, random, live);
     }
@@ -204,7 +212,7 @@ static void write_statement(Writer *writer)
 {
     static const char *const children[LEVELS] = {"f0", "f1", "f2"};
     Random *random = writer->random;
-    const uint32_t kind = random_below(random, writer->plan->must_finish ? 18 : 22);
+    const uint32_t kind = random_below(random, writer->plan->must_finish ? 21 : 25);
     if (kind < 4 && writer->level > 0) {
         write_go(writer, children[random_below(random, writer->level)], random_below(random, 4));
     } else if (kind == 4 && writer->depth < MOST_DEPTH) {
@@ -221,9 +229,13 @@ static void write_statement(Writer *writer)
         text_add(&writer->out, PICK(random, "yield\n", "yield\n", "wait\n"));
     } else if (kind == 10 || kind == 11) {
         write_racing_select(writer);
-    } else if (kind == 18) {
+    } else if (kind == 12) {
+        text_addf(&writer->out, "gc %s\n", any_duration(random));
+    } else if (kind == 13 || kind == 14) {
+        text_add(&writer->out, PICK(random, "lockthread\n", "lockthread\n", "unlockthread\n"));
+    } else if (kind == 21) {
         write_any_select(writer);
-    } else if (kind > 18) {
+    } else if (kind > 21) {
         text_add(&writer->out, PICK(random, "send pipe\n", "send pipe\n", "recv pipe\n",
                                     "recv pipe\n", "close pipe\n", "lock mu\n", "unlock mu\n"));
     } else {
@@ -276,9 +288,10 @@ static void write_cue(Writer *writer, bool live)
         text_add(&writer->out, PICK(random, "at 0 ", "at 7us ", "at 30us ", "at 200us ", "at 2ms ",
                                     "every 15us until 50us "));
     } else {
-        text_add(&writer->out, PICK(random, "when run", "when steal", "when roll", "when park",
-                                    "when sleep", "when acquire", "when release", "when search",
-                                    "when syscall", "when handoff", "when thread", "when exit"));
+        text_add(&writer->out,
+                 PICK(random, "when run", "when steal", "when roll", "when park", "when sleep",
+                      "when acquire", "when release", "when search", "when syscall", "when handoff",
+                      "when thread", "when exit", "when gc", "when core"));
         text_addf(&writer->out, " %u ", 1 + random_below(random, 6));
     }
     generate_command(&writer->out, random, live);

@@ -10,6 +10,15 @@ static uint32_t queued_on(const P *p)
     return runq_length(&p->runq) + (p->runq.runnext != NULL);
 }
 
+static bool waits_for_core(const M *m)
+{
+    for (const M *other = host_of(m)->machine.first_in_line; other;
+         other = ((const HostM *)other)->turn.next_in_line)
+        if (other == m)
+            return true;
+    return false;
+}
+
 static const char *check_ps(const Sched *sched)
 {
     int32_t idle = 0;
@@ -18,8 +27,10 @@ static const char *check_ps(const Sched *sched)
         const P *p = sched->allp[i];
         idle += p->status == PROC_IDLE;
         held += p->status == PROC_HELD;
-        if (p->status != PROC_HELD && queued_on(p) > 0)
+        if (p->status != PROC_HELD && p->status != PROC_GCSTOP && queued_on(p) > 0)
             return "a P that no M holds has goroutines queued";
+        if (p->status == (sched->gcwaiting ? PROC_IDLE : PROC_GCSTOP))
+            return "a P is out of step with the world";
         if (p->status == PROC_HELD && p->m->p != p && p->syscall_m != p->m)
             return "a P's M does not know that it holds it";
     }
@@ -36,7 +47,7 @@ static const char *check_ms(const Sched *sched)
         spinning += m->spinning;
         if (m->spinning && (!m->p || m->running))
             return "an M counts as spinning, but is not looking for work";
-        if (m->given_p)
+        if (m->given_p && !waits_for_core(m))
             return "an M was given a P, but not woken";
     }
     return spinning == sched->nmspinning ? NULL : "the spinning Ms are miscounted";
@@ -64,13 +75,14 @@ static const char *check_timers_are_watched(const Sched *sched, Inspection *insp
     Nanos due = sched->network.earliest;
     for (int32_t i = 0; i < MAX_PROCS && sched->allp[i]; i++)
         due = nanos_min(due, sched->allp[i]->timers.earliest);
-    if (sched->poller &&
+    if (sched->poller && !waits_for_core(sched->poller) &&
         sched->poll_until > nanos_min(sched->network.earliest, nanos_after(due, MILLISECOND)))
         return "the poller will sleep past a timer";
-    if (!sched->poller && sched->npheld == 0 && due != NEVER)
+    if (!sched->poller && sched->npheld == 0 && due != NEVER && !sched->gcwaiting)
         return "every P is idle, and no one waits for the timers";
 
-    const bool unwatched = due <= now && sched->npidle > 0 && sched->nmspinning == 0;
+    const bool unwatched = due <= now && sched->npidle > 0 && sched->nmspinning == 0 &&
+                           !host_of(sched->sysmon)->machine.limited;
     inspection->unwatched_since = unwatched ? nanos_min(inspection->unwatched_since, now) : NEVER;
     return now - inspection->unwatched_since > TWO_LOOKS ? "a P sleeps long after a timer fell due"
                                                          : NULL;
@@ -81,9 +93,18 @@ static bool model_is_up_to_date(const Sched *sched)
     return sched->stream.read == sched->stream.taken;
 }
 
+/* It has left its queue, and has no event until its thread has woken. */
+static bool a_locked_g_is_on_its_way(const Sched *sched, const Model *model)
+{
+    for (int32_t i = 0; i < model->m_count; i++)
+        if (sched->allm[i]->locks > 0 && model->ms[i].state == M_LOOKING)
+            return true;
+    return false;
+}
+
 static const char *check_model_agrees(const Sched *sched, const Model *model)
 {
-    if (!model_is_up_to_date(sched))
+    if (!model_is_up_to_date(sched) || a_locked_g_is_on_its_way(sched, model))
         return NULL;
     if (model->global.length != sched->runqsize)
         return "the global queue has lost or gained a goroutine";
@@ -146,7 +167,9 @@ static const char *check_sync_agrees(const Sched *sched, const Model *model)
 static const char *check_sysmon_acts(const Sched *sched, const Inspection *inspection, Nanos now)
 {
     const Settings *settings = &sched->settings;
-    for (int32_t i = 0; i < settings->procs && model_is_up_to_date(sched); i++) {
+    for (int32_t i = 0; i < settings->procs && model_is_up_to_date(sched) &&
+                        !host_of(sched->sysmon)->machine.limited;
+         i++) {
         const ModelP *p = &inspection->model->ps[i];
         const Nanos lasted = now - nanos_max(p->since, inspection->rules_since);
         if (p->state == P_RUNNING && settings->preempt == PREEMPT_ASYNC &&
@@ -159,12 +182,35 @@ static const char *check_sysmon_acts(const Sched *sched, const Inspection *inspe
     return NULL;
 }
 
+static const char *check_collector(const Sched *sched)
+{
+    if (sched->gc.unclaimed > 0 && sched->npidle > 0 && sched->nmspinning == 0)
+        return "a P sleeps, and no M spins, while there is marking to do";
+    return NULL;
+}
+
+static const char *check_machine(const Sched *sched)
+{
+    const Machine *machine = &host_of(sched->sysmon)->machine;
+    const Settings *settings = &sched->settings;
+    int32_t in_use = 0;
+    for (int32_t i = 0; i < sched->mcount; i++)
+        in_use += host_m(sched->allm[i])->turn.ends != 0;
+    if (in_use != machine->cores_in_use)
+        return "the cores are miscounted";
+    if (machine->first_in_line && (settings->cores == 0 || in_use < settings->cores) &&
+        (settings->quota == 0 || machine->quota_left > 0))
+        return "a thread waits, though the machine could run it";
+    return NULL;
+}
+
 static bool all_are_waiting(const Sched *sched)
 {
     for (int32_t i = 0; i < sched->mcount; i++)
         if (host_m(sched->allm[i])->inside)
             return false;
-    return !host_of(sched->sysmon)->standstill && !host_m(sched->sysmon)->inside;
+    return !(sched->collector && host_m(sched->collector)->inside) &&
+           !host_of(sched->sysmon)->standstill && !host_m(sched->sysmon)->inside;
 }
 
 void inspect_scheduler(void *context, const Sched *sched)
@@ -179,6 +225,8 @@ void inspect_scheduler(void *context, const Sched *sched)
         check_model_agrees(sched, inspection->model),
         check_sync_agrees(sched, inspection->model),
         check_work_is_sought(sched),
+        check_collector(sched),
+        check_machine(sched),
         check_sysmon_acts(sched, inspection, now),
         check_timers_are_watched(sched, inspection, now),
     };

@@ -238,7 +238,8 @@ static void check_ending(Trial *trial)
     if (trial->plan->must_finish)
         check_finished(trial);
     const uint32_t could_run = model->queued + (uint32_t)model->running +
-                               model->waiting[WAIT_SLEEP].length + model->waiting[WAIT_NET].length;
+                               model->waiting[WAIT_SLEEP].length + model->waiting[WAIT_NET].length +
+                               model->waiting[WAIT_GC].length;
     if (model->ended && model->ending == END_DEADLOCK && could_run > 0)
         fault(trial, "it ended as a deadlock, though a goroutine could still run");
 }

@@ -148,7 +148,7 @@ static void every_setting_steps_through_values_that_parse_and_past_its_default(v
         Model *model = model_new(MODEL_FULL);
         ViewState view = view_initial();
         bool met_default = false;
-        for (int64_t value = info->min; !info->fixed;) {
+        for (int64_t value = info->no_limit ? 0 : info->min; !info->fixed;) {
             met_default |= value == info->initial;
             settings_put(&model->settings, id, value);
             view.speed = model->settings.speed;

@@ -40,7 +40,7 @@ static void write_state(Text *out, const Model *model, const ModelG *g)
     static const char *const waits[WAIT_REASON_COUNT] = {
         [WAIT_SLEEP] = "sleep", [WAIT_NET] = "net",       [WAIT_SEND] = "send ",
         [WAIT_RECV] = "recv ",  [WAIT_MUTEX] = "lock ",   [WAIT_CHILDREN] = "wait",
-        [WAIT_NAMED] = "",      [WAIT_SELECT] = "select",
+        [WAIT_NAMED] = "",      [WAIT_SELECT] = "select", [WAIT_GC] = "gc",
     };
     if (g->place == G_WAITING) {
         text_add(out, waits[g->reason]);

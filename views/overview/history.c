@@ -14,7 +14,8 @@ enum { MOST_LANES = 16, THICKEST_LANE = 4 };
 int32_t history_height(const Scene *scene, bool counters, int32_t room)
 {
     const int32_t lanes = int_clamp(procs_in_use(scene->model), 1, MOST_LANES / 2);
-    const int32_t around = counters ? 4 : 3;
+    const int32_t around = (counters ? 4 : 3) +
+                           (!scene->model->watched.on && scene->model->watched.collector.count > 0);
     return around + int_max(2, int_max(1, (room - around) / lanes) * lanes);
 }
 
@@ -37,7 +38,8 @@ void history_draw(const Scene *scene, Rect area, bool counters)
         rect_cut_bottom(&area, area.height > 2 * procs + 1);
     }
     area = (Rect){area.x - 1, area.y, area.width + 1, area.height};
-    if (model->watched.knows & KNOWS_CHANGES)
+    if (model->watched.knows & KNOWS_CHANGES ||
+        (model->watched.collector.count > 0 && area.height > procs + 1))
         lanes_draw_collector(scene, rect_cut_top(&area, 1), window);
     const Rect axis = rect_cut_bottom(&area, area.height > procs);
     const int32_t shown = int_min(procs, area.height);

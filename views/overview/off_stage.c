@@ -11,7 +11,7 @@ enum { MOST_NAMED = 8 };  /* threads */
 static const char *const REASONS[WAIT_REASON_COUNT] = {
     [WAIT_SLEEP] = "sleep",  [WAIT_NET] = "net",       [WAIT_SEND] = "send",
     [WAIT_RECV] = "receive", [WAIT_MUTEX] = "mutex",   [WAIT_CHILDREN] = "WaitGroup",
-    [WAIT_NAMED] = "other",  [WAIT_SELECT] = "select",
+    [WAIT_NAMED] = "other",  [WAIT_SELECT] = "select", [WAIT_GC] = "gc",
 };
 
 /* "sleep G4 G9" where the chips fit, else "sleep 120" and blocks. Returns the columns. */
@@ -70,9 +70,18 @@ void waiting_draw(const Scene *scene, Rect area)
 
 /* --- Threads --- */
 
-typedef enum { GROUP_STUCK, GROUP_POLLING, GROUP_PARKED, GROUP_RETIRED, GROUP_COUNT } Group;
+typedef enum {
+    GROUP_STUCK,
+    GROUP_NO_CORE,
+    GROUP_LOCKED,
+    GROUP_POLLING,
+    GROUP_PARKED,
+    GROUP_RETIRED,
+    GROUP_COUNT
+} Group;
 
-static const char *const GROUP_NAMES[GROUP_COUNT] = {"in syscalls", "polling", "parked", "retired"};
+static const char *const GROUP_NAMES[GROUP_COUNT] = {"in syscalls", "no CPU", "locked",
+                                                     "polling",     "parked", "retired"};
 
 /* GROUP_COUNT for a thread that has a P, or is being handed one. */
 static Group group_of(const Scene *scene, int32_t id)
@@ -85,6 +94,10 @@ static Group group_of(const Scene *scene, int32_t id)
         return GROUP_COUNT;
     if (m->blocked || m->state == M_SYSCALL)
         return GROUP_STUCK;
+    if (m->off_core)
+        return GROUP_NO_CORE;
+    if (m->state == M_PARKED && m->locked_g != NO_G)
+        return GROUP_LOCKED;
     return m->state == M_POLLING   ? GROUP_POLLING
            : m->state == M_RETIRED ? GROUP_RETIRED
                                    : GROUP_PARKED;
@@ -102,9 +115,14 @@ void thread_write_state(Text *out, const Scene *scene, int32_t m)
         [M_RESTING] = "resting from the dice",
         [M_RETIRING] = "about to retire",
         [M_RETIRED] = "retired",
+        [M_MARKING] = "marking for the collector",
     };
     const ModelM *thread = &scene->model->ms[m];
-    text_add(out, thread->blocked ? "blocked" : states[thread->state]);
+    text_add(out, thread->blocked    ? "blocked"
+                  : thread->off_core ? "waiting for a core"
+                                     : states[thread->state]);
+    if (group_of(scene, m) == GROUP_LOCKED)
+        text_addf(out, ", locked to G%u", thread->locked_g);
     if (group_of(scene, m) == GROUP_STUCK) {
         const Nanos since = thread->blocked ? thread->blocked_since : thread->since;
         text_addf(out, " for %s", nanos_label(scene_now(scene) - since).text);
@@ -217,7 +235,7 @@ void threads_draw(const Scene *scene, Rect area)
             rect_cut_left(
                 &area,
                 draw_stuck(scene, rect_part(area, 0, 0, int_min(each - 2, ROOMY_STUCK), 1), m) + 2);
-    for (Group group = each >= STUCK_WIDTH ? GROUP_POLLING : GROUP_STUCK; group < GROUP_COUNT;
+    for (Group group = each >= STUCK_WIDTH ? GROUP_STUCK + 1 : GROUP_STUCK; group < GROUP_COUNT;
          group++)
         if (counts[group] > 0)
             rect_cut_left(&area, draw_group(scene, area, group, counts[group]) + 2);

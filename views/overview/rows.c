@@ -81,10 +81,13 @@ static void draw_goroutine(const Stage *stage, Rect area, const ModelP *proc, co
     const ModelM *m = proc->m != NO_ID ? &scene->model->ms[proc->m] : NULL;
     const bool stuck = proc->state == P_SYSCALL || (m && m->blocked);
     const bool pointed = target_is(scene->state->pointed, TARGET_G, g->id);
-    const char *signal = !proc->signalled                                  ? ""
-                         : area.width < 16                                 ? "↯"
-                         : scene->model->settings.preempt == PREEMPT_ASYNC ? "↯ SIGURG"
-                                                                           : "↯ yield?";
+    const bool off_core = m && m->off_core && !stuck;
+    const char *signal = off_core ? (area.width < 16 ? "‖" : "no CPU")
+                         : !proc->signalled && g->locked && area.width >= 16 ? "locked"
+                         : !proc->signalled                                  ? ""
+                         : area.width < 16                                   ? "↯"
+                         : scene->model->settings.preempt == PREEMPT_ASYNC   ? "↯ SIGURG"
+                                                                             : "↯ yield?";
 
     char words[3][2 * MAX_NAME];
     const char *const tails[] = {!stuck            ? model_func_name(scene->model, g->func)
@@ -99,8 +102,9 @@ static void draw_goroutine(const Stage *stage, Rect area, const ModelP *proc, co
         text_addf(&text, "%sG%u%s%s", pointed ? "► " : "", g->id, tails[i][0] ? " " : "", tails[i]);
     }
     const double length = (double)proc->work_end - (double)proc->work_start;
+    const Nanos now = off_core ? m->off_core_since : scene_now(scene);
     const double share =
-        stuck || length <= 0 ? 1 : ((double)scene_now(scene) - (double)proc->work_start) / length;
+        stuck || length <= 0 ? 1 : ((double)now - (double)proc->work_start) / length;
     const Ink ink = pointed ? ROLE_CAPTION
                     : stuck ? ROLE_SYSCALL
                             : palette_ink(scene, g->func, g->home);
@@ -111,7 +115,10 @@ static void draw_goroutine(const Stage *stage, Rect area, const ModelP *proc, co
     grid_add_hotspot(scene->grid, area, "select G%u", g->id);
     if (signal[0])
         draw_bar(scene->grid, rect_cut_right(&area, text_width(signal) + (area.width < 16 ? 0 : 2)),
-                 ROLE_PREEMPT, 1, 0, signal);
+                 off_core          ? ROLE_BAD
+                 : proc->signalled ? ROLE_PREEMPT
+                                   : ROLE_THREAD,
+                 1, 0, signal);
 }
 
 /* Writes what a P with no goroutine does, in as many columns, and returns its ink. */
@@ -133,6 +140,14 @@ static Ink write_activity(Text *out, const Stage *stage, int32_t p, int32_t room
         words[0] = "stopped", words[1] = "stop";
     } else if (m && m->blocked) {
         words[0] = "blocked", words[1] = "sys", ink = ROLE_SYSCALL;
+    } else if (m && m->off_core) {
+        words[0] = "no CPU", words[1] = "‖", ink = ROLE_BAD;
+    } else if (proc->state == P_MARKING) {
+        text_add(&text, proc->worker == WORKER_IDLE ? "idle, so marks" : "GC marks");
+        words[0] = "GC marks", words[1] = "GC", ink = ROLE_CRIT;
+    } else if (p_is_stopped(model, p)) {
+        text_add(&text, "stopped by GC");
+        words[0] = "‖ stopped", words[1] = "‖", ink = ROLE_BAD;
     } else if (m && (m->state == M_RESTING || m->state == M_RETIRING)) {
         words[0] = m->state == M_RESTING ? "resting" : "retiring", words[1] = "wait";
     } else if (m && model->last.event.kind == EV_CONTEND && model->last.event.m == proc->m) {
@@ -155,14 +170,16 @@ static Ink write_activity(Text *out, const Stage *stage, int32_t p, int32_t room
     return ink;
 }
 
-/* The P that the spotlight is on is filled in, so that the back row sees who acts. */
+/* The P that the spotlight is on is filled in, and so are those that the collector has, so that
+ * the back row sees who acts. */
 static void draw_activity(const Stage *stage, Rect area, int32_t p)
 {
     Grid *grid = stage->scene->grid;
     char words[MAX_NAME];
     Text text = TEXT_IN(words);
     const Ink ink = write_activity(&text, stage, p, area.width - 1);
-    if (ink != ROLE_DIM && stage->flight.event && stage->flight.event->p == p) {
+    if (ink == ROLE_CRIT || p_is_stopped(stage->scene->model, p) ||
+        (ink != ROLE_DIM && stage->flight.event && stage->flight.event->p == p)) {
         draw_bar(grid, area, ink, 1, 0, words);
         return;
     }

@@ -167,13 +167,14 @@ static void draw_off_stage(Stage *stage, Rect area, const Plan *plan)
     waiting_draw(scene, scene->grid->panes[PANE_WAITING] = stage->waiting);
 }
 
-/* The top border names the `next` column and has the legend; the bottom one has the selection and
- * the scale. */
+/* The top border has the state of the world, the name of the `next` column and the legend; the
+ * bottom one has the selection and the scale. */
 static void draw_borders(const Stage *stage, Rect area, StageOptions options, const Plan *plan,
                          int32_t title_width)
 {
     const Scene *scene = stage->scene;
     Rect top = rect_part(area, title_width + 5, 0, area.width - title_width - 7, 1);
+    rect_cut_left(&top, world_draw(scene, top));
     const Rect next = stage->ps[0].next;
     if (!plan->diagram && !stage->towers && next.width > 0 && next.x > top.x) {
         Pen pen = pen_at(scene->grid, (Rect){next.x - 1 + (next.width - 4) / 2, area.y, 6, 1}, 0);

@@ -53,6 +53,16 @@ void threads_draw(const Scene *scene, Rect area);
 /* Adds what a thread is doing: "in a syscall for 38ms". */
 void thread_write_state(Text *out, const Scene *scene, int32_t m);
 
+/* --- world.c: what holds up the whole program --- */
+
+static inline bool p_is_stopped(const Model *model, int32_t p)
+{
+    return model->watched.paused && model->ps[p].state == P_IDLE;
+}
+
+/* A line on the collector or the machine, if there is something to say. Returns its columns. */
+int32_t world_draw(const Scene *scene, Rect line);
+
 /* --- looked.c --- */
 
 /* One line on the selection. Returns the columns that it took. */

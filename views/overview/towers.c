@@ -73,6 +73,11 @@ static void draw_base(const Scene *scene, Rect base, int32_t p)
         return;
     if (pointed || (base.width == 1 && scene->state->selected_p == p))
         pen_repeat(&pen, pointed ? ROLE_POINTED : ROLE_SELECTED, pointed ? L'▲' : L'◆', base.width);
+    else if (p_is_stopped(scene->model, p) ||
+             (proc->m != NO_ID && scene->model->ms[proc->m].off_core))
+        pen_repeat(&pen, ROLE_BAD, L'‖', base.width);
+    else if (proc->state == P_MARKING)
+        pen_repeat(&pen, ink_label_on(ROLE_CRIT), 'm', base.width);
     else if (proc->state == P_SYSCALL || proc->state == P_SEARCHING)
         pen_repeat(&pen, ink_label_on(proc->state == P_SYSCALL ? ROLE_SYSCALL : ROLE_STEAL), ' ',
                    base.width);

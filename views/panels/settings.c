@@ -9,16 +9,16 @@ static const SettingId ORDER[] = {
     SETTING_CRIT,    SETTING_FUMBLE,  SETTING_ADVANTAGE, SETTING_ROLL_COST, SETTING_INSPIRATION,
     SETTING_STEAL,   SETTING_VICTIM,  SETTING_LOOK_COST, SETTING_PREEMPT,   SETTING_SLICE,
     SETTING_HANDOFF, SETTING_RUNNEXT, SETTING_SEARCH,    SETTING_IDLE,      SETTING_GLOBAL_CHECK,
-    SETTING_OP_COST, SETTING_WORK,    SETTING_RING,      SETTING_CLOCK,     SETTING_SCORE,
-    SETTING_SEED,
+    SETTING_CORES,   SETTING_QUOTA,   SETTING_OP_COST,   SETTING_WORK,      SETTING_RING,
+    SETTING_CLOCK,   SETTING_SCORE,   SETTING_SEED,
 };
 _Static_assert(COUNT_OF(ORDER) == SETTING_COUNT, "every setting has a row");
 
 /* The heading above each group's first setting. */
 static const char *const HEADINGS[SETTING_COUNT] = {
-    [SETTING_SPEED] = "the run",        [SETTING_DICE] = "the dice",
-    [SETTING_STEAL] = "the scheduler",  [SETTING_OP_COST] = "the engine",
-    [SETTING_RING] = "fixed for a run",
+    [SETTING_SPEED] = "the run",       [SETTING_DICE] = "the dice",
+    [SETTING_STEAL] = "the scheduler", [SETTING_CORES] = "the machine",
+    [SETTING_OP_COST] = "the engine",  [SETTING_RING] = "fixed for a run",
 };
 
 enum { VALUE_AT = 16, REMARK_AT = 52, HELP_WIDTH = 62, NARROW_WIDTH = 70 };

@@ -26,7 +26,7 @@ static void write_thread_counts(Text *out, const Model *model, int32_t width)
     static const char *const words[] = {"running", "blocked", "looking", "asleep", "retired"};
     static const size_t groups[] = {
         [M_RUNNING] = 0, [M_SYSCALL] = 1, [M_LOOKING] = 2,  [M_SEARCHING] = 2, [M_PARKED] = 3,
-        [M_POLLING] = 3, [M_RESTING] = 3, [M_RETIRING] = 3, [M_RETIRED] = 4};
+        [M_POLLING] = 3, [M_RESTING] = 3, [M_RETIRING] = 3, [M_RETIRED] = 4,   [M_MARKING] = 0};
     int32_t counts[COUNT_OF(words)] = {0};
     for (int32_t m = 0; m < model->m_count; m++)
         counts[groups[model->ms[m].blocked ? M_SYSCALL : model->ms[m].state]]++;

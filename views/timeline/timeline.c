@@ -177,7 +177,8 @@ static Legend draw_procs(const Scene *scene, Rect area, Window window)
 {
     const Model *model = scene->model;
     Legend legend = {0};
-    if (model->watched.knows & KNOWS_CHANGES && area.height > 1)
+    if ((model->watched.knows & KNOWS_CHANGES || model->watched.collector.count > 0) &&
+        area.height > 1)
         legend.symbols = lanes_draw_collector(scene, rect_cut_bottom(&area, 1), window);
     const ProcRows rows = lay_out_procs(scene, area);
     if (rows.lane_rows < rows.pitch)

@@ -14,6 +14,7 @@ typedef enum {
     SYMBOL_PAUSE,
     SYMBOL_MARKING,
     SYMBOL_KERNEL,
+    SYMBOL_OFF_CORE,
     SYMBOL_SEARCHING,
     SYMBOL_SCHEDULING,
     SYMBOL_COUNT,
@@ -35,6 +36,7 @@ static const Symbol SYMBOLS[SYMBOL_COUNT] = {
     [SYMBOL_PAUSE] = {"world stops", ROLE_BAD, L'‖', .mark = MARK_PAUSE},
     [SYMBOL_MARKING] = {"GC marks", ROLE_CRIT, L'━', .shade = SHADE_STRONG},
     [SYMBOL_KERNEL] = {"in the kernel", ROLE_SYSCALL, L'▒', .shade = SHADE_MEDIUM},
+    [SYMBOL_OFF_CORE] = {"no CPU", ROLE_BAD, L'░', .shade = SHADE_MEDIUM},
     [SYMBOL_SEARCHING] = {"searching", ROLE_STEAL, L'▂', .shade = SHADE_STRONG},
     [SYMBOL_SCHEDULING] = {"scheduling", ROLE_STEAL, L'▂', .shade = SHADE_STRONG},
 };
@@ -297,6 +299,13 @@ static void draw_stretch(Drawing *drawing, Rect area, const Span *span, bool dar
     case SPAN_SYSCALL:
     case SPAN_BLOCKED:
         draw_kernel(drawing, area, span);
+        break;
+    case SPAN_MARKING:
+        draw_label(drawing, area, ink_label_on(draw_symbol_bar(drawing, area, SYMBOL_MARKING)),
+                   "GC", "");
+        break;
+    case SPAN_OFF_CORE:
+        draw_symbol_bar(drawing, area, SYMBOL_OFF_CORE);
         break;
     case SPAN_SEARCHING:
         draw_search(drawing, area);

@@ -21,7 +21,7 @@ typedef uint32_t LaneSymbols;
  * time in the kernel and in the poller, and otherwise just which P it held. */
 LaneSymbols lane_draw(const Scene *scene, Rect area, int32_t lane, Window window);
 
-/* The phases and pauses of a traced program's collector, along one row. */
+/* The phases and pauses of the collector, along one row. */
 LaneSymbols lanes_draw_collector(const Scene *scene, Rect line, Window window);
 
 /* Times along one row, in line with lanes of the same width. */

@@ -3,6 +3,8 @@ package main
 import (
 	"math/rand/v2"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"syscall"
 	"time"
 	_ "unsafe" // for go:linkname
@@ -73,4 +75,13 @@ func sleep(d time.Duration, who string) {
 	due := time.Now().Add(d)
 	time.Sleep(d)
 	record('L', int64(time.Since(due)), who, 0)
+}
+
+// collect logs how long its two pauses took together. The heap is nearly empty, so there is little
+// to mark, whatever the statement says.
+func collect() {
+	runtime.GC()
+	var stats debug.GCStats
+	debug.ReadGCStats(&stats)
+	record('W', int64(stats.Pause[0]), "", 0)
 }
