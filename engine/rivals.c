@@ -4,6 +4,7 @@
 
 /* A mean is of this many runs, or of as many as come to that number of events. */
 enum { MOST_RUNS = 100, EVENTS_IN_A_MEAN = 1000000 };
+enum { EVENTS_BEFORE_GIVING_UP = 20000000 };
 
 typedef struct {
     Nanos last_exit;
@@ -16,11 +17,13 @@ static Finish run_to_end(const Scenario *scenario, const EngineOptions *options)
     Engine *engine = engine_start(scenario, options);
     Finish finish = {0};
     const Event *event = NULL;
-    for (; (event = engine_peek(engine, NEVER)) && event->kind != EV_END; engine_pop(engine)) {
+    for (; (event = engine_peek(engine, NEVER)) && event->kind != EV_END &&
+           finish.events < EVENTS_BEFORE_GIVING_UP;
+         engine_pop(engine)) {
         finish.last_exit = event->kind == EV_EXIT ? event->t : finish.last_exit;
         finish.events++;
     }
-    finish.done = event && event->how == END_DONE;
+    finish.done = event && event->kind == EV_END && event->how == END_DONE;
     engine_stop(engine);
     return finish;
 }

@@ -312,6 +312,8 @@ void generate_plan(Plan *plan, Random *random, bool live)
         add_setting(out, random, live);
         text_add(out, "\n");
     }
+    if (plan->must_finish && one_in(random, 200))
+        text_add(out, "set score on\n");
     text_addf(out, "mutex mu\nchan jobs 1\nchan pipe %u\n", random_below(random, 3));
     text_addf(out, "chan left %u\nchan right\n", random_below(random, 2));
     write_funcs(&writer);
