@@ -124,6 +124,7 @@ static double go_takes(const Scenario *scenario, int64_t seed)
 TEST(good_play_beats_careless_play_over_a_thousand_seeds_and_each_encounter_is_harder)
 {
     enum { SEEDS = 1000 };
+    SKIP_IF_SANITISED();
     static double totals[SEEDS][PLAY_COUNT];
     Playlist quest = load_quest("score=off");
     double points_before[PLAY_COUNT] = {INFINITY, INFINITY, INFINITY};
@@ -167,6 +168,7 @@ TEST(good_play_beats_careless_play_over_a_thousand_seeds_and_each_encounter_is_h
 TEST(the_score_gives_luck_and_the_choices_their_due)
 {
     enum { SEEDS = 30, CELLAR = 1 };
+    SKIP_IF_SANITISED();
     Playlist quest = load_quest("score=on");
     const Scenario *cellar = quest.runs[CELLAR];
     double luck = 0, choices[PLAY_COUNT] = {0}, careless = 0;

@@ -58,6 +58,7 @@ static double miss_of_mix(int32_t bonus, int32_t guard, AdvantageRule advantage,
 /* There are 1,323 mixes. GMPSCOPE_ROLLS sets the rolls for each, as docs/dice.md tells. */
 TEST(pass_rates_match_the_exact_odds_for_every_bonus_guard_and_advantage)
 {
+    SKIP_IF_SANITISED();
     const char *asked = getenv("GMPSCOPE_ROLLS");
     const uint64_t rolls = asked ? strtoull(asked, NULL, 10) : 400;
     double squares = 0, worst = 0, uncertain = 0;

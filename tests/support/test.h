@@ -12,6 +12,15 @@
 
 #include <cmocka.h>
 
+#include "engine/base/sanitisers.h"
+
+/* For a test that repeats one path thousands of times: a sanitiser would only make it slow. */
+#if defined(WITH_ASAN) || defined(WITH_TSAN)
+#define SKIP_IF_SANITISED() skip()
+#else
+#define SKIP_IF_SANITISED() (void)0
+#endif
+
 static struct CMUnitTest all_tests[256];
 static size_t all_test_count;
 
