@@ -334,10 +334,7 @@ static bool save(Presentation *self, const Command *typed, Problem *problem)
 {
     ViewState *view = &self->screen.state->view;
     const bool edited = self->talk.rewordings && !self->travel->present;
-    const Mark *mark = NULL;
-    for (size_t i = 0; edited && (mark = tape_mark_at(tape_of(self), i)); i++)
-        tape_mark(self->talk.track, mark->at, mark->name);
-    const TapeEdit edit = talk_as_edit(&self->talk);
+    const TapeEdit edit = edited ? talk_as_edit(&self->talk) : (TapeEdit){0};
     if (!travel_save(self->travel, typed->text, edited ? &edit : NULL, problem))
         return false;
     if (self->lost_words && !self->travel->present) {
@@ -396,6 +393,8 @@ static bool command(Screen *screen, const Command *typed, const char *line, Prob
         return screen_apply(screen, typed, problem);
     leave(self);
     self->lost_words |= !self->travel->present && command_is_scripted(kind) && kind != COMMAND_MARK;
+    if (kind == COMMAND_MARK && !self->travel->present && self->talk.track)
+        tape_mark(self->talk.track, travel_here(self->travel), typed->text);
     return self->player->calls->command(self->player, typed, line, problem);
 }
 

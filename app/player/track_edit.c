@@ -118,7 +118,7 @@ static void add_wait(Editor *editor, const ScriptLine *line)
 }
 
 /* A note goes with the caption before it, so it is taken before that caption's wait. */
-static const ScriptLine *follow_line(Editor *editor, const ScriptLine *line, bool is_cut)
+static const ScriptLine *follow_line(Editor *editor, const ScriptLine *line)
 {
     const ScriptLine *limit = script_after(editor->wanted, line->t);
     const ScriptLine *next = line + 1;
@@ -131,7 +131,7 @@ static const ScriptLine *follow_line(Editor *editor, const ScriptLine *line, boo
         editor->words.kind = line->kind;
         for (; next < limit && next->kind == COMMAND_NOTE; next++)
             editor->words.note = next->text;
-        if (command_waits(line->kind) && !is_cut)
+        if (command_waits(line->kind))
             add_wait(editor, line);
     }
     return next;
@@ -184,7 +184,7 @@ Tape *track_edit(Tape *track, const Script *was, const Script *wanted, const Tap
         const bool is_cut = time_kept(wanted, t + 1) == time_kept(wanted, t);
         copy_instant(&editor, t, is_cut);
         while (done < wanted->count && wanted->lines[done].t == t)
-            done = (size_t)(follow_line(&editor, &wanted->lines[done], is_cut) - wanted->lines);
+            done = (size_t)(follow_line(&editor, &wanted->lines[done]) - wanted->lines);
         const PlayState play = editor.old.view.play;
         const bool unasked = editor.old_waits && !command_waits(editor.words.kind);
         editor.words.play = play == PLAY_ASKING && unasked ? PLAY_PAUSED : play;

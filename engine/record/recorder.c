@@ -328,6 +328,11 @@ bool recorder_close(Recorder *recorder, Problem *problem)
 {
     stop_thread(recorder);
     const bool whole = recorder_check(recorder, problem);
+    if (!whole && recorder->options.only_whole && recorder->regular) {
+        unlink(recorder->written_path);
+        problem_set(problem, "cannot write it: %s", strerror(recorder->error));
+        problem_at(problem, recorder->path, 0);
+    }
     destroy(recorder);
     return whole;
 }

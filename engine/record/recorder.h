@@ -14,6 +14,8 @@ typedef struct {
     bool replace;
     /* When the disk falls far behind, wait for it instead of giving up. */
     bool patient;
+    /* If writing fails, what was written is removed. */
+    bool only_whole;
 } RecorderOptions;
 
 /* Until it is closed, fatal() finishes the file before the program ends. */

@@ -82,7 +82,8 @@ bool tape_save(Tape *tape, const char *path, const TapeEdit *edit, Problem *prob
     if (tape->key_count == 0)
         return problem_set(problem, "there are too many goroutines to keep any history; "
                                     "use --record from the start");
-    const RecorderOptions options = {.replace = edit && edit->replace, .patient = true};
+    const RecorderOptions options = {
+        .replace = edit && edit->replace, .patient = true, .only_whole = edit != NULL};
     Recorder *recorder = recorder_open(path, options, problem);
     if (!recorder)
         return false;

@@ -1,7 +1,7 @@
 # make fuzz [SECONDS=60] [ONLY='scenario theme']: see docs/testing.md
 
 FUZZ := $(BUILD)/tests/fuzz
-FUZZ_TARGETS := $(patsubst %,$(FUZZ)/%.o,exercise go keyboard language recording target) \
+FUZZ_TARGETS := $(patsubst %,$(FUZZ)/%.o,exercise go keyboard language recording script target) \
     $(BUILD)/tests/abuse/gesture.o $(BUILD)/tests/soak/generate.o
 FUZZ_CFLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer $(SANITIZE_asan) -fsanitize=fuzzer-no-link
 

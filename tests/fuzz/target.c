@@ -11,10 +11,10 @@
 
 const FuzzTarget *fuzz_target_at(size_t index)
 {
-    static const FuzzTarget *const targets[] = {&FUZZ_SCENARIO,  &FUZZ_COMMAND,   &FUZZ_THEME,
-                                                &FUZZ_CONFIG,    &FUZZ_VARY,      &FUZZ_KEYBOARD,
-                                                &FUZZ_CONTAINER, &FUZZ_RECORDING, &FUZZ_KEYFRAME,
-                                                &FUZZ_GO_TEXT,   &FUZZ_GO_TRACE,  &FUZZ_PLAIN};
+    static const FuzzTarget *const targets[] = {
+        &FUZZ_SCENARIO, &FUZZ_COMMAND,   &FUZZ_THEME,     &FUZZ_CONFIG,   &FUZZ_VARY,
+        &FUZZ_KEYBOARD, &FUZZ_CONTAINER, &FUZZ_RECORDING, &FUZZ_KEYFRAME, &FUZZ_GO_TEXT,
+        &FUZZ_GO_TRACE, &FUZZ_PLAIN,     &FUZZ_SCRIPT};
     return index < COUNT_OF(targets) ? targets[index] : NULL;
 }
 

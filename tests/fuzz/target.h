@@ -19,7 +19,7 @@ typedef struct {
 
 extern const FuzzTarget FUZZ_SCENARIO, FUZZ_COMMAND, FUZZ_THEME, FUZZ_CONFIG, FUZZ_VARY,
     FUZZ_KEYBOARD, FUZZ_CONTAINER, FUZZ_RECORDING, FUZZ_KEYFRAME, FUZZ_GO_TEXT, FUZZ_GO_TRACE,
-    FUZZ_PLAIN;
+    FUZZ_SCRIPT, FUZZ_PLAIN;
 
 /* NULL past the last. */
 const FuzzTarget *fuzz_target_at(size_t index);

@@ -101,6 +101,9 @@ TALK_TEST(an_added_card_or_question_holds_the_picture_and_hides_nothing)
     assert_int_equal(rename("fixed.gmprec", "talk.gmprec"), 0);
     edit(state, script);
     assert_string_equal(talk_script(state, "fixed.gmprec"), script);
+    edit(state, "cut 0s..5s\nat 1s card Part two\nat 2s say Hello.\n");
+    assert_string_equal(talk_script(state, "fixed.gmprec"),
+                        "at 0.0s card Part two\nat 3.2s say Hello.\n");
     edit(state, "at 8.2s say Nobody.\n");
     assert_string_equal(talk_script(state, "fixed.gmprec"), "at 8.2s say Nobody.\n");
 }
@@ -148,6 +151,33 @@ TALK_TEST(a_bad_script_gets_its_line_and_cause_and_nothing_is_written)
     GMPSCOPE(2, "gmpscope export", "edit", "talk.gmprec", "script", "-o", "talk.gif");
     GMPSCOPE(2, "add -o", "edit", "talk.gmprec", "script");
     assert_int_equal(workdir_count_files(), 2);
+}
+
+TALK_TEST(an_edit_that_cannot_be_written_leaves_an_older_file_and_nothing_else)
+{
+    Workdir *workdir = *state;
+    talk_record();
+    workdir_write("script", RECORDED);
+    workdir_write("old.gmprec", "older");
+    workdir->largest_file = 300;
+    GMPSCOPE(1, "new.gmprec: cannot write it", "edit", "talk.gmprec", "script", "-o", "new.gmprec");
+    GMPSCOPE(1, "old.gmprec: cannot", "edit", "talk.gmprec", "script", "-o", "old.gmprec",
+             "--force");
+    assert_string_equal(workdir_read(workdir, "old.gmprec"), "older");
+    assert_int_equal(workdir_count_files(), 3);
+}
+
+TALK_TEST(a_caption_is_mended_in_the_keyframes_of_a_long_recording)
+{
+    workdir_write("a.gmp", "set speed 1\nset pace off\nset procs 1\nat 0 say Lnog.\n"
+                           "func main\nrepeat 70000\ncpu 10us\nyield\nend\nend\n");
+    GMPSCOPE(0, "", "a.gmp", "--lockstep", "--record", "talk.gmprec");
+    edit(state, "at 0 say Long.\n");
+    Driver *driver = talk_replay("fixed.gmprec", false);
+    driver_do(driver, "seek end");
+    assert_true(screen_source(driver->player)->model->events > 140000);
+    assert_string_equal(VIEW->caption, "Long.");
+    driver_free(driver);
 }
 
 TALK_TEST(a_recording_that_had_no_screen_is_edited_as_its_lesson_plays)

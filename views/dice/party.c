@@ -234,7 +234,9 @@ void party_draw(const Scene *scene, Rect box)
         }
     }
     Pen footer = dice_footer(scene->grid, box);
-    for (size_t i = 0; i < COUNT_OF(EDITS) && !model->watched.on && pen_room(&footer) >= 10; i++) {
+    for (size_t i = 0; i < COUNT_OF(EDITS) && !scene->state->bare && !model->watched.on &&
+                       pen_room(&footer) >= 10;
+         i++) {
         Rect drawn = pen_format(&footer, ROLE_HEADING | INK_BOLD, " %s", EDITS[i].keys);
         drawn.width += pen_format(&footer, ROLE_DIM, " %s ", EDITS[i].name).width;
         grid_add_hotspot(scene->grid, drawn, "key %s", EDITS[i].click);
