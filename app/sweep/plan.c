@@ -144,7 +144,8 @@ static uint32_t endless_loop(const Scenario *scenario, uint32_t func, bool *visi
 static bool check_that_it_ends(const Scenario *scenario, Problem *problem)
 {
     static const char advice[] = "give each run a length, as in --for 1s";
-    for (const Cue *cue = scenario->cues; cue < scenario->cues + scenario->cue_count; cue++) {
+    for (size_t i = 0; i < scenario->cue_count; i++) {
+        const Cue *cue = &scenario->cues[i];
         if (cue->kind == CUE_EVERY && cue_last_due(cue) == NEVER) {
             problem_set(problem, "an `every` with no `until` never ends; %s", advice);
             return problem_at(problem, cue->line ? scenario->file : "--do", cue->line);
