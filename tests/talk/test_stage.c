@@ -149,6 +149,17 @@ TEST(a_card_fills_the_screen_until_the_next_click_and_a_step_back_finds_it)
     driver_free(driver);
 }
 
+TEST(in_a_live_lesson_the_speaker_s_next_caption_is_the_first_still_to_come)
+{
+    char buffer[MAX_TEXT];
+    Text next = TEXT_IN(buffer);
+    Driver *driver = driver_for_text(POOL, false);
+    assert_string_equal(VIEW->caption, "Eight start.");
+    driver->player->calls->next_cue(driver->player, &next);
+    assert_string_equal(buffer, "say One thief.");
+    driver_free(driver);
+}
+
 TALK_TEST(no_view_and_no_output_shows_a_note)
 {
     static const char scenario[] = "at 0 note Secret.\nat 0 say Please note this.\n" POOL;
