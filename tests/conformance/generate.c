@@ -181,8 +181,8 @@ static void locked_threads(Writer *writer)
           from(writer, 1, 2));
 }
 
-/* Waits end 6ms apart. Some end during a tight loop that is shorter than a slice, and are noticed
- * together. */
+/* Waits end 6ms apart. Some end during a tight loop, which a yield has given a fresh slice, and are
+ * noticed together. */
 static void timed_waits(Writer *writer)
 {
     static const char *const waits[] = {"sleep $ms;", "net $ms;",
@@ -201,7 +201,7 @@ static void timed_waits(Writer *writer)
     }
     lines(writer,
           "func lead@;go alone@_0;go together@_1;?go alone@_1;go together@_0;~;go alone@_2;", 0);
-    lines(writer, "go together@_2;go alone@_3;sleep 7ms;!;spin 8ms;!;wait;end;", 0);
+    lines(writer, "go together@_2;go alone@_3;sleep 7ms;yield;!;spin 8ms;!;wait;end;", 0);
 }
 
 typedef void Pattern(Writer *writer);

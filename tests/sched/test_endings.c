@@ -1,6 +1,8 @@
 /* How runs end, on both clocks. */
 #include "tests/sched/common.h"
 
+#include "engine/base/sanitisers.h"
+
 static void assert_ends(const char *text, Ending ending, const char *message, uint32_t line)
 {
     for (int32_t live = 0; live < 2; live++) {
@@ -76,6 +78,9 @@ TEST(misuse_of_a_channel_or_a_mutex_is_a_panic_on_its_line)
 
 TEST(too_many_threads_end_the_run)
 {
+#ifdef WITH_TSAN
+    skip(); /* it cannot follow more than 8,128 threads or fibers */
+#endif
     Run *run = RUN(WORKERS(10100, "syscall 1s"));
     assert_int_equal(run->model->ending, END_LIMIT);
     assert_non_null(strstr(run->model->end_message, "10,000 threads"));

@@ -1,3 +1,3 @@
 # engine/sched/schedule.c
 # A spinning M that finds work wakes no other to take its place.
-/where there was one G/d
+/^static void resetspinning/,/^}/ s/wakep(m);//
