@@ -4,6 +4,7 @@
 # make test-asan        the same under AddressSanitizer and UndefinedBehaviorSanitizer
 # make test-tsan        the same under ThreadSanitizer
 # make test-deck        drives the HTML deck in Chromium
+# make test-go          tests `gmpscope go` on a real Go, and lints our Go; soak-go and bench-go go further
 # make digests          accepts the lessons' lockstep events as they are now, which a test holds them to
 # make soak             runs random scenarios in lockstep: SEEDS=N of them, or SEED=N with its log
 # make soak-live        the same on real threads; soak-tsan does so under ThreadSanitizer
@@ -66,7 +67,7 @@ LINT_NEEDS := \
 
 NEEDS := $(BUILD_NEEDS) \
     $(if $(filter deb,$(MAKECMDGOALS)),$(DEB_NEEDS)) \
-    $(if $(filter test% lint fuzz abuse% monkey $(BUILD)/tests/%,$(MAKECMDGOALS)),$(TEST_NEEDS)) \
+    $(if $(filter test% ring lint fuzz abuse% monkey $(BUILD)/tests/%,$(MAKECMDGOALS)),$(TEST_NEEDS)) \
     $(if $(and $(CI),$(filter test%,$(MAKECMDGOALS))),$(CI_NEEDS)) \
     $(if $(filter test-deck,$(MAKECMDGOALS)),tool:chromium$(comma)chromium$(comma)chromium) \
     $(if $(filter lint-deck,$(MAKECMDGOALS)),tool:tsc$(comma)node-typescript$(comma)typescript) \
@@ -117,7 +118,7 @@ keep_if_same = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 CODE := $(sort $(shell find app engine views themes tests -name '*.[ch]'))
 SOURCES := $(filter-out app/main.c app/build/% tests/%,$(filter %.c,$(CODE)))
-EMBEDDED := $(BUILD)/embedded/deck.o $(BUILD)/embedded/lessons.o $(BUILD)/embedded/themes.o
+EMBEDDED := $(BUILD)/embedded/deck.o $(BUILD)/embedded/lessons.o $(BUILD)/embedded/themes.o $(BUILD)/embedded/probe.o
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 
 .PHONY: all run test test-asan test-tsan lint lint-layout lint-layers format clean packages FORCE
@@ -153,7 +154,8 @@ $(BUILD)/%.o: %.c | packages
 	$(call step,CC,$<) $(CC) $(BASE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 EMBEDDED_deck := $(addprefix app/picture/deck/,page.html player.js style.css)
-EMBEDDED_lessons := $(sort $(wildcard app/lessons/*.gmp app/lessons/*.txt))
+EMBEDDED_lessons := $(sort $(wildcard app/lessons/*.gmp app/lessons/*.go app/lessons/*.txt))
+EMBEDDED_probe := $(sort $(wildcard app/probe/go/*/*.go))
 EMBEDDED_themes := $(sort $(wildcard themes/*.ini))
 
 $(EMBEDDED:.o=.c): $(BUILD)/embedded/%.c: FORCE
@@ -260,6 +262,7 @@ include tests/abuse/abuse.mk
 include tests/bench/bench.mk
 include tests/deck/deck.mk
 include tests/fuzz/fuzz.mk
+include tests/probe/probe.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -91,6 +91,8 @@ static void print_operands(const char *usage)
         print_row("@file.gmprec", NULL);
     if (strstr(usage, "PROGRAM"))
         print_choices("@file|@program");
+    else if (strstr(usage, "FILE.go"))
+        print_row("@file", NULL);
     else if (anything || strstr(usage, "FILE"))
         print_row("@file.gmp", NULL);
 }

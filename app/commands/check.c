@@ -28,7 +28,7 @@ static void print_verdict(const Playlist *playlist)
         print_count(playlist->count, "part", "parts");
     else
         print_count(scenario->cue_count, "cue", "cues");
-    puts(scenario->main == NO_ID ? ", no main" : "");
+    puts(scenario->main == NO_ID && !scenario->is_go ? ", no main" : "");
 }
 
 /* What is drawn may be a mistake for one student in many. */
@@ -46,7 +46,7 @@ static bool check_other_seeds(const Playlist *playlist, Problem *problem)
 static bool check_file(const char *name, const Options *options)
 {
     Mistakes *mistakes = memory_alloc(1, sizeof *mistakes);
-    Playlist playlist = {.mistakes = mistakes};
+    Playlist playlist = {.takes_go = true, .mistakes = mistakes};
     ScenarioSource source;
     Problem problem;
     const bool good = library_open(name, &source, &problem) &&

@@ -1,11 +1,14 @@
 /* gmpscope run */
 #include "app/commands/subcommand.h"
+#include "app/lessons/library.h"
 #include "app/output/headless.h"
 #include "app/player/dashboard.h"
 #include "app/source/engine_source.h"
 
 Status run_main(const Options *options)
 {
+    if (options->operands.count > 0 && library_is_go(options->operands.items[0]))
+        return go_main(options);
     Options settled = *options;
     settled.headless = options_want_headless(options);
 

@@ -22,6 +22,7 @@ const Subcommand *subcommand_at(size_t index);
 Status subcommand_dispatch(const char *const *arguments, size_t count);
 
 Status run_main(const Options *options);
+Status go_main(const Options *options);
 Status compare_main(const Options *options);
 Status sweep_main(const Options *options);
 Status watch_main(const Options *options); /* may return the watched program's own status */

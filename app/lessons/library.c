@@ -15,6 +15,7 @@
 #include "views/view.h"
 
 static const char EXTENSION[] = ".gmp";
+static const char GO_EXTENSION[] = ".go";
 static const char BUILT_IN_PREFIX[] = "built-in:";
 
 /* The lessons of gmpscope 0.1.0. Never add to these: a user may have a file with any other name,
@@ -37,12 +38,18 @@ static bool ends_with(const char *text, const char *end)
     return length > strlen(end) && strcasecmp(text + length - strlen(end), end) == 0;
 }
 
-/* The file's name without its folder and ".gmp". The caller frees it. */
+bool library_is_go_file(const char *name)
+{
+    return ends_with(name, GO_EXTENSION);
+}
+
+/* The file's name without its folder and its extension. The caller frees it. */
 static char *stem_of(const char *path)
 {
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
-    return memory_copy(name, strlen(name) - (ends_with(name, EXTENSION) ? strlen(EXTENSION) : 0));
+    const bool has_one = ends_with(name, EXTENSION) || library_is_go_file(name);
+    return memory_copy(name, has_one ? (size_t)(strrchr(name, '.') - name) : strlen(name));
 }
 
 static const EmbeddedFile *built_in(const char *stem, const char *extension)
@@ -61,7 +68,9 @@ static const EmbeddedFile *built_in(const char *stem, const char *extension)
 static const EmbeddedFile *built_in_lesson(const char *name)
 {
     const size_t prefix = strlen(BUILT_IN_PREFIX);
-    return built_in(name + (strncmp(name, BUILT_IN_PREFIX, prefix) == 0 ? prefix : 0), EXTENSION);
+    const char *stem = name + (strncmp(name, BUILT_IN_PREFIX, prefix) == 0 ? prefix : 0);
+    const EmbeddedFile *scenario = built_in(stem, EXTENSION);
+    return scenario ? scenario : built_in(stem, GO_EXTENSION);
 }
 
 static Lesson *find(const Library *library, const char *name)
@@ -82,7 +91,9 @@ static void add_prefix(Lesson *built_in_one)
 
 static void add(Library *library, const char *file, bool own)
 {
-    Lesson lesson = {.name = stem_of(file), .path = own ? memory_copy_text(file) : NULL};
+    Lesson lesson = {.name = stem_of(file),
+                     .path = own ? memory_copy_text(file) : NULL,
+                     .is_go = library_is_go_file(file)};
     Lesson *namesake = find(library, lesson.name);
     if (namesake && own && !namesake->path && !is_original(lesson.name)) {
         add_prefix(namesake);
@@ -102,8 +113,7 @@ static void add_built_ins(Library *library)
     const EmbeddedFile *order = built_in("order", ".txt");
     for (const char *line = order ? order->bytes : ""; *line;) {
         const size_t length = strcspn(line, "\n");
-        const EmbeddedFile *file =
-            built_in(scan_peek(&(Scanner){line, line + length}).text, EXTENSION);
+        const EmbeddedFile *file = built_in_lesson(scan_peek(&(Scanner){line, line + length}).text);
         if (file)
             add(library, file->name, false);
         line += length + (line[length] == '\n');
@@ -187,7 +197,8 @@ static bool open_file(const char *path, ScenarioSource *source, Problem *problem
     size_t size = 0;
     const char *bytes = decode_read_file(path, MAX_SCENARIO_BYTES, &size, problem);
     if (bytes)
-        *source = (ScenarioSource){stem_of(path), memory_copy_text(path), bytes, size};
+        *source = (ScenarioSource){stem_of(path), memory_copy_text(path), bytes, size,
+                                   library_is_go_file(path)};
     return bytes != NULL;
 }
 
@@ -285,15 +296,39 @@ static bool refuse_name(const Library *library, const char *name, Problem *probl
         problem, "no lesson or file is named '%s'; 'gmpscope lessons' lists the lessons", name);
 }
 
+/* The built-in lesson that the name opens, unless it is left to one of the user's; or NULL. */
+static const EmbeddedFile *opened_built_in(const Library *library, const char *name)
+{
+    const Lesson *lesson = find(library, name);
+    return is_original(name) || (lesson ? !lesson->path : !is_nearby(name)) ? built_in_lesson(name)
+                                                                            : NULL;
+}
+
+const EmbeddedFile *library_go_example(const char *name)
+{
+    const EmbeddedFile *file = built_in_lesson(name);
+    if (!file || !library_is_go_file(file->name))
+        return NULL;
+    Library library = list_without_titles();
+    file = opened_built_in(&library, name);
+    library_free(&library);
+    return file;
+}
+
+bool library_is_go(const char *name)
+{
+    return library_is_go_file(name) || library_go_example(name);
+}
+
 bool library_open(const char *name, ScenarioSource *source, Problem *problem)
 {
     *source = (ScenarioSource){0};
     Library library = is_original(name) ? (Library){0} : list_without_titles();
-    const EmbeddedFile *file = built_in_lesson(name);
-    const Lesson *lesson = find(&library, name);
-    if (file && (is_original(name) || (lesson ? !lesson->path : !is_nearby(name)))) {
+    const EmbeddedFile *file = opened_built_in(&library, name);
+    if (file) {
         *source = (ScenarioSource){stem_of(file->name), memory_copy_text(file->name),
-                                   memory_copy(file->bytes, file->size), file->size};
+                                   memory_copy(file->bytes, file->size), file->size,
+                                   library_is_go_file(file->name)};
         library_free(&library);
         return true;
     }

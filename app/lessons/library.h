@@ -5,6 +5,7 @@
  * lesson of the user's, or to a file in the current directory, and is then "built-in:NAME". */
 #pragma once
 
+#include "engine/base/embedded.h"
 #include "engine/scenario/scenario.h"
 
 #define DEFAULT_LESSON "demo"
@@ -14,6 +15,7 @@ typedef struct {
     char *title; /* or what is wrong with it */
     char *path;  /* NULL for one that is built in */
     bool broken;
+    bool is_go; /* an example in Go */
 } Lesson;
 
 typedef struct {
@@ -32,6 +34,12 @@ void library_add_chapter(Text *out, const Lesson *lesson);
 
 /* Whether library_open would find something by this name. */
 bool library_has(const char *name);
+
+/* Whether the name ends as a Go file's does; the built-in example in Go that it opens, or NULL; and
+ * whether it is either. */
+bool library_is_go_file(const char *name);
+const EmbeddedFile *library_go_example(const char *name);
+bool library_is_go(const char *name);
 
 /* Reads a lesson, or else a file; "-" is the standard input. The caller closes the source, which
  * is empty if this fails. */

@@ -52,6 +52,16 @@ static bool find_part(const Scenario *scenario, const char *name, size_t *part, 
     return problem_at(problem, "--part", 0);
 }
 
+static bool refuse_go(const ScenarioSource *source, Problem *problem)
+{
+    problem_set(
+        problem,
+        "real Go never runs the same way twice, so it runs by itself, and is not swept or "
+        "compared; "
+        "to export it, keep a run with 'gmpscope go FILE.go --record FILE.gmprec' and export that");
+    return problem_at(problem, source->file, 0);
+}
+
 bool playlist_add(Playlist *playlist, const ScenarioSource *source, const Options *options,
                   Problem *problem)
 {
@@ -63,7 +73,9 @@ bool playlist_add(Playlist *playlist, const ScenarioSource *source, const Option
                               .defaults = options->defaults,
                               .seed = options->repeatable ? 1 : draw_seed(),
                               .check_command = view_check_command};
-    if (source->size == 0 && options->lines.count == 0) {
+    if (source->is_go && !playlist->takes_go)
+        return refuse_go(source, problem);
+    if (source->size == 0 && !source->is_go && options->lines.count == 0) {
         problem_set(problem, "the file is empty; 'gmpscope show steal' prints one to start from");
         return problem_at(problem, source->file, 0);
     }

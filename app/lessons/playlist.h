@@ -8,6 +8,7 @@ typedef struct {
     Scenario **runs; /* in order, each with its seed set; a lesson's parts share one */
     size_t count;
     bool borrowed;      /* a copy of another, which owns the runs */
+    bool takes_go;      /* playlist_add refuses a Go file otherwise */
     Mistakes *mistakes; /* for playlist_add to pass on to the loader, or NULL */
 } Playlist;
 

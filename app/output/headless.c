@@ -35,8 +35,9 @@ static void after(Sink *sink, const Source *source, const Event *event)
         tell(headless, event->line ? source->scenario->file : "--do", event->line,
              "warning: ", event->text);
     /* JSON has no place for what a program that we started writes. */
-    if (event->kind == EV_OUTPUT && options->format == FORMAT_JSON &&
-        source->timing == TIME_OUTSIDE && options->after_dashes > 0)
+    if (event->kind == EV_OUTPUT && options->format == FORMAT_JSON && !source_is_history(source) &&
+        (model_is_probed(source->model) ||
+         (source->timing == TIME_OUTSIDE && options->after_dashes > 0)))
         (void)fprintf(stderr, "%s\n", event->text);
 }
 
@@ -61,8 +62,9 @@ bool headless_run_failed(const Model *model, const char *file, Problem *problem)
     else if (model->ended && (ending == END_DEADLOCK || ending == END_LIMIT || ending == END_PANIC))
         sentence_ending(&why, model);
     problem_set(problem, "%s", buffer);
-    problem_at(problem, model->violation[0] ? "" : file,
-               model->violation[0] ? 0 : line_to_blame(model));
+    const Place place = program_place(&model->program, line_to_blame(model));
+    if (!model->violation[0])
+        problem_at(problem, place.file ? place.file : file, place.line);
     return why.length > 0;
 }
 
@@ -85,7 +87,8 @@ static void run_over(Sink *sink, const Source *source, LoopEnd end)
 
     /* Someone who tries several seeds and gets one result should not think that they are broken. */
     if (scenario && options->format == FORMAT_TEXT && playlist_is_given(options, SETTING_SEED) &&
-        !scenario->random && source->model->totals.dice.rolls == 0 && scenario->part_count == 0)
+        !scenario->random && !scenario->is_go && source->model->totals.dice.rolls == 0 &&
+        scenario->part_count == 0)
         tell(headless, scenario->file, 0, "note: ",
              "no duration is a range such as 8ms..12ms and no die was rolled, so the seed only "
              "orders victims and breaks ties");
@@ -117,6 +120,7 @@ Status headless_run(Source *source, const Options *options)
     Headless headless = {text_sink_on(stdout, options->format, options->ascii), .options = options};
     headless.write_event = headless.text.sink.after;
     headless.text.sink.after = after;
+    headless.text.sink.wanted[EV_OUTPUT] = true;
     headless.text.sink.run_over = run_over;
 
     interrupt_catch();

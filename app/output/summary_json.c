@@ -115,6 +115,8 @@ void write_summary_json(FILE *stream, const Model *model)
 {
     Summary last = summary_of(model, model->now);
     json_t *object = summary_json(model->earlier_count > 0 ? &model->earlier[0] : &last);
+    if (model_is_probed(model))
+        need(json_object_set_new(object, "go", json_string(model->program.go)));
     if (last.part[0] != '\0') {
         json_t *parts = json_array();
         for (size_t i = 0; i < model->earlier_count; i++) {

@@ -88,6 +88,8 @@ static void write_heading(const Page *page, const Summary *summary, const Model 
     }
     if (summary->is_watched) {
         text_addf(&text, "%s ---", summary->source);
+    } else if (model_is_probed(model)) {
+        text_addf(&text, "%s ---", model->program.go);
     } else {
         text_addf(&text, "%s clock, seed %s ---",
                   setting_label(SETTING_CLOCK, settings->clock).text,
@@ -293,7 +295,13 @@ static Label time_cell(Nanos time, uint64_t samples)
     return samples > 0 ? nanos_label(time) : (Label){"-"};
 }
 
-static void write_funcs(const Page *page, const Summary *summary)
+static bool has_row(const Summary *summary, const Model *model, size_t func)
+{
+    return summary->funcs[func].created + summary->funcs[func].runs > 0 &&
+           !model->funcs[func].of_runtime;
+}
+
+static void write_funcs(const Page *page, const Summary *summary, const Model *model)
 {
     static const Label headings[] = {{"created"},  {"runs"},     {"wait p50"}, {"wait p99"},
                                      {"wait max"}, {"life p50"}, {"life max"}, {"blocked"}};
@@ -302,8 +310,7 @@ static void write_funcs(const Page *page, const Summary *summary)
     for (size_t i = 0; i < summary->func_count; i++) {
         columns = summary->funcs[i].blocked > 0 ? COUNT_OF(headings) : columns;
         const size_t needed = characters(summary->funcs[i].name);
-        width = summary->funcs[i].created + summary->funcs[i].runs > 0 && needed > width ? needed
-                                                                                         : width;
+        width = has_row(summary, model, i) && needed > width ? needed : width;
     }
     fputc('\n', page->stream);
     write_cells(page, "function", width, headings, columns);
@@ -319,7 +326,7 @@ static void write_funcs(const Page *page, const Summary *summary)
             time_cell(func->life.max, func->lives),
             time_cell(func->blocked, func->blocked > 0),
         };
-        if (func->created + func->runs > 0) {
+        if (has_row(summary, model, i)) {
             write_cells(page, func->name, width, cells, columns);
         }
     }
@@ -353,7 +360,7 @@ void write_summary_text(FILE *stream, const Model *model, bool ascii)
     }
     if (model->totals.created > 0 && summary_knows(&summary, func_figures)) {
         write_starved(&page, &summary);
-        write_funcs(&page, &summary);
+        write_funcs(&page, &summary, model);
     }
     summary_free(&summary);
 }

@@ -97,6 +97,9 @@ static bool check_fork(const Travel *travel, Problem *problem)
 {
     if (!travel->state->playhead.source->scenario)
         return problem_set(problem, "only a run of a scenario can fork");
+    if (travel->state->playhead.source->scenario->is_go)
+        return problem_set(problem, "real Go cannot fork: its threads never race the same way "
+                                    "twice; `restart` runs it again");
     if (!travel_can_fork(travel))
         return problem_set(problem, "live threads never race the same way twice, so only a "
                                     "lockstep run can fork: start it with --lockstep");

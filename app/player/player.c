@@ -7,6 +7,7 @@
 #include "app/player/fork.h"
 #include "app/player/reload.h"
 #include "app/player/screen_track.h"
+#include "app/probe/go_source.h"
 #include "app/source/endless.h"
 #include "app/source/engine_source.h"
 #include "engine/base/memory.h"
@@ -26,6 +27,7 @@ typedef struct {
     ScreenOptions options; /* its recorder goes once it has failed, and the user has been told */
     RestartCount restarts;
     Reload reload;
+    Build *build;         /* of a Go program that is being opened, or NULL */
     Nanos returns_to;     /* after a reload, captions before this engine time hold nothing up */
     bool speed_typed;     /* so a restart keeps it */
     bool answered_at_end; /* a question has followed the end of this run */
@@ -45,6 +47,8 @@ Travel *player_travel(Screen *player)
 static bool seed_matters(const Source *source)
 {
     const Scenario *scenario = source->scenario;
+    if (scenario && scenario->is_go)
+        return source->model->settings.dice != DICE_OFF;
     return !scenario || scenario->random || scenario->procs_change ||
            source->model->settings.procs > 1 || source->model->p_count > 1;
 }
@@ -161,17 +165,67 @@ static void take_up(Player *player, Source *source)
     player->state.view.mistake[0] = '\0';
 }
 
+static void begin_lesson(Player *player, Source *source)
+{
+    take_up(player, source);
+    player->state.playhead.clock.paused = player->speed_typed = false;
+    player->state.view.overlay = OVERLAY_NONE;
+    start_run(player, 0);
+}
+
+/* There is room for one of Go's complaints. A line that starts with # only names the package. */
+static void tell_failure(ViewState *view, const Problem *problem, const char *complaints)
+{
+    if (complaints[0] == '#')
+        complaints += strcspn(complaints, "\n") + (strchr(complaints, '\n') != NULL);
+    if (complaints[0] != '\0')
+        view_notify(view, true, "%.*s", (int)strcspn(complaints, "\n"), complaints);
+    else
+        view_notify(view, true, "%s%s%s", problem->file, problem->file[0] ? ": " : "",
+                    problem->message);
+}
+
+/* What is on the screen goes on until the program has been built. Returns when to look again. */
+static Nanos tend_build(Player *player, Nanos wall)
+{
+    ViewState *view = &player->state.view;
+    Executable executable;
+    Problem problem;
+    const BuildState state = build_poll(player->build, 0, &executable, &problem);
+    if (state == BUILD_UNDER_WAY) {
+        view_notify(view, false, "Building with Go: %s packages so far.%s",
+                    count_label(build_progress(player->build)).text,
+                    build_is_first(player->build) ? " Only the first build is slow." : "");
+        return wall + FRAME_TIME;
+    }
+    const Options options = {.defaults = player->options.defaults,
+                             .plain = true /* stdin is ours */};
+    Source *source =
+        state == BUILD_DONE ? go_source_new(executable, &options, NULL, &problem) : NULL;
+    view->notice[0] = '\0';
+    if (source)
+        begin_lesson(player, source);
+    else
+        tell_failure(view, &problem, state == BUILD_FAILED ? build_complaints(player->build) : "");
+    build_free(player->build);
+    player->build = NULL;
+    return wall;
+}
+
 static bool open_lesson(Player *player, const char *name, Problem *problem)
 {
+    build_free(player->build);
+    player->build = library_is_go(name) ? build_start(&(GoTarget){.operands = {&name, 1}}) : NULL;
+    if (player->build) {
+        player->state.view.overlay = OVERLAY_NONE;
+        return true;
+    }
     Playlist playlist;
     if (!playlist_load(&playlist, &name, 1, &(Options){.defaults = player->options.defaults},
                        problem))
         return false;
     text_copy(player->reload.opened, sizeof player->reload.opened, name);
-    take_up(player, engine_source_new(playlist, 0, false));
-    player->state.playhead.clock.paused = player->speed_typed = false;
-    player->state.view.overlay = OVERLAY_NONE;
-    start_run(player, 0);
+    begin_lesson(player, engine_source_new(playlist, 0, false));
     return true;
 }
 
@@ -472,8 +526,10 @@ static Nanos update(Screen *screen, Nanos wall)
     Player *player = (Player *)screen;
     Playhead *playhead = &player->state.playhead;
     watch_recorder(player);
+    const Nanos build_due = player->build ? tend_build(player, wall) : NEVER;
     const Source *present = player->travel.present;
-    if (reload_is_wanted(&player->reload, present ? present->scenario : NULL, wall))
+    const Scenario *shown = present ? present->scenario : NULL;
+    if (reload_is_wanted(&player->reload, shown && !shown->is_go ? shown : NULL, wall))
         reload_lesson(player);
     Nanos next = playhead_update(playhead, wall);
     const Source *source = playhead->source;
@@ -484,7 +540,7 @@ static Nanos update(Screen *screen, Nanos wall)
     if (player->travel.present)
         screen_track_write(&player->track, &player->state, travel_here(&player->travel).position,
                            next <= wall + FRAME_TIME);
-    return nanos_min(next, player->reload.due);
+    return nanos_min(nanos_min(next, build_due), player->reload.due);
 }
 
 static bool catch_up(void *screen, Nanos until)
@@ -554,6 +610,7 @@ static void destroy(Screen *screen)
     Player *player = (Player *)screen;
     if (player->track.primed)
         screen_track_add(&player->track, &player->state, CHANGE_END, 0, NULL);
+    build_free(player->build);
     travel_end(&player->travel);
     screen_state_free(&player->state);
     free(player);

@@ -26,6 +26,8 @@ char *run_describe(const Source *source)
                                          (json_int_t)scenario->settings.seed, "sets",
                                          array_of(scenario->sets, scenario->set_count), "lines",
                                          array_of(scenario->lines, scenario->line_count)));
+    if (scenario && scenario->is_go)
+        json_object_set_new(object, "go", json_true());
     char *text = json_dumps(object, JSON_COMPACT | JSON_ENSURE_ASCII);
     json_decref(object);
     if (!text)
@@ -63,7 +65,8 @@ static Scenario *load_part(const json_t *object, size_t part, Problem *problem)
         return NULL;
     }
     const char *name = text_of(json_object_get(object, "name"));
-    const ScenarioSource source = {name, name, text_of(text), json_string_length(text)};
+    const ScenarioSource source = {name, name, text_of(text), json_string_length(text),
+                                   json_is_true(json_object_get(object, "go"))};
     ScenarioOptions options = {.part = part,
                                .seed = number_in(object, "seed", setting_info(SETTING_SEED)->max)};
     const char **sets = texts_in(object, "sets", &options.set_count);

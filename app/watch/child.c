@@ -14,6 +14,8 @@
 #include <sys/prctl.h>
 #endif
 
+#include "engine/base/memory.h"
+
 enum { OUTPUT, ERRORS, ENDED, CONTROL, FAILURE, CHANNELS };
 enum { OURS, THEIRS };
 
@@ -55,7 +57,14 @@ static _Noreturn void exec_program(const Launch *launch, int channels[CHANNELS][
     const int failure = channels[FAILURE][THEIRS];
     if (launch->through_go && dup2(STDERR_FILENO, DIRECT_STDERR) < 0)
         report_errno_and_exit(failure);
-    setenv(launch->variable, launch->value, 1);
+    const Passed passed = launch->passed;
+    if ((passed.theirs > 0 && dup2(passed.ours, passed.theirs) < 0) ||
+        (launch->folder && chdir(launch->folder) != 0))
+        report_errno_and_exit(failure);
+    if (launch->variable)
+        setenv(launch->variable, launch->value, 1);
+    for (const char *const *setting = launch->settings; setting && *setting; setting++)
+        putenv(memory_copy_text(*setting));
     execvp(launch->arguments[0], launch->arguments);
     report_errno_and_exit(failure);
 }

@@ -19,7 +19,8 @@ typedef struct {
     bool stopped; /* it was still running when child_stop was called */
 } ChildEnd;
 
-/* Call it while the process has one thread. Without `shares_stdin` the program reads /dev/null. */
+/* No other thread may be changing the environment. Without `shares_stdin` the program reads
+ * /dev/null. */
 bool child_start(Child *child, const Launch *launch, bool shares_stdin, Problem *problem);
 
 /* Sends the signal to the program's group, and kills it if it is still there two seconds later. */

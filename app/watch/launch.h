@@ -8,11 +8,21 @@
  * process, it uses the descriptors just above those that it passes on as scratch. */
 enum { DIRECT_STDERR = 199 };
 
+/* A descriptor of ours, and the number that the program finds it under; none if that is 0. */
+typedef struct {
+    int ours, theirs;
+} Passed;
+
 typedef struct {
     char **arguments;     /* ends with NULL */
-    const char *variable; /* to set in its environment */
+    const char *variable; /* to set in its environment, or NULL */
     char *value;
     bool through_go;
+
+    /* Borrowed; each may be zero. */
+    const char *const *settings; /* more for its environment, as "NAME=value"; ends with NULL */
+    const char *folder;          /* to run it in */
+    Passed passed;
 } Launch;
 
 /* `godebug` is the user's own GODEBUG or NULL; `every` is the time between samples, or 0 for the

@@ -16,4 +16,5 @@ typedef struct {
 
 extern const EmbeddedFolder embedded_lessons; /* every file in app/lessons */
 extern const EmbeddedFolder embedded_deck;    /* the page, style and script in app/picture/deck */
+extern const EmbeddedFolder embedded_probe;   /* every .go file under app/probe/go */
 extern const EmbeddedFolder embedded_themes;  /* every .ini file in themes */

@@ -8,6 +8,7 @@ static const struct {
 } FOLDERS[] = {
     [FOLDER_CONFIG] = {"XDG_CONFIG_HOME", ".config"},
     [FOLDER_DATA] = {"XDG_DATA_HOME", ".local/share"},
+    [FOLDER_CACHE] = {"XDG_CACHE_HOME", ".cache"},
 };
 
 bool xdg_add(Text *path, UserFolder where, const char *leaf)

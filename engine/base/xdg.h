@@ -5,7 +5,7 @@
 
 enum { MAX_PATH = 4096 };
 
-typedef enum { FOLDER_CONFIG, FOLDER_DATA } UserFolder;
+typedef enum { FOLDER_CONFIG, FOLDER_DATA, FOLDER_CACHE } UserFolder;
 
 /* Adds the path of `leaf` in gmpscope's folder there, such as ~/.config/gmpscope/themes. Returns
  * false, having added nothing, if the user has no home. */

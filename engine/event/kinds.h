@@ -88,7 +88,7 @@ EVENT_KIND(EV_PARK, "park", PAYLOAD_NONE, WEIGHT_ROUTINE,
            PROBED_IF(1 << WAIT_NAMED, "name", OTHER, AS_REASON), THE_LINE),
     WATCHED(0, WAIT_NAMED, REAL_G_P_M, FIELD("reason", OTHER, AS_REASON)))
 /* g, which waited or was in a syscall, is queued at how = Queue of p; m, unless sysmon did it;
- * other = the Waker; value = the waking G or NO_G. */
+ * other = the Waker; value = the waking G or NO_G; extra = 1 + the channel that ended a select, or 0. */
 EVENT_KIND(EV_READY, "ready", PAYLOAD_NONE, WEIGHT_ROUTINE,
     ENGINE(HAS_OTHER, QUEUE_GLOBAL, G_P_M, TO_QUEUE,
            WORD("by", OTHER, "timer", "net", "chan", "close", "unlock", "starving", "children",

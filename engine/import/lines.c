@@ -65,3 +65,17 @@ const char *lines_flush(Lines *lines)
 {
     return lines->length > 0 ? take(lines, false) : NULL;
 }
+
+size_t lines_make_printable(char buffer[MAX_TEXT], const char **cursor, const char *end)
+{
+    enum { TAB_STOP = 8 };
+    Text line = text_in(buffer, MAX_TEXT);
+    for (size_t column = 0; *cursor < end && line.length + TAB_STOP < MAX_TEXT;) {
+        const char *character = *cursor;
+        const bool is_tab = utf8_next(cursor, end) == '\t';
+        do
+            text_add_printable(&line, character, (size_t)(*cursor - character));
+        while (++column % TAB_STOP != 0 && is_tab);
+    }
+    return line.length;
+}

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "engine/base/text.h"
+
 enum { LONGEST_LINE = 8192 }; /* a longer one comes in pieces */
 
 typedef struct {
@@ -25,3 +27,7 @@ void lines_put_back(Lines *lines, const char *tail);
 
 /* What has come of a line that has no end yet, or NULL. */
 const char *lines_flush(Lines *lines);
+
+/* Moves as much of a line as fits into the buffer, made printable, and returns that length. Tabs
+ * become spaces, so that a panic's indents and the columns of `go test` survive. */
+size_t lines_make_printable(char buffer[MAX_TEXT], const char **cursor, const char *end);

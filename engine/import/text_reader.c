@@ -102,25 +102,16 @@ static void post(TextReader *reader, Event event)
         release_held(reader);
 }
 
-/* Tabs become spaces, so that a panic's indents and the columns of `go test` survive. */
 static void post_output(TextReader *reader, const char *text, size_t length)
 {
-    enum { TAB_STOP = 8 };
     const char *end = text + length;
     do {
         char buffer[MAX_TEXT];
-        Text line = TEXT_IN(buffer);
-        for (size_t column = 0; text < end && line.length + TAB_STOP < sizeof buffer;) {
-            const char *character = text;
-            const bool is_tab = utf8_next(&text, end) == '\t';
-            do
-                text_add_printable(&line, character, (size_t)(text - character));
-            while (++column % TAB_STOP != 0 && is_tab);
-        }
+        const size_t printed = lines_make_printable(buffer, &text, end);
         Event event = reporter_event(EV_OUTPUT);
         event.how = reader->chunk.on_stderr ? OUTPUT_STDERR : OUTPUT_STDOUT;
         event.text = buffer;
-        event.count = (uint32_t)line.length;
+        event.count = (uint32_t)printed;
         post(reader, event);
     } while (text < end);
 }

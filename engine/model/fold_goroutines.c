@@ -328,6 +328,8 @@ bool fold_ready(Model *model, const Event *event)
         g->since = model->now;
     } else {
         stop_waiting(model, event, slot);
+        if (event->extra > 0)
+            model->last.object = (int32_t)(event->extra - 1);
     }
     enqueue(model, slot, (Queue)event->how, event->p);
     return true;

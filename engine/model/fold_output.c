@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "engine/base/memory.h"
-#include "engine/model/fold.h"
+#include "engine/model/g_table.h"
 
 void fold_keep_output(Model *model, const Event *event)
 {
@@ -28,6 +28,7 @@ void fold_keep_output(Model *model, const Event *event)
 
 bool fold_output(Model *model, const Event *event)
 {
+    fold_follow_line(model, event);
     model->watched.totals.output_lines++;
     fold_keep_output(model, event);
     return true;

@@ -57,6 +57,7 @@ static bool join_select(Model *model, const Event *event)
 
 bool fold_chan(Model *model, const Event *event)
 {
+    fold_follow_line(model, event);
     ModelSync *chan = fold_find_sync(model, event, &model->chans);
     if (!chan)
         return false;
@@ -120,6 +121,7 @@ static bool hand_over(Model *model, const Event *event, ModelSync *mutex)
 
 bool fold_mutex(Model *model, const Event *event)
 {
+    fold_follow_line(model, event);
     ModelSync *mutex = fold_find_sync(model, event, &model->mutexes);
     if (!mutex)
         return false;

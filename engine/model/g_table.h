@@ -111,3 +111,11 @@ static inline void g_finish(Model *model, Slot slot, bool start_seen)
     model->totals.finished++;
     g_table_remove(model, slot);
 }
+
+/* A real goroutine is shown on the last line on which it was seen to do anything. */
+static inline void fold_follow_line(Model *model, const Event *event)
+{
+    const Slot slot = model_is_probed(model) && event->line > 0 ? g_table_find(model, event->g) : 0;
+    if (slot)
+        model->gs[slot].line = event->line;
+}

@@ -154,6 +154,12 @@ typedef struct {
     Blocked blocked;
 } ModelFunc;
 
+/* Whether a table or a legend of functions has it. */
+static inline bool func_is_listed(const ModelFunc *func)
+{
+    return func->created > 0 && !func->of_runtime;
+}
+
 typedef struct {
     uint64_t created, finished;
     uint64_t attempts, steals, stolen;

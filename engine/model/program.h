@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "engine/base/limits.h"
+#include "engine/base/text.h"
 
 enum { MAX_PROGRAM_FILES = 4096 };
 
@@ -32,4 +32,14 @@ static inline Place program_place(const Program *program, uint32_t line)
         if (program->files[i].before < line)
             return (Place){program->files[i].name, line - program->files[i].before};
     return (Place){NULL, line};
+}
+
+/* Adds "line 12", or beyond the first file "queue.go:12". */
+static inline void program_add_line(Text *out, const Program *program, uint32_t line)
+{
+    const Place place = program_place(program, line);
+    if (place.line == line)
+        text_addf(out, "line %u", line);
+    else
+        text_addf(out, "%s:%u", place.file, place.line);
 }

@@ -113,6 +113,10 @@ static void report_directive_in_function(Loader *loader, const Directive *direct
 
 static bool load_directive(Loader *loader, const Directive *directive)
 {
+    if (loader->scenario->is_go && directive->read[PASS_NAMES])
+        return problem_set(loader->problem,
+                           "'%s' is for scenarios; a Go program takes a title, settings and cues",
+                           directive->name);
     loader->line->listed = directive->read[PASS_NAMES] != NULL;
     if (directive->read[PASS_REST] == load_func) {
         report_open_blocks(loader);
@@ -201,6 +205,22 @@ static void add_lines(Loader *loader, const char *text, bool numbered)
     }
 }
 
+static void add_go_comments(Loader *loader, const char *text)
+{
+    static const char MARK[] = "gmp:";
+    for (uint32_t number = 1; *text; number++) {
+        const char *end = text + strcspn(text, "\n");
+        const char *comment = text + strspn(text, " \t");
+        if (strncmp(comment, "//", 2) == 0) {
+            const char *words = comment + 2 + strspn(comment + 2, " "); /* gofmt may add a space */
+            if (strncmp(words, MARK, strlen(MARK)) == 0)
+                add_line(loader, words + strlen(MARK), (size_t)(end - words) - strlen(MARK),
+                         number);
+        }
+        text = end + (*end == '\n');
+    }
+}
+
 static bool read_source(Loader *loader, const ScenarioSource *source)
 {
     Scenario *scenario = loader->scenario;
@@ -213,7 +233,12 @@ static bool read_source(Loader *loader, const ScenarioSource *source)
         problem_set(loader->problem, "the scenario is larger than the limit of 1 MiB");
         return problem_at(loader->problem, scenario->file, 0);
     }
-    add_lines(loader, scenario->text, true);
+    scenario->is_go = source->is_go;
+    loader->procs_unknown |= source->is_go; /* the program may choose */
+    if (source->is_go)
+        add_go_comments(loader, scenario->text);
+    else
+        add_lines(loader, scenario->text, true);
     for (size_t i = 0; i < loader->options->line_count; i++)
         add_lines(loader, loader->options->lines[i], false);
     return true;
@@ -257,7 +282,7 @@ static void compile(Loader *loader, const ScenarioSource *source)
     check_settings(loader);
     if (!loader->failed)
         loader->scenario->listing = loader_listing(loader);
-    if (!loader->failed && loader->params.count > 0)
+    if (!loader->failed && loader->params.count > 0 && !source->is_go)
         loader->scenario->filled = loader_filled_text(loader);
 }
 
@@ -379,16 +404,17 @@ Scenario *scenario_redraw(const Scenario *scenario, int64_t seed, Problem *probl
     const char **sets = memory_alloc(scenario->set_count + 1, sizeof *sets);
     memcpy(sets, scenario->sets, scenario->set_count * sizeof *sets);
     sets[scenario->set_count] = set;
-    Scenario *redrawn = scenario_load(
-        &(ScenarioSource){scenario->name, scenario->file, scenario->text, strlen(scenario->text)},
-        &(ScenarioOptions){.part = scenario->part,
-                           .sets = sets,
-                           .set_count = scenario->set_count + 1,
-                           .lines = (const char *const *)scenario->lines,
-                           .line_count = scenario->line_count,
-                           .defaults = &scenario->settings,
-                           .seed = seed},
-        problem);
+    Scenario *redrawn =
+        scenario_load(&(ScenarioSource){scenario->name, scenario->file, scenario->text,
+                                        strlen(scenario->text), scenario->is_go},
+                      &(ScenarioOptions){.part = scenario->part,
+                                         .sets = sets,
+                                         .set_count = scenario->set_count + 1,
+                                         .lines = (const char *const *)scenario->lines,
+                                         .line_count = scenario->line_count,
+                                         .defaults = &scenario->settings,
+                                         .seed = seed},
+                      problem);
     free(sets);
     return redrawn;
 }

@@ -101,6 +101,7 @@ struct Scenario {
     char *text;  /* the whole source as clean UTF-8 with "\n" line ends */
 
     char *filled; /* the same lines with the parameters filled in; NULL if there are none */
+    bool is_go;   /* see ScenarioSource */
 
     char **sets, **lines; /* the options that it was loaded with */
     size_t set_count, line_count;
@@ -144,6 +145,7 @@ typedef struct {
     const char *name, *file;
     const char *bytes; /* as the user saved them */
     size_t size;
+    bool is_go; /* the source of a Go program: only its `//gmp:` comments are read */
 } ScenarioSource;
 
 enum { MAX_MISTAKES = 100 };

@@ -53,7 +53,8 @@ static void the_lessons_are_listed_in_teaching_order(void **state)
         assert_string_equal(library.lessons[i + 1].name, LESSONS[i]);
     assert_string_equal(library.lessons[COUNT_OF(LESSONS) + 1].name, "quest");
     for (size_t i = COUNT_OF(LESSONS) + 2; i < library.count; i++)
-        assert_true(library.lessons[i].path || strncmp(library.lessons[i].name, "quiz-", 5) == 0);
+        assert_true(library.lessons[i].path || library.lessons[i].is_go ||
+                    strncmp(library.lessons[i].name, "quiz-", 5) == 0);
     library_free(&library);
 }
 

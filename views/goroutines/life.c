@@ -136,15 +136,16 @@ static bool draw_story(const Scene *scene, Rect area, GId id)
 }
 
 /* "line 7: cpu 8ms" */
-static void write_line(Text *out, const char *source, uint32_t line)
+static void write_line(Text *out, const char *source, const Model *model, uint32_t line)
 {
     for (uint32_t i = 1; source && i < line; i++)
         source = strchr(source, '\n') ? strchr(source, '\n') + 1 : NULL;
     if (!source || line == 0)
         return;
     source += strspn(source, " \t");
-    text_addf(out, "line %u: ", line);
-    text_add_printable(out, source, strcspn(source, "#\n"));
+    program_add_line(out, &model->program, line);
+    text_add(out, ": ");
+    text_add_printable(out, source, strcspn(source, model_is_probed(model) ? "\n" : "#\n"));
 }
 
 static Rect draw_heading(const Scene *scene, Rect area, const ModelG *g)
@@ -156,7 +157,7 @@ static Rect draw_heading(const Scene *scene, Rect area, const ModelG *g)
     char line[MAX_NAME];
     text = TEXT_IN(line);
     if (g->place != G_FREE)
-        write_line(&text, scene->state->source_text, g->line);
+        write_line(&text, scene->state->source_text, scene->model, g->line);
     return draw_pane(scene->grid, area, palette_ink_of_g(scene, g->id) | INK_BOLD, name, line);
 }
 

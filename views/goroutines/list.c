@@ -49,7 +49,9 @@ static void write_state(Text *out, const Model *model, const ModelG *g)
         else if (g->reason == WAIT_MUTEX)
             text_add(out, model_mutex_name(model, g->object));
         else if (g->reason == WAIT_NAMED)
-            text_add(out, watched_reason(&model->watched, g->object));
+            text_add(out, g->object == NO_ID && model_is_probed(model)
+                              ? "waiting"
+                              : watched_reason(&model->watched, g->object));
     } else if (g->place == G_GLOBAL) {
         text_add(out, model->watched.on ? "runnable" : "global queue");
     } else {
@@ -116,7 +118,8 @@ static int compare_rows(const void *left, const void *right)
     return (a->g->id > b->g->id) - (a->g->id < b->g->id);
 }
 
-/* The selected G is listed whatever the filter, and if it finishes it keeps its place. */
+/* The selected G is listed whatever the filter, and if it finishes it keeps its place. Go's own are
+ * listed only by a filter that asks for them. */
 static void add_row(Listing *listing, const Model *model, const ViewState *state, const ModelG *g)
 {
     const bool selected = target_is(state->selected, TARGET_G, g->id);
@@ -125,7 +128,8 @@ static void add_row(Listing *listing, const Model *model, const ViewState *state
     const ModelG *as = stays ? &state->followed : g;
     /* While the run goes on, the finished ones that matter are the latest. */
     const bool latest_first = as->place == G_FREE && state->sort == SORT_ID && !model->ended;
-    if (selected || passes_filter(model, g, state->filter))
+    const bool hidden = model->funcs[g->func].of_runtime && !strstr(state->filter, "runtime");
+    if (selected || (!hidden && passes_filter(model, g, state->filter)))
         listing->rows[listing->count++] =
             (Row){g, as->place == G_FREE, latest_first ? -as->since : sort_key(as, state->sort)};
 }
@@ -300,6 +304,8 @@ static void draw_list(const Scene *scene, Rect area, const Listing *listing)
     text = TEXT_IN(figure);
     if (watched_knows(&model->watched, KNOWS_CHANGES))
         text_addf(&text, "%s finished", count_label(model->totals.finished).text);
+    if (model_is_probed(model) && !scene->state->filter[0] && area.width >= 72)
+        text_add(&text, " · filter runtime lists Go's own");
     const bool known = watched_knows(&model->watched, KNOWS_STATES | KNOWS_CHANGES);
     area = draw_pane(scene->grid, area, ROLE_HEADING, known ? title : "goroutines", figure);
     if (watched_knows(&model->watched, KNOWS_CHANGES))

@@ -14,17 +14,57 @@ static const char *const REASONS[WAIT_REASON_COUNT] = {
     [WAIT_NAMED] = "other",  [WAIT_SELECT] = "select", [WAIT_GC] = "gc",
 };
 
-/* "sleep G4 G9" where the chips fit, else "sleep 120" and blocks. Returns the columns. */
-static int32_t draw_reason(const Scene *scene, Rect area, WaitReason reason)
+static bool is_runtimes(const Model *model, Slot slot)
 {
-    const GList list = scene->model->waiting[reason];
+    return model->funcs[model->gs[slot].func].of_runtime;
+}
+
+/* Those that wait for one reason, without Go's own: they have waited longest, and so come early. */
+typedef struct {
+    GList list;
+    const char *name;
+} Waiting;
+
+static Waiting waiting_for(const Model *model, WaitReason reason)
+{
+    enum { MOST_WALKED = 512 };
+    Waiting waiting = {model->waiting[reason], REASONS[reason]};
+    if (!model_is_probed(model))
+        return waiting;
+    const ModelG *first = NULL;
+    bool alike = true;
+    Slot slot = waiting.list.head;
+    for (int32_t walked = 0; slot && walked < MOST_WALKED; walked++, slot = model->gs[slot].next) {
+        if (is_runtimes(model, slot)) {
+            waiting.list.length--;
+            continue;
+        }
+        waiting.list.head = first ? waiting.list.head : slot;
+        first = first ? first : &model->gs[slot];
+        alike &= model->gs[slot].object == first->object;
+    }
+    if (reason == WAIT_NAMED && first && alike && !slot && first->object != NO_ID)
+        waiting.name = watched_reason(&model->watched, first->object);
+    return waiting;
+}
+
+/* "sleep G4 G9" where the chips fit, else "sleep 120" and blocks. Returns the columns. */
+static int32_t draw_reason(const Scene *scene, Rect area, const Waiting *waiting)
+{
+    const GList list = waiting->list;
     Pen pen = pen_at(scene->grid, area, 0);
-    pen_format(&pen, ROLE_DIM, "%s ", REASONS[reason]);
+    pen_format(&pen, ROLE_DIM, "%s ", waiting->name);
     if (list.length <= 4 &&
         (int32_t)list.length * (chip_width(scene->model->totals.created) + 1) - 1 <=
             pen_room(&pen)) {
-        for (Slot slot = list.head; slot; slot = scene->model->gs[slot].next, pen.x++)
+        uint32_t left = list.length;
+        for (Slot slot = list.head; slot && left > 0; slot = scene->model->gs[slot].next) {
+            if (is_runtimes(scene->model, slot))
+                continue;
             chip_g(&pen, scene, scene->model->gs[slot].id, 0);
+            pen.x++;
+            left--;
+        }
         return pen.x - area.x;
     }
     pen_format(&pen, ROLE_CAPTION, "%s ", count_label(list.length).text);
@@ -37,34 +77,33 @@ static int32_t draw_reason(const Scene *scene, Rect area, WaitReason reason)
 
 void waiting_draw(const Scene *scene, Rect area)
 {
-    const GList *waiting = scene->model->waiting;
-    WaitReason reasons[WAIT_REASON_COUNT];
+    Waiting shown[WAIT_REASON_COUNT];
     int32_t count = 0;
     if (rect_is_empty(area))
         return;
 
     /* The shortest lists go first, and leave what they do not need to the longer ones. */
     for (WaitReason reason = 0; reason < WAIT_REASON_COUNT; reason++) {
-        int32_t i = count;
-        for (; waiting[reason].length > 0 && i > 0 &&
-               waiting[reasons[i - 1]].length > waiting[reason].length;
-             i--)
-            reasons[i] = reasons[i - 1];
-        if (waiting[reason].length > 0)
-            reasons[i] = reason, count++;
+        const Waiting waiting = waiting_for(scene->model, reason);
+        if (waiting.list.length == 0)
+            continue;
+        int32_t i = count++;
+        for (; i > 0 && shown[i - 1].list.length > waiting.list.length; i--)
+            shown[i] = shown[i - 1];
+        shown[i] = waiting;
     }
     Pen pen = pen_at(scene->grid, area, 0);
     rect_cut_left(&area, part_label(&pen, scene, PANE_WAITING, "waiting:").width + 1);
     if (count == 0)
         pen_text(&pen, ROLE_DIM, " none");
     for (int32_t i = 0; i < count; i++) {
-        const int32_t least = text_width(REASONS[reasons[i]]) + 1 +
-                              text_width(count_label(waiting[reasons[i]].length).text);
+        const int32_t least =
+            text_width(shown[i].name) + 1 + text_width(count_label(shown[i].list.length).text);
         const int32_t width = int_max(least, area.width / (count - i) - (i + 1 < count));
         if (area.width >= least)
-            rect_cut_left(
-                &area,
-                draw_reason(scene, rect_part(area, 0, 0, width, area.height), reasons[i]) + 1);
+            rect_cut_left(&area,
+                          draw_reason(scene, rect_part(area, 0, 0, width, area.height), &shown[i]) +
+                              1);
     }
 }
 

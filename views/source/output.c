@@ -41,7 +41,7 @@ void output_pane_draw(const Scene *scene, Rect area)
     Rect words = pane_box(scene, area, PANE_OUTPUT, "output", figure);
     if (output->count == 0) {
         draw_wrapped(scene->grid, words, ROLE_DIM,
-                     scene->state->source_text && !source_prints(scene)
+                     scene->state->source_text && !source_prints(scene) && !model_is_probed(model)
                          ? "This program has no print."
                          : "Nothing is printed yet.");
         return;

@@ -1,4 +1,5 @@
-/* The scenario with each goroutine on its line: a view, and a pane of the overview. */
+/* The scenario or the Go program with each goroutine on its line: a view, and a pane of the
+ * overview. */
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -25,6 +26,8 @@ typedef struct {
     const char *start, *end;
     uint32_t number;
     LineKind kind;
+    bool is_go;
+    bool in_func; /* Go: the next line is inside a function */
 } Line;
 
 /* The goroutines on a line that are doing one thing. */
@@ -73,16 +76,45 @@ static bool is_note(const Line *line)
     return false;
 }
 
-/* Steps to the next line, from a zeroed one to the first. The pane has only the functions, which
- * also keeps a lesson's answers out of sight. Notes are never shown. */
+/* It relies on gofmt's layout: a function starts and ends in the first column. */
+static void classify_go(Line *line, bool in_func)
+{
+    const char *word = line->start + strspn(line->start, " \t");
+    const bool opens = strncmp(line->start, "func ", strlen("func ")) == 0;
+    if (word == line->end)
+        line->kind = LINE_BLANK;
+    else if (strncmp(word, "//", 2) == 0)
+        line->kind = strncmp(word + 2 + strspn(word + 2, " "), "gmp:", strlen("gmp:")) == 0
+                         ? LINE_CUE
+                         : LINE_COMMENT;
+    else
+        line->kind = opens ? LINE_FUNC : in_func ? LINE_CODE : LINE_SETUP;
+    line->in_func = opens ? line->end[-1] != '}' : in_func && *line->start != '}';
+}
+
+/* What comes before the first line. */
+static Line top_of(const Model *model)
+{
+    return (Line){.is_go = model_is_probed(model)};
+}
+
+/* Steps to the next line, from top_of to the first. The pane has only the functions, which also
+ * keeps a lesson's answers out of sight. Notes are never shown, nor any `//gmp:` comment. */
 static bool next_line(const char *text, bool only_code, Line *line)
 {
     do {
         const char *start = line->end ? line->end + (*line->end == '\n') : text;
         if (!*start)
             return false;
-        *line = (Line){start, start + strcspn(start, "\n"), line->number + 1, kind_of(start)};
-    } while (only_code ? line->kind < LINE_FUNC : line->kind == LINE_CUE && is_note(line));
+        line->start = start;
+        line->end = start + strcspn(start, "\n");
+        line->number++;
+        if (line->is_go)
+            classify_go(line, line->in_func);
+        else
+            line->kind = kind_of(start);
+    } while (only_code ? line->kind < LINE_FUNC
+                       : line->kind == LINE_CUE && (line->is_go || is_note(line)));
     return true;
 }
 
@@ -107,25 +139,44 @@ typedef struct {
     uint32_t last_number;
 } Outline;
 
-static int32_t statement_width(const Line *line)
+/* Where its comment starts, or its end. A // after a quote may be in a string. */
+static const char *comment_of(const Line *line)
 {
-    const char *end = line->start + strcspn(line->start, "#\n");
-    while (end > line->start && isspace((uint8_t)end[-1]))
-        end--;
-    return (int32_t)(end - line->start);
+    if (!line->is_go)
+        return line->start + strcspn(line->start, "#\n");
+    for (const char *at = line->start; at < line->end && *at != '"' && *at != '`'; at++)
+        if (at[0] == '/' && at[1] == '/')
+            return at;
+    return line->end;
 }
 
-static Outline outline_of(const char *text, bool only_code, uint32_t sought)
+/* Go's indents are tabs, and each is drawn two columns wide. */
+static int32_t extra_indent(const Line *line)
+{
+    return line->is_go ? (int32_t)strspn(line->start, "\t") : 0;
+}
+
+static int32_t statement_width(const Line *line)
+{
+    const char *end = comment_of(line);
+    while (end > line->start && isspace((uint8_t)end[-1]))
+        end--;
+    return (int32_t)(end - line->start) + extra_indent(line);
+}
+
+static Outline outline_of(const char *text, const Model *model, bool only_code, uint32_t sought)
 {
     Outline outline = {.first_code = -1, .sought = -1};
-    for (Line line = {0}; next_line(text, only_code, &line); outline.count++) {
+    for (Line line = top_of(model); next_line(text, only_code, &line); outline.count++) {
         outline.last_number = line.number;
         outline.sought = line.number == sought ? outline.count : outline.sought;
         if (line.kind < LINE_FUNC)
             continue;
         outline.first_code = outline.first_code < 0 ? outline.count : outline.first_code;
         outline.last_code = outline.count;
-        if (starts_with_word(line.start, "print"))
+        const size_t length = (size_t)(line.end - line.start);
+        if (line.is_go ? memmem(line.start, length, ".Print", strlen(".Print")) != NULL
+                       : starts_with_word(line.start, "print"))
             outline.prints = true;
         else
             outline.code_width = int_max(outline.code_width, statement_width(&line));
@@ -231,18 +282,24 @@ static void draw_code(Grid *grid, Rect area, const Line *line)
         [LINE_CUE] = ROLE_THREAD, [LINE_FUNC] = ROLE_HEADING, [LINE_CODE] = ROLE_CHART};
     char clean[MAX_TEXT];
     Text text = TEXT_IN(clean);
+    text_addf(&text, "%*s", extra_indent(line), "");
     text_add_printable(&text, line->start, (size_t)(line->end - line->start));
     const char *word = clean + strspn(clean, " ");
     const char *rest = word + strcspn(word, " ");
     const bool speaks = starts_with_word(word, "print");
-    const char *comment = speaks ? "" : rest + strcspn(rest, "#");
+    const char *comment = line->is_go
+                              ? comment_of(&(Line){clean, clean + text.length, .is_go = true})
+                          : speaks ? ""
+                                   : rest + strcspn(rest, "#");
     Pen pen = pen_at(grid, area, 0);
     const Rect drawn =
         pen_fit(&pen, line->kind >= LINE_FUNC ? ROLE_TEXT : ROLE_DIM, clean, area.width);
     if (*comment)
         grid_paint(grid, rect_part(drawn, text_width_between(clean, comment), 0, drawn.width, 1),
                    ROLE_DIM);
-    grid_paint(grid, rect_part(drawn, 0, 0, text_width_between(clean, rest), 1), inks[line->kind]);
+    if (!line->is_go || line->kind == LINE_FUNC)
+        grid_paint(grid, rect_part(drawn, 0, 0, text_width_between(clean, rest), 1),
+                   inks[line->kind]);
 }
 
 static int32_t gutter_width(const Outline *outline)
@@ -256,7 +313,8 @@ static void draw_row(const Scene *scene, Rect area, const Row *row, const Outlin
     const Crowd *running = &row->crowds[DOING_RUNNING];
     Pen pen = pen_at(scene->grid, rect_cut_left(&area, gutter_width(outline)), 0);
     pen_format(&pen, marked ? ROLE_SELECTED : ROLE_DIM, "%s%*u", marked ? "›" : " ",
-               gutter_width(outline) - 2, row->line.number);
+               gutter_width(outline) - 2,
+               program_place(&scene->model->program, row->line.number).line);
     pen_text(&pen, ROLE_GOOD, running->count > 0 ? "►" : "");
     if (crowd_total(row) == 0) {
         draw_code(scene->grid, area, &row->line);
@@ -295,11 +353,11 @@ static void draw_text(const Scene *scene, Rect box, bool in_pane)
     const Rect area = rect_part(box, 1, 1, box.width - 2, MOST_ROWS);
     const int32_t height = int_min(inside.height, MOST_ROWS);
     const uint32_t sought = line_in_question(state, scene->model, in_pane);
-    const Outline outline = outline_of(state->source_text, in_pane, sought);
+    const Outline outline = outline_of(state->source_text, scene->model, in_pane, sought);
     const int32_t top = top_line(&outline, height, !in_pane && state->row > 0);
     Row rows[MOST_ROWS];
     int32_t count = 0;
-    Line line = {0};
+    Line line = top_of(scene->model);
     for (int32_t i = 0; count < height && next_line(state->source_text, in_pane, &line); i++)
         if (i >= top)
             rows[count++] = (Row){.line = line};
@@ -318,7 +376,8 @@ void source_pane_draw(const Scene *scene, Rect area)
 
 static Outline outline_of_code(const Scene *scene)
 {
-    return outline_of(scene->state->source_text ? scene->state->source_text : "", true, 0);
+    return outline_of(scene->state->source_text ? scene->state->source_text : "", scene->model,
+                      true, 0);
 }
 
 int32_t source_pane_width(const Scene *scene)
@@ -356,7 +415,7 @@ static bool apply_source(ViewState *state, const Model *model, const Command *co
     if (!state->source_text)
         return false;
     const Outline outline =
-        outline_of(state->source_text, false, line_in_question(state, model, false));
+        outline_of(state->source_text, model, false, line_in_question(state, model, false));
     int32_t row =
         outline.sought >= 0 ? outline.sought : (outline.first_code + outline.last_code) / 2;
     const bool moved = cursor_move(&row, outline.count, command);

@@ -89,7 +89,7 @@ int32_t waits_count(const Model *model)
 {
     int32_t count = 0;
     for (size_t i = 0; i < model->func_count; i++)
-        count += model->funcs[i].created > 0;
+        count += func_is_listed(&model->funcs[i]);
     return count;
 }
 
@@ -133,7 +133,7 @@ static Table lay_out(const Scene *scene, int32_t width)
     Nanos longest = 0;
     for (size_t i = 0; i < model->func_count; i++) {
         const ModelFunc *func = &model->funcs[i];
-        if (func->created > 0)
+        if (func_is_listed(func))
             table.name_width = int_clamp(text_width(func->name), table.name_width, width / 5);
         longest = nanos_max(longest, func->wait.max);
         table.most_summed =
@@ -275,7 +275,7 @@ static void draw_funcs(const Scene *scene, Rect area, const Table *table)
     draw_scrollbar(scene->grid, (Rect){area.x, area.y, area.width + 2, area.height}, top, count);
     int32_t row = 0;
     for (size_t i = 0; i < model->func_count && area.height > 0; i++) {
-        if (model->funcs[i].created == 0 || row++ < top)
+        if (!func_is_listed(&model->funcs[i]) || row++ < top)
             continue;
         const Rect rows = rect_cut_top(&area, pitch);
         draw_func(scene, rows, table, i, row - 1 == chosen);

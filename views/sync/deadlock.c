@@ -69,7 +69,9 @@ static void gather(Deadlock *deadlock, const Model *model)
         deadlock->ungrouped += list.length;
         int32_t walked = 0;
         for (Slot slot = list.head; slot && walked++ < MOST_WALKED; slot = model->gs[slot].next)
-            if (!in_cycle[slot])
+            if (model->funcs[model->gs[slot].func].of_runtime)
+                deadlock->ungrouped--;
+            else if (!in_cycle[slot])
                 add_waiter(deadlock, &model->gs[slot]);
     }
     deadlock->ungrouped -= cycles->count;
@@ -102,7 +104,7 @@ static void draw_goroutine(const Scene *scene, Rect area, const ModelG *g)
     text_addf(&text, "G%u", g->id);
     text = TEXT_IN(line);
     if (g->line > 0)
-        text_addf(&text, "line %u", g->line);
+        program_add_line(&text, &scene->model->program, g->line);
     text = TEXT_IN(all);
     text_addf(&text, "%s %s%s%s", id, func, *line ? ", " : "", line);
 
@@ -130,8 +132,10 @@ static void draw_mutex(const Scene *scene, Rect area, const ModelSync *mutex)
     draw_pane(scene->grid, area, ROLE_DIM, area.width > 10 ? "mutex" : "", "");
     area = rect_inset(area, 1, 1);
     put_fitting(scene->grid, area, area.height / 2, ROLE_CAPTION, mutex->name, mutex->name);
-    if (mutex->holder_line > 0)
-        text_addf(&text, "locked on line %u", mutex->holder_line);
+    if (mutex->holder_line > 0) {
+        text_add(&text, "locked on ");
+        program_add_line(&text, &scene->model->program, mutex->holder_line);
+    }
     put_fitting(scene->grid, area, area.height / 2 + 1, ROLE_DIM, words, "");
 }
 
@@ -244,8 +248,10 @@ static void draw_waiter(const Scene *scene, Rect area, Group group, int32_t widt
     grid_add_hotspot(scene->grid, block, "select G%u", g->id);
 
     pen = pen_at(scene->grid, area, 0);
+    text = TEXT_IN(words);
+    program_add_line(&text, &model->program, g->line);
     if (g->line > 0)
-        pen_format(&pen, ROLE_DIM, " line %-2u", g->line);
+        pen_format(&pen, ROLE_DIM, " %-7s", words);
     pen_text(&pen, ARROW, area.width >= 56 ? " ━━► " : " ");
     for (int32_t form = 0; form < 2; form++) {
         text = TEXT_IN(words);

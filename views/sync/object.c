@@ -205,7 +205,8 @@ static void draw_holder(const Scene *scene, Rect area, const ModelSync *mutex, b
         return;
     put_fitting(scene->grid, area, area.height / 2 - 1, ink, "held by", "");
     text = TEXT_IN(name);
-    text_addf(&text, "since line %u", mutex->holder_line);
+    text_add(&text, "since ");
+    program_add_line(&text, &scene->model->program, mutex->holder_line);
     put_fitting(scene->grid, area, area.height / 2 + 1, ink, mutex->holder_line ? name : "", "");
 }
 
@@ -217,6 +218,9 @@ static void draw_mutex(const Scene *scene, Rect area, const Columns *columns,
     Text text = TEXT_IN(words);
     if (mutex->locked && mutex->holder != NO_G) {
         draw_holder(scene, area, mutex, columns->close);
+    } else if (mutex->readers > 0) {
+        text_addf(&text, "%u reader%s", mutex->readers, mutex->readers == 1 ? "" : "s");
+        put_fitting(scene->grid, area, row, ROLE_CAPTION | INK_BOLD, words, "read");
     } else if (mutex->locked || (!mutex->exact && mutex->woken == NO_G)) {
         put_fitting(scene->grid, area, row, ROLE_DIM, "holder unseen", "unseen");
     } else {

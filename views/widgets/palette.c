@@ -16,6 +16,8 @@ static bool is_main(const Model *model, size_t func)
 static int32_t only_func(const Model *model)
 {
     int32_t only = NO_ID;
+    if (model_is_probed(model)) /* whose main starts on any P */
+        return NO_ID;
     for (size_t func = 0; func < model->func_count && func < MOST_SEARCHED; func++) {
         if (model->funcs[func].created == 0 || is_main(model, func))
             continue;
@@ -26,10 +28,13 @@ static int32_t only_func(const Model *model)
     return only;
 }
 
-/* main takes no colour, so that a program's first function has the first. */
+/* main and the runtime's own take no colour, so that a program's first function has the first. */
 static uint32_t place_of(const Model *model, size_t func)
 {
-    return (uint32_t)func - (is_main(model, 0) || model->watched.on);
+    size_t colourless = is_main(model, 0) || model->watched.on;
+    for (size_t i = 0; model_is_probed(model) && i < func && i < MOST_SEARCHED; i++)
+        colourless += model->funcs[i].of_runtime;
+    return (uint32_t)(func - colourless);
 }
 
 Ink palette_ink(const Scene *scene, int32_t func, uint32_t home)
@@ -37,6 +42,8 @@ Ink palette_ink(const Scene *scene, int32_t func, uint32_t home)
     const Model *model = scene->model;
     if (func < 0 || (size_t)func >= model->func_count || is_main(model, (size_t)func))
         return ROLE_THREAD;
+    if (model->funcs[func].of_runtime)
+        return ROLE_DIM;
     if (model->watched.on && func == UNKNOWN_FUNC)
         return ROLE_CHART;
     return ROLE_GOROUTINE +
@@ -77,7 +84,7 @@ static void put_entries(Pen *pen, const Scene *scene, int32_t width)
             put_entry(pen, palette_ink(scene, only, home), name, width);
     }
     for (size_t func = 0; !by_home && func < model->func_count && func < MOST_SEARCHED; func++)
-        if (model->funcs[func].created > 0)
+        if (func_is_listed(&model->funcs[func]))
             put_entry(pen, palette_ink(scene, (int32_t)func, 0), model->funcs[func].name, width);
 }
 
