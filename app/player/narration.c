@@ -133,9 +133,9 @@ void narration_tell_program(Narration *narration)
         return;
     }
     narration_tell(narration, "The program:");
-    for (const char *line = scenario->listing; *line;) {
+    for (const char *line = scenario->is_go ? scenario->text : scenario->listing; *line;) {
         const size_t length = strcspn(line, "\n");
-        if (length > 0 && line[0] != '#')
+        if (length > 0 && line[0] != '#' && strncmp(line + strspn(line, "\t"), "//", 2) != 0)
             narration_tellf(narration, "%.*s", (int)length, line);
         line += length + (line[length] == '\n');
     }
@@ -241,7 +241,7 @@ static void hear_output(Narration *narration, const Event *event)
 {
     char line[2 * MAX_TEXT];
     Text text = TEXT_IN(line);
-    if (event->kind == EV_PRINT)
+    if (event->g != NO_G)
         text_addf(&text, "G%u printed: ", event->g);
     else
         text_add(&text, "The program wrote: ");

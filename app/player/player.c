@@ -270,7 +270,8 @@ static bool step(Player *player, EventKind kind, Problem *problem)
     if (!player->travel.present && source_is_over(source))
         return problem_set(problem, "the recording ends here: p goes back, and r plays it again");
     if (source->model->ended && !source_cue(source) && !in_past)
-        return problem_set(problem, "the run has ended: r starts it again, and g adds work");
+        return problem_set(problem, "the run has ended: r starts it again%s",
+                           model_is_probed(source->model) ? "" : ", and g adds work");
     if (source->model->awaiting_roll && !in_past && !source->calls->peek(source, source->now))
         return problem_set(problem, "the clock waits for you: enter goes on");
     playhead_pause(&player->state.playhead, true);

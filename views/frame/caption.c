@@ -50,7 +50,8 @@ static void word_result(Words *words, const Scene *scene)
     *words = (Words){.ink = failed ? ROLE_BAD : ROLE_CAPTION,
                      .sign = failed ? L'✗' : L'✓',
                      .sign_ink = failed ? ROLE_BAD : ROLE_GOOD,
-                     .how = " r runs it again, g adds work ",
+                     .how = model_is_probed(scene->model) ? " r runs it again "
+                                                          : " r runs it again, g adds work ",
                      .action = "key r"};
     if (scene->state->run < scene->state->runs) {
         words->how = " PageDown goes on ";
