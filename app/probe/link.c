@@ -59,7 +59,7 @@ bool link_start(Link *link, Launch launch, uint32_t kinds, const Settings *dice,
         link->shared = mapped;
         link->shared->magic = PROBE_MAGIC;
         link->shared->dice.random = random_mix(0, (uint64_t)dice->seed);
-        link_set_dice(link, dice);
+        link_set_dice(link, dice, NULL, 0);
         link_limit(link, (Leash){MOST_AHEAD, NEVER, kinds});
         launch.passed = (Passed){memory, PROBE_DESCRIPTOR};
         link->running = child_start(&link->child, &launch, shares_stdin, problem);
@@ -203,15 +203,19 @@ void link_order(const Link *link, OrderKind kind, int32_t target, uint32_t count
     call(link->shared);
 }
 
-void link_set_dice(const Link *link, const Settings *settings)
+void link_set_dice(const Link *link, const Settings *settings, const ModelP *ps, int32_t p_count)
 {
     SharedDice *dice = &link->shared->dice;
     dice->cost = settings->roll_cost;
     dice->mode = (uint8_t)settings->dice;
     dice->crit = settings->crit;
     dice->fumble = settings->fumble;
-    dice->advantage = (uint8_t)settings->advantage;
-    dice->dc = (uint32_t)settings->dc;
+    dice->dc = (uint8_t)settings->dc;
+    for (int32_t p = 0; p < MAX_PROCS; p++) {
+        const Sheet sheet = p < p_count ? ps[p].sheet : (Sheet){0};
+        dice->sheets[p] = (SharedSheet){(int8_t)sheet.bonus, (int8_t)sheet.guard,
+                                        .advantage = (uint8_t)sheet_advantage(settings, &sheet)};
+    }
 }
 
 bool link_add_faces(const Link *link, const uint8_t *faces, uint32_t count)
@@ -220,7 +224,11 @@ bool link_add_faces(const Link *link, const uint8_t *faces, uint32_t count)
     const uint32_t waiting = dice->thrown_count;
     if ((uint64_t)waiting + count > sizeof dice->thrown)
         return false;
-    memcpy(dice->thrown + waiting, faces, count);
+    Random random = {dice->random};
+    for (uint32_t i = 0; i < count; i++)
+        dice->thrown[waiting + i] =
+            faces ? faces[i] : (uint8_t)(1 + random_below(&random, DIE_FACES));
+    dice->random = random.state;
     dice->thrown_count = waiting + count;
     return true;
 }

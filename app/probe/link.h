@@ -3,6 +3,7 @@
 
 #include "app/probe/shared.h"
 #include "app/watch/child.h"
+#include "engine/model/model.h"
 
 typedef struct {
     Shared *shared; /* NULL if there is no program */
@@ -54,8 +55,8 @@ void link_resume(const Link *link);
 /* Only for a program that is halted. An order is answered by a RECORD_ANSWER. */
 void link_order(const Link *link, OrderKind kind, int32_t target, uint32_t count, Nanos shortest,
                 Nanos longest);
-void link_set_dice(const Link *link, const Settings *settings);
-bool link_add_faces(const Link *link, const uint8_t *faces, uint32_t count);
+void link_set_dice(const Link *link, const Settings *settings, const ModelP *ps, int32_t p_count);
+bool link_add_faces(const Link *link, const uint8_t *faces, uint32_t count); /* NULL throws them */
 
 /* Turns the probe off, lets the program run, and sends it the signal. */
 void link_stop(const Link *link, int signal);

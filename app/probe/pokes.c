@@ -143,14 +143,19 @@ static int32_t place_of(const Command *burst)
     return burst->place == PLACE_DEFAULT ? 0 : burst->place == PLACE_GLOBAL ? NO_ID : burst->place;
 }
 
+static bool check_place(const Model *model, int32_t p, Problem *problem)
+{
+    return p < model->settings.procs ||
+           problem_set(problem, "there is no P%d; the last is P%d", p, model->settings.procs - 1);
+}
+
 static bool order_burst(const Pokes *pokes, const Link *link, const Model *model,
                         const Command *command, Problem *problem)
 {
     const Scenario *scenario = pokes->scenario;
     const Op *work = &scenario->ops[scenario->funcs[command->func].entry];
-    if (place_of(command) >= model->settings.procs)
-        return problem_set(problem, "there is no P%d; the last is P%d", command->place,
-                           model->settings.procs - 1);
+    if (!check_place(model, place_of(command), problem))
+        return false;
     if (model->totals.created - model->totals.finished + command->count > MAX_GOROUTINES / 10)
         return problem_set(problem,
                            "that would pass the limit of %d goroutines, each with a real stack",
@@ -177,29 +182,52 @@ static bool order_block(const Link *link, const Translator *translator, const Co
     return true;
 }
 
-static bool change_setting(const Link *link, Translator *translator, const Command *command,
-                           Problem *problem)
+static bool change_setting(Translator *translator, const Command *command, Problem *problem)
 {
     if (!check_setting(command->setting, command->value, problem))
         return false;
-    Settings settings = translator_model(translator)->settings;
+    const Settings settings = translator_model(translator)->settings;
     if (!is_of_dice(command->setting) &&
         settings_get(&settings, command->setting) != command->value)
         return problem_set(problem, "real Go takes %s only at its start; give it with --set",
                            setting_info(command->setting)->name);
-    settings_put(&settings, command->setting, command->value);
-    link_set_dice(link, &settings);
     Event event = event_saying(EV_SET, SET_CHANGE, (int32_t)command->setting, NULL);
     event.value = command->value;
     translator_emit(translator, event);
     return true;
 }
 
+static bool change_sheet(Translator *translator, const Command *command, Problem *problem)
+{
+    const Model *model = translator_model(translator);
+    if (!check_place(model, command->place, problem))
+        return false;
+    Sheet sheet = model->ps[command->place].sheet;
+    sheet_apply(&sheet, &command->sheet);
+    Event event = sheet_event(&sheet);
+    event.p = (int16_t)command->place;
+    event.m = NO_ID;
+    translator_emit(translator, event);
+    return true;
+}
+
+static bool roll(const Link *link, const Model *model, const Command *command, Problem *problem)
+{
+    if (command->count == 0 && !model->awaiting_roll)
+        return problem_set(problem,
+                           "no thief waits for a throw; `roll 17` gives the next one its face");
+    const bool added = command->count > 0
+                           ? link_add_faces(link, command->faces, command->count)
+                           : link_add_faces(link, NULL, (uint32_t)model->asked_roll.value);
+    return added || problem_set(problem, "too many faces are waiting to be rolled already");
+}
+
 /* Whether the program must run to carry it out. */
 static bool is_order(const Command *command)
 {
-    return command->kind != COMMAND_ROLL &&
-           (command->kind != COMMAND_SET || command->setting == SETTING_PROCS);
+    const CommandKind kind = command->kind;
+    return kind == COMMAND_BURST || kind == COMMAND_HOG || kind == COMMAND_BLOCK ||
+           kind == COMMAND_UNBLOCK || (kind == COMMAND_SET && command->setting == SETTING_PROCS);
 }
 
 static bool carry_out(const Pokes *pokes, const Link *link, Translator *translator,
@@ -215,13 +243,14 @@ static bool carry_out(const Pokes *pokes, const Link *link, Translator *translat
     if (command->kind == COMMAND_BLOCK || command->kind == COMMAND_UNBLOCK)
         return order_block(link, translator, command, problem);
     if (command->kind == COMMAND_ROLL)
-        return link_add_faces(link, command->faces, command->count) ||
-               problem_set(problem, "too many faces are waiting to be rolled already");
+        return roll(link, model, command, problem);
+    if (command->kind == COMMAND_SHEET)
+        return change_sheet(translator, command, problem);
     if (command->kind != COMMAND_SET)
-        return problem_set(problem, "`%s` is for scenarios; a Go program does that in its own code",
+        return problem_set(problem, "`%s` is for scenarios, and has no place in real Go",
                            command_info(command->kind)->name);
     if (command->setting != SETTING_PROCS)
-        return change_setting(link, translator, command, problem);
+        return change_setting(translator, command, problem);
     link_order(link, ORDER_PROCS, NO_ID, (uint32_t)command->value, 0, 0);
     return true;
 }
@@ -256,6 +285,8 @@ void pokes_serve(Pokes *pokes, const Link *link, Translator *translator)
     for (size_t i = count; i < pokes->count; i++)
         pokes->waiting[kept++] = pokes->waiting[i];
     pokes->count = kept;
+    if (!model->ended)
+        link_set_dice(link, &model->settings, model->ps, model->p_count);
 }
 
 static int32_t func_named(const Model *model, const char *name)

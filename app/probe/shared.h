@@ -98,13 +98,19 @@ typedef struct {
     uint32_t unused;
 } Order;
 
+typedef struct {
+    int8_t bonus, guard;
+    uint8_t advantage; /* the AdvantageRule that its own and the setting add up to */
+    uint8_t unused;
+} SharedSheet;
+
 /* We write it only while the program is halted. */
 typedef struct {
     Nanos cost;
     uint64_t random;
     uint32_t thrown_count;
-    uint8_t mode, crit, fumble, advantage;
-    uint32_t dc, unused;
+    uint8_t mode, crit, fumble, dc;
+    SharedSheet sheets[MAX_PROCS];
     uint8_t thrown[1024];
 } SharedDice;
 

@@ -117,6 +117,11 @@ TEST(the_dice_keep_their_rules)
                                "events | grep -E '\"(roll|steal)\"' | tail -n 2");
     assert_holds(result->out,
                  "\"face\":20,\"outcome\":\"stole\",\"dc\":11,\"dropped\":4,\"crit\":true");
+    result = run("course idle --procs 2 --set dice=manual --set dc=21 --do 'sheet P1 bonus=10' "
+                 "--do 'sheet P0 guard=-10' "
+                 "--do 'at 50ms burst 40' --do 'when ask-roll roll' --do 'when steal 1 quit' "
+                 "--format events | grep '\"stole\"'");
+    assert_true(strstr(result->out, "\"dc\":11,") && strstr(result->out, "\"bonus\":10}"));
 }
 
 TEST(a_package_of_several_files_and_its_tests_run)

@@ -95,13 +95,18 @@ type gmpOrder struct {
 	_                 uint32
 }
 
+type gmpSheet struct {
+	bonus, guard int8
+	advantage, _ uint8
+}
+
 type gmpDice struct {
-	cost                          int64
-	random                        uint64
-	thrownCount                   uint32
-	mode, crit, fumble, advantage uint8
-	dc, _                         uint32
-	thrown                        [1024]uint8
+	cost                   int64
+	random                 uint64
+	thrownCount            uint32
+	mode, crit, fumble, dc uint8
+	sheets                 [256]gmpSheet
+	thrown                 [1024]uint8
 }
 
 type gmpShared struct {

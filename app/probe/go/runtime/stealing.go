@@ -63,12 +63,14 @@ func gmpRandom(bound uint64) uint64 {
 	return (mixed ^ mixed>>31) % bound
 }
 
+func gmpSheetOf(pp *p) *gmpSheet { return &gmpMemory().dice.sheets[uint8(pp.id)] }
+
 // gmpThrow gets one face, or two under advantage; or none, if the dice are off. People's own throws go
 // first, and with manual dice the program halts until they have made those that matter.
 func gmpThrow(thief, victim *p) (faces [2]uint32) {
 	dice := &gmpMemory().dice
 	for dice.mode != gmpDiceOff && gmp.on {
-		count := 1 + gmpNumber(dice.advantage != 0)
+		count := 1 + gmpNumber(gmpSheetOf(thief).advantage != 0)
 		matters := dice.mode != gmpDiceManual || !runqempty(victim)
 		if dice.mode == gmpDiceManual && matters && dice.thrownCount < count {
 			gmpAdd(&gmpRecord{kind: gmpRecAskRoll, p: int16(thief.id), a: uint32(victim.id),
@@ -97,17 +99,18 @@ func gmpRoll(thief, victim *p) (roll uint32, passed bool) {
 		return 0, true
 	}
 	dice := &gmpMemory().dice
+	sheet, dc := gmpSheetOf(thief), int8(dice.dc)+gmpSheetOf(victim).guard
 	face, dropped := faces[0], faces[1]
-	if dropped != 0 && (dropped > face) == (dice.advantage == gmpAdvantage) {
+	if dropped != 0 && (dropped > face) == (sheet.advantage == gmpAdvantage) {
 		face, dropped = dropped, face
 	}
-	roll = face | dropped<<8 | dice.dc<<16
+	roll = face | dropped<<8 | uint32(uint8(dc))<<16 | uint32(sheet.bonus)<<26
 	if dice.crit != 0 && face == 20 {
 		return roll | gmpCrit<<24, true
 	} else if dice.fumble != 0 && face == 1 {
 		return roll | gmpFumble<<24, false
 	}
-	return roll, face >= dice.dc
+	return roll, int8(face)+sheet.bonus >= dc
 }
 
 func gmpSteal(thief, victim *p, runnextToo bool) *g {
@@ -133,7 +136,7 @@ func gmpSteal(thief, victim *p, runnextToo bool) *g {
 	}
 	gmpUnlock()
 	search.failed = (search.failed || !passed) && stolen == nil
-	if search.fumbled = roll>>24 == gmpFumble; search.fumbled {
+	if search.fumbled = roll>>24&3 == gmpFumble; search.fumbled {
 		gmpDawdle(nanotime() + dice.cost)
 	}
 	return stolen
@@ -151,7 +154,7 @@ func gmpGrab(thief, victim *p, runnextToo bool, record *gmpRecord) *g {
 	}
 	if had == 0 && last == next {
 		record.how = gmpLootRunnext
-	} else if uint32(record.value)>>24 == gmpCrit {
+	} else if uint32(record.value)>>24&3 == gmpCrit {
 		record.how = gmpLootAll
 		last = gmpGrabRest(thief, victim, last)
 	}
