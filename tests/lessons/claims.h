@@ -75,7 +75,7 @@ static size_t threads_that_are(const Moment *at, MState state)
 
 static Verdict tour(const Moment *at)
 {
-    CLAIM("the program on the right", NOW->running == 0);
+    CLAIM("run this program", NOW->running == 0);
     CLAIM("has made four", E->g == 1 && NOW->queued == 4 && is(at, 5, "job", G_RUNNEXT));
     CLAIM("M0 now runs", E->m == 0 && is(at, E->g, "job", G_RUNNING));
     CLAIM("owns a queue", M->ps[0].m == 0 && queued_on(at, 0) > 0);
