@@ -163,10 +163,11 @@ DECK_TEST(a_step_plays_the_animation_and_play_the_bar_and_links_lead_elsewhere)
 {
     workdir_write("a.gmp", POOL "at 7ms mark Half Way\n");
     EXPORT(*state, "a.gmp", "-o", "a.html");
-    browser_open(browser, "a.html#1");
+    browser_open(browser, "a.html");
+    assert_string_equal(text_in_page("caption"), "Eight start.");
     assert_page(
-        "window.seen = new Set(), setInterval(() => seen.add(scrub.value), 5), location.hash",
-        "#1");
+        "window.seen = new Set(), setInterval(() => seen.add(scrub.value), 5), list.textContent[0]",
+        "1");
     browser_key(browser, "ArrowRight");
     browser_wait(browser, "location.hash == '#2' && " AT_REST);
     assert_page("seen.size > 2", "true");

@@ -272,10 +272,12 @@ function findStops({ film, starts }) {
       due = seconds + 5;
       names.push(`${seconds}s`);
     }
-    if (frame === 0) names.push("start");
     if (frame === film.frames.length - 1) names.push("end");
     if (names.length > 0) stops.push({ frame, names, label: labels.join(" · ") || names[0] });
   });
+  // A cue that comes at once is the start.
+  if (starts[stops[0].frame] > film.rate / 2) stops.unshift({ frame: 0, names: [], label: "start" });
+  stops[0].names.push("start");
   return stops;
 }
 
@@ -327,7 +329,7 @@ class Player {
     style.setProperty("--paper", paper);
     style.setProperty("--ink", light ? "#1c1c1c" : "#e4e4e4");
     style.colorScheme = light ? "light" : "dark";
-    const passed = this.stops.filter((stop) => stop.frame <= frame).length;
+    const passed = this.stops.filter((stop) => stop.frame <= frame).length || 1;
     const words = { caption: reel.caption, note: reel.note, list: `${passed} / ${this.stops.length}` };
     for (const [id, text] of Object.entries(words)) {
       // A screen reader speaks whenever the caption is set.
@@ -402,7 +404,7 @@ class Player {
   previous() {
     const stop = this.stops.filter((each) => each.frame < this.reel.frame).pop();
     if (!stop && !this.motion) tellSlides("prev");
-    this.restAt(stop?.frame ?? 0);
+    this.restAt((stop ?? this.stops[0]).frame);
   }
 
   playOrPause() {
@@ -474,7 +476,7 @@ function listenToControls(player) {
     ["list", ["c"], () => togglePanel("list", "cues")],
     ["notes", ["n"], () => togglePanel("notes", "note")],
     ["full", ["f"], toggleFullScreen],
-    ["", ["Home"], () => player.restAt(0)],
+    ["", ["Home"], () => player.restAt(player.stops[0].frame)],
     ["", ["End"], () => player.restAt(player.last)],
   ];
   for (const [button, , action] of controls) {
@@ -498,7 +500,7 @@ function main() {
   const player = new Player(JSON.parse(element("film", HTMLScriptElement).text));
   const stage = element("stage", HTMLElement);
   const fit = () => player.painter.fit(stage.getBoundingClientRect());
-  const followLink = () => player.restAt(player.linkedStop()?.frame ?? 0);
+  const followLink = () => player.restAt((player.linkedStop() ?? player.stops[0]).frame);
   new ResizeObserver(fit).observe(stage);
   window.visualViewport?.addEventListener("resize", fit);
   addEventListener("hashchange", followLink);
