@@ -8,6 +8,7 @@
 #include "app/export/export.h"
 #include "app/export/go_program.h"
 #include "app/export/tracer.h"
+#include "app/lessons/library.h"
 #include "app/picture/atomic_file.h"
 #include "app/player/presentation.h"
 #include "app/source/engine_source.h"
@@ -99,13 +100,22 @@ static bool load_recording(Input *input, Progress *progress, Problem *problem)
     return input->recording != NULL;
 }
 
-static bool load_program(Input *input, Progress *progress, Problem *problem)
+static bool load_program(Input *input, bool probed, Progress *progress, Problem *problem)
 {
-    const Options *options = input->options;
-    if (changes_scenario(options) || options->varies.count > 0)
-        return problem_set(problem, "a Go program takes no settings, --do, --part or --vary");
+    Options options = *input->options;
+    if (options.varies.count > 0 || (!probed && changes_scenario(&options)))
+        return problem_set(problem,
+                           probed ? "real Go never runs the same way twice, so it is not compared"
+                                  : "a watched program takes no settings, --do, --part or --vary");
+    options.headless = true;
+    options.sets.count--; /* real Go has no lockstep */
+    WatchOutcome outcome;
+    problem_set(problem, "there is nothing to export");
+    Source *source = probed ? go_open(&options, &outcome) : watch_open(&options, &outcome, problem);
+    if (!source)
+        return false;
     interrupt_catch();
-    input->program = go_program_record(options, progress, problem);
+    input->program = go_program_record(source, &outcome, progress, problem);
     const bool whole = input->program && !interrupt_came();
     interrupt_release();
     return whole ||
@@ -115,8 +125,9 @@ static bool load_program(Input *input, Progress *progress, Problem *problem)
 static bool load(Input *input, const Job *job, Progress *progress, Problem *problem)
 {
     const Options *options = input->options;
-    if (go_program_is_named(options))
-        return load_program(input, progress, problem);
+    const bool probed = library_is_go(options->operands.items[0]);
+    if (probed || go_program_is_named(options))
+        return load_program(input, probed, progress, problem);
     if (options->operands.count > 2)
         return problem_set(problem, "unexpected '%s'; write: gmpscope export WHAT -o FILE",
                            options->operands.items[2]);

@@ -53,28 +53,38 @@ static Status build(const GoTarget *target, const Options *options, Executable *
     return state == BUILD_DONE ? STATUS_FINE : status_refuse(&problem);
 }
 
-Status go_main(const Options *options)
+Source *go_open(const Options *options, WatchOutcome *outcome)
 {
-    Options settled = *options;
-    settled.headless = options_want_headless(options);
-
     Problem problem;
     GoTarget target;
     Executable executable;
-    if (!read_target(options, &target, &problem))
-        return status_refuse(&problem);
+    if (!read_target(options, &target, &problem)) {
+        problem_print(&problem, stderr);
+        return NULL;
+    }
     if (build(&target, options, &executable) != STATUS_FINE)
-        return STATUS_USAGE;
+        return NULL;
     if (executable.untried)
         (void)fprintf(stderr,
                       "gmpscope: warning: the probe is made for " TRIED_GOS
                       ", and is now tried on %s\n",
                       executable.go);
+    Source *source = go_source_new(executable, options, outcome, &problem);
+    if (source)
+        source_start(source, 0);
+    else
+        problem_print(&problem, stderr);
+    return source;
+}
+
+Status go_main(const Options *options)
+{
+    Options settled = *options;
+    settled.headless = options_want_headless(options);
     WatchOutcome outcome;
-    Source *source = go_source_new(executable, &settled, &outcome, &problem);
+    Source *source = go_open(&settled, &outcome);
     if (!source)
-        return status_refuse(&problem);
-    source_start(source, 0);
+        return STATUS_USAGE;
     const Status shown =
         settled.headless ? headless_run(source, &settled) : dashboard_play(source, &settled);
     if (shown == STATUS_USAGE)

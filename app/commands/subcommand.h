@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/options.h"
+#include "app/watch/watch.h"
 
 typedef struct {
     const char *name;
@@ -33,3 +34,6 @@ Status edit_main(const Options *options);
 Status check_main(const Options *options);
 Status quiz_main(const Options *options);
 Status export_main(const Options *options);
+
+/* Builds and starts a program as `go` does, or prints why not. The arguments outlive the source. */
+Source *go_open(const Options *options, WatchOutcome *outcome);

@@ -7,7 +7,6 @@
 #include "app/export/export.h"
 #include "app/lessons/library.h"
 #include "app/source/loop.h"
-#include "app/watch/watch.h"
 
 /* A scenario never starts as a trace does, and has no line that starts as a sample does. */
 static bool is_go_output(const char *path)
@@ -37,21 +36,16 @@ bool go_program_is_named(const Options *options)
            !(ending && strncmp(ending, ".gmp", strlen(".gmp")) == 0);
 }
 
-Tape *go_program_record(const Options *options, Progress *progress, Problem *problem)
+Tape *go_program_record(Source *source, const WatchOutcome *outcome, Progress *progress,
+                        Problem *problem)
 {
-    Options headless = *options;
-    headless.headless = true;
-    WatchOutcome outcome;
-    Source *source = watch_open(&headless, &outcome, problem);
-    if (!source)
-        return NULL;
     Tape *tape = source->tape = tape_new(HISTORY_BYTES, NULL);
     loop_run(source, &(Sink){.wants_all = true});
     source_free(source);
-    if (outcome.warning.message[0])
-        problem_print(&outcome.warning, stderr);
-    if (outcome.problem.message[0])
-        export_warn(progress, "%s", outcome.problem.message);
+    if (outcome->warning.message[0])
+        problem_print(&outcome->warning, stderr);
+    if (outcome->problem.message[0])
+        export_warn(progress, "%s", outcome->problem.message);
     const Spot tip = tape_tip(tape, NO_POSITION);
     const uint64_t oldest = tape_oldest(tape, tip.position).position;
     if (oldest == 0 && tape_holds(tape, tip.position, 0))
@@ -59,6 +53,6 @@ Tape *go_program_record(const Options *options, Progress *progress, Problem *pro
     tape_free(tape);
     problem_set(problem,
                 "this run is too long to hold in memory; shorten it with --for, or keep it "
-                "with `gmpscope watch --record`, and export that");
+                "with --record, and export that");
     return NULL;
 }

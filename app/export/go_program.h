@@ -3,10 +3,12 @@
 
 #include "app/cli/options.h"
 #include "app/cli/progress.h"
-#include "app/source/source.h"
+#include "app/watch/watch.h"
 
-/* Whether the operands name such a thing, and no scenario. */
+/* Whether the operands name something for `watch`, and no scenario. */
 bool go_program_is_named(const Options *options);
 
-/* Watches it to its end, and returns a tape of that, or NULL and the problem. */
-Tape *go_program_record(const Options *options, Progress *progress, Problem *problem);
+/* Reads the source to its end and frees it, which fills in its outcome. Returns a tape of that, or
+ * NULL and the problem. */
+Tape *go_program_record(Source *source, const WatchOutcome *outcome, Progress *progress,
+                        Problem *problem);

@@ -54,11 +54,9 @@ static bool find_part(const Scenario *scenario, const char *name, size_t *part, 
 
 static bool refuse_go(const ScenarioSource *source, Problem *problem)
 {
-    problem_set(
-        problem,
-        "real Go never runs the same way twice, so it runs by itself, and is not swept or "
-        "compared; "
-        "to export it, keep a run with 'gmpscope go FILE.go --record FILE.gmprec' and export that");
+    problem_set(problem,
+                "real Go never runs the same way twice, so it runs by itself, and is not swept or "
+                "compared");
     return problem_at(problem, source->file, 0);
 }
 

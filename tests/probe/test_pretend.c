@@ -107,6 +107,16 @@ TEST(a_recording_keeps_the_source_and_replays_the_same_events)
     assert_string_equal(result->err, "");
 }
 
+TEST(a_go_file_is_exported_with_its_cues)
+{
+    const Result *result =
+        run("gmpscope export main.go --do 'when output 1 say On line {line}' --cues -o a.txt && "
+            "cat a-01.txt");
+    assert_holds(result->out, "On line 52");
+    assert_int_equal(result->status, 0);
+    assert_holds(run("gmpscope export main.go --vary dc=1,2 -o a.gif")->err, "not compared");
+}
+
 TEST(the_probe_is_patched_in_once_and_only_the_cache_is_written)
 {
     const Result *result = run("gmpscope main.go >/dev/null; gmpscope main.go >/dev/null; cat "
@@ -169,7 +179,6 @@ TEST(each_refusal_names_its_cause_and_the_way_out)
         {"gmpscope main.go --lockstep", "its threads race for real"},
         {"gmpscope main.go --do 'chan c'", "'chan' is for scenarios"},
         {"gmpscope sweep main.go --vary dc=1,2", "never runs the same way twice"},
-        {"gmpscope export go-sieve -o a.gif", "--record"},
         {"printf 'package main\\n// gmp: set dcc 3\\n' >main.go; gmpscope check main.go",
          "main.go:2: unknown setting 'dcc'"},
     };
