@@ -238,7 +238,7 @@ static Verdict trading(const Moment *at)
           NOW->settings.preempt == PREEMPT_ASYNC && func_in(NOW, "montecarlo")->created == 2);
     CLAIM("ready sooner", NOW->settings.procs == 16 && M->machine.off_core >= 3);
     CLAIM("mostly wait for a core", NOW->elapsed > 300 * MILLISECOND && NOW->peak_threads == 16);
-    CLAIM("the number of cores", NOW->settings.procs == NOW->settings.cores);
+    CLAIM("As many as there are cores", NOW->settings.procs == NOW->settings.cores);
     CLAIM("add no CPU", about(NOW->elapsed - PART(4)->elapsed, 0, 5) && NOW->peak_threads == 2);
     CLAIM("at first", p99 * 5 < func_in(PART(0), "order")->wait.p99);
     return CLAIM_UNKNOWN;
@@ -294,9 +294,9 @@ static Verdict selecting(const Moment *at)
     CLAIM("has a default", is(at, 2, "poller", G_RUNNING));
     CLAIM("never waits", NOW->running == 1 && seen(at, EV_PARK, WAIT_SELECT) == 0);
     CLAIM("for 4ms of work", NOW->busy > 30 * MILLISECOND);
-    CLAIM("It parks", is(at, 2, "waiter", G_WAITING) &&
-                          seen(at, EV_CHAN, CHAN_OP_SELECT_RECV) == 2 &&
-                          model_g(M, 2)->wait_value != NEVER);
+    CLAIM("line of both channels", is(at, 2, "waiter", G_WAITING) &&
+                                       seen(at, EV_CHAN, CHAN_OP_SELECT_RECV) == 2 &&
+                                       model_g(M, 2)->wait_value != NEVER);
     CLAIM("with the default", about(NOW->busy, 4, 0.1));
     return CLAIM_UNKNOWN;
 }
@@ -326,7 +326,7 @@ static Verdict cores(const Moment *at)
     CLAIM("no faster than two Ps", about(NOW->elapsed, 184, 2));
     CLAIM("cores for all eight", M->machine.off_core == 0 && NOW->running == 8);
     CLAIM("all stand still", M->machine.throttled && about(at->t, 26, 3));
-    CLAIM("What should GOMAXPROCS be?", p99 > 50 * MILLISECOND);
+    CLAIM("GOMAXPROCS, be", p99 > 50 * MILLISECOND);
     CLAIM("never overspend", NOW->settings.procs == 2);
     CLAIM("Never throttled", NOW->totals.throttled == 0 && NOW->elapsed > PART(1)->elapsed &&
                                  p99 * 3 < func_in(PART(1), "request")->wait.p99);
