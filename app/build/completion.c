@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/build/describe.h"
+#include "app/lessons/library.h"
 #include "engine/scenario/keywords.h"
 #include "themes/theme.h"
 #include "views/view.h"
@@ -58,7 +59,7 @@ static void print_values(const Flag *flag, Syntax syntax)
         const char *flag, *rows;
     } special[] = {
         {"--theme", "@themes|@file.ini"}, {"--part", "@parts"},         {"--do", "@commands"},
-        {"--vary", "@settings"},          {"--record", "@file.gmprec"},
+        {"--vary", "@settings"},          {"--record", "@file.gmprec"}, {"--notes", "@file"},
     };
     for (size_t i = 0; i < COUNT_OF(special); i++) {
         if (strcmp(flag->name, special[i].flag) == 0) {
@@ -81,26 +82,42 @@ static void print_values(const Flag *flag, Syntax syntax)
         print_row("@file", NULL);
 }
 
-/* The words of the usage line tell what the operands are. */
-static void print_operands(const char *usage)
+/* `gmpscope lessons` keeps these from a pipe, so @lessons lacks them. */
+static void print_go_examples(void)
 {
+    Library library = library_list();
+    for (size_t i = 0; i < library.count; i++)
+        if (library.lessons[i].is_go)
+            print_row(library.lessons[i].name, library.lessons[i].title);
+    library_free(&library);
+}
+
+/* The words of the usage line tell what the operands are. Go cannot run in lockstep. */
+static void print_operands(const Subcommand *subcommand)
+{
+    const char *usage = subcommand->operands;
     const bool anything = strstr(usage, "WHAT") != NULL;
-    if (anything || strstr(usage, "LESSON"))
+    if (anything || strstr(usage, "LESSON")) {
         print_row("@lessons", NULL);
-    if (anything || strstr(usage, "RECORDING"))
-        print_row("@file.gmprec", NULL);
-    if (strstr(usage, "PROGRAM"))
+        if (anything || !subcommand->repeatable)
+            print_go_examples();
+    }
+    if (strstr(usage, "[test]"))
+        print_row("test", NULL);
+    if (anything || strstr(usage, "PROGRAM"))
         print_choices("@file|@program");
-    else if (strstr(usage, "FILE.go"))
+    else if (strstr(usage, "FILE.go") || strstr(usage, "SCRIPT"))
         print_row("@file", NULL);
-    else if (anything || strstr(usage, "FILE"))
-        print_row("@file.gmp", NULL);
+    else if (strstr(usage, "RECORDING"))
+        print_row("@file.gmprec", NULL);
+    else if (strstr(usage, "FILE"))
+        print_choices(subcommand->repeatable ? "@file.gmp" : "@file.gmp|@file.go");
 }
 
 static void print_subcommand(const Subcommand *subcommand)
 {
     open_arm("operands", subcommand->name, NULL);
-    print_operands(subcommand->operands);
+    print_operands(subcommand);
     close_arm();
 
     open_arm("flags", subcommand->name, NULL);

@@ -20,6 +20,7 @@ static int run_shell(void)
         "mkdir .bin; ln -s \"$build/gmpscope\" .bin; PATH=$HOME/.bin:$PATH; "
         "mkdir -p talks .zsh .config/gmpscope/themes .local/share/gmpscope/lessons; "
         "touch mine.gmp mine.txt mine.gmprec 'with space.gmp' look.ini look.gmp talks/week.gmp "
+        "  server.go "
         "  .config/gmpscope/themes/school.ini .local/share/gmpscope/lessons/homework.gmp; "
         "cp \"$build/share/gmpscope.zsh\" .zsh/_gmpscope; "
         "echo 'fpath=(~/.zsh $fpath); autoload compinit; compinit -u -D; bindkey -e; PS1=\"ready> "
@@ -92,7 +93,16 @@ static void tab_finishes_each_kind_of_word(void **state)
         {"sweep dice --vary steal=half,no", "sweep dice --vary steal=half,none"},
         {"--do unbl", "--do unblock"},
         {"preempt --part coo", "preempt --part cooperative"},
-        {"export min\tr", "export mine.gmprec"},
+        {"export mine.gmpr", "export mine.gmprec"},
+        {"export serv", "export server.go"},
+        {"serv", "server.go"},
+        {"check serv", "check server.go"},
+        {"sweep serv", "sweep serv"},
+        {"go serv", "go server.go"},
+        {"go tes", "go test"},
+        {"go-works", "go-workshop"},
+        {"sweep go-works", "sweep go-works"},
+        {"edit mine.gmprec mine.t", "edit mine.gmprec mine.txt"},
         {"export steal -o min", "export steal -o mine.txt"},
         {"export steal --view time", "export steal --view timeline"},
         {"watch mine.t", "watch mine.txt"},
