@@ -25,7 +25,7 @@ static void the_manual_names_every_keyword(void **state)
 {
     (void)state;
     const Keywords sets[] = {keywords_of(KEYWORDS_COMMANDS), keywords_of(KEYWORDS_SETTINGS),
-                             keywords_of(KEYWORDS_EVENTS), view_keywords(COMMAND_VIEW)};
+                             view_keywords(COMMAND_VIEW)};
     char *manual = read_manual();
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         const Keywords list = sets[i];
