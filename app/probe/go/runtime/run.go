@@ -43,8 +43,8 @@ var gmpBegun bool
 // gmpBegin is called just before the first of the user's code: an init function, or else main.
 func gmpBegin() {
 	if !gmpBegun {
-		gmpBegun = true
 		systemstack(func() { gmpReport(&gmpRecord{kind: gmpRecBegin}) })
+		gmpBegun = true
 	}
 }
 

@@ -66,10 +66,11 @@ func gmpRandom(bound uint64) uint64 {
 func gmpSheetOf(pp *p) *gmpSheet { return &gmpMemory().dice.sheets[uint8(pp.id)] }
 
 // gmpThrow gets one face, or two under advantage; or none, if the dice are off. People's own throws go
-// first, and with manual dice the program halts until they have made those that matter.
+// first, and with manual dice the program halts until they have made those that matter. Before
+// the user's code has begun there are no dice, since no one could be asked.
 func gmpThrow(thief, victim *p) (faces [2]uint32) {
 	dice := &gmpMemory().dice
-	for dice.mode != gmpDiceOff && gmp.on {
+	for dice.mode != gmpDiceOff && gmp.on && gmpBegun {
 		count := 1 + gmpNumber(gmpSheetOf(thief).advantage != 0)
 		matters := dice.mode != gmpDiceManual || !runqempty(victim)
 		if dice.mode == gmpDiceManual && matters && dice.thrownCount < count {
