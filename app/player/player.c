@@ -27,10 +27,12 @@ typedef struct {
     ScreenOptions options; /* its recorder goes once it has failed, and the user has been told */
     RestartCount restarts;
     Reload reload;
-    Build *build;         /* of a Go program that is being opened, or NULL */
-    Nanos returns_to;     /* after a reload, captions before this engine time hold nothing up */
-    bool speed_typed;     /* so a restart keeps it */
-    bool answered_at_end; /* a question has followed the end of this run */
+    Build *build;     /* of a Go program that is being opened, or NULL */
+    Nanos returns_to; /* after a reload, captions before this engine time hold nothing up */
+    SheetEdit sheets[MAX_PROCS]; /* as they were typed, which a restart keeps */
+    bool sheets_due;             /* this run has still to be given them */
+    bool speed_typed;            /* so a restart keeps it */
+    bool answered_at_end;        /* a question has followed the end of this run */
 
     /* Wall times. */
     Nanos patience_end;    /* unattended: when a question or a pause goes on by itself */
@@ -79,7 +81,24 @@ void player_return_to_recording(Screen *player)
 static void start_run(Player *player, size_t run)
 {
     player->speed_typed &= run == screen_source(&player->screen)->run;
+    if (run != screen_source(&player->screen)->run)
+        memset(player->sheets, 0, sizeof player->sheets);
+    player->sheets_due = true;
     playhead_start_run(&player->state.playhead, run);
+}
+
+/* They are typed again once the run has opened, and so come after the scenario's own. */
+static void give_sheets(Player *player, Source *source)
+{
+    player->sheets_due = false;
+    for (int32_t p = 0; p < source->model->settings.procs; p++) {
+        const Command sheet = {.kind = COMMAND_SHEET, .place = p, .sheet = player->sheets[p]};
+        char line[MAX_TEXT];
+        Text text = TEXT_IN(line);
+        sheet_write_command(&text, p, &sheet.sheet);
+        if (sheet.sheet.given != 0)
+            source_command(source, &sheet, line);
+    }
 }
 
 /* What a lesson did to the screen does not outlast its run. */
@@ -89,6 +108,8 @@ static void hear_event(void *screen, const Event *event)
     const Source *source = screen_source(screen);
     ViewState *view = &player->state.view;
     const Settings *settings = NULL;
+    if (player->sheets_due && !source->opening && source->calls->command)
+        give_sheets(player, screen_source(screen));
     if (event->kind == EV_START) {
         const ViewState fresh = view_initial();
         view->caption[0] = view->note[0] = '\0';
@@ -170,6 +191,7 @@ static void begin_lesson(Player *player, Source *source)
     take_up(player, source);
     player->state.playhead.clock.paused = player->speed_typed = false;
     player->state.view.overlay = OVERLAY_NONE;
+    memset(player->sheets, 0, sizeof player->sheets);
     start_run(player, 0);
 }
 
@@ -375,6 +397,10 @@ static bool command_engine(Player *player, const Command *command, const char *l
     if (!playhead_command(playhead, command, line, problem))
         return false;
     playhead->thrown |= throws;
+    if (kind == COMMAND_SHEET) {
+        sheet_apply(&player->sheets[command->place].values, &command->sheet);
+        player->sheets[command->place].given |= command->sheet.given;
+    }
     /* Even a paused run shows what came of an answer. */
     if (playhead->clock.paused && playhead->goal.kind == GOAL_NONE &&
         player->state.view.turn != TURN_NONE && !source->model->awaiting_roll && answers)

@@ -218,6 +218,14 @@ void link_set_dice(const Link *link, const Settings *settings, const ModelP *ps,
     }
 }
 
+uint32_t link_faces_missing(const Link *link, int32_t thief)
+{
+    const SharedDice *dice = &link->shared->dice;
+    const uint32_t wanted = dice->sheets[thief].advantage == ADVANTAGE_OFF ? 1 : 2;
+    const uint32_t waiting = dice->thrown_count;
+    return waiting < wanted ? wanted - waiting : 0;
+}
+
 bool link_add_faces(const Link *link, const uint8_t *faces, uint32_t count)
 {
     SharedDice *dice = &link->shared->dice;

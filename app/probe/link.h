@@ -56,6 +56,7 @@ void link_resume(const Link *link);
 void link_order(const Link *link, OrderKind kind, int32_t target, uint32_t count, Nanos shortest,
                 Nanos longest);
 void link_set_dice(const Link *link, const Settings *settings, const ModelP *ps, int32_t p_count);
+uint32_t link_faces_missing(const Link *link, int32_t thief);
 bool link_add_faces(const Link *link, const uint8_t *faces, uint32_t count); /* NULL throws them */
 
 /* Turns the probe off, lets the program run, and sends it the signal. */

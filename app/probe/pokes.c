@@ -255,6 +255,18 @@ static bool carry_out(const Pokes *pokes, const Link *link, Translator *translat
     return true;
 }
 
+/* A thief that waits is halted, so it cannot say itself that it now wants another number of dice.
+ */
+static void pass_on_rules(const Link *link, Translator *translator)
+{
+    const Model *model = translator_model(translator);
+    link_set_dice(link, &model->settings, model->ps, model->p_count);
+    Event request = model->asked_roll;
+    request.value = model->awaiting_roll ? link_faces_missing(link, request.p) : 0;
+    if (request.value > 0 && request.value != model->asked_roll.value)
+        translator_emit(translator, request);
+}
+
 /* One order is with the program at a time. Others wait for it, but a roll must not: the order may
  * be waiting for that. */
 void pokes_serve(Pokes *pokes, const Link *link, Translator *translator)
@@ -286,7 +298,7 @@ void pokes_serve(Pokes *pokes, const Link *link, Translator *translator)
         pokes->waiting[kept++] = pokes->waiting[i];
     pokes->count = kept;
     if (!model->ended)
-        link_set_dice(link, &model->settings, model->ps, model->p_count);
+        pass_on_rules(link, translator);
 }
 
 static int32_t func_named(const Model *model, const char *name)

@@ -1,7 +1,5 @@
 #include "app/source/engine_source.h"
 
-#include <string.h>
-
 typedef struct {
     Source source;
     Playlist playlist;
@@ -12,8 +10,6 @@ typedef struct {
     /* The run's settings with what the user has set since, which a restart keeps: whoever changes
      * the DC and starts again means to try that DC. */
     Settings settings;
-    SheetEdit sheets[MAX_PROCS]; /* likewise */
-    bool sheets_due;             /* this run has still to be given them */
 } EngineSource;
 
 static Engine *engine_of(Source *source)
@@ -26,25 +22,8 @@ static const Event *peek(Source *source, Nanos until)
     return engine_peek(engine_of(source), until);
 }
 
-/* They are typed again once the run has opened, and so come after the scenario's own. */
-static void give_sheets(EngineSource *self)
-{
-    self->sheets_due = false;
-    for (int32_t p = 0; p < self->settings.procs; p++) {
-        char line[MAX_TEXT];
-        Text text = TEXT_IN(line);
-        if (self->sheets[p].given == 0)
-            continue;
-        sheet_write_command(&text, p, &self->sheets[p]);
-        self->source.unanswered++;
-        engine_command(self->engine, line);
-    }
-}
-
 static void pop(Source *source)
 {
-    if (((EngineSource *)source)->sheets_due && !source->opening)
-        give_sheets((EngineSource *)source);
     engine_pop(engine_of(source));
 }
 
@@ -83,10 +62,6 @@ static void command(Source *source, const Command *parsed, const char *line)
         if (settings_check(&changed, &problem))
             self->settings = changed;
     }
-    if (parsed->kind == COMMAND_SHEET && parsed->place < source->model->settings.procs) {
-        sheet_apply(&self->sheets[parsed->place].values, &parsed->sheet);
-        self->sheets[parsed->place].given |= parsed->sheet.given;
-    }
     engine_command(self->engine, line);
 }
 
@@ -94,10 +69,8 @@ static void turn_to(EngineSource *self, size_t run, ClockKind clock)
 {
     Source *source = &self->source;
     source->scenario = self->playlist.runs[run];
-    if (run != source->run || !self->engine) {
+    if (run != source->run || !self->engine)
         self->settings = source->scenario->settings;
-        memset(self->sheets, 0, sizeof self->sheets);
-    }
     if (self->engine)
         engine_stop(self->engine);
     source->run = run;
@@ -152,7 +125,6 @@ static void start(Source *source, size_t run)
                              .unattended = self->unattended};
     options.settings.seed = seed;
     self->engine = engine_start(source->scenario, &options);
-    self->sheets_due = true;
 }
 
 static void destroy(Source *source)

@@ -107,6 +107,16 @@ TEST(commands_reach_gos_own_scheduler)
     assert_holds(result->out, "M0 is unblocked");
 }
 
+TEST(a_request_follows_a_change_of_advantage)
+{
+    const Result *result = run("course idle --procs 2 --set dice=manual --do 'at 50ms burst 40' "
+                               "--do 'when ask-roll 1 sheet P{p} advantage=on' "
+                               "--do 'when ask-roll 2 roll 4 17' --do 'when roll where face=17 "
+                               "quit' --format events | grep roll");
+    assert_holds(result->out, "\"faces\":2}");
+    assert_holds(result->out, "\"dropped\":4,");
+}
+
 TEST(the_dice_keep_their_rules)
 {
     assert_holds(run("course crowd --procs 2 --set dice=on --set dc=21 --format json")->out,
