@@ -76,6 +76,35 @@ TALK_TEST(one_key_rejoins_the_script_after_any_question)
     driver_free(driver);
 }
 
+TALK_TEST(after_any_keys_the_clicker_still_takes_the_talk_to_its_end)
+{
+    static const char *const keys[] = {"PageDown", "PageUp", "Escape", "u", "u", "Space", "r", "p",
+                                       "n",        "w",      "e",      "g", "?", "3",     "t"};
+    static const char *const lines[] = {"say New.",  "ask Why?", "card Next",  "note Hm.",
+                                        "mark here", "say",      "open steal", "seek here"};
+    talk_record();
+    for (uint64_t seed = 1; seed <= 12; seed++) {
+        uint64_t random = seed;
+        Driver *driver = talk_replay("talk.gmprec", true);
+        for (int32_t i = 0; i < 40; i++) {
+            random = random * 6364136223846793005U + 1442695040888963407U;
+            const size_t choice = (random >> 33) % (COUNT_OF(keys) + COUNT_OF(lines));
+            if (choice < COUNT_OF(keys))
+                driver_press(driver, keys[choice]);
+            else
+                (void)screen_do(driver->player, lines[choice - COUNT_OF(keys)], &(Problem){0});
+            driver_wait(driver, (Nanos)(random >> 62) * 400 * MILLISECOND);
+            assert_true(driver_screen(driver)[0]);
+        }
+        driver_press(driver, "u");
+        for (int32_t clicks = 0; clicks < 80; clicks++)
+            driver_press(driver, "PageDown");
+        assert_int_equal(VIEW->script, SCRIPT_FOLLOWED);
+        assert_int_equal(VIEW->view, VIEW_STATS);
+        driver_free(driver);
+    }
+}
+
 TALK_TEST(a_lesson_that_was_recorded_with_no_screen_holds_at_its_marks_too)
 {
     workdir_write("a.gmp", POOL "at 7ms mark half\n");
