@@ -226,12 +226,14 @@ $(CONFORMANCE)/conformance: $(patsubst %,$(CONFORMANCE)/%.o,conformance orders t
     $(ENGINE)
 	$(call step,LINK,$@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-conformance: $(CONFORMANCE)/conformance
+conformance: $(CONFORMANCE)/conformance $(BUILD)/gmpscope
 	@'$(GO)' version 2>/dev/null || { echo "This needs Go 1.26, and '$(GO)' does not run. Get it" \
 	    "from https://go.dev/dl or as conda-forge's go-nocgo; then put it on PATH, or give" \
 	    "GO=/path/to/go." >&2; exit 1; }
 	@rm -rf $(CONFORMANCE)/go && cp -R tests/conformance/go $(CONFORMANCE)/go
 	@$< '$(GO)' $(CONFORMANCE)/go '$(or $(SEEDS),700)' '$(or $(RUNS),10)' '$(CASE)' '$(RECORD)'
+	@[ -n '$(CASE)' ] || [ '$(RUNS)' = 0 ] || PATH="$$(dirname "$$(command -v '$(GO)')"):$$PATH" \
+	    python3 -B tests/conformance/steals/compare.py $(BUILD)/gmpscope '$(or $(RUNS),10)'
 
 # ---- Lint ----
 

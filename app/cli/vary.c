@@ -138,6 +138,9 @@ static bool add_range(Vary *vary, char *item, Problem *problem)
     if (info && info->kind == VALUE_CHOICE)
         return problem_set(problem, "%s has no range; list its values, as in %s=%s,%s", vary->key,
                            vary->key, info->choices[0], info->choices[1]);
+    if (info && info->kind == VALUE_CPUS && strchr(item, '.') != strstr(item, ".."))
+        return problem_set(problem, "a range has whole numbers; list the values, as in %s=0.5,1,2",
+                           vary->key);
     char *last = cut_at(item, "..");
     const char *step = cut_at(last, ":");
     const char *first = trim(item);

@@ -52,6 +52,7 @@ typedef struct P {
     struct {
         uint32_t schedtick, syscalltick;
         Nanos schedwhen, syscallwhen;
+        bool asked; /* its G to give way, at the last look */
     } seen;
 
     struct {

@@ -52,8 +52,8 @@ static Nanos oversleep_after_miss(const M *m)
     for (int32_t i = 0; i < sched->settings.procs && sched->settings.preempt != PREEMPT_OFF; i++) {
         const P *p = sched->allp[i];
         const M *target = p->m;
-        if (target && !p->syscall_m && !target->preempt && p->schedtick == p->seen.schedtick &&
-            m->now - p->seen.schedwhen > sched->settings.slice + LONGEST_SLEEP)
+        if (target && !p->syscall_m && !target->preempt && p->seen.asked &&
+            p->schedtick == p->seen.schedtick)
             return (Nanos)(random_mix((uint64_t)sched->settings.seed, (uint64_t)m->now) %
                            (uint64_t)(100 * MICROSECOND));
     }
@@ -84,7 +84,8 @@ static bool retake(M *m)
         if (p->status != PROC_HELD)
             continue;
         const bool overdue = slice_is_over(m, p);
-        if (!p->syscall_m && overdue)
+        p->seen.asked = !p->syscall_m && overdue;
+        if (p->seen.asked)
             preemptone(m, p, SIGNAL_BY_SYSMON);
         else if (p->syscall_m && sched->settings.handoff != HANDOFF_OFF &&
                  syscall_is_too_slow(m, p, overdue))

@@ -134,7 +134,9 @@ static void type_commands(Trial *trial)
 {
     const Model *model = trial->model;
     const ModelM *blocked = blocked_forever(model);
-    const bool awaits_answer = trial->keyboard->answered < trial->keyboard->typed;
+    /* A thief that a command has interrupted needs a turn to withdraw its question. */
+    const bool awaits_answer = trial->keyboard->answered < trial->keyboard->typed ||
+                               (model->awaiting_roll && chance(trial, 2));
     char buffer[TYPED_BYTES];
     Text line = TEXT_IN(buffer);
     if (trial->commands_left > 0 && chance(trial, 48)) {
