@@ -70,7 +70,8 @@ static void input_past_a_limit_is_refused_by_name_before_anything_runs(void **st
         {TEXT("func main\ngo main x10000001\nend"), "a.gmp", "limit of 10,000,000"},
         {PADDED("1048577"), "a.gmp", "limit of 1 MiB"},
         {":", "/dev/zero", "limit of 1 MiB"},
-        {NESTED("33"), "a.gmp", "a.gmp:34: loops are nested deeper than the limit of 32"},
+        {NESTED("33"), "a.gmp",
+         "a.gmp:34: loops and selects are nested deeper than the limit of 32"},
         {NESTED("50000"), "a.gmp", "limit of 32"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
