@@ -115,6 +115,7 @@ uint32_t pokes_awaited_records(const Pokes *pokes)
         [EV_GC] = 1 << RECORD_COLLECTOR,
         [EV_CHAN] = 1 << RECORD_CHAN,
         [EV_MUTEX] = 1 << RECORD_MUTEX,
+        [EV_LOCK_THREAD] = 1 << RECORD_LOCK_THREAD,
     };
     uint32_t kinds = 0;
     for (size_t kind = 0; pokes->event_cues.count > 0 && kind < EV_KIND_COUNT; kind++)
@@ -226,8 +227,9 @@ static bool roll(const Link *link, const Model *model, const Command *command, P
 static bool is_order(const Command *command)
 {
     const CommandKind kind = command->kind;
-    return kind == COMMAND_BURST || kind == COMMAND_HOG || kind == COMMAND_BLOCK ||
-           kind == COMMAND_UNBLOCK || (kind == COMMAND_SET && command->setting == SETTING_PROCS);
+    return kind == COMMAND_BURST || kind == COMMAND_HOG || kind == COMMAND_GC ||
+           kind == COMMAND_BLOCK || kind == COMMAND_UNBLOCK ||
+           (kind == COMMAND_SET && command->setting == SETTING_PROCS);
 }
 
 static bool carry_out(const Pokes *pokes, const Link *link, Translator *translator,
@@ -246,6 +248,10 @@ static bool carry_out(const Pokes *pokes, const Link *link, Translator *translat
         return roll(link, model, command, problem);
     if (command->kind == COMMAND_SHEET)
         return change_sheet(translator, command, problem);
+    if (command->kind == COMMAND_GC) { /* which marks for as long as the real heap takes */
+        link_order(link, ORDER_COLLECT, NO_ID, 0, 0, 0);
+        return true;
+    }
     if (command->kind != COMMAND_SET)
         return problem_set(problem, "`%s` is for scenarios, and has no place in real Go",
                            command_info(command->kind)->name);

@@ -22,7 +22,11 @@ enum {
 
 /* `m` is Go's id of the thread that wrote it, and `t` the program's clock. A queue is entered just
  * after its record, and left with none, so a G that is between two places counts as in the first.
- */
+
+ *
+ * A thread's lock follows its coroutines: a RUN's value is nonzero if its thread is locked, and a
+ PARK's
+ * or an EXIT's b if its G does not keep the lock. */
 typedef enum {
     RECORD_TEXT,     /* how = TextKind; a = its index; b = the bytes that follow; where */
     RECORD_HELLO,    /* value = the size of Shared */
@@ -54,6 +58,7 @@ typedef enum {
     RECORD_MUTEX,  /* how = MutexOp; value = its address; a = whether it starves; where */
     RECORD_BLOCK,  /* thread a is blocked until `value`, or if `how` is 0 let go */
     RECORD_ANSWER, /* how = OrderAnswer; g = the first G of a burst */
+    RECORD_LOCK_THREAD, /* g, p, where; how = ThreadLock */
     RECORD_KIND_COUNT
 } RecordKind;
 
@@ -64,6 +69,7 @@ typedef enum {
     ORDER_TASKS,
     ORDER_HOGS,
     ORDER_PROCS,
+    ORDER_COLLECT,
     ORDER_BLOCK,
     ORDER_UNBLOCK
 } OrderKind;
@@ -141,5 +147,5 @@ typedef struct {
 _Static_assert(FROM_COLLECTOR == 6 && FROM_WAIT == 7 && WAKER_OTHER == 8 && BY_RUNTIME == 3 &&
                    SPILL_FOR_WORKER == 2 && ACQUIRE_FOR_LOCKED == 6 && RELEASE_STOPPED == 3 &&
                    RELEASE_LOCKED == 4 && TAKEN_BY_RUNTIME == 4 && SLEEP_LOCKED == 5 &&
-                   MUTEX_OP_RLOCK == 4 && MUTEX_OP_RUNLOCK == 5,
+                   SLEEP_EXITED == 6 && MUTEX_OP_RLOCK == 4 && MUTEX_OP_RUNLOCK == 5,
                "the probe's Go files have these numbers");

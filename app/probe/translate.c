@@ -183,6 +183,7 @@ static const struct {
     [RECORD_COLLECTOR] = {translate_collector, false},
     [RECORD_CHAN] = {translate_chan, false},
     [RECORD_MUTEX] = {translate_mutex, false},
+    [RECORD_LOCK_THREAD] = {translate_lock_thread, true},
     [RECORD_BLOCK] = {translate_block, false},
 };
 

@@ -89,6 +89,21 @@ void translate_move(Translator *translator, const Record *record)
     translator->moved[moving->count++] = record->g;
 }
 
+static void set_locked(Translator *translator, const Record *record, bool locked)
+{
+    const ModelG *g = model_g(translator->model, record->g);
+    if (!g || g->locked == locked)
+        return;
+    Event event = translate_event(translator, record, EV_LOCK_THREAD);
+    event.how = locked ? THREAD_LOCK : THREAD_UNLOCK;
+    translator_emit(translator, event);
+}
+
+void translate_lock_thread(Translator *translator, const Record *record)
+{
+    set_locked(translator, record, record->how == THREAD_LOCK);
+}
+
 static From origin_of(const Translator *translator, const ModelG *g, const Record *record)
 {
     switch (g ? (GPlace)g->place : G_FREE) {
@@ -135,10 +150,14 @@ void translate_run(Translator *translator, const Record *record)
                          "and its events add up to %d",
                          record->p, record->b, record->g, (int32_t)model_queued_on(p) - own);
     translator_emit(translator, event);
+    if (record->value != 0)
+        set_locked(translator, record, true);
 }
 
 void translate_park(Translator *translator, const Record *record)
 {
+    if (record->b != 0)
+        set_locked(translator, record, false);
     Event event = translate_event(translator, record, EV_PARK);
     if (event.how == WAIT_SEND || event.how == WAIT_RECV || event.how == WAIT_MUTEX) {
         event.other = translate_begin_wait(translator, record);
@@ -158,6 +177,8 @@ void translate_park(Translator *translator, const Record *record)
 
 void translate_exit(Translator *translator, const Record *record)
 {
+    if (record->b != 0)
+        set_locked(translator, record, false);
     translator_emit(translator, translate_event(translator, record, EV_EXIT));
 }
 

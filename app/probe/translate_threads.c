@@ -122,7 +122,7 @@ void translate_sleep(Translator *translator, const Record *record)
         return;
     event.value = translator_event_time(translator, (Nanos)record->value);
     translator_emit(translator, event);
-    if (record->how == SLEEP_RETIRED) {
+    if (record->how == SLEEP_EXITED) {
         id_map_remove(&translator->threads, id_map_find(&translator->threads, (uint32_t)record->m));
         translator->retired[translator->retired_count++] = event.m;
     }

@@ -85,7 +85,7 @@ typedef void Translate(Translator *translator, const Record *record);
 /* translate_goroutines.c */
 Translate translate_spawn, translate_ready, translate_yield, translate_move, translate_run,
     translate_park, translate_exit, translate_signal, translate_syscall, translate_search,
-    translate_ask_roll, translate_steal;
+    translate_ask_roll, translate_lock_thread, translate_steal;
 /* translate_threads.c */
 Translate translate_acquire, translate_release, translate_take, translate_leave_idle,
     translate_sleep, translate_procs, translate_collector, translate_block;

@@ -115,6 +115,8 @@ bool fold_sleep(Model *model, const Event *event)
     }
     m_enter(model, m, states[event->how]);
     m->until = event->value;
+    if (event->how == SLEEP_EXITED) /* in a real program, a new thread may get its number */
+        m->locked_g = NO_G;
     if (m->p != NO_ID) {
         p_enter(model, &model->ps[m->p], P_SEARCHING);
         give_up_look(&model->ps[m->p]);

@@ -136,9 +136,9 @@ RING_TEST(all_that_the_program_did_comes_out_as_the_engines_events)
         {EV_SPILL, SPILL_FULL},        {EV_REFILL, 0},
         {EV_SIGNAL, BY_SIGURG},        {EV_HANDOFF, TAKEN_BY_SYSMON},
         {EV_RELEASE, RELEASE_REMOVED}, {EV_ACQUIRE, ACQUIRE_FOR_LOCKED},
-        {EV_SLEEP, SLEEP_RETIRED},     {EV_GC, GC_MARK_END},
-        {EV_GC, GC_PAUSE_END},         {EV_CHAN, CHAN_OP_CLOSE},
-        {EV_MUTEX, MUTEX_OP_RLOCK}};
+        {EV_SLEEP, SLEEP_EXITED},      {EV_LOCK_THREAD, THREAD_LOCK},
+        {EV_GC, GC_MARK_END},          {EV_GC, GC_PAUSE_END},
+        {EV_CHAN, CHAN_OP_CLOSE},      {EV_MUTEX, MUTEX_OP_RLOCK}};
     Run *run = *state;
     play(run);
     assert_null(translator_fault(run->translator));

@@ -99,12 +99,14 @@ TEST(commands_reach_gos_own_scheduler)
 {
     const Result *result = run("course idle --procs 1 --do 'at 5ms burst 4' --do 'when burst 1 set "
                                "procs 3' --do 'when set 1 hog' "
-                               "--do 'when burst 2 block M0 30ms' --do 'when unblock 1 quit' "
-                               "--format log | grep -E 'landed|is now|blocked'");
+                               "--do 'when burst 2 block M0 30ms' --do 'when unblock 1 gc' --do "
+                               "'when gc where step=mark-end quit' "
+                               "--format log | grep -E 'landed|is now|blocked|marking'");
     assert_holds(result->out, "A burst of 4 goroutines (task) landed on P0.");
     assert_holds(result->out, "The setting procs is now 3.");
     assert_holds(result->out, "A hog");
     assert_holds(result->out, "M0 is unblocked");
+    assert_holds(result->out, "finished marking");
 }
 
 TEST(a_request_follows_a_change_of_advantage)

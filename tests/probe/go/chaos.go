@@ -102,6 +102,7 @@ func pull() {
 func lockThreads() {
 	runtime.LockOSThread()
 	time.Sleep(500 * time.Microsecond)
+	pull()
 	runtime.UnlockOSThread()
 	ended := make(chan bool)
 	go func() { runtime.LockOSThread(); close(ended) }()

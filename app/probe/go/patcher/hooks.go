@@ -84,6 +84,8 @@ func hookThreads(p *patch) {
 	p.redirect("*", "releasep", "gmpRelease(gmpReleaseIdle")
 	p.atEntry("mPark", "gmpThreadParks()")
 	p.around("mexit", "handoffp(", "", "gmpThreadEnds()")
+	p.atEntry("LockOSThread", "gmpLockThread(0, gmpThreadLocked)")
+	p.atEntry("UnlockOSThread", "gmpLockThread(1, gmpThreadUnlocked)")
 }
 
 func hookCollector(p *patch) {

@@ -113,7 +113,7 @@ func gmpRun(gp *g, inheritTime bool) {
 	}
 	pp := getg().m.p.ptr()
 	record := gmpRecord{kind: gmpRecRun, how: gmpFromDirect, p: int16(pp.id), g: uint32(gp.goid),
-		a: pp.schedtick + gmpNumber(!inheritTime)}
+		a: pp.schedtick + gmpNumber(!inheritTime), value: uint64(getg().m.lockedExt)}
 	if gp.waitreason == waitReasonIOWait {
 		record.how = gmpFromNet
 	} else if gp.waitreason == waitReasonGCWorkerIdle {
@@ -139,7 +139,7 @@ func gmpPark(gp *g, reason waitReason) {
 		return
 	}
 	record := gmpRecord{kind: gmpRecPark, how: gmpWaitNamed, p: gmpOwnP(), g: gp.gmp.id,
-		where: gmpWhere(gp, gmpLibrary), a: uint32(reason)}
+		where: gmpWhere(gp, gmpLibrary), a: uint32(reason), b: gmpNumber(reason == waitReasonCoroutine)}
 	switch reason {
 	case waitReasonSleep:
 		record.how, record.value = gmpWaitSleep, uint64(gp.sleepWhen)
@@ -200,7 +200,7 @@ func gmpGiveWay(gp *g, preempted bool) {
 		gp.preempt, pp.preempt = false, false
 		gp.stackguard0 = gp.stack.lo + stackGuard
 		gogo(&gp.sched)
-	case gmpMemory().order.kind.Load() == gmpOrderProcs || !pp.gmpSliceIsOver():
+	case gmpMemory().order.kind.Load() >= gmpOrderProcs || !pp.gmpSliceIsOver():
 		gp.gmp.preemption = 1 + gmpByRuntime
 	case gp.asyncSafePoint:
 		gp.gmp.preemption = 1 + gmpBySigurg
@@ -216,7 +216,7 @@ func (pp *p) gmpSliceIsOver() bool {
 }
 
 func gmpExit(gp *g) {
-	gmpReport(&gmpRecord{kind: gmpRecExit, p: gmpOwnP(), g: gp.gmp.id})
+	gmpReport(&gmpRecord{kind: gmpRecExit, p: gmpOwnP(), g: gp.gmp.id, b: gmpNumber(gp.lockedm == 0)})
 }
 
 // gmpPreempt reports sysmon's request, but not its repeats.

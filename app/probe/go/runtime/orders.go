@@ -209,6 +209,9 @@ func gmpObeyAll(pp *p) {
 		gmpOffer.CompareAndSwap(gmpOffered, gmpResizing) {
 		gmpWantedProcs = int(order.count)
 		runqput(pp, gmpNewG(gmpSetProcs), true)
+	} else if order.kind.Load() == gmpOrderCollect && gmpOffer.CompareAndSwap(gmpOffered, gmpTaken) {
+		runqput(pp, gmpNewG(GC), true)
+		gmpAnswer(gmpDone, 0)
 	} else if gmpWantsThread(pp) {
 		runqput(pp, gmpNewG(gmpBlocker), true)
 	}

@@ -54,6 +54,7 @@ const (
 	gmpRecMutex
 	gmpRecBlock
 	gmpRecAnswer
+	gmpRecLockThread
 )
 
 // TextKind, ProgramEnd, OrderKind and OrderAnswer.
@@ -61,7 +62,7 @@ const (
 	gmpTextFile, gmpTextFunc, gmpTextReason, gmpTextPause    = 0, 1, 2, 3
 	gmpEndReturn, gmpEndExit, gmpEndPanic, gmpEndDeadlock    = 0, 1, 2, 3
 	gmpOrderTasks, gmpOrderHogs, gmpOrderProcs               = 1, 2, 3
-	gmpOrderBlock, gmpOrderUnblock                           = 4, 5
+	gmpOrderCollect, gmpOrderBlock, gmpOrderUnblock          = 4, 5, 6
 	gmpDone, gmpNoSafePoint, gmpIsLocked, gmpTooManyBlocked  = 0, 1, 2, 3
 	gmpToBack, gmpToFront                                    = 0, 1
 	gmpDiceOff, gmpDiceManual, gmpAdvantage, gmpDisadvantage = 0, 2, 1, 2
@@ -81,7 +82,8 @@ const (
 	gmpForWork, gmpToSpin, gmpOnRecheck, gmpAfterPoll, gmpForLocked       = 0, 1, 3, 4, 6
 	gmpReleaseIdle, gmpReleaseStopped, gmpReleaseLocked                   = 0, 3, 4
 	gmpTakenBySysmon, gmpTakenByRuntime                                   = 0, 4
-	gmpParked, gmpPolling, gmpResting, gmpRetired, gmpAwaitsLocked        = 0, 1, 2, 4, 5
+	gmpParked, gmpPolling, gmpResting, gmpAwaitsLocked, gmpExited         = 0, 1, 2, 5, 6
+	gmpThreadUnlocked, gmpThreadLocked                                    = 0, 1
 	gmpMarkBegin, gmpMarkEnd, gmpPauseBegin, gmpPauseEnd, gmpPauseStopped = 0, 1, 2, 3, 4
 	gmpChanMake, gmpChanSend, gmpChanRecv, gmpChanClose                   = 0, 2, 3, 4
 	gmpChanSelectSend, gmpChanSelectRecv                                  = 5, 6

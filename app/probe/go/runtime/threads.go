@@ -43,7 +43,19 @@ func gmpThreadParks() {
 }
 
 func gmpThreadEnds() {
-	gmpReport(&gmpRecord{kind: gmpRecSleep, how: gmpRetired, p: -1, value: gmpNever})
+	gmpReport(&gmpRecord{kind: gmpRecSleep, how: gmpExited, p: -1, value: gmpNever})
+}
+
+// gmpLockThread reports the outermost of nested calls, which finds the thread's count at `depth`.
+//
+//go:nosplit
+func gmpLockThread(depth uint32, how uint8) {
+	if gmp.on && getg().m.lockedExt == depth {
+		systemstack(func() {
+			gmpReport(&gmpRecord{kind: gmpRecLockThread, how: how, p: gmpOwnP(), g: gmpOwnG(),
+				where: gmpWhere(getg().m.curg, gmpLibrary)})
+		})
+	}
 }
 
 //go:nosplit
