@@ -82,7 +82,8 @@ static void run_over(Sink *sink, const Source *source, LoopEnd end)
 {
     Headless *headless = (Headless *)sink;
     const Options *options = headless->options;
-    const Scenario *scenario = source_is_history(source) ? NULL : source->scenario;
+    const Scenario *scenario =
+        source_is_history(source) || source->model->watched.on ? NULL : source->scenario;
     Problem problem;
 
     /* Someone who tries several seeds and gets one result should not think that they are broken. */

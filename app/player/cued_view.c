@@ -29,7 +29,8 @@ void cued_view_find(CuedView *cued, const Source *source, const ActiveCues *cues
     const ActiveCue *run = active_cues_run(cues);
     *cued = (CuedView){.view = view_initial()};
     if (scenario || source->model->watched.on) {
-        const Settings *settings = scenario ? &scenario->settings : &source->model->settings;
+        const Settings *settings =
+            source->model->watched.on ? &source->model->settings : &scenario->settings;
         cued->view.speed = settings->speed;
         cued->view.pace = settings->pace;
     }

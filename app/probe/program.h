@@ -4,8 +4,8 @@
 
 #include "app/lessons/playlist.h"
 #include "app/probe/build.h"
-#include "app/probe/files.h"
 #include "app/probe/link.h"
+#include "engine/import/go_files.h"
 
 typedef struct {
     Executable executable;

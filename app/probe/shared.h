@@ -7,6 +7,7 @@
 
 #include "engine/base/limits.h"
 #include "engine/event/event.h"
+#include "engine/import/go_files.h"
 
 #define PROBE_MAGIC UINT64_C(0x65626f7270706d67)
 
@@ -14,7 +15,6 @@ enum {
     PROBE_DESCRIPTOR = 198,
     RING_RECORDS = 1 << 18,
     RING_SLACK = 1 << 14, /* more than the program writes before it next looks at `limit` */
-    WHERE_LINE_BITS = 20, /* a `where` is the index of one of the user's files, and a line; or 0 */
     LONGEST_PAYLOAD = 4096,
     MOST_STOLEN = 257,
     PROBE_FUNCS = (1 << 13) + 1, /* the last stands for all that did not fit */

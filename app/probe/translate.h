@@ -2,8 +2,8 @@
  * before giving it out, so that one that contradicts the others is never shown. */
 #pragma once
 
-#include "app/probe/files.h"
 #include "app/probe/shared.h"
+#include "engine/import/go_files.h"
 #include "engine/scenario/scenario.h"
 
 typedef struct Translator Translator;

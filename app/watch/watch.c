@@ -29,6 +29,8 @@ typedef struct {
     char name[MAX_TEXT];
     Importer *importer;
     bool fed_all;
+    GoFiles files;
+    Scenario *code; /* those files, for the source view and for recordings; or NULL */
 
     int file;     /* or -1 */
     Spool *spool; /* for all but a regular file */
@@ -252,6 +254,8 @@ static void watch_free(Source *source)
     if (watch->file > STDIN_FILENO)
         close(watch->file);
     launch_free(&watch->launch);
+    scenario_free(watch->code);
+    go_files_free(&watch->files);
 }
 
 static size_t room_for(const Options *options)
@@ -276,7 +280,7 @@ static bool open_program(Watch *watch, Problem *problem)
         spool_start(&(SpoolOptions){watch->child.output, watch->child.errors, watch->child.ended,
                                     room_for(options), !options->headless});
     const int32_t follow = options->process > 0 ? (int32_t)options->process : FOLLOW_OLDEST;
-    watch->importer = importer_new(&(ImportOptions){watch->name, true, follow});
+    watch->importer = importer_new(&(ImportOptions){watch->name, true, follow, NULL});
     return true;
 }
 
@@ -324,7 +328,7 @@ static bool open_file(Watch *watch, Problem *problem)
         watch->spool =
             spool_start(&(SpoolOptions){watch->file, -1, -1, room_for(watch->options), false});
     watch->source.kind = watch->spool ? "pipe" : "file";
-    watch->importer = importer_new(&(ImportOptions){watch->name, false, follow});
+    watch->importer = importer_new(&(ImportOptions){watch->name, false, follow, &watch->files});
     return true;
 }
 
@@ -341,6 +345,17 @@ static bool await_first_event(Watch *watch)
         watch_idle(&watch->source);
     }
     return watch->begun;
+}
+
+static void load_code(Watch *watch)
+{
+    Problem ignored;
+    const GoFiles *files = &watch->files;
+    if (files->joined_count > 0)
+        watch->code = scenario_load(
+            &(ScenarioSource){watch->name, NULL, files->text, files->size, true}, NULL, &ignored);
+    watch->source.scenario = watch->code;
+    watch->source.without_cues = true;
 }
 
 Source *watch_open(const Options *options, WatchOutcome *outcome, Problem *problem)
@@ -360,8 +375,10 @@ Source *watch_open(const Options *options, WatchOutcome *outcome, Problem *probl
     memset(outcome, 0, sizeof *outcome);
     const bool opened =
         options->after_dashes > 0 ? open_program(watch, problem) : open_file(watch, problem);
-    if (opened && await_first_event(watch))
+    if (opened && await_first_event(watch)) {
+        load_code(watch);
         return &watch->source;
+    }
     source_free(&watch->source);
     if (opened)
         *problem = outcome->problem;

@@ -33,7 +33,7 @@ EVENT_KIND(EV_NAME, "name", PAYLOAD_TEXT, WEIGHT_QUIET,
     ENGINE(HAS_OTHER, NAME_FILE,
            WORD("of", HOW, "scenario", "title", "func", "chan", "mutex", "reason", "go", "file"),
            FIELD("index", OTHER, AS_ID), TEXT("text")),
-    WATCHED(0, NAME_REASON, SAME_FIELDS))
+    WATCHED(0, NAME_FILE, SAME_FIELDS))
 /* other = SettingId; value; how = SetReason. */
 EVENT_KIND(EV_SET, "set", PAYLOAD_NONE, WEIGHT_NOTABLE,
     ENGINE(HAS_OTHER, SET_CHANGE, FIELD("key", OTHER, AS_KEY), FIELD("value", VALUE, AS_SETTING),
@@ -56,7 +56,7 @@ EVENT_KIND(EV_SPAWN, "spawn", PAYLOAD_NONE, WEIGHT_ROUTINE,
     ENGINE(HAS_OTHER, QUEUE_GLOBAL, G_P_M, FIELD("func", OTHER, AS_FUNC),
            FIELD("n", EXTRA, AS_NUMBER), FIELD("parent", VALUE, AS_COUNT), TO_QUEUE, THE_LINE),
     WATCHED(0, QUEUE_GLOBAL, REAL_G_P_M, FIELD("func", OTHER, AS_REAL_FUNC),
-            FIELD("n", EXTRA, AS_NUMBER), FIELD("parent", VALUE, AS_COUNT)))
+            FIELD("n", EXTRA, AS_NUMBER), FIELD("parent", VALUE, AS_COUNT), REAL_LINE))
 /* g, p, m; how = From; value = p's schedtick afterwards; extra = RunReason. Ends m's search. */
 EVENT_KIND(EV_RUN, "run", PAYLOAD_NONE, WEIGHT_ROUTINE,
     ENGINE(M_HOLDS_P, FROM_WAIT, G_P_M,
@@ -85,8 +85,8 @@ EVENT_KIND(EV_PARK, "park", PAYLOAD_NONE, WEIGHT_ROUTINE,
            FIELD_IF(1 << WAIT_SLEEP | 1 << WAIT_NET | 1 << WAIT_SELECT, "until", VALUE, AS_TIME),
            FIELD_IF(1 << WAIT_MUTEX, "holder", VALUE, AS_COUNT),
            FIELD_IF(1 << WAIT_CHILDREN, "children", VALUE, AS_NUMBER),
-           PROBED_IF(1 << WAIT_NAMED, "name", OTHER, AS_REASON), THE_LINE),
-    WATCHED(0, WAIT_NAMED, REAL_G_P_M, FIELD("reason", OTHER, AS_REASON)))
+           IN_GO_IF(1 << WAIT_NAMED, "name", OTHER, AS_REASON), THE_LINE),
+    WATCHED(0, WAIT_NAMED, REAL_G_P_M, FIELD("reason", OTHER, AS_REASON), REAL_LINE))
 /* g, which waited or was in a syscall, is queued at how = Queue of p; m, unless sysmon did it;
  * other = the Waker; value = the waking G or NO_G; extra = 1 + the channel that ended a select, or 0. */
 EVENT_KIND(EV_READY, "ready", PAYLOAD_NONE, WEIGHT_ROUTINE,
@@ -98,7 +98,7 @@ EVENT_KIND(EV_READY, "ready", PAYLOAD_NONE, WEIGHT_ROUTINE,
 /* g, p, m; how = Queue: global, or local after handing over a starving mutex; line. */
 EVENT_KIND(EV_YIELD, "yield", PAYLOAD_NONE, WEIGHT_ROUTINE,
     ENGINE(M_RUNS_G, QUEUE_GLOBAL, G_P_M, TO_QUEUE, THE_LINE),
-    WATCHED(0, QUEUE_GLOBAL, REAL_G_P_M))
+    WATCHED(0, QUEUE_GLOBAL, REAL_G_P_M, REAL_LINE))
 /* sysmon asks p's G to give way; m; how = Preemption; value = how long p's schedtick has stood
  * still. Once for each request. It may race with that G's leaving. extra = SignalCause; the
  * collector's has no value. */
@@ -107,13 +107,14 @@ EVENT_KIND(EV_SIGNAL, "signal", PAYLOAD_NONE, WEIGHT_ROUTINE,
            FIELD("gc", EXTRA, AS_FLAG)))
 /* g, on p and m, goes to the global queue, but BY_PAUSE to runnext; how = Preemption; line. */
 EVENT_KIND(EV_PREEMPT, "preempt", PAYLOAD_NONE, WEIGHT_NOTABLE,
-    ENGINE(M_RUNS_G, BY_PAUSE, G_P_M, BY_PREEMPTION, THE_LINE), WATCHED(0, 0, REAL_G_P_M))
+    ENGINE(M_RUNS_G, BY_PAUSE, G_P_M, BY_PREEMPTION, THE_LINE),
+    WATCHED(0, 0, REAL_G_P_M, REAL_LINE))
 /* g, p, m; m keeps p until a HANDOFF; value = when it will return, or NEVER; line; how =
  * SyscallCause. It ends with a RUN from FROM_SYSCALL, or a READY. */
 EVENT_KIND(EV_SYSCALL, "syscall", PAYLOAD_NONE, WEIGHT_NOTABLE,
     ENGINE(M_RUNS_G, SYSCALL_BY_PROGRAM, G_P_M, THE_UNTIL, FIELD("blocked", BLOCKED, AS_FLAG),
            THE_LINE),
-    WATCHED(0, 0, REAL_G_P_M))
+    WATCHED(0, 0, REAL_G_P_M, REAL_LINE))
 /* g, p, m; text; line. */
 EVENT_KIND(EV_PRINT, "print", PAYLOAD_TEXT, WEIGHT_ROUTINE,
     ENGINE(M_RUNS_G, 0, G_P_M, TEXT("text"), THE_LINE))
@@ -227,7 +228,7 @@ EVENT_KIND(EV_SEEN_G, "seen-g", PAYLOAD_NONE, WEIGHT_QUIET,
            FIELD("reason", OTHER, AS_REASON), FIELD("func", VALUE, AS_FUNC)),
     WATCHED(0, SEEN_GONE, REAL_G_P_M,
             WORD("state", HOW, "runnable", "running", "syscall", "waiting", "gone"),
-            FIELD("reason", OTHER, AS_REASON), FIELD("func", VALUE, AS_REAL_FUNC)))
+            FIELD("reason", OTHER, AS_REASON), FIELD("func", VALUE, AS_REAL_FUNC), REAL_LINE))
 /* m holds p, or none; how = SeenM. */
 EVENT_KIND(EV_SEEN_M, "seen-m", PAYLOAD_NONE, WEIGHT_QUIET,
     WATCHED(HAS_M, SEEN_M_GONE, REAL_P_M, WORD("state", HOW, "there", "spinning", "gone")))

@@ -60,6 +60,9 @@ static void read_stacks(Generation *generation, Bytes *bytes)
 {
     while (!bytes->overrun && takes_byte(bytes, GO_STACK)) {
         const uint64_t id = bytes_number(bytes);
+        if (generation->reporter->files)
+            id_map_add(&generation->frames, id)->number =
+                (uint64_t)(bytes->next - generation->bytes);
         const uint64_t depth = bytes_number(bytes);
         uint64_t func = 0;
         for (uint64_t frame = 0; frame < depth && !bytes->overrun; frame++) {
@@ -177,12 +180,14 @@ void generation_drop(Generation *generation)
     generation->count++;
     id_map_free(&generation->strings);
     id_map_free(&generation->stacks);
+    id_map_free(&generation->frames);
 }
 
 void generation_free(Generation *generation)
 {
     id_map_free(&generation->strings);
     id_map_free(&generation->stacks);
+    id_map_free(&generation->frames);
     free(generation->batches);
     free(generation->bytes);
 }

@@ -107,6 +107,8 @@ typedef struct {
     size_t batch_count, batch_capacity;
     IdMap strings; /* number = where it starts; stamp = its length */
     IdMap stacks;  /* number = the string that names its outermost function */
+    IdMap
+        frames; /* of each stack: number = where its depth stands; stamp = its line, once `flag` */
 } Generation;
 
 void generation_feed(Generation *generation, const char *bytes, size_t size);
@@ -127,6 +129,12 @@ int32_t generation_func(Generation *generation, uint64_t stack);
 /* Has the reporter number the program's own functions now, so that tables list them ahead of the
  * runtime's, whose goroutines are the first to show in a trace. */
 void generation_number_own_funcs(Generation *generation);
+
+/* Has the reporter read the program's own files that the stacks name, if it wants them. */
+void generation_find_files(Generation *generation);
+
+/* The innermost line of a stack that is in one of those files, or 0. */
+uint32_t generation_line(Generation *generation, uint64_t stack);
 
 /* The wait reason that a string names, likewise. */
 int32_t generation_reason(Generation *generation, uint64_t string);

@@ -29,6 +29,7 @@ Importer *importer_new(const ImportOptions *options)
     reporter_init(&importer->reporter, options->name);
     importer->options = *options;
     importer->options.name = NULL;
+    importer->reporter.files = options->files;
     const char *slash = strrchr(importer->reporter.name, '/');
     if (options->launched)
         importer->text = text_reader_new(&importer->reporter, &importer->options);

@@ -1,15 +1,16 @@
 /* Reads what real Go writes, and gives it as events: an execution trace, or text that holds
  * schedtrace's samples and a patched Go's dice rolls among a program's own output.
  *
- * It does no I/O and reads no clock. Feed it whenever importer_peek has nothing, until
- * importer_is_done. Whatever the bytes, the model accepts every event, and memory is bounded by one
- * sample or one generation of a trace. One thread makes all the calls. */
+ * It reads no clock, and no file but those of `files`. Feed it whenever importer_peek has nothing,
+ * until importer_is_done. Whatever the bytes, the model accepts every event, and memory is bounded
+ * by one sample or one generation of a trace. One thread makes all the calls. */
 #pragma once
 
 #include <stddef.h>
 
 #include "engine/base/problem.h"
 #include "engine/event/event.h"
+#include "engine/import/go_files.h"
 
 typedef struct Importer Importer;
 
@@ -25,6 +26,9 @@ typedef struct {
      * it is no mistake if it holds nothing of Go's. */
     bool launched;
     int32_t follow; /* one of the above, or a process's number */
+    /* If not NULL, it has the program's own files that a trace's first generation names, by the
+     * time of the first event. The caller frees it. */
+    GoFiles *files;
 } ImportOptions;
 
 /* One with no bytes means that the program has written nothing for a while. */

@@ -77,6 +77,19 @@ void reporter_begin(Reporter *reporter, const char *part)
     (void)reporter_func(reporter, "?", 1);
 }
 
+void reporter_read_files(Reporter *reporter)
+{
+    go_files_read(reporter->files);
+    for (size_t i = 0; i < reporter->files->joined_count; i++) {
+        const GoFile *file = reporter->files->joined[i];
+        Event event = reporter_event(EV_NAME);
+        event.how = NAME_FILE;
+        event.other = (int32_t)i;
+        event.value = file->before;
+        reporter_emit_text(reporter, event, file->name, strlen(file->name));
+    }
+}
+
 void reporter_end(Reporter *reporter, Ending ending, const char *why)
 {
     Event end = reporter_event(EV_END);

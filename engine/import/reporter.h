@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "engine/base/problem.h"
+#include "engine/import/go_files.h"
 #include "engine/import/id_map.h"
 #include "engine/import/outbox.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     Outbox outbox;
     char name[MAX_TEXT];
     const char *title; /* the end of the name, or NULL for all of it */
+    GoFiles *files;    /* or NULL */
     Nanos now;
     int32_t runs; /* begun so far */
     bool failed;
@@ -38,6 +40,9 @@ void reporter_move_to(Reporter *reporter, Nanos t);
 
 /* Starts a run. Each after the first is a part, with this name. */
 void reporter_begin(Reporter *reporter, const char *part);
+
+/* Reads the files that have been added, and names those that exist. */
+void reporter_read_files(Reporter *reporter);
 
 /* Ends the run, if one has begun. */
 void reporter_end(Reporter *reporter, Ending ending, const char *why);

@@ -175,6 +175,7 @@ static bool begin_run(TraceReader *reader)
     reporter_begin(generation->reporter, "");
     reporter_learn(generation->reporter, KNOWS_TIME | KNOWS_STATES | KNOWS_CHANGES, what);
     generation_number_own_funcs(generation);
+    generation_find_files(generation);
     for (size_t i = 0; i < generation->batch_count && !generation->reporter->failed;) {
         Cursor cursor = {.next_batch = i, .thread = {.id = generation->batches[i].thread}};
         while (step(generation, &cursor))

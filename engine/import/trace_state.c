@@ -158,6 +158,9 @@ static void on_create(const Step *step)
     event->other = func;
     event->extra = ++step->state->spawned[func];
     event->value = step->thread->g;
+    event->line = type == GO_CREATE_SYSCALL
+                      ? 0
+                      : generation_line(step->state->generation, step->event->args[1]);
     /* A coroutine starts out waiting, and a call from C starts out in a syscall. */
     if (type == GO_CREATE_BLOCKED) {
         emit_seen(step, g, SEEN_WAITING, func, false);
@@ -190,6 +193,8 @@ static IdEntry *find_g(const Step *step, bool mine)
     Event *event = emit_seen(step, g, (Seen)SEEN[g->state], func, mine);
     if (elsewhere)
         event->m = m;
+    if (step->event->type == GO_STATUS_STACK)
+        event->line = generation_line(state->generation, args[3]);
     return g;
 }
 
@@ -264,6 +269,8 @@ static void leave(const Step *step, EventKind kind, uint8_t how, int32_t other)
     Event *event = emit_here(step, kind, step->thread->g);
     event->how = how;
     event->other = other;
+    if (step->event->type == GO_STOP || step->event->type == GO_BLOCK)
+        event->line = generation_line(step->state->generation, step->event->args[1]);
     step->thread->g = NO_G;
 }
 
@@ -351,6 +358,7 @@ static void on_syscall_begin(const Step *step)
     g->state = G_IS_IN_SYSCALL;
     Event *event = emit_here(step, EV_SYSCALL, step->thread->g);
     event->value = NEVER;
+    event->line = generation_line(step->state->generation, step->event->args[1]);
     if (event->p != NO_ID) {
         step->state->ps[event->p].status = P_IS_IN_SYSCALL;
         step->state->ps[event->p].sequence = step->event->args[0];

@@ -103,6 +103,7 @@ static ALWAYS_INLINE void enter_place(Model *model, Slot slot, GPlace place, con
     g->place = (uint8_t)place;
     g->since = model->now;
     g->wait_value = NEVER;
+    g->line = event->line ? event->line : g->line;
     if (place == G_GLOBAL) {
         g_list_append(model->gs, &model->global, slot);
         model->queued++;

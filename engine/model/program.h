@@ -21,6 +21,12 @@ typedef struct {
     size_t file_count, file_capacity;
 } Program;
 
+/* Whether the run's lines are those of Go files. A trace has files too, where they exist. */
+static inline bool program_is_go(const Program *program)
+{
+    return program->go[0] != '\0' || program->file_count > 0;
+}
+
 typedef struct {
     const char *file; /* NULL in a scenario, and for line 0 */
     uint32_t line;

@@ -56,16 +56,16 @@ typedef struct {
     const char *name;
     Source source;
     Reading reading;
-    uint32_t only_if;         /* a bit for each `how` that has the field; 0 for all */
-    bool probed;              /* only a program with the probe in it has the field */
-    uint32_t part;            /* of a sample: a SampleFigure or a SampleList */
+    uint32_t only_if; /* a bit for each `how` that has the field; 0 for all */
+    bool in_go;       /* only a program with the probe in it, or whose files are known, has it */
+    uint32_t part;    /* of a sample: a SampleFigure or a SampleList */
     const char *const *words; /* AS_WORD: in the enum's order; none where one is NULL */
     size_t word_count;
 } FieldRule;
 
 // clang-format off
 #define FIELD_IF(hows, key, from, as) {.name = (key), .source = (from), .reading = (as), .only_if = (hows)}
-#define PROBED_IF(hows, key, from, as) {.name = (key), .source = (from), .reading = (as), .only_if = (hows), .probed = true}
+#define IN_GO_IF(hows, key, from, as) {.name = (key), .source = (from), .reading = (as), .only_if = (hows), .in_go = true}
 #define FIELD(key, from, as) FIELD_IF(0, key, from, as)
 #define WORD(key, from, ...) {.name = (key), .source = (from), .reading = AS_WORD, \
     .words = (const char *const[]){__VA_ARGS__}, .word_count = COUNT_OF(((const char *[]){__VA_ARGS__}))}
@@ -79,7 +79,8 @@ typedef struct {
 #define G_P_M FIELD("g", G, AS_COUNT), P_M
 #define REAL_P_M FIELD("p", P, AS_REAL_P), FIELD("m", M, AS_REAL_M)
 #define REAL_G_P_M FIELD("g", G, AS_COUNT), REAL_P_M
-#define THE_LINE FIELD("line", LINE, AS_LINE), PROBED_IF(0, "file", LINE, AS_FILE)
+#define THE_LINE FIELD("line", LINE, AS_LINE), IN_GO_IF(0, "file", LINE, AS_FILE)
+#define REAL_LINE IN_GO_IF(0, "line", LINE, AS_LINE), IN_GO_IF(0, "file", LINE, AS_FILE)
 #define THE_GS {.name = "gs", .reading = AS_GS}
 #define THE_VICTIM FIELD("victim", OTHER, AS_ID)
 #define THE_UNTIL FIELD("until", VALUE, AS_TIME)
@@ -247,7 +248,7 @@ size_t event_fields(const Event *event, const Model *model, Field fields[MAX_FIE
     };
     size_t count = 0;
     for (const FieldRule *rule = rules_for(event, model); rule->name; rule++) {
-        if (rule->probed && !(model && model_is_probed(model)))
+        if (rule->in_go && !(model && program_is_go(&model->program)))
             continue;
         fields[count] = read_value(rule, sources[rule->source], event, model);
         fields[count++].name = rule->name;

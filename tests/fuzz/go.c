@@ -11,7 +11,8 @@
 static bool run(const uint8_t *bytes, size_t size)
 {
     const size_t piece = size % 3 == 0 ? 61 : size;
-    Importer *importer = importer_new(&(ImportOptions){.name = "fuzz"});
+    GoFiles files = {0};
+    Importer *importer = importer_new(&(ImportOptions){.name = "fuzz", .files = &files});
     Model *model = model_new(MODEL_FULL);
     for (size_t fed = 0; !importer_is_done(importer);) {
         const Event *event = importer_peek(importer);
@@ -33,6 +34,7 @@ static bool run(const uint8_t *bytes, size_t size)
     const bool fine = !problem || exercise_problem(problem);
     model_free(model);
     importer_free(importer);
+    go_files_free(&files);
     return fine;
 }
 

@@ -152,6 +152,18 @@ TEST(a_package_of_several_files_and_its_tests_run)
     assert_holds(result->err, "has no test files");
 }
 
+TEST(a_trace_shows_lines_where_its_files_exist)
+{
+    const Result *result = run("cp \"$here/course.go\" .; go run course.go traced; gmpscope watch "
+                               "trace.out --format events --record a.gmprec | "
+                               "grep 'chan send' | tail -n 1; rm course.go; gmpscope export "
+                               "a.gmprec --view source --at 1ms -o a.txt; grep produce a.txt; "
+                               "gmpscope watch trace.out --format events | grep -c '\"file\"'");
+    assert_holds(result->out, "\"reason\":\"chan send\",\"line\":18,\"file\":\"course.go\"}");
+    assert_holds(result->out, "16 func produce(");
+    assert_holds(result->out, "\n0\n");
+}
+
 static Pty *start(const char *const *args)
 {
     static char cache[PATH_MAX];
@@ -167,8 +179,7 @@ TEST_WITH(a_pause_fires_no_timeout, NULL, pty_teardown)
     pty_wait_for(pty, "PAUSED");
     pty_linger(pty, 2500 * MILLISECOND);
     pty_type(pty, ":speed 1\r ");
-    pty_wait_for(pty, "ENDED");
-    assert_holds(pty_screen(pty), "ten ticks");
+    pty_wait_for(pty, "ten ticks");
 }
 
 TEST_WITH(a_paused_program_is_poked_restarted_and_left_for_another, NULL, pty_teardown)

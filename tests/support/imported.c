@@ -21,7 +21,9 @@ static void drain(Importer *importer, Model *model, FILE *events)
 Imported imported_bytes(const void *bytes, size_t size, size_t piece, int32_t follow)
 {
     Imported imported = {.model = model_new(MODEL_FULL)};
-    Importer *importer = importer_new(&(ImportOptions){.name = "input", .follow = follow});
+    GoFiles files = {0};
+    Importer *importer =
+        importer_new(&(ImportOptions){.name = "input", .follow = follow, .files = &files});
     size_t length = 0;
     FILE *stream = open_memstream(&imported.events, &length);
     for (size_t at = 0; at < size; at += piece) {
@@ -44,6 +46,7 @@ Imported imported_bytes(const void *bytes, size_t size, size_t piece, int32_t fo
         text_copy(imported.problem, sizeof imported.problem, importer_problem(importer)->message);
     imported.findings = importer_findings(importer);
     importer_free(importer);
+    go_files_free(&files);
     return imported;
 }
 

@@ -145,7 +145,7 @@ static void write_line(Text *out, const char *source, const Model *model, uint32
     source += strspn(source, " \t");
     program_add_line(out, &model->program, line);
     text_add(out, ": ");
-    text_add_printable(out, source, strcspn(source, model_is_probed(model) ? "\n" : "#\n"));
+    text_add_printable(out, source, strcspn(source, program_is_go(&model->program) ? "\n" : "#\n"));
 }
 
 static Rect draw_heading(const Scene *scene, Rect area, const ModelG *g)

@@ -1,6 +1,8 @@
 /* A P as a row: its thread, what it runs, its runnext and its queue. */
 #include <math.h>
 
+#include <string.h>
+
 #include "views/overview/stage_internal.h"
 #include "views/widgets/chip.h"
 #include "views/widgets/palette.h"
@@ -75,6 +77,14 @@ static void draw_bar(Grid *grid, Rect area, Ink ink, double share, Ink look, con
     }
 }
 
+/* A Go function without its package, and the collector's worker in a word; "" for a scenario's. */
+static const char *short_name(const char *func)
+{
+    if (strcmp(func, "runtime.gcBgMarkWorker") == 0)
+        return "marks";
+    return strchr(func, '.') ? strchr(func, '.') + 1 : "";
+}
+
 static void draw_goroutine(const Stage *stage, Rect area, const ModelP *proc, const ModelG *g)
 {
     const Scene *scene = stage->scene;
@@ -93,7 +103,7 @@ static void draw_goroutine(const Stage *stage, Rect area, const ModelP *proc, co
     const char *const tails[] = {!stuck            ? model_func_name(scene->model, g->func)
                                  : m && m->blocked ? "is blocked"
                                                    : "in a syscall",
-                                 !stuck            ? ""
+                                 !stuck ? short_name(model_func_name(scene->model, g->func))
                                  : m && m->blocked ? "blocked"
                                                    : "syscall",
                                  ""};

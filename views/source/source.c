@@ -95,7 +95,7 @@ static void classify_go(Line *line, bool in_func)
 /* What comes before the first line. */
 static Line top_of(const Model *model)
 {
-    return (Line){.is_go = model_is_probed(model)};
+    return (Line){.is_go = program_is_go(&model->program)};
 }
 
 /* Steps to the next line, from top_of to the first. The pane has only the functions, which also

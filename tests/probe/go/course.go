@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/trace"
 	"sync"
 	"time"
 )
@@ -139,10 +140,17 @@ func order() {
 	fmt.Println(ran[150:])
 }
 
+func traced() {
+	file, _ := os.Create("trace.out")
+	trace.Start(file)
+	fanIn()
+	trace.Stop()
+}
+
 func main() {
 	programs := map[string]func(){
 		"fan-in": fanIn, "context": cancelling, "ticker": tick, "rwmutex": readers, "gc": litter,
-		"lockthread": lockThread, "crowd": crowd, "order": order,
+		"lockthread": lockThread, "crowd": crowd, "order": order, "traced": traced,
 		"idle":  func() { fmt.Println("up"); time.Sleep(time.Hour) },
 		"exit":  func() { fmt.Fprintln(os.Stderr, "giving up"); os.Exit(7) },
 		"panic": func() { close(chan int(nil)) },

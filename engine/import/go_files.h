@@ -5,6 +5,8 @@
 #include "engine/base/problem.h"
 #include "engine/base/text.h"
 
+enum { WHERE_LINE_BITS = 20 }; /* a `where` is a file's index and a line of it; or 0 */
+
 typedef struct {
     char *path;
     char name[MAX_NAME];    /* for people: "main.go", "queue/heap.go" */
@@ -12,7 +14,7 @@ typedef struct {
 } GoFile;
 
 typedef struct {
-    GoFile *files; /* in the probe's order */
+    GoFile *files; /* in the order of their indexes */
     size_t count;
     const GoFile **joined; /* those that have lines, in the order of the text */
     size_t joined_count;
@@ -23,12 +25,13 @@ typedef struct {
     uint32_t main_line; /* of `func main`, or 0 */
 } GoFiles;
 
-/* Add each file that the probe lists, then read them all: the one with main comes first. */
+/* Add each file that the probe or a trace names, then read them all: the one with main comes first.
+ */
 void go_files_add(GoFiles *files, const char *path, size_t length);
 void go_files_read(GoFiles *files);
 void go_files_free(GoFiles *files);
 
-/* The line of the text that a record's `where` names, or 0. */
+/* The line of the text that a `where` names, or 0. */
 uint32_t go_files_line(const GoFiles *files, uint32_t where);
 
 /* Adds "12" in the first file, and "queue.go:12" in another. */

@@ -1,10 +1,9 @@
-#include "app/probe/files.h"
+#include "engine/import/go_files.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/probe/shared.h"
 #include "engine/base/decode.h"
 #include "engine/base/memory.h"
 
