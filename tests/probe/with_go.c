@@ -156,10 +156,10 @@ TEST(a_trace_shows_lines_where_its_files_exist)
 {
     const Result *result = run("cp \"$here/course.go\" .; go run course.go traced; gmpscope watch "
                                "trace.out --format events --record a.gmprec | "
-                               "grep 'chan send' | tail -n 1; rm course.go; gmpscope export "
+                               "grep -F '\"sleep\"' | tail -n 1; rm course.go; gmpscope export "
                                "a.gmprec --view source --at 1ms -o a.txt; grep produce a.txt; "
                                "gmpscope watch trace.out --format events | grep -c '\"file\"'");
-    assert_holds(result->out, "\"reason\":\"chan send\",\"line\":18,\"file\":\"course.go\"}");
+    assert_holds(result->out, "\"reason\":\"sleep\",\"line\":19,\"file\":\"course.go\"}");
     assert_holds(result->out, "16 func produce(");
     assert_holds(result->out, "\n0\n");
 }
