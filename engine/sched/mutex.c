@@ -28,6 +28,8 @@ bool mutex_lock(M *m, G *g, Mutex *mutex, uint32_t line)
     m_lock(m, &mutex->lock);
     if (woken == WOKEN_TO_RETRY)
         mutex->woken = false;
+    if (woken == WOKEN_DONE)
+        mutex->handed = false;
     if (woken == WOKEN_DONE && (!starved || !mutex->waiters.head))
         mutex->starving = false;
     const bool won = woken == WOKEN_DONE || !mutex->locked;
@@ -56,10 +58,11 @@ bool mutex_lock(M *m, G *g, Mutex *mutex, uint32_t line)
 UnlockResult mutex_unlock(M *m, const G *g, Mutex *mutex, uint32_t line)
 {
     m_lock(m, &mutex->lock);
-    const bool was_locked = mutex->locked;
+    const bool was_locked = mutex->locked && !mutex->handed;
     G *waiter = was_locked && !mutex->woken ? gqueue_pop(&mutex->waiters) : NULL;
     const bool hand_over = waiter && mutex->starving;
-    mutex->locked = hand_over;
+    if (was_locked)
+        mutex->locked = mutex->handed = hand_over;
     if (hand_over)
         mutex->holder = waiter->id;
     else if (waiter)

@@ -12,6 +12,7 @@ typedef struct {
     bool woken;    /* a waiter has been woken, and has not run yet */
     bool starving; /* unlock hands it straight to the first waiter */
     GId holder;
+    bool handed; /* to a waiter that has yet to run; until it has, an unlock finds it free */
     GQueue waiters;
 } Mutex;
 

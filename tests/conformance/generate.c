@@ -181,27 +181,27 @@ static void locked_threads(Writer *writer)
           from(writer, 1, 2));
 }
 
-/* Waits end 6ms apart. Some end during a tight loop, which a yield has given a fresh slice, and are
- * noticed together. */
+/* Waits end far enough apart for a busy machine. Three end behind a tight loop that cannot be
+ * preempted: sysmon polls for those of the network, and the timers are noticed together. */
 static void timed_waits(Writer *writer)
 {
     static const char *const waits[] = {"sleep $ms;", "net $ms;",
                                         "select;case recv quiet@;case after $ms;end;"};
     const uint32_t first = from(writer, 0, 3);
-    lines(writer, "chan quiet@;", 0);
+    lines(writer, "set preempt cooperative;chan quiet@;", 0);
     for (uint32_t i = 0; i < 4; i++) {
         lines(writer, "func alone@_$;", i);
-        lines(writer, waits[from(writer, 0, 2)], 24 + 6 * ((i * 3 + first) % 4));
+        lines(writer, waits[from(writer, 0, 2)], 160 + 20 * ((i * 3 + first) % 4));
         lines(writer, "!;~;!;end;", 0);
     }
     for (uint32_t i = 0; i < 3; i++) {
         lines(writer, "func together@_$;", i);
-        lines(writer, waits[from(writer, 0, 2)], 9 + 2 * i);
+        lines(writer, waits[from(writer, 0, 2)], 40 + 30 * i);
         lines(writer, "!;~;!;end;", 0);
     }
     lines(writer,
           "func lead@;go alone@_0;go together@_1;?go alone@_1;go together@_0;~;go alone@_2;", 0);
-    lines(writer, "go together@_2;go alone@_3;sleep 7ms;yield;!;spin 8ms;!;wait;end;", 0);
+    lines(writer, "go together@_2;go alone@_3;sleep 15ms;!;spin 120ms;!;wait;end;", 0);
 }
 
 typedef void Pattern(Writer *writer);

@@ -138,3 +138,15 @@ TEST(only_the_surplus_of_a_poll_goes_to_the_global_queue)
     assert_int_equal(run_count(run, EV_SPILL), 0);
     run_free(run);
 }
+
+TEST(a_mutex_that_is_being_handed_over_cannot_be_unlocked)
+{
+    Run *run = RUN("mutex m\n" FUNC("patient", "lock m") FUNC("meddler", "unlock m")
+                       FUNC("main", "lock m\ngo patient\nsleep 2ms\nunlock m\nlock m\nsleep 1ms\n"
+                                    "go meddler\nunlock m\nwait"),
+                   .sets = "procs=1 runnext=off");
+    assert_int_equal(run_nth(run, EV_YIELD, 1)->how, QUEUE_LOCAL);
+    assert_int_equal(run->model->ending, END_PANIC);
+    assert_non_null(strstr(run->model->end_message, "(meddler): unlock of unlocked"));
+    run_free(run);
+}
