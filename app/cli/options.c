@@ -85,7 +85,7 @@ static const Flag FLAGS[] = {
      .help = "Start at this engine time or mark"},
     {"--to", .value = "TIME|MARK", .groups = FLAGS_EXPORT, FIELD(FLAG_TEXT, export.to),
      .help = "Stop at this engine time or mark"},
-    {"--length", .value = "DUR", .groups = FLAGS_EXPORT, FIELD(FLAG_DURATION, export.length),
+    {"--length", .value = "DUR", .groups = FLAGS_EXPORT, FIELD(FLAG_PLAYING_TIME, export.length),
      .help = "Stop after this much playing time"},
     {"--at", .value = "TIME|MARK", .groups = FLAGS_EXPORT, FIELD(FLAG_TEXT, export.at),
      .help = "The moment of a still (the end)"},
@@ -107,7 +107,7 @@ static const Flag FLAGS[] = {
      .help = "Keep only these panes of the overview, or caption"},
     {"--fps", .value = "N", .groups = FLAGS_EXPORT, FIELD(FLAG_NUMBER, export.fps), .max = 60,
      .help = "Frames a second (20; 10 in a GIF)"},
-    {"--max-pause", .value = "DUR", .groups = FLAGS_EXPORT, FIELD(FLAG_DURATION, export.max_pause),
+    {"--max-pause", .value = "DUR", .groups = FLAGS_EXPORT, FIELD(FLAG_PLAYING_TIME, export.max_pause),
      .help = "Trim a screen that stands still to this long (3s)"},
     {"--hold", .value = "DUR", .groups = FLAGS_EXPORT, FIELD(FLAG_TEXT, export.hold),
      .help = "Show the last frame for at least this long (3s)"},
@@ -214,6 +214,9 @@ static bool take_flag(Options *options, Syntax syntax, const Flag *flag, const c
     case FLAG_DURATION:
         return literal_duration(value, field, problem) &&
                (*(Nanos *)field > 0 || problem_set(problem, "it must be longer than 0; try 100ms"));
+    case FLAG_PLAYING_TIME:
+        return literal_playing_time(value, field, problem) &&
+               (*(Nanos *)field > 0 || problem_set(problem, "it must be longer than 0; try 3s"));
     case FLAG_NUMBER:
         return literal_number(value, "it", 1, flag->max, field, problem);
     case FLAG_SET:

@@ -74,13 +74,14 @@ typedef enum {
 
 /* What a flag does with its value. The first five fill the field of Options at `field`. */
 typedef enum {
-    FLAG_SWITCH,   /* bool; it takes no value */
-    FLAG_TEXT,     /* const char * */
-    FLAG_LIST,     /* Words; it may repeat */
-    FLAG_DURATION, /* Nanos, above 0 */
-    FLAG_NUMBER,   /* int64_t, from 1 to `max` */
-    FLAG_SET,      /* adds its value, or `preset`, to the sets */
-    FLAG_SETTING,  /* adds to the sets the setting that it is named after */
+    FLAG_SWITCH,       /* bool; it takes no value */
+    FLAG_TEXT,         /* const char * */
+    FLAG_LIST,         /* Words; it may repeat */
+    FLAG_DURATION,     /* Nanos, above 0 */
+    FLAG_PLAYING_TIME, /* the same, by the viewer's clock */
+    FLAG_NUMBER,       /* int64_t, from 1 to `max` */
+    FLAG_SET,          /* adds its value, or `preset`, to the sets */
+    FLAG_SETTING,      /* adds to the sets the setting that it is named after */
     FLAG_FORMAT,
 } FlagKind;
 

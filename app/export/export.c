@@ -50,6 +50,21 @@ void export_warn(Progress *progress, const char *format, ...)
     problem_print(&warning, stderr);
 }
 
+/* One answer leads to the next request, so the advice has them all. */
+void export_warn_of_wait(Progress *progress, const Model *model, Nanos t)
+{
+    export_warn(
+        progress,
+        "the run waits for %s at %s, so the export ends there; to have every pick and throw "
+        "made for you, add --do 'when ask-victim rob' --do 'when ask-roll roll' "
+        "--do 'when ask-reroll reroll no'",
+        model_awaits(model, EV_ASK_VICTIM)   ? "a victim"
+        : model_awaits(model, EV_ASK_ROLL)   ? "a throw"
+        : model_awaits(model, EV_ASK_REROLL) ? "a choice of reroll"
+                                             : "a key",
+        nanos_label(t).text);
+}
+
 void export_announce(Progress *progress, const char *path, const char *about)
 {
     char buffer[MAX_TEXT];
@@ -174,10 +189,8 @@ static bool rehearse(Export *export, bool first, bool *again)
         measure(export, &frames);
         take_picture(export, &frames);
         if (frames.state == FRAMES_STUCK)
-            export_warn(export->progress,
-                        "the run waits for a key at %s, so the export ends there; for manual dice, "
-                        "give the faces with --do 'roll 7 15'",
-                        nanos_label(frames_now(&frames)).text);
+            export_warn_of_wait(export->progress, screen_source(frames.screen)->model,
+                                frames_now(&frames));
     }
     frames_free(&frames);
     return fine;

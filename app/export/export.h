@@ -15,4 +15,5 @@ Status export_frames(Job *job, ScreenMaker *make, void *context, Progress *progr
 
 /* For whatever writes a job's file. */
 void export_warn(Progress *progress, const char *format, ...) PRINTF_LIKE(2, 3);
+void export_warn_of_wait(Progress *progress, const Model *model, Nanos t);
 void export_announce(Progress *progress, const char *path, const char *about);

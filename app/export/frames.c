@@ -229,6 +229,10 @@ bool frames_next(Frames *frames)
     const bool goes_on = frames->arrived != NEVER && job->later != NEVER;
     if (goes_on)
         wall = nanos_min(wall, frames->arrived + job->later);
+    /* A stop between two frames would be missed, so the second is taken early. */
+    if (frames->screen->calls->time_to_stop && !job_is_still(job))
+        wall = nanos_min(
+            wall, nanos_after(frames->wall, frames->screen->calls->time_to_stop(frames->screen)));
     play_until(frames, wall, goes_on ? NEVER : nanos_min(stop_for(&job->to), next_halt(frames)));
     frames->frame++;
     return frames->state != FRAMES_INTERRUPTED;

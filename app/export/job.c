@@ -101,7 +101,7 @@ static bool read_size(Size *size, const char *flag, const char *text, Size least
 static bool read_wait(Nanos *wait, const char *flag, const char *text, Problem *problem)
 {
     return !text ||
-           (literal_duration(text, wait, problem) &&
+           (literal_playing_time(text, wait, problem) &&
             (*wait <= LONGEST_WAIT ||
              problem_set(problem, "it is over the limit of 10 minutes"))) ||
            problem_at(problem, flag, 0);

@@ -92,11 +92,9 @@ static void cue(Sink *sink, const Command *command, Nanos t)
 static void run_over(Sink *sink, const Source *source, LoopEnd end)
 {
     Tracer *tracer = (Tracer *)sink;
-    (void)source;
     sink->done |= end == LOOP_STUCK;
     if (end == LOOP_STUCK)
-        export_warn(tracer->progress, "the run waits for a key at %s, so the trace ends there",
-                    nanos_label(tracer->now).text);
+        export_warn_of_wait(tracer->progress, source->model, tracer->now);
 }
 
 /* A recording's marks are all known from the start. */

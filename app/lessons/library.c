@@ -113,7 +113,8 @@ static void add_built_ins(Library *library)
     const EmbeddedFile *order = built_in("order", ".txt");
     for (const char *line = order ? order->bytes : ""; *line;) {
         const size_t length = strcspn(line, "\n");
-        const EmbeddedFile *file = built_in_lesson(scan_peek(&(Scanner){line, line + length}).text);
+        const EmbeddedFile *file =
+            built_in_lesson(scan_peek(&(Scanner){.next = line, .end = line + length}).text);
         if (file)
             add(library, file->name, false);
         line += length + (line[length] == '\n');
@@ -131,7 +132,7 @@ void library_add_chapter(Text *out, const Lesson *lesson)
         const size_t length = strcspn(line, "\n");
         if (line[0] == '#')
             heading = line;
-        else if (built_in_lesson(scan_peek(&(Scanner){line, line + length}).text) ==
+        else if (built_in_lesson(scan_peek(&(Scanner){.next = line, .end = line + length}).text) ==
                  built_in_lesson(lesson->name))
             break;
         line += length + (line[length] == '\n');

@@ -662,8 +662,8 @@ static void greet(Player *player, const Source *source)
 
 Screen *player_new(Source *source, const ScreenOptions *options, Nanos wall)
 {
-    static const ScreenCalls calls = {update, command, draw,       status,   destroy,
-                                      jump,   skip,    mark_state, echo_key, next_cue};
+    static const ScreenCalls calls = {update, command,    draw,     status,   destroy, jump,
+                                      skip,   mark_state, echo_key, next_cue, NULL};
     Player *player = memory_alloc(1, sizeof *player);
     ScreenState *state = &player->state;
     player->screen = (Screen){&calls, state};

@@ -11,6 +11,7 @@
 /* In playing time. */
 static const Nanos KEY_SHOWN_FOR = 2 * SECOND;
 static const Nanos LONGEST_STILL = 2 * SECOND; /* on the way to a stop */
+static const Nanos AT_ONCE = SECOND / 2;
 
 typedef struct {
     Screen screen;
@@ -89,7 +90,16 @@ static void read_until(Presentation *self, Nanos t)
     self->now = self->finished ? self->now : nanos_max(self->now, t);
 }
 
-/* Reads the track afresh, up to t. */
+/* A card that comes at once is the opening screen, though the track has a few frames before it. */
+static Nanos opening_time(const Script *script)
+{
+    for (size_t i = 0; i < script->count && script->lines[i].t < AT_ONCE; i++)
+        if (command_is_caption(script->lines[i].kind))
+            return script->lines[i].kind == COMMAND_CARD ? script->lines[i].t : 0;
+    return 0;
+}
+
+/* Reads the track afresh, up to t or to its opening. */
 static void go_to(Presentation *self, Nanos t)
 {
     track_start(&self->track, self->talk.track);
@@ -97,7 +107,7 @@ static void go_to(Presentation *self, Nanos t)
     self->marks_passed = 0;
     self->stop = NEVER;
     read_frame(self);
-    read_until(self, t);
+    read_until(self, nanos_max(t, opening_time(&self->talk.script)));
 }
 
 /* --- Showing it --- */
@@ -413,6 +423,13 @@ static void next_cue(const Screen *screen, Text *out)
     }
 }
 
+static Nanos time_to_stop(const Screen *screen)
+{
+    const Presentation *self = (const Presentation *)screen;
+    const Nanos stop = self->presenting ? stop_after(self, self->now) : NEVER;
+    return stop == NEVER ? NEVER : stop - self->now;
+}
+
 static bool jump(Screen *screen, Spot spot, Problem *problem)
 {
     Presentation *self = (Presentation *)screen;
@@ -483,8 +500,8 @@ static bool has_cues(const Tape *tape)
 
 Screen *presentation_or_player(Source *source, const ScreenOptions *options, Nanos wall)
 {
-    static const ScreenCalls calls = {update, command, draw,       status,   destroy,
-                                      jump,   skip,    mark_state, echo_key, next_cue};
+    static const ScreenCalls calls = {update, command,    draw,     status,   destroy,     jump,
+                                      skip,   mark_state, echo_key, next_cue, time_to_stop};
     Screen *player = player_new(source, options, wall);
     if (!source_is_history(source))
         return player;

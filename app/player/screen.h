@@ -77,6 +77,10 @@ typedef struct {
 
     /* For the speaker: adds the command line of the caption or the mark that comes next, if any. */
     void (*next_cue)(const Screen *screen, Text *line);
+
+    /* The playing time until a clicker would next stop, or NEVER. NULL if that is not known ahead.
+     */
+    Nanos (*time_to_stop)(const Screen *screen);
 } ScreenCalls;
 
 struct Screen {

@@ -66,6 +66,12 @@ Nanos track_next_time(TrackReader *track);
 /* Takes the next change into the reader's state, and returns it; or NULL if it is later than t. */
 const Event *track_take(TrackReader *track, Nanos t);
 
+/* Whether no animation is running at the latest instant. */
+static inline bool track_is_at_rest(const TrackReader *track)
+{
+    return track->spotlit == 0 || track->view.spotlight.progress == SPOTLIGHT_DONE;
+}
+
 /* A zeroed one has written nothing. */
 typedef struct {
     Tape *tape;              /* to write to; NULL for that of the state's source */

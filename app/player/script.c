@@ -104,7 +104,7 @@ static void read_instant(Finder *finder, Nanos t)
     }
     if (script_line_at(script, t, COMMAND_SAY))
         settle(finder, earlier, before);
-    if (finder->card || track->spotlit == 0 || track->view.spotlight.progress == SPOTLIGHT_DONE)
+    if (finder->card || track_is_at_rest(track))
         settle(finder, script->count, t);
 }
 

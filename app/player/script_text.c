@@ -97,6 +97,15 @@ static bool read_command(ScriptReader *reader, Command *command)
                        word.text[0] ? ", not '" : "", word.text, word.text[0] ? "'" : "");
 }
 
+static bool says_at(const Script *script, Nanos t)
+{
+    for (size_t i = 0; i < script->count; i++)
+        if (script->lines[i].t == t && script->lines[i].kind == COMMAND_SAY &&
+            script->lines[i].text[0])
+            return true;
+    return false;
+}
+
 static bool read_at(ScriptReader *reader)
 {
     Nanos t = 0;
@@ -106,12 +115,11 @@ static bool read_at(ScriptReader *reader)
     const Label written = seconds_label(t);
     if (!place_time(reader, &t))
         return false;
-    const ScriptLine *rival = script_line_at(reader->script, t, COMMAND_SAY);
-    if (command_is_caption(command.kind) && rival && rival->kind == COMMAND_SAY && rival->text[0])
+    if (command.kind == COMMAND_SAY && says_at(reader->script, t))
         return problem_set(reader->problem,
                            "an earlier line has a `say` at %s too, which no one would see; delete "
-                           "or move one%s",
-                           written.text, command_waits(command.kind) ? ", or put this first" : "");
+                           "or move one",
+                           written.text);
     script_add(reader->script, t, command.kind, command.text);
     return true;
 }
@@ -169,6 +177,28 @@ static bool read_line(ScriptReader *reader)
                        scan_word(&reader->scanner).text);
 }
 
+/* Of the captions at one time, cards come first, then questions, and then the one that stays. A
+ * note or a mark goes with the caption that it was written after. */
+static void order_captions(Script *script)
+{
+    ScriptLine *lines = script->lines;
+    size_t next[3] = {0}; /* where a line of each turn goes */
+    size_t turn = 0;
+    for (size_t i = 0; i < script->count; i++) {
+        const ScriptLine line = lines[i];
+        if (i > 0 && line.t != lines[i - 1].t) {
+            next[0] = next[1] = next[2] = i;
+            turn = 0;
+        }
+        if (command_is_caption(line.kind))
+            turn = line.kind == COMMAND_CARD ? 0 : line.kind == COMMAND_ASK ? 1 : 2;
+        memmove(&lines[next[turn] + 1], &lines[next[turn]], (i - next[turn]) * sizeof line);
+        lines[next[turn]] = line;
+        for (size_t later = turn; later < COUNT_OF(next); later++)
+            next[later]++;
+    }
+}
+
 bool script_read(Script *script, const char *path, const Script *original, Problem *problem)
 {
     size_t size = 0;
@@ -185,10 +215,13 @@ bool script_read(Script *script, const char *path, const Script *original, Probl
     char *rest = text;
     for (uint32_t number = 1; fine && rest; number++) {
         ScriptReader reader = {script, original, scanner_on(strsep(&rest, "\n")), problem};
+        reader.scanner.playing_times = true;
         fine = read_line(&reader) || problem_at(problem, path, number);
     }
     free(text);
-    if (!fine)
+    if (fine)
+        order_captions(script);
+    else
         script_free(script);
     return fine;
 }

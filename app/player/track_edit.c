@@ -1,5 +1,7 @@
 /* The old track is copied an instant at a time. Its words are left out, and the script's are put in
- * their place. What happens within a cut all happens at once. */
+ * their place. What happens within a cut all happens at once, but for the end of an
+ * animation that a cue before the cut came with: that has an instant of its own, as the cue's stop.
+ */
 #include "app/player/track_edit.h"
 
 #include <string.h>
@@ -24,6 +26,8 @@ typedef struct {
 
     Nanos now;      /* in the new track */
     bool old_waits; /* the old track's caption is a question or a card */
+    bool unsettled; /* a cue from outside the cuts has not come to its stop */
+    Nanos borrowed; /* by stops within a cut, from the time after it */
     Wording words, written;
 } Editor;
 
@@ -137,6 +141,24 @@ static const ScriptLine *follow_line(Editor *editor, const ScriptLine *line)
     return next;
 }
 
+/* Ends the instant of the new track, if a cue has its stop in it. */
+static void settle(Editor *editor, bool is_cut)
+{
+    if (editor->unsettled && is_cut) {
+        put_words(editor);
+        editor->now++;
+        editor->borrowed++;
+    }
+    editor->unsettled = false;
+}
+
+static void pass_time(Editor *editor, Nanos passed)
+{
+    const Nanos repaid = nanos_min(editor->borrowed, passed);
+    editor->borrowed -= repaid;
+    editor->now += passed - repaid;
+}
+
 static bool names_mark(const Script *script, const char *name)
 {
     for (size_t i = 0; i < script->count; i++)
@@ -178,16 +200,22 @@ Tape *track_edit(Tape *track, const Script *was, const Script *wanted, const Tap
         const Nanos passed = time_kept(wanted, nanos_min(t, end)) - time_kept(wanted, before);
         if (passed > 0 || t >= end)
             put_words(&editor);
-        editor.now += passed;
+        pass_time(&editor, passed);
         if (t >= end)
             break;
         const bool is_cut = time_kept(wanted, t + 1) == time_kept(wanted, t);
+        if (script_line_at(wanted, t, COMMAND_SAY))
+            settle(&editor, is_cut);
         copy_instant(&editor, t, is_cut);
-        while (done < wanted->count && wanted->lines[done].t == t)
+        while (done < wanted->count && wanted->lines[done].t == t) {
+            editor.unsettled |= !is_cut && script_line_is_cue(&wanted->lines[done]);
             done = (size_t)(follow_line(&editor, &wanted->lines[done]) - wanted->lines);
+        }
         const PlayState play = editor.old.view.play;
         const bool unasked = editor.old_waits && !command_waits(editor.words.kind);
         editor.words.play = play == PLAY_ASKING && unasked ? PLAY_PAUSED : play;
+        if (track_is_at_rest(&editor.old))
+            settle(&editor, is_cut);
         before = t;
     }
     editor.now -= end > was->length;

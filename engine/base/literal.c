@@ -117,7 +117,8 @@ bool literal_is_unit(const char *word)
     return unit_length(word, strlen(word)) > 0;
 }
 
-bool literal_duration(const char *text, Nanos *duration, Problem *problem)
+static bool read_duration(const char *text, const char *likely_unit, Nanos *duration,
+                          Problem *problem)
 {
     if (text[0] == '-')
         return problem_set(problem, "a duration cannot be negative, and '%.64s' is", text);
@@ -135,9 +136,9 @@ bool literal_duration(const char *text, Nanos *duration, Problem *problem)
         if (length == 0 && !*cursor && total == 0 && decimal_times(&decimal, SECOND) == 0)
             break;
         if (length == 0 && !*cursor)
-            return problem_set(problem,
-                               "'%.64s' has no unit; write %.64sms, or use ns, us, s, m or h", text,
-                               text);
+            return problem_set(
+                problem, "'%.64s' has no unit; write %.64s%s, or use any of ns, us, ms, s, m and h",
+                text, text, likely_unit);
         const Nanos unit = unit_length(cursor, length);
         if (unit == 0)
             return problem_set(
@@ -150,6 +151,16 @@ bool literal_duration(const char *text, Nanos *duration, Problem *problem)
                            nanos_exact_label(MAX_DURATION).text);
     *duration = total;
     return true;
+}
+
+bool literal_duration(const char *text, Nanos *duration, Problem *problem)
+{
+    return read_duration(text, "ms", duration, problem);
+}
+
+bool literal_playing_time(const char *text, Nanos *duration, Problem *problem)
+{
+    return read_duration(text, "s", duration, problem);
 }
 
 bool literal_speed(const char *text, Speed *speed, Problem *problem)

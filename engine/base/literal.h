@@ -17,6 +17,9 @@ bool literal_number(const char *text, const char *what, int64_t min, int64_t max
 /* A duration as Go spells it ("1.5ms", "1h30m", "0"), or as people do ("10 ms", "1,5ms"). */
 bool literal_duration(const char *text, Nanos *duration, Problem *problem);
 
+/* The same for a viewer's time, where a number with no unit most likely means seconds. */
+bool literal_playing_time(const char *text, Nanos *duration, Problem *problem);
+
 /* Whether the word is a duration's unit, such as "ms". */
 bool literal_is_unit(const char *word);
 

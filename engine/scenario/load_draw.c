@@ -61,7 +61,7 @@ static bool draw_from_list(const char *list, uint64_t bits, Text *value, Problem
         count++;
     const char *item = list;
     for (uint64_t i = 0; i < count; i++) {
-        Scanner scanner = {item, item + strcspn(item, ",")};
+        Scanner scanner = {.next = item, .end = item + strcspn(item, ",")};
         if (count == 1 || scan_is_done(&scanner))
             return problem_set(problem, "there is %s to draw from in '%.64s'; write: %s",
                                count == 1 ? "only one value" : "an empty value", list, USAGE);

@@ -242,17 +242,19 @@ static Word scan_quantity(Scanner *scanner)
     return word;
 }
 
-static bool parse_duration(const Word *word, Nanos *duration, Problem *problem)
+static bool parse_duration(const Scanner *scanner, const Word *word, Nanos *duration,
+                           Problem *problem)
 {
     if (!word->text[0])
         return problem_set(problem, "a duration is missing; write one like 10ms or 1.5s");
-    return literal_duration(word->text, duration, problem);
+    return scanner->playing_times ? literal_playing_time(word->text, duration, problem)
+                                  : literal_duration(word->text, duration, problem);
 }
 
 bool scan_duration(Scanner *scanner, Nanos *duration, Problem *problem)
 {
     const Word word = scan_quantity(scanner);
-    return parse_duration(&word, duration, problem);
+    return parse_duration(scanner, &word, duration, problem);
 }
 
 /* In "8..12ms" the first takes the unit of the second. */
@@ -273,7 +275,8 @@ bool scan_durations(Scanner *scanner, Nanos *shortest, Nanos *longest, Problem *
                            first.text);
     const Word second = scan_accept(scanner, "..") ? scan_quantity(scanner) : first;
     share_unit(&first, &second);
-    if (!parse_duration(&first, shortest, problem) || !parse_duration(&second, longest, problem))
+    if (!parse_duration(scanner, &first, shortest, problem) ||
+        !parse_duration(scanner, &second, longest, problem))
         return false;
     return *shortest <= *longest ||
            problem_set(problem, "the range runs backwards; write %s..%s", second.text, first.text);
@@ -282,9 +285,9 @@ bool scan_durations(Scanner *scanner, Nanos *shortest, Nanos *longest, Problem *
 Scanner scan_split_step(Scanner *scanner)
 {
     const char *colon = scanner->next + strcspn(scanner->next, ":#");
-    const Scanner step = {colon + 1, scanner->end};
+    const Scanner step = {.next = colon + 1, .end = scanner->end};
     if (colon >= scanner->end || *colon != ':' || scan_is_done(&step))
-        return (Scanner){scanner->end, scanner->end};
+        return (Scanner){.next = scanner->end, .end = scanner->end};
     scanner->end = colon;
     return step;
 }

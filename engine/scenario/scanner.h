@@ -9,6 +9,7 @@
 
 typedef struct {
     const char *next, *end;
+    bool playing_times; /* its durations are read by literal_playing_time */
 } Scanner;
 
 /* Empty at the end of the line. One too long to mean anything is cut, and ends in "...". */

@@ -188,7 +188,7 @@ static void run_pass(Loader *loader, Pass pass)
 
 static void add_line(Loader *loader, const char *text, size_t length, uint32_t number)
 {
-    if (scan_is_done(&(Scanner){text, text + length}))
+    if (scan_is_done(&(Scanner){.next = text, .end = text + length}))
         return;
     loader->lines =
         memory_reserve(loader->lines, &loader->line_capacity, loader->line_count + 1, sizeof(Line));

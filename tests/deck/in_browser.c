@@ -188,6 +188,8 @@ DECK_TEST(a_step_plays_the_animation_and_play_the_bar_and_links_lead_elsewhere)
     assert_page("[...document.links].some(a => a.offsetParent && a.hash == '#Half%20Way')", "true");
     browser_open(browser, "a.html#half%20way");
     assert_holds(text_in_page("text"), " 7.0ms\n");
+    browser_open(browser, "a.html#3");
+    assert_string_equal(text_in_page("list"), "3 / 3");
     assert_string_equal(browser_incidents(browser), "");
 }
 

@@ -128,8 +128,20 @@ static void a_run_that_waits_for_a_key_ends_there_with_a_warning(void **state)
 {
     Workdir *workdir = *state;
     workdir_write("a.gmp", POOL "set dice manual\n");
-    EXPORT_SAYS(workdir, 0, "waits for a key", "a.gmp", "-o", "a.cast");
-    EXPORT_SAYS(workdir, 0, "waits for a key", "a.gmp", "-o", "a.json");
+    EXPORT_SAYS(workdir, 0, "waits for a throw", "a.gmp", "-o", "a.cast");
+    EXPORT_SAYS(workdir, 0, "when ask-roll roll", "a.gmp", "-o", "a.json");
+}
+
+static void the_advice_for_a_run_that_waits_plays_it_to_its_end(void **state)
+{
+    Workdir *workdir = *state;
+    EXPORT_SAYS(workdir, 0, "waits for a victim", "quest", "-o", "a.txt");
+    const char *advice = strstr(workdir_read(workdir, ".err"), "--do");
+    char line[512];
+    snprintf(line, sizeof line, "\"$0\" export quest -o b.txt %s", advice);
+    workdir_expect(workdir, 0, "", WORDS("sh", "-c", line, workdir->binary));
+    assert_holds(workdir_read(workdir, "b.txt"), "5/5");
+    assert_holds(workdir_read(workdir, "b.txt"), "ENDED");
 }
 
 static void mistakes_are_named_and_leave_no_file(void **state)
@@ -137,6 +149,8 @@ static void mistakes_are_named_and_leave_no_file(void **state)
     Workdir *workdir = *state;
     workdir_write("a.gmp", POOL);
     EXPORT_SAYS(workdir, 2, "-o talk.gif", "a.gmp");
+    EXPORT_SAYS(workdir, 2, "write 3s,", "a.gmp", "-o", "a.gif", "--hold", "3");
+    EXPORT_SAYS(workdir, 2, "write 3s,", "a.gmp", "-o", "a.gif", "--length", "3");
     static const char *const cases[][4] = {
         {"a.jpg", "--ascii", "--ascii", "must end in one of .cast, .gif"},
         {"a.gif", "--at=1ms", "--ascii", "try --from and --to"},
@@ -260,6 +274,7 @@ int main(void)
         WORKDIR_TEST(the_same_input_gives_the_same_bytes_in_any_locale),
         WORKDIR_TEST(an_endless_run_is_cut_at_a_stated_length),
         WORKDIR_TEST(a_run_that_waits_for_a_key_ends_there_with_a_warning),
+        WORKDIR_TEST(the_advice_for_a_run_that_waits_plays_it_to_its_end),
         WORKDIR_TEST(mistakes_are_named_and_leave_no_file),
         WORKDIR_TEST(an_existing_file_is_replaced_only_by_force),
         WORKDIR_TEST(a_write_that_fails_keeps_the_old_file),

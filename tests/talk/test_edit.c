@@ -108,6 +108,56 @@ TALK_TEST(an_added_card_or_question_holds_the_picture_and_hides_nothing)
     assert_string_equal(talk_script(state, "fixed.gmprec"), "at 8.2s say Nobody.\n");
 }
 
+TALK_TEST(a_card_comes_before_the_other_captions_of_its_time_wherever_it_is_written)
+{
+    talk_record();
+    edit(state, "at 0 say Hello.\nat 0 note Smile.\nat 0 ask Who?\nat 9s say Later.\n"
+                "at 0s card Stealing\nat 0s note Wait.\n");
+    assert_string_equal(talk_script(state, "fixed.gmprec"),
+                        "at 0.0s card Stealing\nat 0.0s note Wait.\nat 3.2s ask Who?\n"
+                        "at 6.4s say Hello.\nat 6.4s note Smile.\nat 15.4s say Later.\n");
+}
+
+TALK_TEST(a_card_at_the_start_is_the_opening_screen)
+{
+    talk_record();
+    edit(state, "at 0.02s card Stealing\nat 2s say Hello.\n");
+    Driver *driver = talk_replay("fixed.gmprec", true);
+    static const char *const ways_back[] = {"PageUp", "r"};
+    for (size_t i = 0; i < COUNT_OF(ways_back); i++) {
+        assert_true(VIEW->caption_is_card);
+        driver_press(driver, "PageDown");
+        driver_wait(driver, 20 * SECOND);
+        assert_string_equal(VIEW->caption, "Hello.");
+        driver_press(driver, ways_back[i]);
+        driver_press(driver, "PageUp");
+    }
+    assert_true(VIEW->caption_is_card);
+    driver_free(driver);
+}
+
+TALK_TEST(a_cut_that_starts_after_a_caption_leaves_its_still_as_it_was)
+{
+    GMPSCOPE(0, "", "steal", "--lockstep", "--seed", "1", "--record", "talk.gmprec");
+    const char *line = strstr(talk_script(state, "talk.gmprec"), "s say 8 of 16");
+    while (line[-1] != ' ')
+        line--;
+    const double said = strtod(line, NULL);
+    static const double delays[] = {20, 0.11, 0.5, 0.9, 2.5};
+    const char *whole = NULL;
+    for (size_t i = 0; i < COUNT_OF(delays); i++) {
+        char script[MAX_TEXT];
+        snprintf(script, sizeof script, "at %.1fs say Loot.\ncut %.2fs..31s\n", said,
+                 said + delays[i]);
+        edit(state, script);
+        EXPORT(*state, "fixed.gmprec", "-o", "a.txt", "--cues", "--force");
+        const char *still = workdir_read(*state, "a-01.txt");
+        whole = whole ? whole : still;
+        assert_holds(still, "Loot.");
+        assert_string_equal(still, whole);
+    }
+}
+
 TALK_TEST(lines_within_a_tenth_of_a_second_keep_their_own_times)
 {
     talk_record();
@@ -131,7 +181,9 @@ TALK_TEST(a_bad_script_gets_its_line_and_cause_and_nothing_is_written)
         {"at 1s say a\nat 41s say b", "script:2: 41.0s is after the recording's end at 40.0s"},
         {"at 1s sya a", "script:1: unknown command 'sya'; did you mean 'say'?"},
         {"at 1s burst 10", "script:1: after the time comes say, ask, card, note or mark"},
-        {"at 12 say a", "script:1: "},
+        {"at 12 say a", "script:1: '12' has no unit; write 12s,"},
+        {"cut 20..30", "script:1: '20' has no unit; write 20s,"},
+        {"at 1s say a\nat 1s card b\nat 1s say c", "script:3: an earlier line has a `say`"},
         {"at 1s say a\nand more", "script:2: a line starts with at or cut, not 'and'"},
         {"at 1s say a\nat 1s say b", "script:2: an earlier line has a `say` at 1.0s too"},
         {"at 1s card", "script:1: card needs more"},

@@ -114,6 +114,19 @@ TEST(the_seed_shows_when_the_run_stands_still_and_never_at_the_cost_of_a_short_t
     view_test_close(screen);
 }
 
+TEST(the_seed_and_the_clock_give_way_to_a_whole_title)
+{
+    ViewTest *screen =
+        view_test_open("title Real Go: a timeout that leaks\nset seed 860600\n" ONE_TASK);
+    screen->state.play = PLAY_PAUSED;
+    for (int32_t width = 64; width <= 100; width++) {
+        screen->state.seed_matters = width % 2;
+        assert_shows(row_of(screen, width, 24, 0), " Real Go: a timeout that leaks ");
+    }
+    assert_shows(row_of(screen, 100, 24, 0), " seed 860600 (no effect) ");
+    view_test_close(screen);
+}
+
 TEST(a_clock_that_cannot_keep_up_says_that_the_figures_are_distorted)
 {
     ViewTest *screen = view_test_open(DICE_RUN);

@@ -362,7 +362,7 @@ static void a_title_that_does_not_fit_is_cut_at_its_colon(void **state)
     (void)state;
     ViewTest *screen =
         view_test_open("title Stealing: who takes what from whom, and why on earth they do\n");
-    view_test_draw(screen, 80, 24);
+    view_test_draw(screen, 72, 24);
     assert_shows(screen, " Stealing   ");
     view_test_draw(screen, 140, 24);
     assert_shows(screen, "and why on earth they do");

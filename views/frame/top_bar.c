@@ -28,6 +28,7 @@ typedef enum {
 
 enum { RULES_NAMED = PIECE_COUNT - PIECE_RULE, TITLE_START = 10, TITLE_HEAD = 26 };
 enum { RANK_OF_A_REPLAY = 73, RANK_OF_TIME_AT_END = 55, RANK_OF_SPEED_AT_END = 42 };
+enum { RANK_OF_SEED_BELOW_TITLE = 49 };
 
 // clang-format off
 static const int32_t RANKS[PIECE_COUNT] = {
@@ -235,15 +236,21 @@ static void draw_state(const Bar *bar, Rect *line)
     put_pieces(&pen, bar, ROLE_BAR, PIECE_TIME, PIECE_HOUSE);
 }
 
-/* The end of a title that cannot fit anyway pushes nothing else out. */
+/* The seed gives way to a whole title, but the end of one that cannot fit anyway pushes nothing
+ * out. */
 static void fit(Bar *bar, int32_t room)
 {
     Claim trial[PIECE_COUNT];
     for (size_t piece = 0; piece < PIECE_COUNT; piece++)
         bar->claims[piece].width += text_width(bar->texts[piece]);
     memcpy(trial, bar->claims, sizeof trial);
+    trial[PIECE_SEED].rank = RANK_OF_SEED_BELOW_TITLE;
+    trial[PIECE_SEED_NOTE].rank = RANK_OF_SEED_BELOW_TITLE - 1;
     claims_fit(trial, PIECE_COUNT, room);
-    bar->claims[PIECE_TITLE_REST].rank = trial[PIECE_TITLE_REST].rank;
+    if (trial[PIECE_TITLE_REST].rank > 0 && trial[PIECE_TITLE_REST].width > 0)
+        memcpy(bar->claims, trial, sizeof trial);
+    else
+        bar->claims[PIECE_TITLE_REST].rank = 0;
     claims_fit(bar->claims, PIECE_COUNT, room);
 }
 

@@ -69,7 +69,8 @@ static LineKind kind_of(const char *line)
 /* Whether a cue's line holds a `note`, and not just that word in a caption. */
 static bool is_note(const Line *line)
 {
-    for (Scanner words = {line->start, line->end}; !scan_is_done(&words); (void)scan_word(&words))
+    for (Scanner words = {.next = line->start, .end = line->end}; !scan_is_done(&words);
+         (void)scan_word(&words))
         for (CommandKind kind = 0; kind < COMMAND_KIND_COUNT; kind++)
             if (command_is_scripted(kind) && scan_accept(&words, command_info(kind)->name))
                 return kind == COMMAND_NOTE;

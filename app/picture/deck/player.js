@@ -289,6 +289,9 @@ class Player {
     this.reel.windTo(0);
     this.painter = new Painter(element("picture", HTMLCanvasElement), this.reel);
     this.stops = findStops(this.reel);
+    const captions = film.frames.flatMap(({ cues = [] }, frame) => cues.filter((cue) => cue.caption).map(() => frame));
+    /** The frames that the counter counts: the captions, as their links do, or failing those the stops. */
+    this.counted = captions.length > 0 ? captions : this.stops.map((stop) => stop.frame);
     this.last = film.frames.length - 1;
     this.scrub = element("scrub", HTMLInputElement);
     this.scrub.max = String(this.reel.starts[this.last]);
@@ -330,7 +333,8 @@ class Player {
     style.setProperty("--ink", light ? "#1c1c1c" : "#e4e4e4");
     style.colorScheme = light ? "light" : "dark";
     const passed = this.stops.filter((stop) => stop.frame <= frame).length || 1;
-    const words = { caption: reel.caption, note: reel.note, list: `${passed} / ${this.stops.length}` };
+    const list = `${this.counted.filter((each) => each <= frame).length} / ${this.counted.length}`;
+    const words = { caption: reel.caption, note: reel.note, list };
     for (const [id, text] of Object.entries(words)) {
       // A screen reader speaks whenever the caption is set.
       if (element(id, HTMLElement).textContent !== text) element(id, HTMLElement).textContent = text;
