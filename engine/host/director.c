@@ -267,7 +267,7 @@ static bool answer_for_no_one(Director *director)
                 "give more with --do 'at 0 roll 7 12 20', or set `dice on`");
     else
         end_run(director, END_LIMIT, 0,
-                "`victim manual` has no one to ask; answer with --do 'when ask-victim rob P0', "
+                "`victim manual` has no one to ask; answer with --do 'when ask-victim rob', "
                 "or set `victim richest`");
     return must_hold_clock(director);
 }
