@@ -248,7 +248,7 @@ TALK_TEST(a_second_terminal_has_the_note_the_next_caption_and_a_clock)
     pty_key(pty, "PageDown");
     pty_key(pty, "PageDown");
     wait_for_speaker(pty, fd, &seen, "Point left.");
-    assert_holds(buffer, "Last words.");
+    wait_for_speaker(pty, fd, &seen, "Last words.");
     wait_for_speaker(pty, fd, &seen, "0:01");
     close(fd);
     pty_key(pty, "PageUp");
