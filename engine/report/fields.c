@@ -1,6 +1,7 @@
 #include "engine/report/fields.h"
 
 #include <ctype.h>
+#include <string.h>
 #include <strings.h>
 
 #include "engine/report/sentence.h"
@@ -297,6 +298,15 @@ const Field *field_find(const Field *fields, size_t count, const char *name)
         if (fields[i].name[0] == first && strcasecmp(name, fields[i].name) == 0)
             return &fields[i];
     return NULL;
+}
+
+bool name_answers_to(const char *name, const char *typed)
+{
+    const char *dot = strchr(name, '@') ? NULL : strrchr(name, '.');
+    const char *plain = dot ? dot + 1 : name;
+    const size_t length = strcspn(plain, "#@");
+    return strcasecmp(name, typed) == 0 ||
+           (strlen(typed) == length && strncasecmp(plain, typed, length) == 0);
 }
 
 bool field_is_set(const Field *field)

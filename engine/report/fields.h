@@ -53,6 +53,10 @@ FieldShape field_shape(EventKind kind, size_t index);
 /* The one with that name, whatever its case, or NULL. */
 const Field *field_find(const Field *fields, size_t count, const char *name);
 
+/* Whether a typed word means this function, channel or mutex. Those of a Go program also answer
+ * to their plain names: main.worker to "worker", and jobs@12 and jobs#2@12 to "jobs". */
+bool name_answers_to(const char *name, const char *typed);
+
 /* A setting's value: a word for a choice, otherwise a number. */
 Field setting_field(SettingId id, int64_t value);
 

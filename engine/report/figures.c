@@ -156,10 +156,14 @@ static size_t sync_fields(const ModelSync *sync, bool is_mutex, Nanos now,
 static bool add_from_sync(Text *out, const char *path, const Model *model, Nanos now)
 {
     const SyncTable *const tables[] = {&model->chans, &model->mutexes};
+    const char *dot = strrchr(path, '.');
+    char buffer[MAX_PATH];
+    Text owner = TEXT_IN(buffer);
+    text_add_bytes(&owner, path, dot ? (size_t)(dot - path) : 0);
     for (size_t t = 0; t < COUNT_OF(tables); t++) {
         for (size_t i = 0; i < tables[t]->count; i++) {
             const ModelSync *sync = &tables[t]->items[i];
-            const char *name = after_prefix(path, sync->name);
+            const char *name = dot && name_answers_to(sync->name, buffer) ? dot + 1 : NULL;
             Field fields[SYNC_FIELDS];
             const Field *field =
                 name ? field_find(fields, sync_fields(sync, t == 1, now, fields), name) : NULL;
@@ -174,11 +178,15 @@ static bool add_from_sync(Text *out, const char *path, const Model *model, Nanos
 
 bool figure_names_sync(const char *name, const FigureScope *scope)
 {
+    Field fields[SYNC_FIELDS];
+    const char *dot = scope->any_sync ? strrchr(name, '.') : NULL;
+    for (int32_t is_mutex = 0; dot && is_mutex < 2; is_mutex++)
+        if (field_find(fields, sync_fields(&(ModelSync){0}, is_mutex, 0, fields), dot + 1))
+            return true;
     for (size_t i = 0; i < scope->chan_count + scope->mutex_count; i++) {
         const bool is_mutex = i >= scope->chan_count;
         const char *rest =
             after_prefix(name, is_mutex ? scope->mutexes[i - scope->chan_count] : scope->chans[i]);
-        Field fields[SYNC_FIELDS];
         if (rest && field_find(fields, sync_fields(&(ModelSync){0}, is_mutex, 0, fields), rest))
             return true;
     }

@@ -23,6 +23,7 @@ typedef struct {
     size_t func_count;
     const char *const *chans, *const *mutexes;
     size_t chan_count, mutex_count;
+    bool any_sync;            /* a Go program's channels and mutexes are not known until it runs */
     const char *const *parts; /* this one and those before it */
     size_t part_count;
 } FigureScope;

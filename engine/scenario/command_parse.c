@@ -137,6 +137,8 @@ static bool read_set(Reader *reader)
     if (!setting_find(scan_word(&reader->scanner).text, &id, reader->problem))
         return false;
     const SettingInfo *info = setting_info(id);
+    if (info->fixed && reader->scenario && reader->scenario->is_go)
+        return problem_set(reader->problem, "%s cannot change while a Go program runs", info->name);
     if (info->fixed)
         return problem_set(reader->problem,
                            "%s cannot change mid-run; start with --set %s=VALUE, or set it at the "
@@ -262,6 +264,8 @@ static bool read_point(Reader *reader)
     read_names(reader, false);
     const Scenario *scenario = reader->scenario;
     Command *command = reader->command;
+    if (scenario && scenario->is_go) /* whose names are not known until it runs */
+        command->target.kind = TARGET_CHAN;
     for (size_t i = 0; scenario && i < scenario->chan_count; i++)
         if (strcasecmp(scenario->chans[i].name, command->text) == 0)
             command->target = (Target){TARGET_CHAN, (uint32_t)i};
@@ -286,7 +290,7 @@ static bool read_follow(Reader *reader)
         return false;
     reader->command->count = (uint32_t)nth;
     text_copy(reader->command->text, MAX_TEXT, name.text);
-    return !reader->scenario || read_func(reader, name.text);
+    return !reader->scenario || reader->scenario->is_go || read_func(reader, name.text);
 }
 
 static bool read_direction(Reader *reader, KeywordSet set)

@@ -207,14 +207,16 @@ static bool is_met(const Condition *condition, const CueMatches *matches)
 {
     if (condition->of_goroutine)
         return matches->func != NO_ID &&
-               strcasecmp(model_func_name(matches->model, matches->func), condition->word) == 0;
+               name_answers_to(model_func_name(matches->model, matches->func), condition->word);
     Field fields[MAX_FIELDS];
     const Field *field =
         field_find(fields, event_fields(matches->event, matches->model, fields), condition->field);
     if (!field || field->type == FIELD_NONE)
         return false;
-    return field->type == FIELD_WORD ? strcasecmp(field->word, condition->word) == 0
-                                     : field->number == condition->number;
+    if (field->type != FIELD_WORD)
+        return field->number == condition->number;
+    return condition->is_name ? name_answers_to(field->word, condition->word)
+                              : strcasecmp(field->word, condition->word) == 0;
 }
 
 /* Which of the events that the cue counts this is, or 0 if it is none of them. */

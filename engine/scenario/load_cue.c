@@ -98,6 +98,7 @@ static bool check_figures(const Loader *loader, const Cue *cue, const char *text
                   .chan_count = loader->chans.count,
                   .mutexes = (const char *const *)loader->mutexes.names,
                   .mutex_count = loader->mutexes.count,
+                  .any_sync = loader->scenario->is_go,
                   .parts = (const char *const *)loader->parts.names,
                   .part_count = loader->part_line ? loader->options->part + 1 : 0},
     };

@@ -11,14 +11,15 @@
 
 static const char FUNC[] = "func";
 
-/* A name that no scenario could declare, as main.worker, is one of a Go program. */
+/* A Go program's names are not known until it runs. */
 static bool read_name(const Loader *loader, const Symbols *names, const char *what,
                       Condition *condition)
 {
     uint32_t index = 0;
-    const bool valid = strchr(condition->word, '.') ||
+    const bool valid = loader->scenario->is_go ||
                        symbols_require(names, what, condition->word, &index, loader->problem);
     condition->number = index;
+    condition->is_name = true;
     return valid;
 }
 

@@ -75,6 +75,7 @@ typedef enum { CUE_AT, CUE_EVERY, CUE_WHEN, CUE_BEFORE } CueKind;
 typedef struct {
     const char *field;
     bool of_goroutine; /* it is the function of the event's G, and no field of the event */
+    bool is_name;      /* of a function, a channel or a mutex */
     char word[MAX_NAME];
     int64_t number; /* what the word stands for, where the field is a number or an index */
 } Condition;

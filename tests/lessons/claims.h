@@ -321,6 +321,7 @@ static Verdict collector(const Moment *at)
 static Verdict cores(const Moment *at)
 {
     const Nanos p99 = func_in(NOW, "request")->wait.p99;
+    CLAIM("needs a core", NOW->settings.cores == 2);
     CLAIM("two cores", NOW->settings.cores == 2 && NOW->settings.procs == 8);
     CLAIM("lets two run", NOW->running >= 6 && M->threads_held == 8 && M->machine.off_core >= 6);
     CLAIM("no faster than two Ps", about(NOW->elapsed, 184, 2));

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "app/source/engine_source.h"
+#include "engine/report/fields.h"
 #include "tests/support/capture.h"
 #include "tests/support/driver.h"
 #include "tests/support/folder.h"
@@ -92,6 +93,21 @@ static void the_picker_groups_the_lessons_into_chapters(void **state)
     assert_true(chapter && strstr(screen, "Start here") < strstr(screen, "tour"));
     assert_true(strstr(screen, "tour") < chapter && strstr(chapter, "textbook"));
     driver_free(driver);
+}
+
+static void a_go_programs_names_answer_to_their_plain_forms(void **state)
+{
+    (void)state;
+    assert_true(name_answers_to("main.worker", "worker"));
+    assert_true(name_answers_to("main.worker", "main.worker"));
+    assert_true(name_answers_to("jobs#2@pool.go:12", "jobs"));
+    assert_false(name_answers_to("jobs@pool.go:12", "go:12"));
+    assert_false(name_answers_to("jobs@12", "job"));
+    assert_string_equal(
+        output_of("printf '%s\\n' '//gmp: when park where chan=jobs func=worker say {jobs.len}' "
+                  "'//gmp: at 1ms point jobs' '//gmp: at 1ms follow worker#2' 'package main' >m.go;"
+                  "gmpscope check m.go >/dev/null; echo $?"),
+        "0\n");
 }
 
 static void a_bad_condition_gets_its_line_and_cause(void **state)
@@ -186,6 +202,7 @@ int main(void)
         cmocka_unit_test(point_reaches_a_channel_and_a_mutex),
         cmocka_unit_test(the_program_is_shown_with_its_parameters_filled_in),
         cmocka_unit_test(the_picker_groups_the_lessons_into_chapters),
+        cmocka_unit_test(a_go_programs_names_answer_to_their_plain_forms),
         cmocka_unit_test(a_bad_condition_gets_its_line_and_cause),
         cmocka_unit_test(a_fork_goes_on_counting_where_it_stood),
         cmocka_unit_test_setup_teardown(

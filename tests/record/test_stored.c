@@ -69,7 +69,9 @@ static void assert_prints(const char *arguments, const char *format, const char 
         } while (is_newer_bookkeeping(line));
         json_t *actual = json_loads(line, 0, NULL);
         json_t *recorded = json_loads(recorded_line, 0, NULL);
-        json_object_del(recorded, "version");
+        json_object_del(recorded, "version"); /* of the gmpscope that prints it */
+        for (size_t i = 0; i < json_array_size(json_object_get(recorded, "parts")); i++)
+            json_object_del(json_array_get(json_object_get(recorded, "parts"), i), "version");
         if (!actual || !recorded || !includes(actual, recorded))
             fail_msg("%s:%zu has\n%sbut `%s` printed\n%s", recorded_path, number, recorded_line,
                      arguments, line);

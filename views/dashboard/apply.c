@@ -1,9 +1,9 @@
 /* The commands that only change what is looked at. */
 #include <string.h>
-#include <strings.h>
 
 #include "engine/base/literal.h"
 #include "engine/model/life.h"
+#include "engine/report/fields.h"
 #include "engine/scenario/scanner.h"
 #include "views/goroutines/rows.h"
 #include "views/watched/watched.h"
@@ -55,7 +55,7 @@ static bool find_named_g(const Model *model, const Command *command, Target *tar
 {
     *target = (Target){TARGET_G, NO_G};
     for (size_t func = 0; func < model->func_count && target->id == NO_G; func++)
-        if (strcasecmp(model->funcs[func].name, command->text) == 0)
+        if (name_answers_to(model->funcs[func].name, command->text))
             target->id = model_find_g(model, (int32_t)func, command->count);
     return target->id != NO_G ||
            problem_set(problem, "%s#%u has not started, or finished too long ago", command->text,
@@ -128,7 +128,7 @@ static bool point(ViewState *state, const Model *model, const Command *command, 
     for (TargetKind kind = TARGET_CHAN; kind <= TARGET_MUTEX; kind++) {
         const SyncTable *table = kind == TARGET_CHAN ? &model->chans : &model->mutexes;
         for (uint32_t i = 0; i < table->count; i++) {
-            if (strcasecmp(table->items[i].name, command->text) == 0) {
+            if (name_answers_to(table->items[i].name, command->text)) {
                 state->pointed = (Target){kind, i};
                 return true;
             }

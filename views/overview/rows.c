@@ -91,7 +91,7 @@ static void draw_goroutine(const Stage *stage, Rect area, const ModelP *proc, co
     const ModelM *m = proc->m != NO_ID ? &scene->model->ms[proc->m] : NULL;
     const bool stuck = proc->state == P_SYSCALL || (m && m->blocked);
     const bool pointed = target_is(scene->state->pointed, TARGET_G, g->id);
-    const bool off_core = m && m->off_core && !stuck;
+    const bool off_core = m && (m->off_core || scene->model->machine.throttled) && !stuck;
     const char *signal = off_core ? (area.width < 16 ? "‖" : "no CPU")
                          : !proc->signalled && g->locked && area.width >= 16 ? "locked"
                          : !proc->signalled                                  ? ""
