@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <termios.h>
 #include <unistd.h>
@@ -90,6 +91,7 @@ static void restore_at_once(void)
     for (Nanos waited = 0; *rest && waited < 2 * DRAIN_TIME; waited += RETRY_TIME) {
         if (waited >= DRAIN_TIME) {
             tcflush(device.spare, TCOFLUSH);
+            tcsetattr(device.keys, TCSANOW, &device.settings); /* a flush alone wakes no writer */
             rest = device.reset;
         }
         const ssize_t written = write(device.spare, rest, strlen(rest));
@@ -101,6 +103,13 @@ static void restore_at_once(void)
     }
     fcntl(device.spare, F_SETFL, flags);
     tcsetattr(device.keys, TCSANOW, &device.settings);
+}
+
+/* ncurses calls exit() when it runs out of memory, and we never do while we have the terminal. */
+static void on_exit_by_ncurses(void)
+{
+    if (atomic_load(&device.armed))
+        fatal("out of memory for the screen; try fewer threads, or raise the limit (ulimit -v)");
 }
 
 static void on_signal(int number)
@@ -209,6 +218,7 @@ bool tty_open(Tty *tty, Problem *problem)
     tcgetattr(device.keys, &device.settings);
     install_handlers();
     fatal_add_cleanup(restore_at_once);
+    (void)atexit(on_exit_by_ncurses);
     *tty = (Tty){.keys = device.keys, .screen = device.stream, .wakeup = device.wakeup[0]};
     return true;
 }

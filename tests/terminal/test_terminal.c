@@ -404,6 +404,7 @@ static void a_terminal_that_is_not_read_holds_up_no_frame_and_then_gets_the_late
     pty_wait_for(pty, "frame 200");
     pty_stall(pty);
     pty_type(pty, "L");
+    pty_linger(pty, 200 * MILLISECOND); /* mostly long enough for that frame's write to block */
     pty_signal(pty, SIGABRT);
     assert_int_equal(pty_wait_exit(pty), 128 + SIGABRT);
     assert_restored(pty);
