@@ -61,13 +61,25 @@ func gmpAwaitLock() {
 // gmpUnlock publishes the records, and halts the program first if it has come as far as it may.
 func gmpUnlock() {
 	if s := gmpMemory(); gmp.t != 0 {
-		s.head.StoreRelease(gmp.head)
+		gmpPublish(&s.head, gmp.head)
 		if gmp.head >= s.limit.Load() || gmp.t >= s.until.Load() ||
 			gmp.kinds&s.haltAfter.Load() != 0 {
 			gmpHalt()
 		}
 	}
-	gmp.owner.StoreRelease(0)
+	gmpPublish((*atomic.Uint64)(unsafe.Pointer(&gmp.owner)), 0)
+}
+
+// gmpPublish stores a word after all earlier stores. Any store does that on amd64, where Go's own would
+// also wait for them to reach the cache.
+//
+//go:nosplit
+func gmpPublish(word *atomic.Uint64, value uint64) {
+	if GOARCH == "amd64" {
+		*(*uint64)(unsafe.Pointer(word)) = value
+	} else {
+		word.StoreRelease(value)
+	}
 }
 
 // gmpNextSlot is for the lock's holder. Beyond `limit` the ring has room for all that one holder writes.

@@ -79,16 +79,23 @@ func gmpDistance(name, file string) uint8 {
 	return gmpLibrary
 }
 
-// Each holds the high bits of a pc, then what gmpSite said of it.
-var gmpSites [1 << 14]atomic.Uint64
+// Each holds the high bits of a pc, then what gmpSite said of it. Pcs with the same low bits share
+// a row.
+var gmpSites [1 << 11][8]atomic.Uint64
 
 // gmpSite looks through the calls that are inlined at a pc, from the innermost out. It returns the
 // first that is the user's, and the greatest distance of those before it.
 func gmpSite(pc uintptr) (where uint32, distance uint8) {
 	const tagShift = 34
-	slot, tag := &gmpSites[pc%uintptr(len(gmpSites))], uint64(pc)/uint64(len(gmpSites))<<tagShift
-	if known := slot.Load(); known>>tagShift<<tagShift == tag {
-		return uint32(known), uint8(known >> 32 & 3)
+	ways, tag := &gmpSites[pc%uintptr(len(gmpSites))], uint64(pc)/uint64(len(gmpSites))<<tagShift
+	slot := &ways[0]
+	for way := range ways {
+		slot = &ways[way]
+		if known := slot.Load(); known>>tagShift<<tagShift == tag {
+			return uint32(known), uint8(known >> 32 & 3)
+		} else if known == 0 {
+			break
+		}
 	}
 	function := findfunc(pc)
 	if !function.valid() {
