@@ -29,7 +29,8 @@ static uint64_t key_of_package(const char *root, const char *package)
     uint64_t sum = 0;
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         struct stat about;
-        if (fstatat(dirfd(folder), entry->d_name, &about, 0) == 0 && S_ISREG(about.st_mode))
+        (void)snprintf(path, sizeof path, "%s/src/%s/%s", root, package, entry->d_name);
+        if (stat(path, &about) == 0 && S_ISREG(about.st_mode))
             sum += mix_text(random_mix((uint64_t)about.st_mtime, (uint64_t)about.st_size),
                             entry->d_name);
     }
