@@ -180,8 +180,15 @@ $(TESTS): %: %.o $(BUILD)/tests/support.a $(BUILD)/libgmpscope.a
 test: $(BUILD)/gmpscope $(CHOSEN_TESTS)
 	@GMPSCOPE=$(call quoted,$(abspath $<)) $(LAUNCH) sh tests/run $(CHOSEN_TESTS)
 
-test-asan test-tsan: test-%: | packages
-	@$(MAKE) test $(call sanitised,$*)
+# The tests that start threads. The rest run in lockstep, where ThreadSanitizer only costs time.
+THREADED_TESTS := abuse/test_abuse cli compare export/test_terminal limits output player probe \
+    record/test_replay sched soak sweep talk/test_notes terminal watch
+
+test-asan: | packages
+	@$(MAKE) test $(call sanitised,asan)
+
+test-tsan: | packages
+	@$(MAKE) test ONLY='$(or $(ONLY),$(THREADED_TESTS))' $(call sanitised,tsan)
 
 include app/build/install.mk
 

@@ -75,8 +75,8 @@ TEST(how_the_program_ends_is_passed_on)
     assert_in_range(result->status, 129, 160);
 }
 
-/* Go's start-up leaves the P's tick at one of a few values, and a busy machine gets a goroutine
- * preempted. So some of several runs must agree. */
+/* The program keeps out of the global queue, whose turn depends on the tick that Go's start-up
+ * leaves. A busy machine gets a goroutine preempted, so some of several runs must agree. */
 TEST(on_one_p_the_order_is_that_of_the_plain_build)
 {
     const Result *result =

@@ -123,7 +123,7 @@ func order() {
 	var done sync.WaitGroup
 	relay := make(chan int)
 	time.Sleep(5 * time.Millisecond) // the runtime's own goroutines get out of the way
-	for id := range 300 {
+	for id := range 200 {
 		done.Add(1)
 		go func() {
 			if id%50 == 0 {
@@ -136,8 +136,8 @@ func order() {
 		}()
 	}
 	done.Wait()
-	fmt.Println(ran[:150])
-	fmt.Println(ran[150:])
+	fmt.Println(ran[:100])
+	fmt.Println(ran[100:])
 }
 
 func traced() {

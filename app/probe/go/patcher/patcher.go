@@ -250,7 +250,10 @@ func main() {
 		missing = append(missing, p.missing...)
 		for _, f := range p.files {
 			overlay[f.path] = filepath.Join(output, f.syntax.Name.Name+"-"+filepath.Base(f.path))
-			check(os.WriteFile(overlay[f.path], f.patched(), 0o600))
+			// Go's cache would mix packages that were compiled under two GOROOTs, and those of
+			// the other would pass for the user's. This comment keeps them apart.
+			text := fmt.Appendf(f.patched(), "\n// %q\n", f.path)
+			check(os.WriteFile(overlay[f.path], text, 0o600))
 		}
 	}
 	if len(missing) > 0 {
