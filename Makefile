@@ -2,7 +2,7 @@
 # make run [ARGS=...]   builds it and runs it
 # make test             runs the tests; ONLY=themes runs those under tests/themes
 # make test-asan        the same under AddressSanitizer and UndefinedBehaviorSanitizer
-# make test-tsan        the same under ThreadSanitizer
+# make test-tsan        those that start threads, under ThreadSanitizer
 # make test-deck        drives the HTML deck in Chromium
 # make test-go          tests `gmpscope go` on a real Go, and lints our Go; soak-go and bench-go go further
 # make digests          accepts the lessons' lockstep events as they are now, which a test holds them to
@@ -182,7 +182,7 @@ test: $(BUILD)/gmpscope $(CHOSEN_TESTS)
 
 # The tests that start threads. The rest run in lockstep, where ThreadSanitizer only costs time.
 THREADED_TESTS := abuse/test_abuse cli compare export/test_terminal limits output player probe \
-    record/test_replay sched soak sweep talk/test_notes terminal watch
+    record/test_replay sched soak sweep talk/test_stage terminal watch
 
 test-asan: | packages
 	@$(MAKE) test $(call sanitised,asan)
