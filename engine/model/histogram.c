@@ -43,16 +43,17 @@ static inline void add_to_bucket(Histogram *histogram, Nanos value, uint64_t cou
 static const HistogramBucket *next_bucket(const Histogram *histogram, uint32_t *cursor)
 {
     const HistogramRows *rows = &histogram->rows;
-    while (rows->used > 0 && *cursor < ROWS * COLUMNS) {
-        const uint8_t place = rows->place[*cursor / COLUMNS];
-        if (place == 0) {
-            *cursor += COLUMNS;
+    uint32_t column = *cursor % COLUMNS;
+    for (uint32_t row = *cursor / COLUMNS; rows->used > 0 && row < ROWS; row++, column = 0) {
+        if (rows->place[row] == 0)
             continue;
+        const HistogramBucket *buckets = &rows->buckets[(size_t)(rows->place[row] - 1) * COLUMNS];
+        while (column < COLUMNS && buckets[column].count == 0)
+            column++;
+        if (column < COLUMNS) {
+            *cursor = row * COLUMNS + column + 1;
+            return &buckets[column];
         }
-        const HistogramBucket *bucket =
-            &rows->buckets[(place - 1U) * COLUMNS + (*cursor)++ % COLUMNS];
-        if (bucket->count > 0)
-            return bucket;
     }
     return NULL;
 }

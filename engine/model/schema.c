@@ -69,6 +69,16 @@ typedef enum { WALK_MEASURE, WALK_COPY, WALK_FREE } Walk;
 
 static size_t walk_items(Walk walk, const Schema *schema, uint8_t *items, size_t count);
 
+static bool owns_memory(const Schema *schema)
+{
+    for (size_t m = 0; m < schema->member_count; m++) {
+        const Member *member = &schema->members[m];
+        if (member->is_pointer || (member->of && owns_memory(member->of)))
+            return true;
+    }
+    return false;
+}
+
 static size_t walk_member(Walk walk, const Member *member, uint8_t *owner)
 {
     uint8_t *data = owner + member->offset;
@@ -91,6 +101,8 @@ static size_t walk_member(Walk walk, const Member *member, uint8_t *owner)
 /* Returns the bytes that the items own. Only WALK_COPY writes to them. */
 static size_t walk_items(Walk walk, const Schema *schema, uint8_t *items, size_t count)
 {
+    if (count > 1 && !owns_memory(schema))
+        return 0;
     size_t bytes = 0;
     for (size_t m = 0; m < schema->member_count; m++) {
         const Member *member = &schema->members[m];
