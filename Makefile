@@ -67,7 +67,7 @@ LINT_NEEDS := \
 
 NEEDS := $(BUILD_NEEDS) \
     $(if $(filter deb,$(MAKECMDGOALS)),$(DEB_NEEDS)) \
-    $(if $(filter test% ring lint fuzz abuse% monkey $(BUILD)/tests/%,$(MAKECMDGOALS)),$(TEST_NEEDS)) \
+    $(if $(filter test% ring lint fuzz abuse% monkey bench-record $(BUILD)/tests/%,$(MAKECMDGOALS)),$(TEST_NEEDS)) \
     $(if $(and $(CI),$(filter test%,$(MAKECMDGOALS))),$(CI_NEEDS)) \
     $(if $(filter test-deck,$(MAKECMDGOALS)),tool:chromium$(comma)chromium$(comma)chromium) \
     $(if $(filter lint-deck,$(MAKECMDGOALS)),tool:tsc$(comma)node-typescript$(comma)typescript) \
