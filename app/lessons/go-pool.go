@@ -40,6 +40,6 @@ func main() {
 //gmp: set procs 2
 //gmp: set speed 1/200
 //gmp: at 0 say Three workers share twelve jobs on two Ps. The channel of jobs has room for four.
-//gmp: when park 1 view source
-//gmp: when park 1 say A goroutine that cannot send or receive parks, and its P runs another.
+//gmp: when park 1 where chan=jobs view source
+//gmp: when park 1 where chan=jobs say A goroutine that cannot send or receive parks, and its P runs another.
 //gmp: when end say Done in {elapsed}. Three workers, but only two Ps: at most two jobs ran at once.

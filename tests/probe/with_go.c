@@ -121,6 +121,12 @@ TEST(a_request_follows_a_change_of_advantage)
 
 TEST(the_dice_keep_their_rules)
 {
+    /* A thief is often on its way as main begins, but not in every run. */
+    assert_string_equal(
+        run("for _ in $(seq 20); do course exit --procs 2 --set dice=on --set dc=21 "
+            "--format json; done | grep -c '\"succeeded\": 0,'")
+            ->out,
+        "20\n");
     assert_holds(run("course crowd --procs 2 --set dice=on --set dc=21 --format json")->out,
                  "\"succeeded\": 0,");
     const Result *result = run("course idle --procs 2 --set dice=manual --set crit=on --set "

@@ -41,10 +41,15 @@ func gmpFirstResize(procs int32) *p {
 var gmpBegun bool
 
 // gmpBegin is called just before the first of the user's code: an init function, or else main.
+// A thief that waits for the lock must find the dice in force, so the flag is set under it.
 func gmpBegin() {
-	if !gmpBegun {
-		systemstack(func() { gmpReport(&gmpRecord{kind: gmpRecBegin}) })
-		gmpBegun = true
+	if gmp.on && !gmpBegun {
+		systemstack(func() {
+			gmpLock()
+			gmpAdd(&gmpRecord{kind: gmpRecBegin})
+			gmpBegun = true
+			gmpUnlock()
+		})
 	}
 }
 

@@ -191,9 +191,10 @@ func gmpGrabRest(thief, victim *p, last *g) *g {
 	return last
 }
 
-// gmpSleepUnlocked is a thief's wait for the owner to run the goroutine in its runnext.
+// gmpSleepUnlocked is a thief's wait for the owner to run the goroutine in its runnext. During Go's
+// start-up it keeps the lock, or an attempt that had no roll could end after the user's code has begun.
 func gmpSleepUnlocked(micros uint32) {
-	if gmp.owner.Load() != gmpSelf() {
+	if gmp.owner.Load() != gmpSelf() || !gmpBegun {
 		usleep(micros)
 		return
 	}
