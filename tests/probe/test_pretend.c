@@ -169,7 +169,7 @@ TEST(each_refusal_names_its_cause_and_the_way_out)
          "hook at X\ngmpscope: the probe does not fit"},
         {"PRETEND_COMPILER='# runtime\\nx.go:1: no' gmpscope main.go", "the probe does not fit"},
         {"PRETEND_COMPILER='./main.go:3:2: \\033[2Jundefined: x' gmpscope main.go",
-         "./main.go:3:2: undefined: x\ngmpscope: main.go does not build"},
+         "./main.go:3:2: undefined: x\ngmpscope: Go cannot build main.go"},
         {"PRETEND_PROGRAM=true gmpscope main.go", "the probe in it did not answer"},
         {"XDG_CACHE_HOME=$HOME/main.go gmpscope main.go", "cannot write the cache"},
         {"gmpscope other.go", "other.go: there is no such file"},

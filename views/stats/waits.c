@@ -167,9 +167,13 @@ static void draw_headings(const Scene *scene, Rect line, const Table *table)
     for (size_t i = 0; i < COUNT_OF(FIGURES); i++)
         put_before(&pen, table->ends[i], ROLE_DIM, FIGURES[i].heading);
     pen_move(&pen, table->chart_at);
-    static const char CHART[] = "how many waited how long";
-    if (table->scale.bins >= text_width(CHART))
-        pen_text(&pen, ROLE_DIM, CHART);
+    static const char LONG[] = "how many waited how long", SHORT[] = "how long";
+    static const char KEY[] = "  ■ slowest 1%";
+    const int32_t room = table->scale.bins - text_width(KEY);
+    if (room >= text_width(SHORT)) {
+        pen_text(&pen, ROLE_DIM, room >= text_width(LONG) ? LONG : SHORT);
+        pen_text(&pen, TAIL, KEY);
+    }
     if (table->sums_width == 0)
         return;
     pen = pen_at(scene->grid, rect_cut_right(&line, table->sums_width), 0);
