@@ -168,7 +168,7 @@ static void draw_headings(const Scene *scene, Rect line, const Table *table)
         put_before(&pen, table->ends[i], ROLE_DIM, FIGURES[i].heading);
     pen_move(&pen, table->chart_at);
     static const char LONG[] = "how many waited how long", SHORT[] = "how long";
-    static const char KEY[] = "  ■ slowest 1%";
+    static const char KEY[] = "  ■ p99 and up";
     const int32_t room = table->scale.bins - text_width(KEY);
     if (room >= text_width(SHORT)) {
         pen_text(&pen, ROLE_DIM, room >= text_width(LONG) ? LONG : SHORT);
