@@ -92,7 +92,9 @@ bool life_is_sound(const Model *model)
     bool sound = true;
     for (size_t i = 0; sound && i < life_kept(model); i++) {
         const Note note = note_of(&model->lives[i]);
-        sound = model_could_have_folded(model, &note.event);
+        /* model_finished makes a G of an exit, and every G has a function. */
+        sound = model_could_have_folded(model, &note.event) &&
+                (note.event.kind != EV_EXIT || (size_t)note.func < model->func_count);
     }
     return sound;
 }
