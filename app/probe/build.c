@@ -269,7 +269,8 @@ static bool judge_compiling(const Build *build, bool succeeded, Problem *problem
         (strstr(said, "# runtime\n") || strstr(said, "# sync\n") || strstr(said, "# syscall\n")))
         return toolchain_refuse_misfit(&build->toolchain, problem);
     if (!succeeded)
-        return problem_set(problem, "Go cannot build %s; mend what it reports, and try again", name);
+        return problem_set(problem, "Go cannot build %s; mend what it reports, and try again",
+                           name);
     if (strstr(build->said[OUTPUT_STDOUT], "[no test files]"))
         return problem_set(problem,
                            "%s has no test files; to run it as a program, leave out 'test'",
