@@ -335,17 +335,25 @@ static bool standard_input_is_taken(const Screen *screen, const Options *options
     return taken && !isatty(STDIN_FILENO);
 }
 
+/* A terminal drops its unread lines at a Ctrl-C, so a read may block though poll has promised a
+ * byte. It is opened anew, as O_NONBLOCK on the standard input would be on the shell's too. */
+static int open_input(bool taken)
+{
+    const char *terminal = taken ? "/dev/tty" : ttyname(STDIN_FILENO);
+    const int input = terminal && (!taken || isatty(STDOUT_FILENO))
+                          ? open(terminal, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
+                          : -1;
+    return input >= 0 || taken ? input : STDIN_FILENO;
+}
+
 Status plain_show(Screen *screen, const Options *options)
 {
-    const bool taken = standard_input_is_taken(screen, options);
-    const int input = !taken                  ? STDIN_FILENO
-                      : isatty(STDOUT_FILENO) ? open("/dev/tty", O_RDONLY | O_CLOEXEC)
-                                              : -1;
+    const int input = open_input(standard_input_is_taken(screen, options));
     interrupt_catch(); /* for good: a second Ctrl-C must not cut a recording short */
     const Status status =
         plain_play(screen, input, stdout, stderr, page_on(stdout, options->ascii).ascii);
     clearerr(stdout); /* it has been dealt with */
-    if (taken && input >= 0)
+    if (input > STDIN_FILENO)
         close(input);
     return status;
 }

@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "engine/base/embedded.h"
+#include "engine/base/nanos.h"
 #include "engine/base/text.h"
 #include "tests/support/capture.h"
 #include "tests/support/pty.h"
@@ -221,4 +222,24 @@ TEST_WITH(enter_stops_a_live_run_that_has_nothing_to_tell, NULL, pty_teardown)
     pty_wait_for(pty, "Paused at ");
     pty_signal(pty, SIGINT);
     assert_int_equal(pty_wait_exit(pty), 0);
+}
+
+/* The terminal drops unread lines at a Ctrl-C, perhaps just after it has said that there is one. */
+TEST_WITH(ctrl_c_ends_it_while_a_line_is_being_read, NULL, pty_teardown)
+{
+    enum { ROUNDS = 30 };
+    char line[3000] = "";
+    memset(line, '#', sizeof line - 2);
+    line[sizeof line - 2] = '\r';
+    for (int32_t round = 0; round < ROUNDS; round++) {
+        Pty *pty = *state =
+            pty_start((PtyOptions){.args = WORDS("steal", "--plain"), .term = "dumb"});
+        pty_wait_for(pty, "Enter goes on.\n>");
+        pty_type(pty, line);
+        pty_linger(pty, round * 50 * MICROSECOND);
+        pty_key(pty, "C-c");
+        assert_int_equal(pty_wait_exit(pty), 0);
+        pty_free(pty);
+        *state = NULL;
+    }
 }
