@@ -336,14 +336,16 @@ static bool standard_input_is_taken(const Screen *screen, const Options *options
 }
 
 /* A terminal drops its unread lines at a Ctrl-C, so a read may block though poll has promised a
- * byte. It is opened anew, as O_NONBLOCK on the standard input would be on the shell's too. */
+ * byte. It is opened anew: O_NONBLOCK set for one read, as in tty_read_keys, would be left on the
+ * shell's input by a Ctrl-Z, which only the dashboard catches. */
 static int open_input(bool taken)
 {
-    const char *terminal = taken ? "/dev/tty" : ttyname(STDIN_FILENO);
-    const int input = terminal && (!taken || isatty(STDOUT_FILENO))
-                          ? open(terminal, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
-                          : -1;
-    return input >= 0 || taken ? input : STDIN_FILENO;
+    const int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+    if (taken)
+        return isatty(STDOUT_FILENO) ? open("/dev/tty", flags) : -1;
+    const char *terminal = ttyname(STDIN_FILENO);
+    const int input = terminal ? open(terminal, flags) : -1;
+    return input >= 0 ? input : STDIN_FILENO;
 }
 
 Status plain_show(Screen *screen, const Options *options)
