@@ -12,6 +12,7 @@
 #include "app/source/loop.h"
 #include "app/sweep/sweep.h"
 #include "engine/base/memory.h"
+#include "engine/base/thread.h"
 
 enum { NOT_RUN = 0 };
 
@@ -160,7 +161,7 @@ Status sweep_run(Sweep *sweep, const SweepRules *rules, Problem *problem)
     pthread_t *helpers = memory_alloc(rules->jobs, sizeof *helpers);
     size_t started = 0;
     while (started + 1 < rules->jobs && started + 1 < work.total &&
-           pthread_create(&helpers[started], NULL, help, &work) == 0)
+           thread_launch(&helpers[started], help, &work))
         started++;
     make_runs(&work, true);
     for (Nanos nap = 100 * MICROSECOND; may_go_on(&work, true) && work.done < work.total;

@@ -18,7 +18,7 @@ enum { GUARD_SIZE = 64 * 1024, CRASH_STACK_SIZE = 64 * 1024 };
 typedef struct {
     void *(*body)(void *argument);
     void *argument;
-} AcquireReason;
+} Launch;
 
 sigset_t thread_quiet_mask(void)
 {
@@ -43,12 +43,24 @@ void thread_expect_signals(void)
     (void)poll(NULL, 0, 0);
 }
 
+static sigset_t block_every_signal(void)
+{
+    sigset_t all;
+    sigset_t mine;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &mine);
+    return mine;
+}
+
 /* The crash stack is the first thing on the thread's own, where an overflow cannot reach it. It
  * needs no allocation, and costs no memory until it is used. A sanitiser may have set one already.
- */
+ *
+ * The thread takes faults only while it has that stack. One that is sent with kill goes to any
+ * thread that lets it in, and under ThreadSanitizer a handler crashes on a thread that is still
+ * being set up, or is being taken down. */
 static void *run(void *allocated)
 {
-    const AcquireReason why = *(AcquireReason *)allocated;
+    const Launch launch = *(Launch *)allocated;
     char crash_stack[CRASH_STACK_SIZE];
     stack_t stack;
     const bool ours = sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE);
@@ -57,27 +69,29 @@ static void *run(void *allocated)
         sigaltstack(&stack, NULL);
 
     thread_expect_signals();
-    void *result = why.body(why.argument);
+    (void)thread_hold_signals();
+    void *result = launch.body(launch.argument);
+    free(allocated); /* only now: a thread's first call on glibc's heap reserves 64 MiB for it */
+    (void)block_every_signal();
 
     stack.ss_flags = SS_DISABLE;
     if (ours)
         sigaltstack(&stack, NULL);
-    free(allocated); /* only now: a thread's first call on glibc's heap reserves 64 MiB for it */
     return result;
 }
 
 bool thread_launch(pthread_t *id, void *(*body)(void *argument), void *argument)
 {
-    AcquireReason *why = memory_copy(&(AcquireReason){body, argument}, sizeof *why);
+    Launch *launch = memory_copy(&(Launch){body, argument}, sizeof *launch);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     pthread_attr_setguardsize(&attributes, GUARD_SIZE);
-    const sigset_t mine = thread_hold_signals(); /* the new thread inherits that */
-    const bool launched = pthread_create(id, &attributes, run, why) == 0;
+    const sigset_t mine = block_every_signal(); /* the new thread inherits that */
+    const bool launched = pthread_create(id, &attributes, run, launch) == 0;
     pthread_sigmask(SIG_SETMASK, &mine, NULL);
     pthread_attr_destroy(&attributes);
     if (!launched)
-        free(why);
+        free(launch);
     return launched;
 }
