@@ -122,7 +122,7 @@ static void print_subcommand(const Subcommand *subcommand)
 
     open_arm("flags", subcommand->name, NULL);
     for (size_t i = 0; flag_at(i); i++)
-        if (syntax_takes(subcommand->syntax, flag_at(i)))
+        if (syntax_lists(subcommand->syntax, flag_at(i)))
             print_row(flag_at(i)->name, flag_at(i)->help);
     close_arm();
 
@@ -130,7 +130,7 @@ static void print_subcommand(const Subcommand *subcommand)
         const Flag *flag = flag_at(i);
         const char *const names[] = {flag->name, flag->alias};
         for (size_t j = 0; j < COUNT_OF(names) && names[j]; j++) {
-            if (!flag->value || !syntax_takes(subcommand->syntax, flag))
+            if (!flag->value || !syntax_lists(subcommand->syntax, flag))
                 continue;
             open_arm("value", subcommand->name, names[j]);
             print_values(flag, subcommand->syntax);

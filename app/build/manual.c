@@ -100,7 +100,7 @@ static uint32_t takers_of(const Flag *flag)
 {
     uint32_t takers = 0;
     for (size_t i = 0; subcommand_at(i); i++)
-        takers |= (uint32_t)syntax_takes(subcommand_at(i)->syntax, flag) << i;
+        takers |= (uint32_t)syntax_lists(subcommand_at(i)->syntax, flag) << i;
     return takers;
 }
 
@@ -128,7 +128,7 @@ static void print_flag(const Flag *flag)
     print_entry(name, value, flag->help);
 
     for (size_t i = 0; flag->kind == FLAG_FORMAT && subcommand_at(i); i++) {
-        if (!syntax_takes(subcommand_at(i)->syntax, flag))
+        if (!syntax_lists(subcommand_at(i)->syntax, flag))
             continue;
         text = TEXT_IN(value);
         syntax_add_value(&text, subcommand_at(i)->syntax, flag);

@@ -18,11 +18,11 @@ static const Flag FLAGS[] = {
      .help = "How many Ps there are (GOMAXPROCS)"},
     {"--seed", .value = "N|WORD", .groups = FLAGS_SCENARIO, .kind = FLAG_SETTING,
      .help = "The seed of all that is drawn: a number, or any id"},
-    {"--speed", .value = "X", .groups = FLAGS_SCENARIO, .kind = FLAG_SETTING,
+    {"--speed", .value = "X", .groups = FLAGS_SCENARIO | FLAGS_SPEED, .kind = FLAG_SETTING,
      .help = "Engine time for each unit of wall time, such as 1/50"},
-    {"--live", .groups = FLAGS_SCENARIO, .kind = FLAG_SET, .preset = "clock=live",
+    {"--live", .groups = FLAGS_SCENARIO | FLAGS_CLOCK, .kind = FLAG_SET, .preset = "clock=live",
      .help = "Run on real threads, which race"},
-    {"--lockstep", .groups = FLAGS_SCENARIO, .kind = FLAG_SET, .preset = "clock=lockstep",
+    {"--lockstep", .groups = FLAGS_SCENARIO | FLAGS_CLOCK, .kind = FLAG_SET, .preset = "clock=lockstep",
      .help = "Run in virtual time: one seed, one run"},
     {"--for", .value = "DUR", .groups = FLAGS_SCENARIO | FLAGS_WATCH, FIELD(FLAG_DURATION, duration),
      .help = "End the run after this much engine time"},
@@ -135,9 +135,14 @@ const Flag *flag_at(size_t index)
     return index < COUNT_OF(FLAGS) ? &FLAGS[index] : NULL;
 }
 
-bool syntax_takes(Syntax syntax, const Flag *flag)
+static bool syntax_takes(Syntax syntax, const Flag *flag)
 {
     return (flag->groups & (syntax.groups | FLAGS_GENERAL)) != 0;
+}
+
+bool syntax_lists(Syntax syntax, const Flag *flag)
+{
+    return syntax_takes(syntax, flag) && !(flag->groups & syntax.unlisted);
 }
 
 void syntax_add_value(Text *out, Syntax syntax, const Flag *flag)
@@ -243,7 +248,7 @@ static const Flag *find_flag(Syntax syntax, const char *name, Problem *problem)
         if (named && syntax_takes(syntax, flag))
             return flag;
         elsewhere = elsewhere || named;
-        if (syntax_takes(syntax, flag))
+        if (syntax_lists(syntax, flag))
             valid[count++] = flag->name + 2;
     }
 

@@ -62,10 +62,12 @@ typedef enum {
     FLAGS_RECORD = 1 << 4,   /* keeping a recording */
     FLAGS_REPLAY = 1 << 5,   /* playing one */
     FLAGS_QUIZ = 1 << 6,
-    FLAGS_PLAIN = 1 << 7, /* prose in place of the dashboard */
-    FLAGS_VARY = 1 << 8,  /* several values of one setting */
-    FLAGS_SWEEP = 1 << 9, /* many runs */
-    FLAGS_FILE = 1 << 12, /* it writes a file */
+    FLAGS_PLAIN = 1 << 7,  /* prose in place of the dashboard */
+    FLAGS_VARY = 1 << 8,   /* several values of one setting */
+    FLAGS_SWEEP = 1 << 9,  /* many runs */
+    FLAGS_CLOCK = 1 << 10, /* of the scenario's flags, those that choose the clock */
+    FLAGS_SPEED = 1 << 11, /* and the one that matters only on a screen */
+    FLAGS_FILE = 1 << 12,  /* it writes a file */
     FLAGS_EXPORT = 1 << 13,
     FLAGS_WATCH = 1 << 14, /* a real Go program */
     FLAGS_NOTES = 1 << 20, /* a second terminal for the speaker */
@@ -102,11 +104,13 @@ const Flag *flag_at(size_t index);
 
 /* What one subcommand takes. */
 typedef struct {
-    uint32_t groups;  /* FlagGroup bits */
-    uint32_t formats; /* a bit for each Format */
+    uint32_t groups;   /* FlagGroup bits */
+    uint32_t formats;  /* a bit for each Format */
+    uint32_t unlisted; /* FlagGroup bits: flags that it parses, but that are of no use to it */
 } Syntax;
 
-bool syntax_takes(Syntax syntax, const Flag *flag);
+/* Whether the help, the manual and the completions offer the flag. */
+bool syntax_lists(Syntax syntax, const Flag *flag);
 
 /* Adds what stands for the flag's value in a usage line: "N", "text|json", or nothing. */
 void syntax_add_value(Text *out, Syntax syntax, const Flag *flag);

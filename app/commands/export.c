@@ -1,6 +1,5 @@
 /* gmpscope export */
 #include <string.h>
-#include <strings.h>
 
 #include "app/cli/interrupt.h"
 #include "app/commands/subcommand.h"
@@ -136,10 +135,6 @@ static bool load(Input *input, const Job *job, Progress *progress, Problem *prob
         return load_recording(input, progress, problem);
     if (options->explore)
         return problem_set(problem, "--explore is for a recording");
-    for (size_t i = 0; i < options->sets.count; i++)
-        if (strcasecmp(options->sets.items[i], "clock=live") == 0)
-            export_warn(progress, "an export runs in lockstep; for a live run, make a recording "
-                                  "with --record, and export that");
     if (compares)
         return load_comparison(input, job, problem);
     return playlist_load(&input->playlist, options->operands.items, 1, options, problem) &&

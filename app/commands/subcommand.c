@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "app/cli/config.h"
@@ -19,43 +20,61 @@ enum {
 static const Subcommand SUBCOMMANDS[] = {
     {"run", "[LESSON|FILE...]", "Play lessons or scenario files, in order",
      .example = "dice --set dc=16 --do 'at 20ms burst 100'",
-     .most = SIZE_MAX, .syntax = {RUN_FLAGS | FLAGS_PLAIN | FLAGS_RECORD | FLAGS_FILE, RUN_FORMATS}, .run = run_main},
+     .most = SIZE_MAX,
+     .syntax = {.groups = RUN_FLAGS | FLAGS_PLAIN | FLAGS_RECORD | FLAGS_FILE,
+                .formats = RUN_FORMATS},
+     .run = run_main},
     {"go", "[test] FILE.go...|PACKAGE", "Run and poke a Go program on Go's own scheduler",
      .example = "main.go --procs 4 --set dice=on -- its arguments", .fewest = 1, .most = SIZE_MAX,
-     .syntax = {RUN_FLAGS | FLAGS_PLAIN | FLAGS_RECORD | FLAGS_FILE, RUN_FORMATS}, .later = true, .run = go_main},
+     .syntax = {.groups = RUN_FLAGS | FLAGS_PLAIN | FLAGS_RECORD | FLAGS_FILE,
+                .formats = RUN_FORMATS,
+                .unlisted = FLAGS_CLOCK},
+     .later = true, .run = go_main},
     {"replay", "RECORDING", "Play a recording again, or explore it",
      .example = "talk.gmprec --explore", .fewest = 1, .most = 1,
-     .syntax = {FLAGS_SCREEN | FLAGS_OUTPUT | FLAGS_PLAIN | FLAGS_NOTES | FLAGS_REPLAY, RUN_FORMATS},
+     .syntax = {.groups = FLAGS_SCREEN | FLAGS_OUTPUT | FLAGS_PLAIN | FLAGS_NOTES | FLAGS_REPLAY,
+                .formats = RUN_FORMATS},
      .run = replay_main},
     {"sweep", "LESSON|FILE", "Run many seeds and settings, and plot the result",
      .example = "dice --vary dc=1..20 --runs 200", .fewest = 1, .most = 1,
-     .syntax = {(RUN_FLAGS & ~FLAGS_NOTES) | FLAGS_VARY | FLAGS_SWEEP | FLAGS_FILE,
-                1 << FORMAT_TEXT | 1 << FORMAT_CSV | 1 << FORMAT_JSON},
+     .syntax = {.groups = (RUN_FLAGS & ~FLAGS_NOTES) | FLAGS_VARY | FLAGS_SWEEP | FLAGS_FILE,
+                .formats = 1 << FORMAT_TEXT | 1 << FORMAT_CSV | 1 << FORMAT_JSON,
+                .unlisted = FLAGS_CLOCK | FLAGS_SPEED},
      .repeatable = true, .run = sweep_main},
     {"compare", "LESSON|FILE...", "Race up to four settings or files on one seed",
      .example = "dice --vary dc=1,20", .fewest = 1, .most = 4,
-     .syntax = {RUN_FLAGS | FLAGS_VARY, RUN_FORMATS}, .repeatable = true, .run = compare_main},
+     .syntax = {.groups = RUN_FLAGS | FLAGS_VARY,
+                .formats = RUN_FORMATS,
+                .unlisted = FLAGS_CLOCK},
+     .repeatable = true, .run = compare_main},
     {"watch", "FILE | -- PROGRAM", "Watch a real Go program, its log or its trace",
      .example = "-- go run .", .fewest = 1, .most = SIZE_MAX,
-     .syntax = {(RUN_FLAGS & ~FLAGS_SCENARIO) | FLAGS_PLAIN | FLAGS_WATCH | FLAGS_RECORD |
-                FLAGS_FILE, RUN_FORMATS}, .run = watch_main},
+     .syntax = {.groups = (RUN_FLAGS & ~FLAGS_SCENARIO) | FLAGS_PLAIN | FLAGS_WATCH |
+                          FLAGS_RECORD | FLAGS_FILE,
+                .formats = RUN_FORMATS},
+     .run = watch_main},
     {"lessons", "", "List the lessons, and your own", .run = lessons_main},
     {"show", "LESSON|RECORDING", "Print a lesson's text, or a recording's script",
      .example = "steal > mine.gmp", .fewest = 1, .most = 1, .run = show_main},
     {"edit", "RECORDING SCRIPT", "Mend a recording's captions, notes and pace",
      .example = "talk.gmprec talk.txt -o fixed.gmprec", .fewest = 2, .most = 2,
-     .syntax = {FLAGS_EDIT | FLAGS_FILE, 0}, .later = true, .run = edit_main},
+     .syntax = {.groups = FLAGS_EDIT | FLAGS_FILE},
+     .later = true, .run = edit_main},
     {"check", "FILE...", "Find a scenario's mistakes without running it",
-     .example = "mine.gmp", .fewest = 1, .most = SIZE_MAX, .syntax = {FLAGS_SCENARIO, 0},
+     .example = "mine.gmp", .fewest = 1, .most = SIZE_MAX,
+     .syntax = {.groups = FLAGS_SCENARIO},
      .run = check_main},
     {"quiz", "LESSON|FILE", "Print a student's homework, or its answers",
      .example = "quiz-steal --seed s1234 --answers", .fewest = 1, .most = 1,
-     .syntax = {FLAGS_SCENARIO | FLAGS_VARY | FLAGS_QUIZ, 1 << FORMAT_TEXT | 1 << FORMAT_JSON},
+     .syntax = {.groups = FLAGS_SCENARIO | FLAGS_VARY | FLAGS_QUIZ,
+                .formats = 1 << FORMAT_TEXT | 1 << FORMAT_JSON,
+                .unlisted = FLAGS_CLOCK | FLAGS_SPEED},
      .repeatable = true, .later = true, .run = quiz_main},
     {"export", "WHAT -o FILE", "Make a picture, a video, a web deck or a trace",
      .example = "steal -o steal.gif --theme light", .fewest = 1, .most = SIZE_MAX,
-     .syntax = {FLAGS_SCENARIO | FLAGS_SCREEN | FLAGS_VARY | FLAGS_REPLAY | FLAGS_FILE |
-                FLAGS_EXPORT, 0},
+     .syntax = {.groups = FLAGS_SCENARIO | FLAGS_SCREEN | FLAGS_VARY | FLAGS_REPLAY | FLAGS_FILE |
+                          FLAGS_EXPORT,
+                .unlisted = FLAGS_CLOCK},
      .repeatable = true, .run = export_main},
 };
 // clang-format on
@@ -104,6 +123,20 @@ static bool opens_dashboard(const Subcommand *subcommand, const Options *options
            isatty(STDOUT_FILENO);
 }
 
+static void make_repeatable(const Subcommand *subcommand, Options *options)
+{
+    bool wants_live = false;
+    for (size_t i = 0; i < options->sets.count; i++)
+        wants_live = wants_live || strcasecmp(options->sets.items[i], "clock=live") == 0;
+    if (wants_live)
+        (void)fprintf(stderr,
+                      "gmpscope: warning: with %s, a scenario runs in lockstep; for real threads, "
+                      "use gmpscope run --live, and keep the run with --record\n",
+                      subcommand->name);
+    options->repeatable = true;
+    options_add_set(options, "clock=lockstep");
+}
+
 /* `named` is the subcommand that the user typed, or NULL. */
 static Status carry_out(const Subcommand *named, Options *options)
 {
@@ -121,10 +154,8 @@ static Status carry_out(const Subcommand *named, Options *options)
         (!named && options->operands.count > 0 &&
          !check_first_word(options->operands.items[0], &problem)))
         return status_refuse(&problem);
-    if (subcommand->repeatable) {
-        options->repeatable = true;
-        options_add_set(options, "clock=lockstep");
-    }
+    if (subcommand->repeatable)
+        make_repeatable(subcommand, options);
     for (size_t i = 0; i < options->operands.count; i++)
         input_expect(options->operands.items[i]);
     if (options->theme)

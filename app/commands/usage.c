@@ -19,7 +19,7 @@ static void print_flags(FILE *stream, const char *heading, Syntax syntax)
     fprintf(stream, "\n%s:\n", heading);
     for (size_t i = 0; flag_at(i); i++) {
         const Flag *flag = flag_at(i);
-        if (!syntax_takes(syntax, flag))
+        if (!syntax_lists(syntax, flag))
             continue;
         char buffer[2 * MAX_NAME];
         Text term = TEXT_IN(buffer);

@@ -36,11 +36,30 @@ static void help_names_each_subcommand_and_its_flags_in_80_columns(void **state)
         const char *help = output_of(command);
         assert_fits_80_columns(help);
         for (size_t j = 0; flag_at(j); j++)
-            if (syntax_takes(subcommand->syntax, flag_at(j)))
+            if (syntax_lists(subcommand->syntax, flag_at(j)))
                 assert_non_null(strstr(help, flag_at(j)->help));
         assert_non_null(strstr(output_of("gmpscope -h"), subcommand->help));
     }
     assert_fits_80_columns(output_of("gmpscope help"));
+}
+
+static void a_subcommand_that_repeats_offers_no_clock_and_warns_of_the_live_one(void **state)
+{
+    (void)state;
+    static const char *const commands[] = {
+        "sweep steal --runs 2", "compare steal --vary procs=1,2 --headless", "quiz quiz-steal"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        char command[MAX_TEXT];
+        (void)snprintf(command, sizeof command, "gmpscope %s --help", commands[i]);
+        assert_null(strstr(output_of(command), "--live"));
+        (void)snprintf(command, sizeof command, "gmpscope %s --live 2>&1 >/dev/null", commands[i]);
+        assert_non_null(strstr(output_of(command), "runs in lockstep"));
+        (void)snprintf(command, sizeof command, "gmpscope %s --lockstep 2>&1 >/dev/null",
+                       commands[i]);
+        assert_string_equal(output_of(command), "");
+    }
+    assert_null(strstr(output_of("gmpscope go --help"), "--lockstep"));
+    assert_non_null(strstr(output_of("gmpscope run --help"), "--lockstep"));
 }
 
 static void check_prints_one_line_for_a_good_file(void **state)
@@ -128,6 +147,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_version_is_one_line),
         cmocka_unit_test(help_names_each_subcommand_and_its_flags_in_80_columns),
+        cmocka_unit_test(a_subcommand_that_repeats_offers_no_clock_and_warns_of_the_live_one),
         cmocka_unit_test(check_prints_one_line_for_a_good_file),
         cmocka_unit_test(bad_usage_and_bad_input_end_with_status_two_on_stderr),
         cmocka_unit_test(output_that_cannot_be_written_ends_with_status_one),
