@@ -129,10 +129,6 @@ all: $(BUILD)/gmpscope
 run: $(BUILD)/gmpscope
 	@$< $(ARGS)
 
-.PHONY: screenshots
-screenshots: $(BUILD)/gmpscope
-	@sh app/build/screenshots $< screenshots
-
 .PHONY: digests
 digests: $(BUILD)/gmpscope
 	@sh tests/sched/digest-lessons $< >tests/sched/lessons.digests

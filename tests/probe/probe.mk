@@ -1,7 +1,7 @@
-# make test-go, soak-go, bench-go and ring, which need Go: see docs/testing.md. Each takes GO_VERSION=1.25 from
-# conda-forge with micromamba, unless GO=/path/to/go is given.
+# make test-go, soak-go, bench-go, ring and screenshots, which need Go: see docs/testing.md. Each takes
+# GO_VERSION=1.25 from conda-forge with micromamba, unless GO=/path/to/go is given.
 
-.PHONY: test-go soak-go bench-go ring
+.PHONY: test-go soak-go bench-go ring screenshots
 
 PROBE_TESTS := $(BUILD)/tests/probe
 GO_VERSION ?= 1.26
@@ -27,6 +27,9 @@ soak-go: $(BUILD)/gmpscope $(PROBE_GO)
 
 bench-go: $(BUILD)/gmpscope $(PROBE_GO)
 	@$(with_go) python3 -B tests/bench/probe.py $(ROUNDS)
+
+screenshots: $(BUILD)/gmpscope $(PROBE_GO)
+	@$(with_go) sh app/build/screenshots $< screenshots
 
 ring: $(PROBE_TESTS)/record_ring $(PROBE_GO)
 	@$(with_go) $<
