@@ -94,8 +94,9 @@ Style fallback_style(const Theme *theme, Role role, ColourDepth depth)
     if (role_is_a_panel(role))
         return panels[role];
 
-    const uint8_t foreground =
-        foregrounds[role == ROLE_TEXT || role == ROLE_DIM ? WHITE : hue_of(style.fg)];
+    /* main has the threads' colour, whose hue would be that of the first function. */
+    const bool neutral = role == ROLE_TEXT || role == ROLE_DIM || role == ROLE_THREAD;
+    const uint8_t foreground = foregrounds[neutral ? WHITE : hue_of(style.fg)];
     const bool too_dark_unless_bold = dark && (foreground == RED || foreground == MAGENTA);
     return (Style){foreground, background,
                    style.attributes | (too_dark_unless_bold ? LOOK_BOLD : 0)};

@@ -53,3 +53,10 @@ Cycles cycles_find(const Model *model)
     free(reached_from);
     return cycles;
 }
+
+size_t cycles_count_gs(const Model *model)
+{
+    const Cycles cycles = cycles_find(model);
+    free(cycles.links);
+    return cycles.count;
+}

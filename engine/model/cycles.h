@@ -19,5 +19,8 @@ typedef struct {
 /* Its cost depends on the number of mutexes alone. Release it with free(cycles.links). */
 Cycles cycles_find(const Model *model);
 
+/* How many goroutines are in cycles. */
+size_t cycles_count_gs(const Model *model);
+
 /* The G that holds the mutex, if it is known and alive; or NULL. */
 const ModelG *mutex_holder(const Model *model, int32_t mutex);

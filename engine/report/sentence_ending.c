@@ -103,6 +103,15 @@ static void add_groups(Text *out, const Model *model, bool by_wait, const bool *
     text_add(out, groups.count > 0 ? "." : "");
 }
 
+/* Go reports a deadlock only when all goroutines are in it, so main can end beside one. */
+static void add_unreported_deadlock(Text *out, const Model *model)
+{
+    const size_t count = cycles_count_gs(model);
+    if (count > 0)
+        text_addf(out, ", but with %s goroutine%s in a deadlock", count_label(count).text,
+                  count > 1 ? "s" : "");
+}
+
 static void add_done(Text *out, const Model *model, const char *elapsed)
 {
     const uint64_t created = model->totals.created;
@@ -115,14 +124,18 @@ static void add_done(Text *out, const Model *model, const char *elapsed)
         else
             text_addf(out, "all %s goroutines finished.", count_label(created).text);
     } else {
-        text_addf(out, "Done in %s. As in Go, the end of main cut off", elapsed);
+        text_addf(out, "Done in %s", elapsed);
+        add_unreported_deadlock(out, model);
+        text_add(out, ". As in Go, the end of main cut off");
         add_groups(out, model, false, NULL);
     }
 }
 
 static void add_program_done(Text *out, const Model *model, const char *elapsed)
 {
-    text_addf(out, "Done in %s: %s.", elapsed, model->end_message);
+    text_addf(out, "Done in %s", elapsed);
+    add_unreported_deadlock(out, model);
+    text_addf(out, ": %s.", model->end_message);
     if (group_gs(model, false, NULL).count > 0) {
         text_add(out, " That cut off");
         add_groups(out, model, false, NULL);

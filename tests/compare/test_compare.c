@@ -7,18 +7,16 @@
 #include "app/compare/comparison_source.h"
 #include "app/source/loop.h"
 #include "tests/support/folder.h"
+#include "views/compare/compare.h"
 
 #include <cmocka.h>
 
 #define JOBS "func job\ncpu 8ms..12ms\nend\nfunc main\ngo job x20\nwait\nend\n"
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* The arguments follow a file that holds `text`. */ #include "views/compare/compare.h"
+enum { PAIR = 2 };
 
-    enum {
-        PAIR = 2
-    };
-
+/* The arguments follow a file that holds `text`. */
 static bool try_load(ComparisonPlan *plan, const char *text, const char *const *more,
                      Problem *problem)
 {
@@ -449,6 +447,20 @@ static void a_race_with_dice_shows_each_sides_die(void **state)
     close_screen(shown);
 }
 
+static void of_three_sides_those_that_are_done_keep_their_bars(void **state)
+{
+    (void)state;
+    Screen *shown = open_screen("set dice on\nset roll-cost 5ms\n" JOBS, "dc=1,2,21");
+    Nanos wall = 0;
+    while (occurrences(screen(shown, 64, 18), "✓ done") < 2) {
+        assert_true(wall < 60 * SECOND);
+        screen_update(shown, wall += 50 * MILLISECOND);
+    }
+    assert_int_equal(occurrences(screen(shown, 64, 18), "█ ✓ done"), 2);
+    assert_int_equal(occurrences(screen(shown, 64, 18), " of 4 Ps"), 3);
+    close_screen(shown);
+}
+
 static void a_short_queue_is_drawn_on_the_scale_of_the_other_sides_long_one(void **state)
 {
     (void)state;
@@ -522,6 +534,7 @@ int main(void)
         cmocka_unit_test(a_comparison_takes_the_dashboards_commands),
         cmocka_unit_test(the_screen_is_whole_at_every_usual_size),
         cmocka_unit_test(a_race_with_dice_shows_each_sides_die),
+        cmocka_unit_test(of_three_sides_those_that_are_done_keep_their_bars),
         cmocka_unit_test(a_short_queue_is_drawn_on_the_scale_of_the_other_sides_long_one),
         cmocka_unit_test(a_figures_bars_are_in_proportion),
         cmocka_unit_test(any_size_and_any_number_of_ps_can_be_drawn),

@@ -205,6 +205,8 @@ static void eight_colours_stay_readable_and_keep_their_meaning(void **state)
     const Theme dark = load("dark");
     const Theme light = load("light");
     assert_int_equal(fallback_style(&dark, ROLE_BAD, DEPTH_8).fg, 1);
+    assert_int_not_equal(fallback_style(&dark, ROLE_THREAD, DEPTH_8).fg,
+                         fallback_style(&dark, ROLE_GOROUTINE, DEPTH_8).fg);
     assert_int_equal(fallback_style(&dark, ROLE_GOOD, DEPTH_8).fg, 2);
     assert_int_equal(fallback_style(&dark, ROLE_TEXT, DEPTH_8).bg, 0);
     assert_int_equal(fallback_style(&light, ROLE_TEXT, DEPTH_8).bg, 7);

@@ -1,6 +1,8 @@
 /* The die at every size, and the pane that shows it. */
 #include "tests/support/test.h"
 
+#include <wchar.h>
+
 #include "tests/support/view_test.h"
 #include "tests/views/scenarios.h"
 #include "themes/colour.h"
@@ -40,6 +42,31 @@ TEST(every_face_looks_different_at_every_size_with_and_without_shades)
         }
         grid_free(&grid);
     }
+}
+
+TEST(without_shades_no_hatching_touches_the_numeral)
+{
+    int32_t strokes = 0;
+    for (int32_t ascii = 0; ascii < 2; ascii++) {
+        Grid grid = {.flat = true, .ascii = ascii};
+        for (int32_t rows = D20_LEAST_ROWS; rows <= D20_MOST_ROWS; rows++) {
+            for (uint32_t face = 0; face <= DIE_FACES; face++) {
+                grid_resize(&grid, d20_width(rows), rows);
+                d20_draw(&grid, (Rect){0, 0, grid.width, rows}, (Die){face, .ink = ROLE_GOOD});
+                for (const Cell *cell = grid.cells + 1; cell + 1 < grid.cells + grid.width * rows;
+                     cell++) {
+                    if (!wcschr(L"#█▀▄", (wchar_t)cell->character))
+                        continue;
+                    strokes++;
+                    if (!wcschr(L"#█▀▄ ", (wchar_t)cell[-1].character) ||
+                        !wcschr(L"#█▀▄ ", (wchar_t)cell[1].character))
+                        fail_msg("%u at %d rows", face, rows);
+                }
+            }
+        }
+        grid_free(&grid);
+    }
+    assert_true(strokes > 0);
 }
 
 TEST(a_tumbling_die_is_whole_stays_in_its_area_and_changes_with_each_frame)
@@ -147,6 +174,27 @@ TEST(the_pane_gives_the_verdict_in_any_area_from_20x3_and_keeps_within_it)
                     assert_true(rect_holds(area, x, y) || is_blank(grid_at(grid, x, y)));
         }
     }
+    view_test_close(screen);
+}
+
+TEST(a_roll_has_its_time_once_it_is_old)
+{
+    ViewTest *screen = view_test_open("set speed 1/100\n" DICE_RUN "when roll 1 set steal none\n");
+    view_test_run_until(screen, EV_ROLL);
+    assert_null(strstr(view_test_draw(screen, 80, 24), "─ at "));
+    view_test_run_to(screen, 30 * MILLISECOND);
+    assert_non_null(strstr(view_test_draw(screen, 80, 24), "─ at "));
+    view_test_close(screen);
+}
+
+TEST(the_story_counts_like_rolls_of_all_thieves_and_calls_them_no_streak)
+{
+    ViewTest *screen = view_test_open("set dc 21\n" DICE_RUN);
+    for (int32_t i = 0; i < 5; i++)
+        view_test_run_until(screen, EV_ROLL);
+    screen->state.spotlight.on = false;
+    view_test_command(screen, "panes story");
+    assert_non_null(strstr(view_test_draw(screen, 120, 36), "(and 4 like it)"));
     view_test_close(screen);
 }
 

@@ -345,6 +345,7 @@ static void the_stats_show_a_wait_that_is_still_going_on(void **state)
     view_test_command(screen, "view stats");
     view_test_draw(screen, 80, 24);
     assert_same_row(screen, " w ", "500ms+");
+    assert_holds(strstr(screen->text, "500ms+"), "►");
     view_test_close(screen);
 }
 

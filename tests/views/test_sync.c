@@ -246,6 +246,17 @@ static void a_cycle_is_drawn_while_other_goroutines_run_on(void **state)
     view_test_close(screen);
 }
 
+static void main_that_ends_beside_a_cycle_gets_no_tick(void **state)
+{
+    (void)state;
+    ViewTest *screen = open_at("mutex m\nfunc w\n lock m\n lock m\nend\n"
+                               "func main\n go w\n cpu 5ms\nend\n",
+                               SECOND, "view sync");
+    view_test_draw(screen, 80, 24);
+    find(screen, "✗ Done in 5.01ms, but with 1 goroutine in a deadlock.");
+    view_test_close(screen);
+}
+
 static void fold(ViewTest *screen, Event event)
 {
     event.t = screen->model->now;
@@ -417,6 +428,7 @@ int main(void)
         cmocka_unit_test(the_report_never_cuts_a_cycle_short),
         cmocka_unit_test(a_deadlock_on_channels_says_who_waits_for_what_on_which_line),
         cmocka_unit_test(a_cycle_is_drawn_while_other_goroutines_run_on),
+        cmocka_unit_test(main_that_ends_beside_a_cycle_gets_no_tick),
         cmocka_unit_test(of_many_channels_the_blocked_come_first_and_a_select_is_in_each_line),
         cmocka_unit_test(the_panes_come_with_a_program_that_needs_them_and_hold_still),
         cmocka_unit_test(beside_the_die_at_80x24_the_counts_outrank_the_channels),

@@ -125,22 +125,22 @@ static void share_rows_after(const Standing *standing, Rect area, int32_t *rows)
 /* For more than two. A column that is too narrow for a stage has lanes in its place. */
 static void share_rows_in_columns(const Standing *standing, Rect column, int32_t *rows)
 {
-    enum { LEAST_STAGE_WIDTH = 30, DIE_OVER_WORDS = 8 };
+    enum { LEAST_STAGE_WIDTH = 30, DIE_OVER_WORDS = 8, TALLEST_DIE = 13 };
     const bool racing = standing->verdict.kind == VERDICT_OPEN;
     const int32_t procs = int_min(most_procs(standing), MOST_LANES);
-    const int32_t die =
-        has_dice(standing) && racing
-            ? int_min(column.width / 2 + 3, int_max(column.height / 2, DIE_OVER_WORDS))
-            : 0;
-    const int32_t stage = racing && column.width >= LEAST_STAGE_WIDTH
-                              ? shared_stage_heights(standing, column.width).least
-                              : 0;
-    const bool staged = stage > 0 && stage <= column.height - die - 3;
+    const int32_t die = has_dice(standing) && racing
+                            ? int_min(column.width / 2 + 3,
+                                      int_clamp(column.height / 2, DIE_OVER_WORDS, TALLEST_DIE))
+                            : 0;
+    const StageHeights stage = racing && column.width >= LEAST_STAGE_WIDTH
+                                   ? shared_stage_heights(standing, column.width)
+                                   : (StageHeights){0};
+    const bool staged = stage.least > 0 && stage.least <= column.height - die - 3;
     const Wish wishes[] = {
         {BAND_BANNER, 2},
         {BAND_DIE, int_min(die, 5)},
         {BAND_DIE, int_min(die, DIE_OVER_WORDS)},
-        {BAND_STAGE, staged ? stage : 0},
+        {BAND_STAGE, staged ? stage.least : 0},
         {BAND_LANES, staged ? 0 : BORDERS + int_min(procs, 4)},
         {BAND_DIE, die},
         {BAND_BANNER, 3},
@@ -149,6 +149,7 @@ static void share_rows_in_columns(const Standing *standing, Rect column, int32_t
         {BAND_FIGURES, 5},
         {BAND_LANES, BORDERS + procs},
         {BAND_FIGURES, BORDERS + (int32_t)standing->measures.count},
+        {BAND_STAGE, staged ? stage.good : 0},
     };
     const int32_t left = grant(wishes, COUNT_OF(wishes), column.height, rows);
     rows[rows[BAND_LANES] > 0 || !staged ? BAND_LANES : die > 0 ? BAND_DIE : BAND_STAGE] += left;

@@ -4,7 +4,7 @@
 #include "views/compare/standing.h"
 #include "views/widgets/lanes.h"
 
-enum { THICKEST_LANE = 12 };
+enum { THICKEST_LANE = 12, TITLE_MARGINS = 9 };
 
 static const StageOptions SIDE_STAGE = {.panes = 1U << PANE_PROCS | 1U << PANE_GLOBAL};
 
@@ -30,7 +30,7 @@ static void draw_status(Pen *pen, const Standing *standing, int32_t side)
     pen->clip.width -= pen_right(pen, (won ? ink_label_on(ink) : ink) | INK_BOLD, status).width;
 }
 
-static void draw_progress(const Standing *standing, int32_t side, Rect area)
+static void draw_progress(const Standing *standing, int32_t side, Rect area, bool counted)
 {
     const Scene *scene = &standing->scenes[side];
     const Totals *totals = &scene->model->totals;
@@ -40,13 +40,14 @@ static void draw_progress(const Standing *standing, int32_t side, Rect area)
     char count[MAX_NAME];
     Text text = TEXT_IN(count);
     const Label whole = count_label(all);
-    text_addf(&text, " %*s of %s Gs", text_width(whole.text), count_label(totals->finished).text,
-              whole.text);
+    if (counted)
+        text_addf(&text, " %*s of %s Gs", text_width(whole.text),
+                  count_label(totals->finished).text, whole.text);
     Pen pen = pen_at(scene->grid, rect_cut_right(&area, text_width(count)), area.height / 2);
     pen_text(&pen, ROLE_TEXT, count);
     const double share = all > 0 ? (double)totals->finished / (double)all : 0;
-    draw_fill(scene->grid, rect_cut_left(&area, (int32_t)(share * area.width)), side_ink(side),
-              L'█');
+    const int32_t filled = int_max((int32_t)(share * area.width), totals->finished > 0);
+    draw_fill(scene->grid, rect_cut_left(&area, filled), side_ink(side), L'█');
     draw_fill(scene->grid, area, ROLE_BORDER, L'░');
 }
 
@@ -67,12 +68,13 @@ void side_draw_banner(const Standing *standing, int32_t side, Rect area)
     Pen pen = pen_at(grid, rect_inset(area, crowded ? boxed : 1 + boxed, 0), 0);
     const Rect inside = boxed ? draw_pane(grid, area, ROLE_HEADING, "", "")
                               : rect_part(area, 2, 1, area.width - 4, 1);
-    /* A narrow column needs its top row for the name, so the result takes the bar's place. */
+    /* A narrow column needs its top row for the name, so the result takes the count's place. */
     if (crowded && standing->scenes[side].model->ended) {
         Pen below = pen_at(grid, rect_part(area, 1, 1, area.width - 2, 1), 0);
         draw_status(&below, standing, side);
+        draw_progress(standing, side, rect_overlap(inside, below.clip), false);
     } else {
-        draw_progress(standing, side, inside);
+        draw_progress(standing, side, inside, true);
         draw_status(&pen, standing, side);
     }
     pen = pen_at(grid, pen.clip, 0);
@@ -112,7 +114,12 @@ void side_draw_lanes(const Standing *standing, int32_t side, Rect area)
     Text text = TEXT_IN(which);
     if (shown < procs)
         text_addf(&text, "%d of %d Ps", shown, procs);
-    Rect inside = draw_pane(scene->grid, area, ROLE_HEADING, "who ran when", which);
+    /* Where only one of them fits, it matters more that Ps are left out. */
+    static const char TITLE[] = "who ran when";
+    const bool both =
+        !which[0] || text_width(TITLE) + text_width(which) + TITLE_MARGINS <= area.width;
+    Rect inside =
+        draw_pane(scene->grid, area, ROLE_HEADING, both ? TITLE : which, both ? which : "");
     inside = (Rect){inside.x - 1, inside.y, inside.width + 1, inside.height};
 
     /* A side with shorter names is indented, so that all tracks are as long. */

@@ -83,6 +83,8 @@ static void draw_before_any_roll(const Scene *scene, Rect area)
 static void draw_roll(const Scene *scene, Rect area)
 {
     const ShownRoll roll = roll_to_show(scene);
+    Die die = roll_die(&roll);
+    die.ink = scene->model->ended ? ROLE_DIM : die.ink;
     const int32_t gap = area.width >= 20 ? GAP : 1;
     const int32_t beside =
         d20_rows(area.width - gap - int_min(WORDS_WIDTH, area.width - 6 - gap), area.height);
@@ -91,10 +93,10 @@ static void draw_roll(const Scene *scene, Rect area)
     const bool stacked = rows == below && (rows > beside || area.width < 16);
     if (rows > 0 && stacked) {
         rect_cut_top(&area, (area.height - rows - WORDS_BELOW_HEIGHT - 1) / 2);
-        d20_draw(scene->grid, rect_cut_top(&area, rows), roll_die(&roll));
+        d20_draw(scene->grid, rect_cut_top(&area, rows), die);
     } else if (rows > 0) {
         rect_cut_left(&area, (area.width - d20_width(rows) - gap - WORDS_WIDTH - 3) / 2);
-        d20_draw(scene->grid, rect_cut_left(&area, d20_width(rows)), roll_die(&roll));
+        d20_draw(scene->grid, rect_cut_left(&area, d20_width(rows)), die);
         rect_cut_left(&area, gap);
     }
     if (roll.stage == ROLL_NONE)
@@ -148,10 +150,22 @@ static void draw_attempts(const Scene *scene, Rect area)
     }
 }
 
+/* After half a second on the screen, a roll is no longer what is happening. */
+static Label time_of_old_roll(const Scene *scene)
+{
+    const ShownRoll roll = roll_to_show(scene);
+    Label label = {0};
+    Text text = TEXT_IN(label.text);
+    if (roll.stage == ROLL_LANDED &&
+        (scene->model->ended || scene_now(scene) - roll.event.t > scene->state->speed / 2))
+        text_addf(&text, "at %s", scene_stamp(scene, roll.event.t).text);
+    return label;
+}
+
 void dice_pane_draw(const Scene *scene, Rect area)
 {
     if (has_die(scene->model))
-        draw_roll(scene, pane_box(scene, area, PANE_DICE, "the die", ""));
+        draw_roll(scene, pane_box(scene, area, PANE_DICE, "the die", time_of_old_roll(scene).text));
     else
         draw_attempts(scene, pane_box(scene, area, PANE_DICE, "steal tries", ""));
 }

@@ -56,7 +56,9 @@ static void draw_one(const Scene *scene, Rect line, const Rule *rule)
     if (rule->setting == SETTING_DICE)
         value = value == DICE_MANUAL ? DICE_ON : DICE_OFF;
     Pen pen = pen_at(scene->grid, line, 0);
-    pen_text(&pen, ROLE_HEADING | INK_BOLD, scene->state->bare ? "" : rule->keys);
+    /* In ASCII the arrows would read as < and >, which are the keys for the bonus. */
+    const char *keys = scene->grid->ascii && rule->setting == SETTING_DC ? "->" : rule->keys;
+    pen_text(&pen, ROLE_HEADING | INK_BOLD, scene->state->bare ? "" : keys);
     pen_move(&pen, KEYS_WIDTH);
     if (rule->setting == SETTING_ADVANTAGE && value == ADVANTAGE_AGAINST) {
         pen_text(&pen, ROLE_BAD | INK_BOLD, "disadvantage");

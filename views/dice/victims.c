@@ -137,7 +137,7 @@ static uint32_t peak_of(const Model *model, int32_t first, int32_t end)
     return peak;
 }
 
-/* A try points from the thief at its victim, and the loot comes back the other way. */
+/* A try reaches from the thief to its victim, and the loot comes back the other way. */
 static void draw_arrow(const Table *table, Rect gutter, int32_t thief_row, int32_t victim_row)
 {
     const Scene *scene = table->scene;
@@ -146,7 +146,10 @@ static void draw_arrow(const Table *table, Rect gutter, int32_t thief_row, int32
     const int32_t x = rect_right(gutter) - 1;
     const Route route = {x, gutter.y + (table->steal ? victim_row : thief_row), gutter.x, x,
                          gutter.y + (table->steal ? thief_row : victim_row)};
-    route_draw(scene->grid, route, table->steal ? ROLE_STEAL : ROLE_DIE);
+    if (table->steal)
+        route_draw(scene->grid, route, ROLE_STEAL);
+    else
+        route_draw_reach(scene->grid, route, ROLE_DIE);
     if (table->steal && scene->state->spotlight.progress < SPOTLIGHT_DONE) {
         const Rect at =
             route_point(route, (double)scene->state->spotlight.progress / SPOTLIGHT_DONE);

@@ -1,5 +1,4 @@
 /* The words of the frame: captions, questions, the result and notices. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "engine/model/cycles.h"
@@ -32,9 +31,8 @@ static void word_ending(Words *words, const Scene *scene)
     enum { SHORTEST = 96 };
     const int32_t rows = int_max(1, scene->grid->height / 6 - 1);
     const int32_t columns = text_columns(scene->grid->width);
-    const Cycles cycles = cycles_find(scene->model);
-    const bool has_cycle = scene->model->ending == END_DEADLOCK && cycles.count > 0;
-    free(cycles.links);
+    const bool has_cycle =
+        scene->model->ending == END_DEADLOCK && cycles_count_gs(scene->model) > 0;
     size_t size = sizeof words->text;
     do {
         Text text = text_in(words->text, size);
@@ -46,7 +44,8 @@ static void word_ending(Words *words, const Scene *scene)
 static void word_result(Words *words, const Scene *scene)
 {
     const Ending ending = scene->model->ending;
-    const bool failed = ending == END_DEADLOCK || ending >= END_LIMIT;
+    const bool failed = ending == END_DEADLOCK || ending >= END_LIMIT ||
+                        (ending == END_DONE && cycles_count_gs(scene->model) > 0);
     *words = (Words){.ink = failed ? ROLE_BAD : ROLE_CAPTION,
                      .sign = failed ? L'✗' : L'✓',
                      .sign_ink = failed ? ROLE_BAD : ROLE_GOOD,

@@ -208,7 +208,7 @@ static void draw_reach(const Stage *stage, const Event *event)
         text_add(&text, "✗ nothing here");
     else
         text_addf(&text, "%s rolled %u", sign, roll_face(event));
-    route_draw(scene->grid, route, ink);
+    route_draw_reach(scene->grid, route, ink);
     if (under_way) {
         const Rect at = route_point(route, (double)scene->state->spotlight.progress / DIE_LANDS);
         grid_put(scene->grid, at.x, at.y, '?', ink_label_on(ink) | INK_BOLD);
@@ -295,7 +295,7 @@ static void draw_between_towers(const Stage *stage, const Event *event)
         for (int32_t y = above_tower(grid, from->queue); y > route.from_y; y--)
             grid_put(grid, from_x, y, L'┃', ink | INK_BOLD);
         grid_put(grid, from_x, route.from_y, to_x > from_x ? L'┏' : L'┓', ink | INK_BOLD);
-        route_draw(grid, route, ink);
+        (loot ? route_draw : route_draw_reach)(grid, route, ink);
     }
     draw_fill(grid, from->name, ink, L'█');
     draw_fill(grid, to->name, ink, L'█');

@@ -12,7 +12,7 @@ static Sentence sentence_of(const Scene *scene, const Note *note)
     Text text = TEXT_IN(sentence.text);
     scene_sentence(&text, scene, note);
     if (note->repeats > 1 && note->event.kind != EV_SPILL)
-        text_addf(&text, " (%s in a row)", count_label(note->repeats).text);
+        text_addf(&text, " (and %s like it)", count_label(note->repeats - 1).text);
     return sentence;
 }
 

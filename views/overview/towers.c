@@ -63,6 +63,13 @@ static void draw_count(const Stage *stage, Rect tower, int32_t p, uint32_t most)
         pen_centre(&pen, ROLE_CAPTION, label.text);
 }
 
+/* In the middle of a base that is filled with the ink's ground. */
+static void put_sign(Pen *pen, Ink ink, const char *sign)
+{
+    draw_fill(pen->grid, pen->clip, ink, ' ');
+    pen_centre(pen, ink, sign);
+}
+
 static void draw_base(const Scene *scene, Rect base, int32_t p)
 {
     const ModelP *proc = &scene->model->ps[p];
@@ -78,18 +85,19 @@ static void draw_base(const Scene *scene, Rect base, int32_t p)
         pen_repeat(&pen, ROLE_BAD, L'‖', base.width);
     else if (proc->state == P_MARKING)
         pen_repeat(&pen, ink_label_on(ROLE_CRIT), 'm', base.width);
-    else if (proc->state == P_SYSCALL || proc->state == P_SEARCHING)
-        pen_repeat(&pen, ink_label_on(proc->state == P_SYSCALL ? ROLE_SYSCALL : ROLE_STEAL), ' ',
-                   base.width);
+    else if (proc->state == P_SYSCALL)
+        put_sign(&pen, ink_label_on(ROLE_SYSCALL), "s");
+    else if (proc->state == P_SEARCHING)
+        put_sign(&pen, ROLE_STEAL | INK_BOLD, "?");
+    else if (g && proc->signalled)
+        put_sign(&pen, ink_label_on(ROLE_PREEMPT), "↯");
+    else if (g && base.width == 1) /* where the bases touch, and signs would run together */
+        pen_text(&pen, palette_ink(scene, g->func, g->home), "━");
     else if (g)
-        pen_repeat(&pen, proc->signalled ? ROLE_PREEMPT : palette_ink(scene, g->func, g->home),
-                   proc->signalled ? L'↯' : L'━', base.width);
+        put_sign(&pen, ink_label_on(ink_shade(palette_ink(scene, g->func, g->home), SHADE_STRONG)),
+                 "►");
     else
         pen_repeat(&pen, ROLE_BORDER, L'·', base.width);
-    pen = pen_at(scene->grid, base, 0);
-    if (grid_at(scene->grid, base.x, base.y)->character == ' ')
-        pen_centre(&pen, grid_at(scene->grid, base.x, base.y)->ink,
-                   proc->state == P_SYSCALL ? "s" : "?");
 }
 
 static uint32_t tallest(const Scene *scene, int32_t rows, uint32_t least)

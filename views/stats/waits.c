@@ -126,16 +126,16 @@ static bool can_block(const Model *model)
     return model->chans.count + model->mutexes.count > 0;
 }
 
-static Table lay_out(const Scene *scene, int32_t width)
+static Table lay_out(const Scene *scene, int32_t width, const Nanos *starved)
 {
     const Model *model = scene->model;
-    Table table = {.name_width = text_width("function")};
+    Table table = {.name_width = text_width("function"), .starved = starved};
     Nanos longest = 0;
     for (size_t i = 0; i < model->func_count; i++) {
         const ModelFunc *func = &model->funcs[i];
         if (func_is_listed(func))
             table.name_width = int_clamp(text_width(func->name), table.name_width, width / 5);
-        longest = nanos_max(longest, func->wait.max);
+        longest = nanos_max(longest, nanos_max(func->wait.max, starved[i]));
         table.most_summed =
             fmax(table.most_summed, func->wait.sum + (double)time_blocked(scene, func));
     }
@@ -218,6 +218,16 @@ static void draw_histogram(const Scene *scene, Rect area, const Scale *scale,
     }
 }
 
+/* A wait that is still open is on its way to the right. */
+static void mark_open_wait(const Scene *scene, Rect area, const Scale *scale, Nanos starved)
+{
+    int32_t bin = 0;
+    while (bin + 1 < scale->bins && scale->ends[bin] <= starved)
+        bin++;
+    if (scale->bins > 0)
+        grid_put(scene->grid, area.x + bin, rect_bottom(area) - 1, L'►', BLOCKED | INK_BOLD);
+}
+
 /* One bar of two parts, with each part's time at its side. */
 static void draw_sums(const Scene *scene, Rect area, const Table *table, const ModelFunc *func)
 {
@@ -263,8 +273,10 @@ static void draw_func(const Scene *scene, Rect area, const Table *table, size_t 
     pen_text(&pen, chosen ? ROLE_SELECTED : ROLE_TEXT, chosen ? "›" : " ");
     pen_fit(&pen, chosen ? ROLE_SELECTED : ink | INK_BOLD, func->name, table->name_width);
     draw_figures(&pen, table, func, table->starved[index]);
-    draw_histogram(scene, rect_part(area, table->chart_at, 0, area.width, area.height),
-                   &table->scale, &func->wait, ink);
+    const Rect chart = rect_part(area, table->chart_at, 0, area.width, area.height);
+    draw_histogram(scene, chart, &table->scale, &func->wait, ink);
+    if (table->starved[index] > func->wait.max)
+        mark_open_wait(scene, chart, &table->scale, table->starved[index]);
     if (table->sums_width > 0)
         draw_sums(scene, rect_cut_right(&area, table->sums_width), table, func);
 }
@@ -287,12 +299,12 @@ static void draw_funcs(const Scene *scene, Rect area, const Table *table)
     }
 }
 
-void waits_draw(const Scene *scene, Rect area)
+static void draw_waits(const Scene *scene, Rect area, const Nanos *starved)
 {
     const Rect box = area;
     const Model *model = scene->model;
     const bool known = watched_knows(&model->watched, KNOWS_CHANGES);
-    Table table = lay_out(scene, box.width - 4);
+    const Table table = lay_out(scene, box.width - 4, starved);
     area = draw_pane(scene->grid, box, ROLE_HEADING, "waits for a P",
                      table.sums_width > 0 ? "" : "from when a G could run until it did");
     if (waits_count(model) == 0 || !known) {
@@ -309,8 +321,12 @@ void waits_draw(const Scene *scene, Rect area)
     }
     draw_scale(scene, (Rect){area.x, rect_bottom(area), area.width, 1}, &table);
     draw_headings(scene, rect_cut_top(&area, area.height > 1), &table);
-    Nanos *starved = model_starved(model, scene_now(scene));
-    table.starved = starved;
     draw_funcs(scene, area, &table);
+}
+
+void waits_draw(const Scene *scene, Rect area)
+{
+    Nanos *starved = model_starved(scene->model, scene_now(scene));
+    draw_waits(scene, area, starved);
     free(starved);
 }

@@ -309,9 +309,7 @@ static void draw_list(const Scene *scene, Rect area, const Deadlock *deadlock, i
 
 bool deadlock_exists(const Model *model)
 {
-    const Cycles cycles = cycles_find(model);
-    free(cycles.links);
-    return cycles.count > 0 || all_are_asleep(model);
+    return cycles_count_gs(model) > 0 || all_are_asleep(model);
 }
 
 int32_t deadlock_rows(const Model *model)

@@ -177,14 +177,14 @@ static void fill_faces(Pixels *pixels, Die die)
     }
 }
 
-/* The largest size of numeral for a die, or -1 where it has to be text. All faces share it. With
- * shades, its corners may lie on the neighbouring faces; on hatching they could not be read. */
+/* The largest size of numeral for a die, or -1 where it has to be text. All faces share it. Its
+ * corners may lie on the neighbouring faces. */
 static int32_t numeral_size(const Grid *grid, int32_t rows)
 {
     enum { NEVER_FITS = D20_MOST_ROWS + 1 };
     static const int32_t shaded[NUMERAL_SIZES] = {7, 14, 18, 25};
     static const int32_t flat[NUMERAL_SIZES] = {11, 18, 22, NEVER_FITS};
-    static const int32_t ascii[NUMERAL_SIZES] = {16, 23, NEVER_FITS, NEVER_FITS};
+    static const int32_t ascii[NUMERAL_SIZES] = {11, 23, NEVER_FITS, NEVER_FITS};
     const int32_t *from_rows = grid->ascii ? ascii : grid->flat ? flat : shaded;
     int32_t size = NUMERAL_SIZES - 1;
     while (size >= 0 && rows < from_rows[size])
@@ -198,16 +198,27 @@ static int32_t front_bottom(int32_t rows)
     return (int32_t)lround(rows * (1 + FRONT_REACH / 2));
 }
 
-/* It stands near the face's base, where that is widest. Each of its pixels is `tall` of the die's:
- * 2 makes it of whole cells. */
-static void ink_numeral(Pixels *pixels, Numeral numeral, int32_t tall)
+/* On hatching a numeral could not be read, so it gets a plate: whole cells, and a column more on
+ * each side. */
+static void clear_plate(Pixels *pixels, Rect numeral)
 {
+    for (int32_t y = numeral.y / 2 * 2; y < (rect_bottom(numeral) + 1) / 2 * 2; y++)
+        for (int32_t x = numeral.x - 1; x <= rect_right(numeral); x++)
+            pixels->levels[y][x] = FRONT;
+}
+
+/* It stands near the face's base, where that is widest. In ASCII it is of whole cells. */
+static void ink_numeral(const Grid *grid, Pixels *pixels, Numeral numeral)
+{
+    const int32_t tall = grid->ascii ? 2 : 1;
     const int32_t rows = pixels->height / 2;
     const int32_t width = numeral_width(numeral);
     const int32_t height = numeral_height(numeral) * tall;
     const int32_t left = (pixels->width - width) / 2;
     const int32_t top =
         int_min(front_bottom(rows) - 1 - height, rows - height / 2 + 1) / tall * tall;
+    if (grid->flat || grid->ascii)
+        clear_plate(pixels, (Rect){left, top, width, height});
     for (int32_t y = 0; y < height; y++)
         for (int32_t x = 0; x < width; x++)
             if (numeral_covers(numeral, x, y / tall))
@@ -280,7 +291,7 @@ void d20_draw(Grid *grid, Rect area, Die die)
                      .height = 2 * rows};
     fill_faces(&pixels, die);
     if (at_rest && numeral.size >= 0)
-        ink_numeral(&pixels, numeral, grid->ascii ? 2 : 1);
+        ink_numeral(grid, &pixels, numeral);
 
     area = rect_part(area, (area.width - d20_width(rows)) / 2, (area.height - rows) / 2,
                      pixels.width, rows);

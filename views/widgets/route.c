@@ -58,6 +58,12 @@ void route_draw(Grid *grid, Route route, Ink ink)
         put_if_free(grid, x, route.to_y, L'━', ink);
 }
 
+void route_draw_reach(Grid *grid, Route route, Ink ink)
+{
+    put_if_free(grid, route.to_x, route.to_y, L'●', ink | INK_BOLD); /* no arrow replaces it */
+    route_draw(grid, route, ink);
+}
+
 Rect route_point(Route route, double share)
 {
     const int32_t first = abs(route.bend_x - route.from_x);

@@ -13,6 +13,9 @@ typedef struct {
  * lost. */
 void route_draw(Grid *grid, Route route, Ink ink);
 
+/* The same for a try, on which nothing travels: it ends in a dot. */
+void route_draw_reach(Grid *grid, Route route, Ink ink);
+
 /* The cell that is `share`, from 0 to 1, of the way along. */
 Rect route_point(Route route, double share);
 
