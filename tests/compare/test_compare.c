@@ -456,7 +456,7 @@ static void of_three_sides_those_that_are_done_keep_their_bars(void **state)
         assert_true(wall < 60 * SECOND);
         screen_update(shown, wall += 50 * MILLISECOND);
     }
-    assert_int_equal(occurrences(screen(shown, 64, 18), "█ ✓ done"), 2);
+    assert_int_equal(occurrences(screen(shown, 64, 18), "█  ✓ done"), 2);
     assert_int_equal(occurrences(screen(shown, 64, 18), " of 4 Ps"), 3);
     close_screen(shown);
 }

@@ -8,7 +8,8 @@ enum { THICKEST_LANE = 12, TITLE_MARGINS = 9 };
 
 static const StageOptions SIDE_STAGE = {.panes = 1U << PANE_PROCS | 1U << PANE_GLOBAL};
 
-static void draw_status(Pen *pen, const Standing *standing, int32_t side)
+/* Nothing while it runs. */
+static void write_status(Text *out, const Standing *standing, int32_t side)
 {
     static const char *const endings[END_CUT + 1] = {
         [END_DONE] = "✓ done",     [END_TIME] = "■ stopped", [END_DEADLOCK] = "✗ deadlock",
@@ -17,16 +18,35 @@ static void draw_status(Pen *pen, const Standing *standing, int32_t side)
     };
     const Comparison *comparison = standing->comparison;
     const Model *model = comparison->sides[side].model;
-    if (!model->ended)
-        return;
+    if (model->ended)
+        text_addf(out, " %s %s ",
+                  standing->verdict.winner == side ? "★ WINS" : endings[model->ending],
+                  nanos_label(comparison_elapsed(comparison, side)).text);
+}
+
+static int32_t widest_status(const Standing *standing)
+{
+    int32_t widest = 0;
+    for (int32_t side = 0; side < standing->comparison->count; side++) {
+        char status[MAX_NAME];
+        Text text = TEXT_IN(status);
+        write_status(&text, standing, side);
+        widest = int_max(widest, text_width(status));
+    }
+    return widest;
+}
+
+static void draw_status(Pen *pen, const Standing *standing, int32_t side)
+{
+    const Comparison *comparison = standing->comparison;
+    const Model *model = comparison->sides[side].model;
     const bool won = standing->verdict.winner == side;
     const Ink ink = comparison_has_failed(comparison, side) ? ROLE_BAD
                     : model->ending == END_DONE             ? ROLE_GOOD
                                                             : ROLE_DIM;
     char status[MAX_NAME];
     Text text = TEXT_IN(status);
-    text_addf(&text, " %s %s ", won ? "★ WINS" : endings[model->ending],
-              nanos_label(comparison_elapsed(comparison, side)).text);
+    write_status(&text, standing, side);
     pen->clip.width -= pen_right(pen, (won ? ink_label_on(ink) : ink) | INK_BOLD, status).width;
 }
 
@@ -71,8 +91,10 @@ void side_draw_banner(const Standing *standing, int32_t side, Rect area)
     /* A narrow column needs its top row for the name, so the result takes the count's place. */
     if (crowded && standing->scenes[side].model->ended) {
         Pen below = pen_at(grid, rect_part(area, 1, 1, area.width - 2, 1), 0);
+        Rect bar = rect_overlap(inside, below.clip);
+        rect_cut_right(&bar, widest_status(standing)); /* so that full bars are equally long */
+        draw_progress(standing, side, bar, false);
         draw_status(&below, standing, side);
-        draw_progress(standing, side, rect_overlap(inside, below.clip), false);
     } else {
         draw_progress(standing, side, inside, true);
         draw_status(&pen, standing, side);

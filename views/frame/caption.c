@@ -20,6 +20,18 @@ static int32_t text_columns(int32_t width)
     return width - MARGIN - 1;
 }
 
+/* The advice shares the text's last row if both fit. */
+static int32_t rows_needed(const Words *words, int32_t width)
+{
+    int32_t rows = 0;
+    int32_t last = width;
+    for (const char *rest = words->text; *rest; rows++) {
+        const char *start = rest;
+        last = text_width_between(start, wrap_line(start, text_columns(width), &rest));
+    }
+    return rows + (words->how && last + 1 + text_width(words->how) > text_columns(width) ? 1 : 0);
+}
+
 static bool has_ended(const Scene *scene)
 {
     return scene->state->play == PLAY_ENDED && scene->model->ended;
@@ -97,12 +109,14 @@ static void word_request(Words *words, const Scene *scene)
                      .how = advice[turn],
                      .action = turn == TURN_REROLL ? "key i" : "key Enter"};
     Text text = TEXT_IN(words->text);
-    /* On a small screen, a long caption above it would cover the headings of the view. */
-    const char *caption = scene->state->caption;
-    if (caption[0] && (scene->grid->height >= ROOMY_HEIGHT ||
-                       text_width(caption) <= text_columns(scene->grid->width)))
-        text_addf(&text, "%s\n", caption);
+    if (scene->state->caption[0])
+        text_addf(&text, "%s\n", scene->state->caption);
     add_request(&text, scene->model);
+    /* On a small screen a third row would cover the headings of the view, so the caption goes. */
+    if (scene->grid->height < ROOMY_HEIGHT && rows_needed(words, scene->grid->width) > 2) {
+        text = TEXT_IN(words->text);
+        add_request(&text, scene->model);
+    }
 }
 
 bool caption_asks(const Scene *scene)
@@ -143,18 +157,6 @@ static void word_caption(Words *words, const Scene *scene)
                  "Goroutines (G) run on threads (M), and each thread needs a processor (P).");
     }
     words->how = state->bare ? NULL : words->how;
-}
-
-/* The advice shares the text's last row if both fit. */
-static int32_t rows_needed(const Words *words, int32_t width)
-{
-    int32_t rows = 0;
-    int32_t last = width;
-    for (const char *rest = words->text; *rest; rows++) {
-        const char *start = rest;
-        last = text_width_between(start, wrap_line(start, text_columns(width), &rest));
-    }
-    return rows + (words->how && last + 1 + text_width(words->how) > text_columns(width) ? 1 : 0);
 }
 
 static void draw_words(const Scene *scene, Rect area, const Words *words)

@@ -146,8 +146,8 @@ static Ink write_activity(Text *out, const Stage *stage, int32_t p, int32_t room
     if (event && event->kind == EV_HANDOFF && event->other != NO_ID) {
         text_addf(&text, "handed to M%d", event->other);
         words[0] = "handoff", words[1] = "»", ink = ROLE_SYSCALL;
-    } else if (model->ended && m) {
-        words[0] = "stopped", words[1] = "stop";
+    } else if (model->ended) {
+        words[0] = "ended", words[1] = "end";
     } else if (m && m->blocked) {
         words[0] = "blocked", words[1] = "sys", ink = ROLE_SYSCALL;
     } else if (m && m->off_core) {

@@ -113,11 +113,13 @@ uint32_t stage_peak(const Scene *scene)
 {
     const Model *model = scene->model;
     const Nanos now = scene_now(scene);
-    const Nanos from = now - scene->state->speed; /* a second of playing */
-    uint32_t peak = series_peak(&model->global_queue, from, now + 1);
+    /* The scale holds for a second of playing, but a question is about the queues as they are. */
+    const bool holds = scene->state->play != PLAY_ASKING;
+    const Nanos from = now - scene->state->speed;
+    uint32_t peak = holds ? series_peak(&model->global_queue, from, now + 1) : 0;
     peak = peak > model->global.length ? peak : model->global.length;
     for (int32_t p = 0; p < procs_in_use(model); p++) {
-        const uint32_t seen = series_peak(&model->ps[p].queue, from, now + 1);
+        const uint32_t seen = holds ? series_peak(&model->ps[p].queue, from, now + 1) : 0;
         const uint32_t longest =
             seen > model->ps[p].local.length ? seen : model->ps[p].local.length;
         peak = longest > peak ? longest : peak;
@@ -168,7 +170,7 @@ static void draw_off_stage(Stage *stage, Rect area, const Plan *plan)
 }
 
 /* The top border has the state of the world, the name of the `next` column and the legend; the
- * bottom one has the selection and the scale. */
+ * bottom one has the selection and the scale, and the legend if more of it fits there. */
 static void draw_borders(const Stage *stage, Rect area, StageOptions options, const Plan *plan,
                          int32_t title_width)
 {
@@ -180,7 +182,6 @@ static void draw_borders(const Stage *stage, Rect area, StageOptions options, co
         Pen pen = pen_at(scene->grid, (Rect){next.x - 1 + (next.width - 4) / 2, area.y, 6, 1}, 0);
         rect_cut_left(&top, rect_right(pen_text(&pen, ROLE_DIM, " next ")) + 1 - top.x);
     }
-    palette_draw_legend(scene, top);
 
     Rect bottom = rect_part(area, 2, area.height - 1, area.width - 4, 1);
     if (stage->scale.per_block > 1 && !stage->towers) {
@@ -191,9 +192,12 @@ static void draw_borders(const Stage *stage, Rect area, StageOptions options, co
         rect_cut_right(&bottom, pen_right(&pen, ROLE_TEXT | INK_BOLD, scale).width + 1);
     }
     if (has(options, PANE_LOOKED)) {
-        bottom.width = looked_draw(scene, bottom);
-        scene->grid->panes[PANE_LOOKED] = bottom;
+        scene->grid->panes[PANE_LOOKED] = rect_cut_left(&bottom, looked_draw(scene, bottom));
+        bottom.width = 0; /* it changes too often to share its border */
     }
+    const bool roomier =
+        palette_legend_width(scene, bottom.width) > palette_legend_width(scene, top.width);
+    palette_draw_legend(scene, roomier ? bottom : top);
 }
 
 void stage_draw(const Scene *scene, Rect area, StageOptions options, Rect woken)

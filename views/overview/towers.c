@@ -51,16 +51,25 @@ static void draw_tower(const Stage *stage, Rect area, int32_t place, uint32_t mo
     }
 }
 
-/* The queue's length, on top of a tower that is wide enough. */
+/* The queue's length, on top of a tower that is wide enough, or inside one that has no row above.
+ */
 static void draw_count(const Stage *stage, Rect tower, int32_t p, uint32_t most)
 {
     const uint32_t length = flight_queue_length(stage, p);
     const Label label = count_label_short(length);
     const int64_t filled = ((int64_t)length * tower.height + most - 1) / most;
-    Pen pen = pen_at(stage->scene->grid, tower, tower.height - 1 - (int32_t)filled);
-    if (length > 0 && filled < tower.height && tower.width > 1 &&
-        text_width(label.text) <= tower.width)
-        pen_centre(&pen, ROLE_CAPTION, label.text);
+    if (length == 0 || tower.height == 0 || tower.width == 1 ||
+        text_width(label.text) > tower.width)
+        return;
+    Grid *grid = stage->scene->grid;
+    const bool inside = filled >= tower.height;
+    const Rect row = rect_part(
+        tower, 0, inside ? tower.height - 1 : tower.height - 1 - (int32_t)filled, tower.width, 1);
+    const Ink ink =
+        inside ? ink_label_on(grid_at(grid, row.x, row.y)->ink) | INK_BOLD : ROLE_CAPTION;
+    Pen pen = pen_at(grid, row, 0);
+    if (!inside || tower.height > 1)
+        pen_centre(&pen, ink, label.text);
 }
 
 /* In the middle of a base that is filled with the ink's ground. */
@@ -166,7 +175,9 @@ void towers_draw(Stage *stage, Rect area, bool with_global, uint32_t least_peak)
             pen_format(&pen, bands > 1 ? ROLE_PROC : ROLE_DIM, bands > 1 ? "P%d" : "runs", p);
     }
     Pen pen = pen_at(scene->grid, rect_part(area, 0, 0, MARGIN - 1, rows), 0);
-    pen_right(&pen, ROLE_DIM, count_label_short(most).text);
+    const Label top = count_label_short(most);
+    if (pitch <= int_max(2, text_width(top.text)) || rows < 2) /* or each tower has its count */
+        pen_right(&pen, ROLE_DIM, top.text);
     draw_names(stage, names, pitch);
     if (with_global)
         draw_global(stage, side, rows, most);

@@ -46,7 +46,7 @@ static Ink write_machine(Text *out, const Model *model, bool longer)
     if (settings->quota != 0)
         text_addf(out, "%squota %s", out->length > 0 ? ", " : "",
                   setting_label(SETTING_QUOTA, settings->quota).text);
-    const uint32_t waiting = model->machine.off_core;
+    const uint32_t waiting = model->ended ? 0 : model->machine.off_core;
     if (waiting > 0 && out->length > 0)
         text_addf(out, ": %u %swait%s", waiting,
                   !longer        ? ""
@@ -59,6 +59,8 @@ static Ink write_machine(Text *out, const Model *model, bool longer)
 static Ink write_state(Text *out, const Scene *scene, bool longer)
 {
     const Model *model = scene->model;
+    if (model->ended)
+        return write_machine(out, model, longer);
     if (model->machine.throttled)
         return write_throttling(out, scene, longer);
     if (model->watched.paused)

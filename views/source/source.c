@@ -119,7 +119,30 @@ static bool next_line(const char *text, bool only_code, Line *line)
     return true;
 }
 
-/* The line to keep in sight: the cursor's, or the selected G's, or that of the selected P's G. */
+/* Where the function that a P ran last begins, or 0. */
+static uint32_t line_of_last_run(const char *text, const Model *model, int32_t p)
+{
+    const Lane *lane = &model->ps[p].lane;
+    size_t after = lane->count;
+    while (after > 0 && lane->spans[after - 1].g == NO_G)
+        after--;
+    if (after == 0)
+        return 0;
+    const char *name = model_func_name(model, lane->spans[after - 1].func);
+    name = strrchr(name, '.') ? strrchr(name, '.') + 1 : name; /* without Go's package */
+    for (Line line = top_of(model); next_line(text, true, &line);) {
+        const char *word = line.start + strspn(line.start, " \t");
+        word += strcspn(word, " \t\n");
+        word += strspn(word, " \t");
+        if (line.kind == LINE_FUNC && strcspn(word, " \t\r\n(#") == strlen(name) &&
+            strncmp(word, name, strlen(name)) == 0)
+            return line.number;
+    }
+    return 0;
+}
+
+/* The line to keep in sight: the cursor's, or the selected G's, or that of the selected P's G. The
+ * pane stays with a P's last function while the P has nothing to run. */
 static uint32_t line_in_question(const ViewState *state, const Model *model, bool in_pane)
 {
     if (state->row > 0 && !in_pane)
@@ -128,7 +151,9 @@ static uint32_t line_in_question(const ViewState *state, const Model *model, boo
     const GId id = state->selected.kind == TARGET_G ? state->selected.id
                    : in_pane && p != NO_ID          ? model->ps[p].g
                                                     : NO_G;
-    return id != NO_G && model_g(model, id) ? model_g(model, id)->line : 0;
+    if (id != NO_G && model_g(model, id))
+        return model_g(model, id)->line;
+    return in_pane && p != NO_ID ? line_of_last_run(state->source_text, model, p) : 0;
 }
 
 /* Counted in the lines that are shown, from 0. */
@@ -185,15 +210,23 @@ static Outline outline_of(const char *text, const Model *model, bool only_code, 
     return outline;
 }
 
-/* It turns pages from the first function, so that it moves only when it has to. */
-static int32_t top_line(const Outline *outline, int32_t height, bool by_cursor)
+/* It turns pages from the first function, so that it moves only when it has to. A function that
+ * does not fit the rest of a page begins the next. */
+static int32_t top_of_page(const Scene *scene, const Outline *outline, int32_t height, bool in_pane)
 {
-    if (by_cursor)
-        return cursor_top(outline->sought, height, outline->count);
-    const int32_t first = int_max(0, outline->first_code);
-    const int32_t page = int_max(0, outline->sought - first) / height;
-    return int_clamp(int_min(first + page * height, outline->last_code + 1 - height), 0,
-                     outline->count - height);
+    int32_t top = int_max(0, outline->first_code);
+    int32_t func = top;
+    Line line = top_of(scene->model);
+    for (int32_t i = 0; next_line(scene->state->source_text, in_pane, &line); i++) {
+        func = line.kind == LINE_FUNC ? i : func;
+        if (i < top + height || line.kind < LINE_FUNC)
+            continue;
+        const int32_t next = func > top ? func : i;
+        if (next > outline->sought)
+            break;
+        top = next;
+    }
+    return int_clamp(int_min(top, outline->last_code + 1 - height), 0, outline->count - height);
 }
 
 static void join_crowd(Crowd *crowd, GId id)
@@ -355,7 +388,9 @@ static void draw_text(const Scene *scene, Rect box, bool in_pane)
     const int32_t height = int_min(inside.height, MOST_ROWS);
     const uint32_t sought = line_in_question(state, scene->model, in_pane);
     const Outline outline = outline_of(state->source_text, scene->model, in_pane, sought);
-    const int32_t top = top_line(&outline, height, !in_pane && state->row > 0);
+    const int32_t top = !in_pane && state->row > 0
+                            ? cursor_top(outline.sought, height, outline.count)
+                            : top_of_page(scene, &outline, height, in_pane);
     Row rows[MOST_ROWS];
     int32_t count = 0;
     Line line = top_of(scene->model);

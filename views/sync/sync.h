@@ -28,7 +28,7 @@ int32_t objects_height(const Model *model, int32_t each);
 
 /* --- object.c --- */
 
-enum { LEAST_BOXED = 3, TALLEST_BOXED = 9 }; /* rows */
+enum { LEAST_BOXED = 3, TALLEST_BOXED = 11 }; /* rows */
 
 typedef struct {
     const ModelSync *sync;

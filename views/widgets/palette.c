@@ -88,10 +88,16 @@ static void put_entries(Pen *pen, const Scene *scene, int32_t width)
             put_entry(pen, palette_ink(scene, (int32_t)func, 0), model->funcs[func].name, width);
 }
 
+int32_t palette_legend_width(const Scene *scene, int32_t room)
+{
+    Pen ruler = {.grid = scene->grid, .clip = {0, -1, room, 1}, .y = -1};
+    put_entries(&ruler, scene, room);
+    return ruler.x;
+}
+
 void palette_draw_legend(const Scene *scene, Rect line)
 {
-    Pen ruler = {.grid = scene->grid, .clip = {0, -1, line.width, 1}, .y = -1};
-    put_entries(&ruler, scene, line.width);
-    Pen pen = pen_at(scene->grid, rect_cut_right(&line, ruler.x), 0);
-    put_entries(&pen, scene, ruler.x);
+    const int32_t width = palette_legend_width(scene, line.width);
+    Pen pen = pen_at(scene->grid, rect_cut_right(&line, width), 0);
+    put_entries(&pen, scene, width);
 }

@@ -13,3 +13,6 @@ Ink palette_ink_of_g(const Scene *scene, GId g);
 
 /* The legend, at the right end of a line such as a box's top, in as much of it as is needed. */
 void palette_draw_legend(const Scene *scene, Rect line);
+
+/* The columns that it takes of so many. */
+int32_t palette_legend_width(const Scene *scene, int32_t room);
