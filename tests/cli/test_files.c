@@ -2,12 +2,14 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <cmocka.h>
 
 #include "engine/base/limits.h"
+#include "engine/base/sanitisers.h"
 #include "engine/base/text.h"
 #include "tests/support/capture.h"
 #include "tests/support/pty.h"
@@ -93,20 +95,30 @@ static void a_pipe_that_is_named_anywhere_else_is_refused_at_once(void **state)
     }
 }
 
-/* The reader takes one line, to know that the run has begun, and dd fills the pipe. */
+/* The reader takes one line, to know that the run has begun, and dd fills the pipe. The signal
+ * mostly comes before the next write; after a wait, it mostly finds that write blocked. */
 static void sigterm_ends_a_run_whose_output_is_not_read_and_its_recording_is_whole(void **state)
 {
     (void)state;
-    const Result *result =
-        shell("mkfifo out; echo 'every 1ms burst 1' >a.gmp; "
-              "\"$binary\" a.gmp --lockstep --format events --record r >out & run=$!; "
-              "{ read line; dd if=/dev/zero of=out oflag=nonblock 2>/dev/null; "
-              "kill $run; wait $run; echo $?; } <out; "
-              "gmpscope replay r >/dev/null");
-    assert_string_equal(result->out, "1\n");
-    assert_string_equal(
-        result->err,
-        "gmpscope: cannot write the output: interrupted while nothing was reading it\n");
+#ifdef WITH_TSAN
+    skip(); /* it holds a handler back until the write returns, and a restarted one never does */
+#endif
+    static const char *const waits[] = {"0", "0.3"};
+    for (size_t i = 0; i < COUNT_OF(waits); i++) {
+        char command[MAX_TEXT];
+        (void)snprintf(command, sizeof command,
+                       "mkfifo out; echo 'every 1ms burst 1' >a.gmp; "
+                       "\"$binary\" a.gmp --lockstep --format events --record r >out & run=$!; "
+                       "{ read line; dd if=/dev/zero of=out oflag=nonblock 2>/dev/null; "
+                       "sleep %s; kill $run; wait $run; echo $?; } <out; "
+                       "gmpscope replay r >/dev/null",
+                       waits[i]);
+        const Result *result = shell(command);
+        assert_string_equal(result->out, "1\n");
+        assert_string_equal(
+            result->err,
+            "gmpscope: cannot write the output: interrupted while nothing was reading it\n");
+    }
 }
 
 int main(void)
