@@ -149,8 +149,10 @@ static Stop find_stop(Plain *plain, Nanos next)
 {
     Playhead *playhead = &plain->screen->state->playhead;
     Source *source = playhead->source;
-    if (next <= plain->wall || playhead->goal.kind != GOAL_NONE ||
-        (source->opening && next != NEVER))
+    /* While paused, a cue waits for the caption before it to be dismissed, and holds up a goal. */
+    const bool pursues_goal =
+        playhead->goal.kind != GOAL_NONE && !(playhead->clock.paused && source_cue(source));
+    if (next <= plain->wall || (next != NEVER && (pursues_goal || source->opening)))
         return STOP_NONE;
     if (playhead->asking)
         return STOP_QUESTION;

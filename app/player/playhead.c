@@ -79,6 +79,13 @@ void playhead_start_run(Playhead *playhead, size_t run)
     playhead_aim(playhead, playhead->clock.paused ? GOAL_EVENT : GOAL_NONE, EV_KIND_COUNT);
 }
 
+/* Whether it hurries to a place that was named, so that captions on the way are not for reading. */
+static bool passes_captions(const Goal *goal)
+{
+    return goal->kind == GOAL_TIME || goal->kind == GOAL_END ||
+           (goal->kind == GOAL_EVENT && goal->event != EV_KIND_COUNT);
+}
+
 void playhead_show_caption(Playhead *playhead, const Command *command, const Event *cue)
 {
     text_copy(playhead->view->caption, sizeof playhead->view->caption, command->text);
@@ -90,7 +97,7 @@ void playhead_show_caption(Playhead *playhead, const Command *command, const Eve
     playhead->view->caption_is_card = command->kind == COMMAND_CARD;
     /* A caption that comes again and again is a running commentary: it is read only once. */
     if (cue && ((cue->extra != 0 && playhead->view->pace) || arrived) && !playhead->asking &&
-        reading > 0)
+        reading > 0 && !passes_captions(&playhead->goal))
         playhead->caption_end = playhead->clock.wall + reading;
     if (arrived || (playhead->asking && playhead->goal.kind != GOAL_ANSWER))
         playhead->goal.kind = GOAL_NONE;

@@ -57,6 +57,29 @@ TEST(the_usual_commands_and_keys_move_about_the_run)
                        "At 3ms: A burst of 1 goroutine (job) landed on P0.\nBack in the present");
 }
 
+/* `timeout` turns a wait for ever into a failure. */
+static const char *past_two_captions(const char *commands)
+{
+    char command[MAX_TEXT];
+    (void)snprintf(command, sizeof command,
+                   "printf 'set clock lockstep\\nfunc main\\ncpu 9ms\\nend\\nat 0 ask Ready?\\n"
+                   "at 1ms say One.\\nat 2ms say Two.\\n' >a.gmp; "
+                   "printf 'pause\\n%s\\nquit\\n' | timeout 60 \"$binary\" a.gmp --plain",
+                   commands);
+    return output_of(command);
+}
+
+TEST(while_paused_a_seek_or_a_step_to_a_kind_of_event_goes_past_captions)
+{
+    assert_holds(past_two_captions("seek 8ms"), "Caption: Two.\nPaused at 8ms.");
+    assert_holds(past_two_captions("step exit"), "Paused at 9");
+}
+
+TEST(a_step_that_a_caption_holds_up_comes_back_to_the_prompt)
+{
+    assert_holds(past_two_captions("seek 500us\\nstep"), "> step\nCaption: One.\n> quit");
+}
+
 TEST(panels_and_views_are_answered_in_words)
 {
     static const char *const cases[][2] = {
