@@ -194,7 +194,9 @@ static bool await_readable(const Tty *tty, int extra_fd, Nanos wait, fd_set *rea
     FD_SET(tty->wakeup, readable);
     if (extra_fd >= 0)
         FD_SET(extra_fd, readable);
-    wait = nanos_min(nanos_max(wait, 0), 3600 * SECOND);
+    /* ThreadSanitizer holds back the handler of a signal that comes just before pselect until that
+     * has returned, so it must return even when there is nothing to do. */
+    wait = nanos_min(nanos_max(wait, 0), SECOND);
     const struct timespec timeout = {wait / SECOND, wait % SECOND};
     const int highest = int_max(int_max(tty->keys, tty->wakeup), extra_fd);
     return pselect(highest + 1, readable, NULL, NULL, &timeout, NULL) >= 0;
