@@ -79,10 +79,22 @@ static void draw_before_any_roll(const Scene *scene, Rect area)
     draw_wrapped(scene->grid, area, ROLE_DIM, words);
 }
 
+/* After half a second on the screen, a roll is no longer what is happening. */
+static Label time_of_old_roll(const Scene *scene, const ShownRoll *roll)
+{
+    Label label = {0};
+    Text text = TEXT_IN(label.text);
+    if (roll->stage == ROLL_LANDED &&
+        (scene->model->ended || scene_now(scene) - roll->event.t > scene->state->speed / 2))
+        text_addf(&text, "at %s", scene_stamp(scene, roll->event.t).text);
+    return label;
+}
+
 /* The words stand beside the die, or below it if that makes it larger. */
 static void draw_roll(const Scene *scene, Rect area)
 {
     const ShownRoll roll = roll_to_show(scene);
+    area = pane_box(scene, area, PANE_DICE, "the die", time_of_old_roll(scene, &roll).text);
     Die die = roll_die(&roll);
     die.ink = scene->model->ended ? ROLE_DIM : die.ink;
     const int32_t gap = area.width >= 20 ? GAP : 1;
@@ -150,22 +162,10 @@ static void draw_attempts(const Scene *scene, Rect area)
     }
 }
 
-/* After half a second on the screen, a roll is no longer what is happening. */
-static Label time_of_old_roll(const Scene *scene)
-{
-    const ShownRoll roll = roll_to_show(scene);
-    Label label = {0};
-    Text text = TEXT_IN(label.text);
-    if (roll.stage == ROLL_LANDED &&
-        (scene->model->ended || scene_now(scene) - roll.event.t > scene->state->speed / 2))
-        text_addf(&text, "at %s", scene_stamp(scene, roll.event.t).text);
-    return label;
-}
-
 void dice_pane_draw(const Scene *scene, Rect area)
 {
     if (has_die(scene->model))
-        draw_roll(scene, pane_box(scene, area, PANE_DICE, "the die", time_of_old_roll(scene).text));
+        draw_roll(scene, area);
     else
         draw_attempts(scene, pane_box(scene, area, PANE_DICE, "steal tries", ""));
 }

@@ -192,11 +192,12 @@ static void draw_borders(const Stage *stage, Rect area, StageOptions options, co
         rect_cut_right(&bottom, pen_right(&pen, ROLE_TEXT | INK_BOLD, scale).width + 1);
     }
     if (has(options, PANE_LOOKED)) {
-        scene->grid->panes[PANE_LOOKED] = rect_cut_left(&bottom, looked_draw(scene, bottom));
-        bottom.width = 0; /* it changes too often to share its border */
+        bottom.width = looked_draw(scene, bottom);
+        scene->grid->panes[PANE_LOOKED] = bottom;
     }
-    const bool roomier =
-        palette_legend_width(scene, bottom.width) > palette_legend_width(scene, top.width);
+    /* Where a P looked changes too often to share its border. */
+    const bool roomier = !has(options, PANE_LOOKED) && palette_legend_width(scene, bottom.width) >
+                                                           palette_legend_width(scene, top.width);
     palette_draw_legend(scene, roomier ? bottom : top);
 }
 

@@ -51,25 +51,22 @@ static void draw_tower(const Stage *stage, Rect area, int32_t place, uint32_t mo
     }
 }
 
-/* The queue's length, on top of a tower that is wide enough, or inside one that has no row above.
- */
+/* The queue's length, on top of a tower that is wide enough, or at the foot of a full one. */
 static void draw_count(const Stage *stage, Rect tower, int32_t p, uint32_t most)
 {
     const uint32_t length = flight_queue_length(stage, p);
     const Label label = count_label_short(length);
     const int64_t filled = ((int64_t)length * tower.height + most - 1) / most;
-    if (length == 0 || tower.height == 0 || tower.width == 1 ||
-        text_width(label.text) > tower.width)
+    if (length == 0 || tower.width == 1 || text_width(label.text) > tower.width)
         return;
     Grid *grid = stage->scene->grid;
-    const bool inside = filled >= tower.height;
-    const Rect row = rect_part(
-        tower, 0, inside ? tower.height - 1 : tower.height - 1 - (int32_t)filled, tower.width, 1);
-    const Ink ink =
-        inside ? ink_label_on(grid_at(grid, row.x, row.y)->ink) | INK_BOLD : ROLE_CAPTION;
-    Pen pen = pen_at(grid, row, 0);
-    if (!inside || tower.height > 1)
-        pen_centre(&pen, ink, label.text);
+    if (filled < tower.height) {
+        Pen above = pen_at(grid, tower, tower.height - 1 - (int32_t)filled);
+        pen_centre(&above, ROLE_CAPTION, label.text);
+    } else if (tower.height > 1) {
+        Pen foot = pen_at(grid, tower, tower.height - 1);
+        pen_centre(&foot, ink_label_on(grid_at(grid, foot.x, foot.y)->ink) | INK_BOLD, label.text);
+    }
 }
 
 /* In the middle of a base that is filled with the ink's ground. */
